@@ -1,0 +1,1 @@
+"""Agents: the built-in ones, charts, learners and other people's code, behind one face."""

@@ -1,0 +1,99 @@
+"""From an agent's name to the agent."""
+
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from onesuit.agents.base import Agent
+from onesuit.agents.baselines import ChartAgent, RandomAgent
+from onesuit.agents.chart_file import read_chart
+from onesuit.agents.custom import CustomAgent, import_agent
+from onesuit.agents.learners import (
+    NetworkAgent,
+    QTableAgent,
+    SelfTrainingAgent,
+    warn_of_other_rules,
+)
+from onesuit.agents.names import LEARNERS, NAMES
+from onesuit.agents.solvers import ExactAgent, GradeAgent
+from onesuit.errors import AgentError, FileError
+from onesuit.files.storage import read_text, reporting
+from onesuit.game.charts import CHARTS, Chart
+from onesuit.game.observation import Observation
+from onesuit.game.rules import Rules
+from onesuit.learning.network import Network, load_network
+from onesuit.learning.q_table import QTable
+from onesuit.learning.q_table_file import MAX_BYTES, find_q_table
+from onesuit.learning.training import Learned
+
+AgentSource = str | Path | Callable[[Observation], str] | Any
+
+_IMPORT_PATH = re.compile(r"[\w.]+:\w+")
+_ZIP_MAGIC = b"PK\x03\x04"
+
+
+def load_agent(
+    source: AgentSource,
+    rules: Rules,
+    opponents: Agent | None = None,
+    seat: int | None = None,
+    show_progress: bool = True,
+) -> Agent:
+    """`opponents` is who the solver assumes in the other seats; `seat` is only for a warning."""
+    if not isinstance(source, str | Path):
+        return CustomAgent(getattr(source, "__name__", type(source).__name__), source)
+    name = str(source)
+    if (known := name.lower()) in CHARTS:
+        return ChartAgent(known, CHARTS[known])
+    if known == "random":
+        return RandomAgent()
+    if known == "exact":
+        return ExactAgent(assumed_chart(opponents))
+    if known == "grade":
+        rivals_count = isinstance(opponents, ExactAgent | GradeAgent)
+        return GradeAgent(assumed_chart(opponents), rules, rivals_count)
+    if known in LEARNERS:
+        return SelfTrainingAgent(LEARNERS[known], rules, show_progress)
+    if os.path.exists(name):  # noqa: PTH110 - unlike Path.exists, it never raises.
+        return _from_file(Path(name), rules, seat)
+    if _IMPORT_PATH.fullmatch(name):
+        return import_agent(name)
+    raise AgentError(
+        f"There is no agent or file named {name[:200]!r}. An agent is one of {', '.join(NAMES)}; "
+        "a chart, Q-table or network file; or package.module:name."
+    )
+
+
+def assumed_chart(opponents: Agent | None) -> Chart:
+    """How the solver takes later seats to play: their own chart, if they have one."""
+    return opponents.chart if isinstance(opponents, ChartAgent) else CHARTS["basic"]
+
+
+def load_learned(path: Path) -> Learned:
+    found = _read(path)
+    if isinstance(found, tuple):
+        raise FileError(f"{path} is a chart. Only a Q-table or a network can train on.")
+    return found
+
+
+def _read(path: Path) -> QTable | Network | Chart:
+    with reporting("read", path), path.open("rb") as file:
+        zipped = file.read(len(_ZIP_MAGIC)) == _ZIP_MAGIC
+    if zipped and path.suffix.lower() in (".xlsx", ".ods", ".numbers"):
+        raise FileError(f"{path} is a spreadsheet's own format. Save it as CSV.")
+    if zipped:
+        return load_network(path)
+    text = read_text(path, MAX_BYTES)
+    return find_q_table(path, text) or read_chart(path, text)
+
+
+def _from_file(path: Path, rules: Rules, seat: int | None) -> Agent:
+    found = _read(path)
+    if isinstance(found, tuple):
+        return ChartAgent(str(path), found)
+    warn_of_other_rules(path, found.recipe, rules, seat)
+    if isinstance(found, Network):
+        return NetworkAgent(str(path), found)
+    return QTableAgent(str(path), found, rules)

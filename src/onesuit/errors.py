@@ -1,0 +1,54 @@
+"""The errors that bad input raises. Each message is fit to show to the user as it is."""
+
+
+class OnesuitError(ValueError):
+    """Bad input. Whatever was being changed is left as it was."""
+
+
+class TranscriptError(OnesuitError):
+    """A token of a transcript was refused."""
+
+    index = 0  # The token's place in the game, from 0.
+    line = 0  # Its line in the text, where it could not even be read.
+
+
+class InvalidTokenError(TranscriptError):
+    """The text is not a token at all."""
+
+
+class IllegalActionError(TranscriptError):
+    """The token is not allowed at this point of the round."""
+
+
+class ImpossibleCardError(TranscriptError):
+    """By the count, the card cannot have been dealt here."""
+
+
+class NoDecisionError(OnesuitError):
+    """Advice was asked for where there is nothing to decide."""
+
+
+class FileError(OnesuitError):
+    """A file cannot be read, understood or written."""
+
+
+class AgentError(OnesuitError):
+    """An agent cannot be loaded, raised an exception, or chose an illegal action."""
+
+
+class OnesuitWarning(UserWarning):
+    """Something works, but perhaps not as the user expects."""
+
+
+def require_range(name: str, value: object, low: int, high: int) -> None:
+    """Refuse anything but a whole number from `low` to `high`."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise OnesuitError(f"{name} must be a whole number from {low} to {high:,}, not {value!r}.")
+    if not low <= value.__index__() <= high:
+        raise OnesuitError(f"{name} must be from {low} to {high:,}, not {value}.")
+
+
+def require_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
+    """Refuse anything but one of `choices`."""
+    if value not in choices:
+        raise OnesuitError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")

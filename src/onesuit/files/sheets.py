@@ -1,0 +1,67 @@
+"""CSV as spreadsheets save it: the header row is found, and it shows the separator."""
+
+import csv
+import io
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from onesuit.errors import FileError
+
+_SEPARATORS = ",;\t| "
+_LINES_ABOVE_HEADER = 200
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Sheet(NamedTuple):
+    above: list[Row]
+    header: Row
+    rows: Iterator[Row]
+
+
+def find_sheet(path: Path, text: str, is_header: Callable[[list[str]], bool]) -> Sheet | None:
+    """Blank rows are left out, and cells are stripped."""
+    for number, line in enumerate(islice(io.StringIO(text, newline=None), _LINES_ABOVE_HEADER), 1):
+        for separator in _SEPARATORS:
+            if separator in line and any(is_header(r.cells) for r in _rows(path, line, separator)):
+                rows, above = _rows(path, text, separator), []
+                for row in rows:
+                    if row.line >= number:
+                        return Sheet(above, row, rows)
+                    above.append(row)
+    return None
+
+
+def _rows(path: Path, text: str, separator: str) -> Iterator[Row]:
+    lines = (line.lstrip(" ") for line in io.StringIO(text, newline=None))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    try:
+        for cells in reader:
+            if any(stripped := [cell.strip() for cell in cells]):
+                yield Row(reader.line_num, stripped)
+    except csv.Error as error:
+        raise at_line(path, reader.line_num, f"this is not CSV ({error}).") from None
+
+
+def at_line(path: Path, line: int, cause: object) -> FileError:
+    return FileError(f"{path}, line {line}: {cause}")
+
+
+def decimal(text: str) -> float:
+    """A finite number, with a decimal point or a decimal comma."""
+    number = float(text.replace(",", ".").replace("−", "-"))
+    if not math.isfinite(number):
+        raise ValueError(text)
+    return number
+
+
+def as_csv(rows: Iterable[Sequence[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()

@@ -1,0 +1,80 @@
+"""Where files live, and how they are read and written without ever being half there."""
+
+import contextlib
+import itertools
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import platformdirs
+
+from onesuit.errors import FileError
+
+HOME_VARIABLE = "ONESUIT_HOME"
+
+
+def home() -> Path:
+    """The folder for saved games, cached learners and the quiz's memory."""
+    return Path(os.environ.get(HOME_VARIABLE) or platformdirs.user_data_path("onesuit", False))
+
+
+@contextlib.contextmanager
+def reporting(verb: str, path: Path) -> Iterator[None]:
+    """Turn the system's errors into ours."""
+    try:
+        yield
+    except OSError as error:
+        raise FileError(f"Cannot {verb} {path}: {error.strerror or error}.") from error
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    too_large = FileError(f"{path} is too large. The limit is {limit // 10**6:,} MB.")
+    with reporting("read", path), path.open("rb") as file:
+        if os.fstat(file.fileno()).st_size > limit:
+            raise too_large
+        content = file.read(limit + 1)  # A pipe has no size.
+    if len(content) > limit:
+        raise too_large
+    return content
+
+
+def read_text(path: Path, limit: int) -> str:
+    text = read_bytes(path, limit).decode("utf-8-sig", errors="replace")
+    if "\0" in text:
+        raise FileError(f"{path} is not UTF-8 text. Save it again as UTF-8 text or as CSV UTF-8.")
+    return text
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """Write beside `path` and then rename, so a crash leaves the old file or the new one."""
+    with _draft_of(path) as draft:
+        with draft.open("wb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+
+
+def check_writable(path: Path) -> None:
+    """Fail before long work, not after it."""
+    with _draft_of(path) as draft:
+        draft.write_bytes(b"\n")
+
+
+def unused(path: Path) -> Path:
+    """`path`, or else the first of name-2, name-3 and so on that does not exist."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(free for free in itertools.chain([path], numbered) if not free.exists())
+
+
+@contextlib.contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
+    with reporting("write", path):
+        if path.exists() and not path.is_file():
+            raise FileError(f"Cannot write {path}: it is a folder or a device, not a file.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+        try:
+            yield draft
+        finally:
+            draft.unlink(missing_ok=True)

@@ -1,0 +1,111 @@
+"""What a learner is shown of a position, as one number: its *state*.
+
+    total        my hand, whether I may double, and the up-card: a chart's cell
+    hi-lo        the same, and the running count
+    true-count   the same, and the running count for each 52 unseen cards
+    composition  my hand, whether I may double, the cards that can be drawn, and the up-card
+                 or, where counting gives the hole card away, the dealer's total
+
+A state is `detail * cells + cell`. The detail is the count or the composition.
+"""
+
+from typing import Any, NamedTuple
+
+from onesuit.compiling import jitable
+from onesuit.game.cards import ACE, RANKS, TEN, UNKNOWN_CARD, Cards, card_name, copies
+from onesuit.game.charts import CELLS, ROWS, cell, hand_row
+from onesuit.game.counting import running_count, true_count
+from onesuit.game.hands import EMPTY_HAND, Hand, add_card, is_soft, total
+
+FEATURES = ("total", "hi-lo", "true-count", "composition")
+TOTAL, HI_LO, TRUE_COUNT, COMPOSITION = range(len(FEATURES))
+
+COUNT_LIMIT = 20  # A count beyond this, either way, is shown as this.
+COUNTS = 2 * COUNT_LIMIT + 1
+COMPOSITIONS = 2**9 * 5  # Of one suit: each of A-9 is there or not, and 0 to 4 tens are.
+# With `composition`, the dealer's known two-card hands follow the ten up-cards.
+COMPOSITION_CELLS = CELLS + ROWS * ROWS * 2
+MOST_STATES = COMPOSITIONS * COMPOSITION_CELLS
+
+# The same features as a row of numbers, for environments and networks.
+_ALWAYS = ("total", "soft", "can_double", "up_card")
+COLUMNS = (
+    _ALWAYS,
+    (*_ALWAYS, "running_count"),
+    (*_ALWAYS, "true_count"),
+    (*_ALWAYS, "dealer_total", "dealer_soft", *(f"unseen_{card_name(card)}" for card in RANKS)),
+)
+
+
+class Position(NamedTuple):
+    """A decision, as anyone who has counted the cards knows it."""
+
+    hand: Hand
+    can_double: bool
+    up_card: int
+    unseen: Cards
+    known_hole: int  # `UNKNOWN_CARD` unless counting gives it away.
+    drawable: Cards  # The unseen cards, less a known hole card that is among them.
+
+
+@jitable
+def cell_count(features: int) -> int:
+    return COMPOSITION_CELLS if features == COMPOSITION else CELLS
+
+
+def state_count(features: int) -> int:
+    return cell_count(features) * (1, COUNTS, COUNTS, COMPOSITIONS)[features]
+
+
+@jitable
+def known_dealer(position: Position) -> Hand:
+    """The dealer's two-card hand, or `EMPTY_HAND` if the hole card is not known."""
+    if position.known_hole == UNKNOWN_CARD:
+        return EMPTY_HAND
+    return add_card(add_card(EMPTY_HAND, position.up_card), position.known_hole)
+
+
+@jitable
+def cell_of(features: int, position: Position) -> int:
+    dealer = position.up_card
+    if features == COMPOSITION and position.known_hole != UNKNOWN_CARD:
+        dealer = TEN + 1 + hand_row(known_dealer(position))
+    return cell(position.hand, position.can_double, dealer)
+
+
+@jitable
+def count_of(features: int, unseen: Cards) -> int:
+    count = running_count(unseen) if features == HI_LO else true_count(unseen)
+    return max(-COUNT_LIMIT, min(count, COUNT_LIMIT))
+
+
+@jitable
+def composition_number(cards: Cards) -> int:
+    number = copies(cards, TEN)
+    for card in range(ACE, TEN):
+        number = 2 * number + copies(cards, card)
+    return number
+
+
+@jitable
+def state_of(features: int, position: Position) -> int:
+    detail = 0
+    if features == COMPOSITION:
+        detail = composition_number(position.drawable)
+    elif features != TOTAL:
+        detail = count_of(features, position.unseen) + COUNT_LIMIT
+    return detail * cell_count(features) + cell_of(features, position)
+
+
+@jitable
+def write_columns(row: Any, features: int, position: Position) -> None:
+    """Fill `row` as `COLUMNS` names it. The dealer's total is 0 while the hole card is unknown."""
+    row[0], row[1] = total(position.hand), is_soft(position.hand)
+    row[2], row[3] = position.can_double, position.up_card
+    if features == COMPOSITION:
+        dealer = known_dealer(position)
+        row[4], row[5] = total(dealer), is_soft(dealer)
+        for card in range(ACE, TEN + 1):
+            row[5 + card] = copies(position.drawable, card)
+    elif features != TOTAL:
+        row[4] = count_of(features, position.unseen)

@@ -1,0 +1,133 @@
+"""What an agent is told. It has no field for the hole card or for the pile's order."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
+from math import ceil
+from typing import Any
+
+from onesuit.game import hands
+from onesuit.game.belief import HOLE, Belief
+from onesuit.game.cards import CARDS_IN_A_SUIT, ONE_SUIT, RANKS, UNKNOWN_CARD, copies, gather
+from onesuit.game.counting import running_count, without_hole
+from onesuit.game.features import Position
+from onesuit.game.pile import Pile
+from onesuit.game.round import ACTIONS, legal_actions
+from onesuit.game.rules import Rules, house_of
+
+_CARDS_A_HAND = 3
+_PACK = 4  # Suits.
+
+
+@dataclass(frozen=True)
+class Observation:
+    """The table as the seat whose turn it is can know it.
+
+    A card is a number from 1 (an ace) to 10, or 0 if it was missed.
+
+    Attributes:
+        rules: The table's rules. While the count is lost, the deck may be a bigger stand-in.
+        seat: The seat that must act, from 1.
+        hands: Every seat's cards, seat 1 first. A seat that sits out has none.
+        stakes: Every seat's bet: 1, or 2 after a double.
+        up_card: The dealer's face-up card.
+        scores: Every seat's score before this round.
+        rounds_left: How many rounds follow this one.
+    """
+
+    rules: Rules
+    seat: int
+    hands: tuple[tuple[int, ...], ...]
+    stakes: tuple[int, ...]
+    up_card: int
+    scores: tuple[int, ...]
+    rounds_left: int
+    _pile: Pile = field(repr=False)
+    _belief: Belief = field(repr=False)
+    _counted: bool = field(default=True, repr=False)  # False while the count is lost.
+    _others_keyed: bool = field(default=True, repr=False)
+
+    @property
+    def cards(self) -> tuple[int, ...]:
+        """My own cards."""
+        return self.hands[self.seat - 1]
+
+    @property
+    def total(self) -> int:
+        """My best total."""
+        return hands.total(self._hand)
+
+    @property
+    def soft(self) -> bool:
+        """Whether an ace counts 11 in my total."""
+        return hands.is_soft(self._hand)
+
+    @property
+    def can_double(self) -> bool:
+        """Whether this is my first action."""
+        return len(self.cards) == 2
+
+    @property
+    def legal_actions(self) -> tuple[str, ...]:
+        """Of "stand", "hit" and "double", those that are allowed now."""
+        return ACTIONS[: legal_actions(self.can_double)]
+
+    @property
+    def pile(self) -> int:
+        """How many cards are left to draw, without the hole card."""
+        return self._pile.left
+
+    @property
+    def unseen(self) -> dict[int, int]:
+        """For each card, how many of the current deck's copies have not been seen."""
+        return {card: copies(self._pile.unseen, card) for card in RANKS}
+
+    @property
+    def running_count(self) -> int:
+        """The Hi-Lo count of the current deck's seen cards."""
+        return running_count(self._pile.unseen)
+
+    @cached_property
+    def hole_odds(self) -> dict[int, float]:
+        """The chance of each card that the hole card can be, by counting."""
+        return self._belief.hole_odds(self._pile.unseen)
+
+    def _roughly(self) -> "Observation":
+        """This round's cards as if they were the first out of the deck, for an estimate.
+
+        Where a round is likely to span two decks, a seen card says less about the next. A
+        bigger deck stands in for that.
+        """
+        rules, visible = self.rules, [self.up_card, *filter(None, chain(*self.hands))]
+        crowded = _CARDS_A_HAND * (rules.seats + 1) > house_of(rules).deck_size
+        suits = max(rules.suits, _PACK) if crowded or rules.reshuffle == "fresh" else rules.suits
+        needed = (ceil(visible.count(card) / copies(ONE_SUIT, card)) for card in visible)
+        suits = max(suits, *needed, len(visible) // CARDS_IN_A_SUIT + 1)
+        rules = replace(rules, suits=suits, cut=0)
+        face_up = gather(visible)
+        pile = Pile(
+            left=house_of(rules).deck_size - len(visible) - 1,
+            on_table=len(visible) + 1,
+            unseen=house_of(rules).deck - face_up,
+            face_up=face_up,
+        )
+        hands = tuple(() if UNKNOWN_CARD in cards else cards for cards in self.hands)
+        belief = Belief(pooled=(HOLE,))
+        return replace(self, rules=rules, hands=hands, _pile=pile, _belief=belief, _counted=False)
+
+    @cached_property
+    def _solutions(self) -> dict[object, Any]:
+        """The solver's answers so far: advice and its explanation ask the same question."""
+        return {}
+
+    @cached_property
+    def _hand(self) -> hands.Hand:
+        return hands.hand_of(self.cards)
+
+    @cached_property
+    def _position(self) -> Position:
+        known_hole = next(iter(self.hole_odds)) if len(self.hole_odds) == 1 else UNKNOWN_CARD
+        world, unseen = next(iter(self._belief.worlds)), self._pile.unseen
+        among_them = world.hole == UNKNOWN_CARD or copies(world.on_table, world.hole) > 0
+        drawable = without_hole(unseen, known_hole, among_them)
+        return Position(self._hand, self.can_double, self.up_card, unseen, known_hole, drawable)

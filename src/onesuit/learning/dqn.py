@@ -1,0 +1,168 @@
+"""Double DQN: Q-learning with a network in place of the table.
+
+    target = r + γ · Q_target(s′, argmax over legal a of Q(s′, a))
+
+Steps go into a replay buffer, and each update learns from a random batch of them. The
+target network is an older copy of the one being trained, so that the target holds still.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from onesuit.errors import OnesuitError
+from onesuit.game.features import COLUMNS, COMPOSITION
+from onesuit.game.round import DOUBLE
+from onesuit.learning.network import Layers, Network, forward, inputs
+from onesuit.learning.schedules import epsilon_at
+from onesuit.simulation.chance import Purpose, root_seed
+from onesuit.simulation.players import OUTSIDE, Player
+from onesuit.simulation.vector import VectorGame
+
+try:
+    import jax
+    import jax.numpy as jnp
+    import optax
+except ImportError:
+    raise OnesuitError(
+        'Training a network needs JAX. In the onesuit folder, run: pip install ".[dqn]"'
+    ) from None
+
+GAMES = 1024  # Played side by side. One step of them all is followed by one update.
+BATCH = 1024
+REPLAY_STEPS = 1_000_000
+UPDATES_PER_TARGET = 200
+_LAST_LEARNING_RATE = 0.02  # As a share of the first.
+
+
+class Transitions(NamedTuple):
+    rows: Any
+    actions: Any
+    rewards: Any
+    next_rows: Any
+    ended: Any
+
+
+def targets(rewards: Any, ended: Any, gamma: float, next_online: Any, next_target: Any) -> Any:
+    """The online network picks the next action, and the target network values it."""
+    picked = next_online[:, :DOUBLE].argmax(1)  # A step only goes on after a hit: no doubling.
+    next_value = next_target[jnp.arange(len(picked)), picked]
+    return rewards + gamma * jnp.where(ended, 0.0, next_value)
+
+
+def _loss(online: Layers, target: Layers, batch: Transitions, gamma: float, suits: int) -> Any:
+    now, after = inputs(batch.rows, suits, jnp), inputs(batch.next_rows, suits, jnp)
+    goal = targets(batch.rewards, batch.ended, gamma, forward(online, after), forward(target, after))
+    taken = forward(online, now)[jnp.arange(len(goal)), batch.actions]
+    return jnp.mean((taken - jax.lax.stop_gradient(goal)) ** 2)
+
+
+@partial(jax.jit, static_argnames=("gamma", "suits"))
+def _update(
+    online: Layers,
+    target: Layers,
+    adam: Any,
+    batch: Transitions,
+    rate: float,
+    gamma: float,
+    suits: int,
+) -> tuple[Layers, Any]:
+    gradients = jax.grad(_loss)(online, target, batch, gamma, suits)
+    steps, adam = optax.scale_by_adam().update(gradients, adam)
+    return jax.tree.map(lambda weight, step: weight - rate * step, online, steps), adam
+
+
+@partial(jax.jit, static_argnames="suits")
+def _greedy(online: Layers, rows: Any, masks: Any, suits: int) -> Any:
+    return jnp.where(masks, forward(online, inputs(rows, suits, jnp)), -jnp.inf).argmax(1)
+
+
+class Replay:
+    """The latest `REPLAY_STEPS` steps."""
+
+    def __init__(self) -> None:
+        rows = (REPLAY_STEPS, len(COLUMNS[COMPOSITION]))
+        self.added = 0
+        self._stored = Transitions(
+            np.zeros(rows, np.int16),
+            np.zeros(REPLAY_STEPS, np.int8),
+            np.zeros(REPLAY_STEPS, np.float32),
+            np.zeros(rows, np.int16),
+            np.zeros(REPLAY_STEPS, np.bool_),
+        )
+
+    def add(self, steps: Transitions) -> None:
+        places = (self.added + np.arange(len(steps.rows))) % REPLAY_STEPS
+        for stored, new in zip(self._stored, steps, strict=True):
+            stored[places] = new
+        self.added += len(places)
+
+    def sample(self, rng: np.random.Generator) -> Transitions:
+        places = rng.integers(min(self.added, REPLAY_STEPS), size=BATCH)
+        return Transitions(*(stored.take(places, 0) for stored in self._stored))
+
+
+class DqnTrainer:
+    chunk = 100_000
+
+    def __init__(self, network: Network, lineup: Sequence[Player], episodes: int) -> None:
+        self.learned, self._recipe = network, network.recipe
+        self._planned = network.episodes + episodes
+        root = root_seed(self._recipe.seed, Purpose.TRAINING, network.episodes)
+        self._rng = np.random.default_rng(int(root))
+        self._games = VectorGame(self._recipe.rules, lineup, COMPOSITION, GAMES, self._recipe.rounds)
+        self._steps = self._games.begin(root)
+        self._online = self._target = network.layers
+        self._adam = optax.scale_by_adam().init(self._online)
+        self._replay, self._updates = Replay(), 0
+
+    @property
+    def epsilon(self) -> float:
+        recipe = self._recipe
+        falling = recipe.epsilon_decay * self._planned
+        return epsilon_at(self.learned.episodes, recipe.epsilon, recipe.epsilon_min, falling)
+
+    def train(self, episodes: int) -> None:
+        """At least this many episodes. The games run together, so a few more may end."""
+        goal = self.learned.episodes + episodes
+        while self.learned.episodes < goal or self._updates == 0:
+            self._play_one_step()
+            self._learn_one_batch()
+        self.finish()
+
+    def finish(self) -> None:
+        self.learned.layers = [(np.array(w), np.array(b)) for w, b in self._online]
+
+    def player(self) -> Player:
+        return Player(OUTSIDE, act=self.learned.act)
+
+    def _play_one_step(self) -> None:
+        before = self._steps
+        masks = before.masks.astype(np.bool_)
+        masks[:, DOUBLE] &= self._recipe.double
+        greedy = np.asarray(_greedy(self._online, before.rows, masks, self._recipe.rules.suits))
+        explores = self._rng.random(GAMES) < self.epsilon
+        actions = np.where(explores, self._rng.integers(masks.sum(1)), greedy)
+        after = self._steps = self._games.step(actions)
+        step = Transitions(before.rows, actions, after.rewards, after.rows, after.ended)
+        real = ~before.ended  # The step after a round's end only deals.
+        self._replay.add(Transitions(*(column[real] for column in step)))
+        self.learned.episodes += int(after.ended.sum())
+
+    def _learn_one_batch(self) -> None:
+        recipe, batch = self._recipe, self._replay.sample(self._rng)
+        remaining = max(_LAST_LEARNING_RATE, 1 - self.learned.episodes / self._planned)
+        self._online, self._adam = _update(
+            self._online,
+            self._target,
+            self._adam,
+            batch,
+            recipe.alpha * remaining,
+            recipe.gamma,
+            recipe.rules.suits,
+        )
+        self._updates += 1
+        if self._updates % UPDATES_PER_TARGET == 0:
+            self._target = self._online

@@ -1,0 +1,84 @@
+"""A Q-table's states in words that a person can read in a spreadsheet, and back."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+from onesuit.errors import OnesuitError
+from onesuit.game.cards import ONE_SUIT, RANKS, TEN, card_name, card_names, copies, gather
+from onesuit.game.charts import HANDS, cell
+from onesuit.game.features import (
+    COLUMNS,
+    COMPOSITION,
+    COUNT_LIMIT,
+    TOTAL,
+    cell_count,
+    composition_number,
+)
+from onesuit.game.hands import hand_name
+
+_DEALERS = [*map(card_name, RANKS), *map(hand_name, HANDS)]
+_SPELLINGS = {"true": "yes", "false": "no", "10": "t"}
+
+
+def state_columns(features: int) -> list[str]:
+    if features == COMPOSITION:
+        return ["hand", "can_double", "dealer", "unseen"]
+    return ["hand", "can_double", "up_card", *COLUMNS[features][len(COLUMNS[TOTAL]) :]]
+
+
+def state_names(features: int, state: int) -> tuple[str, ...]:
+    detail, at = divmod(state, cell_count(features))
+    names = _cell_names(features)[at]
+    return names if features == TOTAL else (*names, _detail_names(features)[detail])
+
+
+def state_named(features: int, names: Sequence[str]) -> int:
+    """The inverse of `state_names`, in any letter case and with any spacing."""
+    state = _number(features, tuple(names[:3]), is_detail=False)
+    if features != TOTAL:
+        state += cell_count(features) * _number(features, (names[3],), is_detail=True)
+    return state
+
+
+@cache
+def _cell_names(features: int) -> dict[int, tuple[str, ...]]:
+    dealers = _DEALERS if features == COMPOSITION else _DEALERS[:TEN]
+    return {
+        cell(hand, can_double, slot): (hand_name(hand), "yes" if can_double else "no", dealer)
+        for slot, dealer in enumerate(dealers, 1)
+        for hand in HANDS
+        for can_double in (False, True)
+    }
+
+
+@cache
+def _detail_names(features: int) -> dict[int, str]:
+    if features != COMPOSITION:
+        return {slot: str(slot - COUNT_LIMIT) for slot in range(2 * COUNT_LIMIT + 1)}
+    subsets: list[list[int]] = [[]]
+    for card in RANKS:
+        subsets = [s + [card] * n for s in subsets for n in range(copies(ONE_SUIT, card) + 1)]
+    # The brackets stop a spreadsheet from taking "2 3" for a number or a date.
+    return {composition_number(gather(cards)): f"[{card_names(cards)}]" for cards in subsets}
+
+
+@lru_cache(maxsize=1 << 14)
+def _number(features: int, names: tuple[str, ...], is_detail: bool) -> int:
+    number = _numbers(features, is_detail).get(_plain(names))
+    if number is None:
+        columns = state_columns(features)[3:] if is_detail else state_columns(features)[:3]
+        shown = ", ".join(f"{c} {n[:40]!r}" for c, n in zip(columns, names, strict=True))
+        raise OnesuitError(f"there is no state with {shown}.")
+    return number
+
+
+@cache
+def _numbers(features: int, is_detail: bool) -> dict[tuple[str, ...], int]:
+    if is_detail:
+        return {_plain((name,)): number for number, name in _detail_names(features).items()}
+    return {_plain(names): number for number, names in _cell_names(features).items()}
+
+
+def _plain(names: tuple[str, ...]) -> tuple[str, ...]:
+    squeezed = ("".join(name.lower().replace("−", "-").split()).lstrip("+") for name in names)
+    return tuple(_SPELLINGS.get(name, name) for name in squeezed)

@@ -1,0 +1,130 @@
+"""Many games on threads. A game's cards follow from the seed and its number alone."""
+
+import os
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from onesuit.compiling import kernel
+from onesuit.errors import require_range
+from onesuit.game.rules import CLASS_ROUNDS, Rules, check_rounds
+from onesuit.simulation.chance import Purpose, root_seed
+from onesuit.simulation.game import Game, begin_game, begin_round, end_round, new_games
+from onesuit.simulation.players import (
+    OUTSIDE,
+    Player,
+    Seats,
+    play_seats,
+    search_for,
+    seat_players,
+)
+from onesuit.simulation.stepping import SteppedGame
+from onesuit.solver.search import Search
+
+MAX_GAMES = 10**10
+MAX_THREADS = 256
+
+Lineup = Sequence[Player]  # One player for each seat.
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Which games to play."""
+
+    rules: Rules
+    games: int
+    seed: int = 0
+    rounds: int = CLASS_ROUNDS
+    threads: int | None = None  # By default, one for each processor.
+    purpose: Purpose = Purpose.EVALUATION
+
+    def __post_init__(self) -> None:
+        require_range("games", self.games, 1, MAX_GAMES)
+        require_range("threads", 1 if self.threads is None else self.threads, 1, MAX_THREADS)
+        check_rounds(self.rounds)
+
+
+class Batch(NamedTuple):
+    """The same games, played by each lineup."""
+
+    scores: NDArray[np.int64]  # [lineup, game, seat]
+    counts: NDArray[np.int64]  # [lineup, seat, a column of `Game.counts`]
+    seconds: NDArray[np.float64]  # [lineup]: its share of the time since the last batch.
+
+
+@kernel
+def _play_games(
+    game: Game, seats: Seats, search: Search | None, root: np.uint64, first: int, scores: Any
+) -> None:
+    for number in range(len(scores)):
+        begin_game(game, root, first + number)
+        for _ in range(game.rounds):
+            begin_round(game)
+            play_seats(game, seats, search)
+            end_round(game)
+        for seat in range(game.seen.house.seats):
+            scores[number, seat] = game.seen.scores[seat]
+
+
+def play_batches(plan: Plan, lineups: Sequence[Lineup]) -> Iterator[Batch]:
+    """The games in order, a fraction of a second's worth at a time."""
+    seated = [seat_players(lineup) for lineup in lineups]
+    size = _batch_size(plan, lineups)
+    # Python agents keep state of their own, so they meet the games one by one.
+    threads = 1 if any(map(_has_outsider, lineups)) else plan.threads or os.cpu_count() or 1
+    _play_batch(plan, lineups, seated, range(0))  # Compile before the clock starts.
+    clock = time.perf_counter()
+    starts = iter(range(0, plan.games, size))
+    pending: deque[Future[Batch]] = deque()
+    pool = ThreadPoolExecutor(threads)
+    try:
+        while True:
+            while len(pending) < 3 * threads and (first := next(starts, None)) is not None:
+                numbers = range(first, min(first + size, plan.games))
+                pending.append(pool.submit(_play_batch, plan, lineups, seated, numbers))
+            if not pending:
+                return
+            batch, before, clock = pending.popleft().result(), clock, time.perf_counter()
+            yield batch._replace(seconds=batch.seconds / batch.seconds.sum() * (clock - before))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _has_outsider(lineup: Lineup) -> bool:
+    return any(player.kind == OUTSIDE for player in lineup)
+
+
+def _batch_size(plan: Plan, lineups: Sequence[Lineup]) -> int:
+    rounds = 100_000
+    if any(search_for(lineup) is not None for lineup in lineups):
+        rounds = 1000 if plan.rules.suits == 1 else 100
+    if any(map(_has_outsider, lineups)):
+        rounds = min(rounds, 400)
+    return max(1, rounds // plan.rounds)
+
+
+def _play_batch(
+    plan: Plan, lineups: Sequence[Lineup], seated: Sequence[Seats], numbers: range
+) -> Batch:
+    root = root_seed(plan.seed, plan.purpose)
+    scores = np.zeros((len(lineups), len(numbers), plan.rules.seats), np.int64)
+    counts, seconds = [], []
+    for lineup, seats, into in zip(lineups, seated, scores, strict=True):
+        started = time.perf_counter()
+        if _has_outsider(lineup):
+            stepped = SteppedGame(plan.rules, lineup, plan.rounds)
+            game = stepped.record
+            for row, number in enumerate(numbers):
+                into[row] = stepped.play(root, number).scores
+        else:
+            game = new_games(plan.rules, plan.rounds)[0]
+            _play_games(game, seats, search_for(lineup), root, numbers.start, into)
+        counts.append(np.array(game.counts))
+        seconds.append(time.perf_counter() - started)
+    return Batch(scores, np.array(counts), np.array(seconds))

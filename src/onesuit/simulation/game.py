@@ -1,0 +1,177 @@
+"""A simulated game: it draws cards from the shoe and feeds them to the rules."""
+
+from typing import Annotated, Any
+
+import numpy as np
+
+from onesuit.compiling import Fixed, allocate_many, fill, jitable
+from onesuit.game import pile as piles
+from onesuit.game.cards import UNKNOWN_CARD, card_name, copies, lowest, one, spread
+from onesuit.game.counting import without_hole
+from onesuit.game.features import Position
+from onesuit.game.hands import BEST_TOTAL, hard_total
+from onesuit.game.pile import Pile
+from onesuit.game.round import (
+    DEALER,
+    DOUBLED_STAKE,
+    HIT,
+    OVER,
+    STAND,
+    Round,
+    choose,
+    give_card,
+    points,
+    start_round,
+)
+from onesuit.game.rules import MAX_SEATS, House, Rules, house_of
+from onesuit.simulation.chance import Dice, child_seed
+from onesuit.simulation.shoe import Shoe, bring_new_deck, draw, return_discards
+
+# The columns of `Game.counts`: a seat's losses, draws, wins and doubles.
+LOSSES, DRAWS, WINS, DOUBLES = range(4)
+
+_ACTION_EVENTS = 11  # An event is a card, or this plus an action.
+_EVENT_TOKENS = [*map(card_name, range(_ACTION_EVENTS)), "s", "h", "d"]
+_MOST_EVENTS = (DEALER + 1) * (BEST_TOTAL + 2)
+
+
+class Seen:
+    """All that a player may look at."""
+
+    house: House
+    round: Round
+    pile: Pile
+    deduced_hole: int  # The hole card, once the pile that it came from has run out.
+    hole_of_this_deck: bool
+    rounds_left: int
+    scores: Annotated[list[int], Fixed(MAX_SEATS)]
+
+
+class Game:
+    seen: Seen
+    dice: Dice  # For players that act at random.
+    rounds: int
+    counts: Annotated[Any, Fixed((MAX_SEATS, DOUBLES + 1))]
+    event_count: int
+    events: Annotated[list[int], Fixed(_MOST_EVENTS, np.int8)]  # This round's, all public.
+    shoe: Shoe
+
+
+def new_games(rules: Rules, rounds: int, count: int = 1) -> list[Game]:
+    house, games = house_of(rules), allocate_many(Game, count)
+    deck = spread(house.deck)
+    for game in games:
+        fill(game.seen.house, house)
+        game.rounds = rounds
+        game.shoe.in_order[: len(deck)] = deck
+    return games
+
+
+def tokens_since(game: Game, event: int) -> list[str]:
+    """This round's transcript, from that event on."""
+    return [_EVENT_TOKENS[code] for code in game.events[event : game.event_count]]
+
+
+@jitable
+def position_of(seen: Seen) -> Position:
+    round, unseen, hole = seen.round, seen.pile.unseen, seen.deduced_hole
+    if hole == UNKNOWN_CARD and unseen == copies(unseen, lowest(unseen)) * one(lowest(unseen)):
+        hole = lowest(unseen)
+    drawable = without_hole(unseen, hole, seen.hole_of_this_deck)
+    return Position(round.hands[round.turn], round.can_double, up_card(seen), unseen, hole, drawable)
+
+
+@jitable
+def up_card(seen: Seen) -> int:
+    return hard_total(seen.round.hands[DEALER])
+
+
+@jitable
+def begin_game(game: Game, root: np.uint64, number: int) -> None:
+    game.shoe.seed = child_seed(root, number)
+    game.shoe.decks_used = 0
+    game.dice.state = child_seed(game.shoe.seed, 0)
+    game.seen.rounds_left = game.rounds
+    for seat in range(MAX_SEATS):
+        game.seen.scores[seat] = 0
+    reshuffle(game, True)
+
+
+@jitable
+def begin_round(game: Game) -> None:
+    """Deal, up to the first decision."""
+    seen = game.seen
+    start_round(seen.round, seen.house.seats)
+    seen.rounds_left -= 1
+    game.event_count = 0
+    for _ in range(2 * seen.house.seats + 1):
+        _deal_face_up(game)
+    game.shoe.hole = _take(game)
+    seen.deduced_hole = UNKNOWN_CARD
+    seen.hole_of_this_deck = True
+
+
+@jitable
+def act(game: Game, action: int) -> None:
+    """The seat on turn takes a legal action, and gets its card."""
+    choose(game.seen.round, action)
+    game.events[game.event_count] = _ACTION_EVENTS + action
+    game.event_count += action != HIT
+    if action != STAND:
+        _deal_face_up(game)
+
+
+@jitable
+def end_round(game: Game) -> None:
+    """The dealer plays, and the round is scored."""
+    seen = game.seen
+    if seen.hole_of_this_deck:
+        piles.see_card(seen.pile, game.shoe.hole)
+    _show(game, game.shoe.hole)
+    while seen.round.phase != OVER:
+        _deal_face_up(game)
+    for seat in range(seen.house.seats):
+        result = points(seen.round, seat)
+        seen.scores[seat] += result
+        game.counts[seat, DRAWS + (result > 0) - (result < 0)] += 1
+        game.counts[seat, DOUBLES] += seen.round.stakes[seat] == DOUBLED_STAKE
+    piles.clear_table(seen.pile)
+    if piles.is_past_cut(seen.pile, seen.house):
+        reshuffle(game, True)
+
+
+@jitable
+def reshuffle(game: Game, whole_deck: bool) -> None:
+    seen = game.seen
+    if whole_deck:
+        bring_new_deck(game.shoe, seen.house)
+        seen.hole_of_this_deck = False
+    else:
+        return_discards(game.shoe, seen.house, seen.pile)
+    piles.reshuffle(seen.pile, seen.house, whole_deck)
+
+
+@jitable
+def _take(game: Game) -> int:
+    seen = game.seen
+    if seen.pile.left == 0:
+        if seen.deduced_hole == UNKNOWN_CARD:  # Any card that is still unseen is the hole card.
+            seen.deduced_hole = lowest(seen.pile.unseen)
+        reshuffle(game, not piles.takes_discards(seen.house, seen.pile.discards))
+    card = draw(game.shoe, seen.pile)
+    piles.take_card(seen.pile)
+    return card
+
+
+@jitable
+def _deal_face_up(game: Game) -> None:
+    card = _take(game)
+    piles.see_card(game.seen.pile, card)
+    _show(game, card)
+
+
+@jitable
+def _show(game: Game, card: int) -> None:
+    give_card(game.seen.round, game.seen.house, card)
+    game.events[game.event_count] = card
+    game.event_count += 1

@@ -1,0 +1,123 @@
+"""Who sits in a simulated seat. A compiled player is handed `Seen`, and never the shoe."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+
+from onesuit.compiling import Fixed, allocate, jitable
+from onesuit.errors import AgentError
+from onesuit.game.cards import UNKNOWN_CARD
+from onesuit.game.charts import CELLS, Chart, cell
+from onesuit.game.counting import without_hole
+from onesuit.game.features import MOST_STATES, TOTAL, state_of
+from onesuit.game.hands import EMPTY_HAND, add_card
+from onesuit.game.observation import Observation
+from onesuit.game.pile import seen_discards
+from onesuit.game.round import CHOICE, DEALER, legal_actions
+from onesuit.game.rules import MAX_SEATS
+from onesuit.simulation.chance import Dice, roll
+from onesuit.simulation.game import Game, Seen, act, position_of, up_card
+from onesuit.solver.decide import decide
+from onesuit.solver.search import Search
+from onesuit.solver.solve import thread_search
+
+# A LOOKUP player has an action for each state. An OUTSIDE one pauses the game.
+LOOKUP, RANDOM, EXACT, GRADE, OUTSIDE = range(5)
+
+
+@dataclass(frozen=True)
+class Player:
+    kind: int
+    policy: Chart | Any = ()  # LOOKUP: its actions. EXACT and GRADE: the later seats' chart.
+    features: int = TOTAL
+    edge: float = 0.0  # GRADE: see `Standings.edge`.
+    act: Callable[[Observation], int] | None = None  # OUTSIDE: who decides, in Python.
+
+
+class Seat:
+    kind: int
+    features: int
+    edge: float
+    policy: Annotated[list[int], Fixed(MOST_STATES, np.int8)]
+
+
+class Seats:
+    """The players of one table, as compiled code reads them."""
+
+    at: Annotated[list[Seat], Fixed(MAX_SEATS, Seat)]
+
+
+def seat_players(players: Sequence[Player]) -> Seats:
+    seats = allocate(Seats)
+    for seat, player in zip(seats.at, players, strict=False):
+        seat.kind, seat.features, seat.edge = player.kind, player.features, player.edge
+        seat.policy[: len(player.policy)] = player.policy
+    return seats
+
+
+def require_compiled(players: Sequence[Player]) -> None:
+    """For a learner's table, where the learner is the one outside player."""
+    if any(player.act for player in players):
+        raise AgentError(
+            "A learner's opponents must run compiled: a built-in agent, a chart or a Q-table."
+        )
+
+
+def search_for(players: Sequence[Player]) -> Search | None:
+    """None where nobody needs the solver, which is then not even compiled."""
+    return thread_search() if any(player.kind in (EXACT, GRADE) for player in players) else None
+
+
+@jitable
+def play_seats(game: Game, seats: Seats, search: Search | None) -> bool:
+    """Play until an outside player must act, which returns True, or all have finished."""
+    while game.seen.round.phase == CHOICE:
+        seat = seats.at[game.seen.round.turn]
+        if seat.kind == OUTSIDE:
+            return True
+        act(game, _choose(seat, game.seen, game.dice, search))
+    return False
+
+
+@jitable
+def _choose(seat: Seat, seen: Seen, dice: Dice, search: Search | None) -> int:
+    round = seen.round
+    if seat.kind == LOOKUP and seat.features == TOTAL:  # A shortcut for the commonest player.
+        return int(seat.policy[cell(round.hands[round.turn], round.can_double, up_card(seen))])
+    if seat.kind == LOOKUP:
+        return int(seat.policy[state_of(seat.features, position_of(seen))])
+    if search is not None:  # noqa: SIM102 - numba drops the branch only if this test stands alone.
+        if seat.kind != RANDOM:
+            _pose(search, seat, seen)
+            return decide(search)
+    return roll(dice, legal_actions(round.can_double))
+
+
+@jitable
+def _pose(search: Search, seat: Seat, seen: Seen) -> None:
+    """No card is ever missed here, so there is a single scenario."""
+    round, pile, hole = seen.round, seen.pile, seen.deduced_hole
+    search.house = seen.house
+    search.seat, search.hand = round.turn, round.hands[round.turn]
+    search.can_double, search.up_card, search.left = round.can_double, up_card(seen), pile.left
+    search.leftovers_return, search.for_grade = False, seat.kind == GRADE
+    for place in range(CELLS):
+        search.chart[place] = seat.policy[place]
+
+    search.scenario_count = 1
+    scenario, standings = search.scenarios[0], search.standings
+    scenario.weight = 1.0
+    scenario.hole_in_pool = hole == UNKNOWN_CARD
+    scenario.pool = without_hole(pile.unseen, hole, seen.hole_of_this_deck)
+    scenario.pool_size = pile.left + scenario.hole_in_pool
+    scenario.discards = seen_discards(pile, seen.house)
+    scenario.dealer = round.hands[DEALER]
+    if hole != UNKNOWN_CARD:
+        scenario.dealer = add_card(scenario.dealer, hole)
+    standings.rounds_left, standings.edge = seen.rounds_left, seat.edge
+    for other in range(MAX_SEATS):
+        scenario.hands[other] = round.hands[other] if other > round.turn else EMPTY_HAND
+        standings.hands[other], standings.stakes[other] = round.hands[other], round.stakes[other]
+        standings.leads[other] = seen.scores[other] - seen.scores[round.turn]

@@ -1,0 +1,150 @@
+"""How the round ends once I have stopped: the later seats play, and then the dealer.
+
+While the pile cannot run out, later seats drop out of the sum exactly: the dealer's cards
+are equally random whether or not someone took others first. They matter only by bringing
+on a reshuffle, or when their own results count towards my grade.
+"""
+
+from onesuit.compiling import jitable, kernel
+from onesuit.game.cards import ACE, TEN, Cards, copies
+from onesuit.game.charts import HANDS, cell
+from onesuit.game.hands import (
+    DEALER_STANDS,
+    EMPTY_HAND,
+    Hand,
+    add_card,
+    hard_total,
+    is_bust,
+    outcome,
+)
+from onesuit.game.round import DOUBLE, DOUBLED_STAKE, STAND
+from onesuit.game.rules import MAX_SEATS
+from onesuit.solver.dealer import dealer_is_done, dealer_totals
+from onesuit.solver.memo import NOT_FOUND, Row, recall, remember
+from onesuit.solver.queue import NOBODY_WAITS, Queue, front, push, rest
+from onesuit.solver.search import DEALER_TOTALS, RESULTS, Search
+from onesuit.solver.stock import Stock, chance, refilled, seat_draws, stock_key
+
+
+@jitable
+def chart_action(search: Search, hand: Hand, can_double: bool) -> int:
+    return STAND if is_bust(hand) else search.chart[cell(hand, can_double, search.up_card)]
+
+
+@jitable
+def is_watched(search: Search, seat: int) -> bool:
+    return (search.watched >> seat) & 1 == 1
+
+
+@jitable
+def most_cards(pool: Cards, room: int, hands: int) -> int:
+    """The most cards that `hands` drawing hands can take from the pool.
+
+    Each hand's last card may be anything. All the others together fit in `room` points.
+    """
+    count = hands
+    for card in range(ACE, TEN + 1):
+        taken = min(copies(pool, card), room // card)
+        count += taken
+        room -= taken * card
+    return count
+
+
+@jitable
+def line_up(search: Search) -> None:
+    """Queue each scenario's later seats, without those that just stand and are not watched."""
+    search.highest_hit = 0
+    for hand in HANDS:
+        if chart_action(search, hand, True) != STAND or chart_action(search, hand, False) != STAND:
+            search.highest_hit = max(search.highest_hit, hard_total(hand))
+    for index in range(search.scenario_count):
+        scenario = search.scenarios[index]
+        scenario.queue = NOBODY_WAITS
+        for seat in range(MAX_SEATS - 1, search.seat, -1):
+            hand = scenario.hands[seat]
+            if hand != EMPTY_HAND and (
+                is_watched(search, seat) or chart_action(search, hand, True) != STAND
+            ):
+                scenario.queue = push(scenario.queue, seat, hand, True)
+
+
+@jitable
+def _can_run_out(search: Search, stock: Stock, queue: Queue) -> bool:
+    room, hands = max(0, DEALER_STANDS - 1 - hard_total(stock.dealer)), 1
+    while queue != NOBODY_WAITS:
+        room += max(0, search.highest_hit - hard_total(front(queue)[1]))
+        hands += 1
+        queue = rest(queue)
+    needed = most_cards(stock.pool, room, hands)
+    return needed * search.caution > stock.left + stock.hole_in_pool
+
+
+@jitable
+def _seats_that_matter(search: Search, stock: Stock, queue: Queue) -> Queue:
+    if queue == NOBODY_WAITS:
+        return queue
+    dealer_matters = search.watched != 0 or not dealer_is_done(search, stock)
+    if dealer_matters and _can_run_out(search, stock, queue):
+        return queue
+    while queue != NOBODY_WAITS and not is_watched(search, front(queue)[0]):
+        queue = rest(queue)
+    return queue
+
+
+@jitable
+def _level(search: Search, seat: int, hand: Hand, stake: int, column: int) -> int:
+    """A watched seat's new score, counted from the least that the leading one can end on."""
+    result = stake * outcome(hand, DEALER_STANDS + column)
+    return search.standings.leads[seat] + result - search.watched_lead + DOUBLED_STAKE
+
+
+@jitable
+def _add(
+    search: Search, row: Row, weight: float, onward: tuple[Row, int], done: tuple[int, Hand, int]
+) -> None:
+    """Add `onward` to `row`. `done` is a seat, its hand, and its stake if it has finished."""
+    numbers, (source, levels), (seat, hand, stake) = search.memo.numbers, onward, done
+    for column in range(DEALER_TOTALS):
+        least = 0
+        if stake > 0 and is_watched(search, seat):
+            least = _level(search, seat, hand, stake, column)
+        for level in range(levels):
+            share = weight * numbers[source + level * DEALER_TOTALS + column]
+            numbers[row + max(level, least) * DEALER_TOTALS + column] += share
+
+
+@kernel
+def endings(search: Search, stock: Stock, queue: Queue) -> tuple[Row, int]:
+    """The chance of each dealer's total, for each level that the best watched seat ends on.
+
+    Returns the row and how many levels it has, which is 1 when nobody is watched.
+    """
+    queue = _seats_that_matter(search, stock, queue)
+    if queue == NOBODY_WAITS:
+        return dealer_totals(search, stock), 1
+    levels = RESULTS if search.watched != 0 else 1
+    key = stock_key(stock, queue)
+    row = recall(search.memo, key)
+    if row != NOT_FOUND:
+        return row, levels
+    row = remember(search.memo, key, levels * DEALER_TOTALS)
+
+    seat, hand, can_double = front(queue)
+    action = chart_action(search, hand, can_double)
+    if action == STAND:
+        _add(search, row, 1.0, endings(search, stock, rest(queue)), (seat, hand, 1))
+        return row, levels
+    stock = refilled(stock, search.house, search.leftovers_return)
+    for card in range(ACE, TEN + 1):
+        if copies(stock.pool, card) == 0:
+            continue
+        new_hand, waiting, stake = add_card(hand, card), rest(queue), 0
+        if action == DOUBLE:
+            stake = DOUBLED_STAKE
+        elif chart_action(search, new_hand, False) == STAND:
+            stake = 1
+        else:
+            waiting = push(waiting, seat, new_hand, False)
+        onward = endings(search, seat_draws(stock, card), waiting)
+        _add(search, row, chance(stock, card), onward, (seat, new_hand, stake))
+    return row, levels

@@ -1,0 +1,156 @@
+"""Expectimax over my own decisions: the best of standing and hitting, after every card.
+
+    stand  = the sum, over the ways the round can end, of chance x payoff
+    hit    = the sum, over the next card, of chance x max(stand, hit) with that card
+    double = the sum, over the next card, of chance x stand at twice the stake
+
+Each value here is already multiplied by the chance of the cards that lead to it. Summing
+over the scenarios is then Bayes' rule: those that make my cards likely weigh more. The
+maximum is taken after that sum, so no decision relies on a card that I cannot see.
+"""
+
+from typing import NamedTuple
+
+from onesuit.compiling import jitable, kernel
+from onesuit.game.cards import ACE, TEN, Cards, copies, one
+from onesuit.game.hands import DEALER_STANDS, Hand, add_card, is_bust, outcome
+from onesuit.game.round import DOUBLE, DOUBLED_STAKE, HIT, STAND
+from onesuit.solver.later_seats import endings
+from onesuit.solver.memo import NOT_FOUND, recall, remember
+from onesuit.solver.search import DEALER_TOTALS, Scenario, Search, Value, first_stock
+from onesuit.solver.stock import Stock, chance, refilled, seat_draws
+
+_NOTHING = Value(0.0, 0.0, 0.0, 0.0)
+_FIELDS = len(_NOTHING)
+
+
+class Line(NamedTuple):
+    """My hand after the first `length` cards of `Search.drawn`.
+
+    Which pile each card came from says something. Their order within a pile does not.
+    """
+
+    hand: Hand
+    length: int
+    from_this_pile: Cards
+    from_last_pile: Cards
+    from_pile_before: Cards
+
+
+@jitable
+def _plus(value: Value, weight: float, other: Value) -> Value:
+    return Value(
+        value.goal + weight * other.goal,
+        value.points + weight * other.points,
+        value.top_band + weight * other.top_band,
+        value.middle_band + weight * other.middle_band,
+    )
+
+
+@jitable
+def _read(numbers: list[float], start: int) -> Value:
+    return Value(numbers[start], numbers[start + 1], numbers[start + 2], numbers[start + 3])
+
+
+@jitable
+def _write(numbers: list[float], start: int, value: Value) -> None:
+    for field in range(_FIELDS):
+        numbers[start + field] = value[field]
+
+
+@kernel
+def follow(search: Search, scenario: Scenario, length: int) -> tuple[float, Stock]:
+    """The chance of this scenario together with my first cards, and the stock after them."""
+    weight, stock = scenario.weight, first_stock(search, scenario)
+    for index in range(length):
+        stock, card = refilled(stock, search.house, search.leftovers_return), search.drawn[index]
+        if copies(stock.pool, card) == 0:
+            return 0.0, stock
+        weight *= chance(stock, card)
+        stock = seat_draws(stock, card)
+    return weight, stock
+
+
+@kernel
+def _stop(search: Search, line: Line, stake: int) -> Value:
+    """The value of taking no more cards."""
+    value = _NOTHING
+    for index in range(search.scenario_count):
+        scenario = search.scenarios[index]
+        weight, stock = follow(search, scenario, line.length)
+        if weight == 0.0:
+            continue
+        if is_bust(line.hand) and not search.for_grade:  # Then the rest does not matter to me.
+            value = _plus(value, weight, _read(search.payoff[DOUBLED_STAKE - stake, 0, 0], 0))
+            continue
+        row, levels = endings(search, stock, scenario.queue)
+        for column in range(DEALER_TOTALS):
+            result = DOUBLED_STAKE + stake * outcome(line.hand, DEALER_STANDS + column)
+            for level in range(levels):
+                likelihood = weight * search.memo.numbers[row + level * DEALER_TOTALS + column]
+                value = _plus(value, likelihood, _read(search.payoff[result, level, column], 0))
+    return value
+
+
+@kernel
+def _next_cards(search: Search, line: Line) -> tuple[int, bool]:
+    """The cards that can come next, a bit for each, and whether a reshuffle comes first."""
+    possible, reshuffles = 0, False
+    for index in range(search.scenario_count):
+        weight, stock = follow(search, search.scenarios[index], line.length)
+        if weight > 0.0:
+            reshuffles = stock.left == 0
+            pool = refilled(stock, search.house, search.leftovers_return).pool
+            for card in range(ACE, TEN + 1):
+                possible |= (copies(pool, card) > 0) << card
+    return possible, reshuffles
+
+
+@jitable
+def _take(search: Search, line: Line, card: int, reshuffles: bool) -> Line:
+    search.drawn[line.length] = card
+    hand, length, this_pile, last_pile, pile_before = line
+    if reshuffles:
+        this_pile, last_pile, pile_before = 0, this_pile, last_pile
+    return Line(add_card(hand, card), length + 1, this_pile + one(card), last_pile, pile_before)
+
+
+@kernel
+def _best(search: Search, line: Line) -> Value:
+    """The value of a hand that has hit, with best play from here."""
+    if is_bust(line.hand):
+        return _stop(search, line, 1)
+    key = line.from_this_pile, line.from_last_pile, ~line.from_pile_before  # Never a stock's key.
+    row = recall(search.memo, key)
+    if row != NOT_FOUND:
+        return _read(search.memo.numbers, row)
+
+    stand, hit = _stop(search, line, 1), _NOTHING
+    possible, reshuffles = _next_cards(search, line)
+    for card in range(ACE, TEN + 1):
+        if (possible >> card) & 1:
+            hit = _plus(hit, 1.0, _best(search, _take(search, line, card, reshuffles)))
+    best = hit if hit.goal > stand.goal else stand
+    _write(search.memo.numbers, remember(search.memo, key, _FIELDS), best)
+    return best
+
+
+@jitable
+def value_actions(search: Search) -> None:
+    """Fill `search.values` with the value of standing, hitting and doubling now."""
+    start = Line(search.hand, 0, 0, 0, 0)
+    hit = double = _NOTHING
+    possible, reshuffles = _next_cards(search, start)
+    for card in range(ACE, TEN + 1):
+        after_hit = after_double = _NOTHING
+        if (possible >> card) & 1:
+            line = _take(search, start, card, reshuffles)
+            after_hit = _best(search, line)
+            if search.can_double:
+                after_double = _stop(search, line, DOUBLED_STAKE)
+        hit, double = _plus(hit, 1.0, after_hit), _plus(double, 1.0, after_double)
+        _write(search.after_card[card, HIT], 0, after_hit)
+        _write(search.after_card[card, DOUBLE], 0, after_double)
+    _write(search.values[STAND], 0, _stop(search, start, 1))
+    _write(search.values[HIT], 0, hit)
+    _write(search.values[DOUBLE], 0, double)

@@ -1,0 +1,98 @@
+"""One search's question and working space, as a single record."""
+
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+
+from onesuit.compiling import Fixed, jitable
+from onesuit.game.belief import MAX_WORLDS
+from onesuit.game.cards import TEN, Cards
+from onesuit.game.charts import CELLS
+from onesuit.game.hands import BEST_TOTAL, DEALER_STANDS, Hand
+from onesuit.game.round import DOUBLED_STAKE
+from onesuit.game.rules import MAX_SEATS, House
+from onesuit.solver.memo import Memo
+from onesuit.solver.stock import Stock
+
+# The dealer ends on 17, 18, 19, 20, 21 or a bust, in this order.
+DEALER_TOTALS = BEST_TOTAL - DEALER_STANDS + 2
+# A seat scores -2 to +2. Adding `DOUBLED_STAKE` makes that an index.
+RESULTS = 2 * DOUBLED_STAKE + 1
+
+
+class Value(NamedTuple):
+    """What a line of play is worth. Play maximises `goal`; the rest is carried along."""
+
+    goal: float
+    points: float
+    top_band: float
+    middle_band: float
+
+
+class Scenario:
+    """One of the worlds that the transcript allows."""
+
+    weight: float
+    pool: Cards
+    pool_size: int
+    discards: Cards
+    dealer: Hand
+    hole_in_pool: bool
+    hands: Annotated[list[Hand], Fixed(MAX_SEATS)]  # The later seats' true hands, else empty.
+    queue: int  # Those of them that can matter, as `later_seats.line_up` packs them.
+
+
+class Standings:
+    """What playing for the grade has to know about the rivals."""
+
+    rounds_left: int
+    edge: float  # The points a round that I expect to gain on each of them.
+    leads: Annotated[list[int], Fixed(MAX_SEATS)]  # Each seat's score minus mine.
+    hands: Annotated[list[Hand], Fixed(MAX_SEATS)]
+    stakes: Annotated[list[int], Fixed(MAX_SEATS)]
+
+
+class Search:
+    # The question.
+    house: House
+    seat: int
+    hand: Hand
+    can_double: bool
+    up_card: int
+    left: int
+    leftovers_return: bool
+    chart: Annotated[list[int], Fixed(CELLS, np.int8)]  # How later seats play.
+    scenario_count: int
+    scenarios: Annotated[list[Scenario], Fixed(2 * MAX_WORLDS, Scenario)]
+    for_grade: bool
+    standings: Standings
+
+    # payoff[my result, the best watched seat's level, the dealer's total] is a `Value`.
+    payoff: Annotated[Any, Fixed((RESULTS, RESULTS, DEALER_TOTALS, len(Value._fields)), float)]
+    # In the last round, the later seats whose results can change my grade are watched.
+    watched: int  # One bit for each seat.
+    watched_lead: int  # The largest lead among them.
+
+    # Working space.
+    highest_hit: int  # The highest hard total on which a later seat takes a card.
+    caution: float  # Below 1, the search ignores the least likely ways to empty the pile.
+    drawn: Annotated[list[int], Fixed(BEST_TOTAL)]  # The cards that I take on this line.
+    memo: Memo
+
+    # The answer: a `Value` for each action.
+    values: Annotated[Any, Fixed((3, len(Value._fields)), float)]
+    # The part of each that comes from each next card.
+    after_card: Annotated[Any, Fixed((TEN + 1, 3, len(Value._fields)), float)]
+    exact: bool
+
+
+@jitable
+def first_stock(search: Search, scenario: Scenario) -> Stock:
+    return Stock(
+        scenario.pool,
+        scenario.pool_size,
+        search.left,
+        scenario.discards,
+        scenario.dealer,
+        scenario.hole_in_pool,
+    )

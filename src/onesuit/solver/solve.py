@@ -1,0 +1,151 @@
+"""From an observation to the solver's answer."""
+
+import threading
+from dataclasses import dataclass
+
+from onesuit.compiling import allocate, fill
+from onesuit.game.belief import HOLE, MAX_WORLDS, NOBODY, Belief
+from onesuit.game.cards import RANKS, UNKNOWN_CARD, size, spread
+from onesuit.game.charts import Chart
+from onesuit.game.hands import EMPTY_HAND, hand_of
+from onesuit.game.observation import Observation
+from onesuit.game.pile import seen_discards
+from onesuit.game.round import ACTIONS
+from onesuit.game.rules import MAX_SEATS, house_of
+from onesuit.solver.decide import decide
+from onesuit.solver.later_seats import endings, most_cards
+from onesuit.solver.player import follow
+from onesuit.solver.search import DEALER_TOTALS, Search, Value
+
+# The tries of a search that overruns its budget: at most this many worlds.
+_WORLDS = (MAX_WORLDS, 60, 1)
+_ROOM_IN_A_HAND = 19  # The most that cards can add to a two-card hand without a bust.
+_per_thread = threading.local()
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The value of each legal action, and the working behind it."""
+
+    action: str
+    values: dict[str, Value]
+    exact: bool
+    next_card: dict[int, float]  # The chance of each card, if I take one.
+    after_card: dict[str, dict[int, float]]  # The points from hit and double, given that card.
+    dealer_totals: list[float]  # The chance of 17 to 21 and of a bust, if I stand.
+
+
+def solve(seen: Observation, later_seats: Chart, edge: float | None = None) -> Solution:
+    """Maximise this round's points or, given my `Standings.edge`, the expected grade."""
+    question = later_seats, edge
+    if question not in seen._solutions:
+        seen._solutions[question] = _solve(seen, later_seats, edge)
+    solution: Solution = seen._solutions[question]
+    return solution
+
+
+def _solve(seen: Observation, later_seats: Chart, edge: float | None) -> Solution:
+    search = thread_search()
+    _pose(search, seen, later_seats, edge)
+    belief = _pinned(search, seen)
+    for most in _WORLDS:
+        belief = belief.thinned(most)
+        _list_scenarios(search, seen, belief)
+        action = decide(search)
+        if not search.memo.full:
+            return _read(search, seen, action, belief.complete and seen._counted)
+    return solve(seen._roughly(), later_seats)  # A single scenario, which always fits.
+
+
+def thread_search() -> Search:
+    """This thread's own working space."""
+    if not hasattr(_per_thread, "search"):
+        _per_thread.search = allocate(Search)
+    search: Search = _per_thread.search
+    return search
+
+
+def _pose(search: Search, seen: Observation, later_seats: Chart, edge: float | None) -> None:
+    fill(search.house, house_of(seen.rules))
+    search.seat, search.hand, search.can_double = seen.seat - 1, seen._hand, seen.can_double
+    search.up_card, search.left, search.for_grade = seen.up_card, seen.pile, edge is not None
+    search.chart[:] = later_seats
+    standings = search.standings
+    standings.rounds_left, standings.edge = seen.rounds_left, edge or 0.0
+    standings.hands[:] = [EMPTY_HAND] * MAX_SEATS
+    for seat, cards in enumerate(seen.hands):
+        standings.leads[seat] = seen.scores[seat] - seen.scores[search.seat]
+        standings.hands[seat], standings.stakes[seat] = hand_of(cards), seen.stakes[seat]
+
+
+def _pinned(search: Search, seen: Observation) -> Belief:
+    """Pin the unseen cards that a reshuffle in this round could tell apart from the pool."""
+    belief, pile = seen._belief, seen._pile
+    unseen_cards = belief.pool_size(pile.unseen) - pile.left
+    search.leftovers_return = False
+    if unseen_cards == (HOLE in belief.pooled) or not _may_run_out(seen):
+        return belief
+    search.leftovers_return = search.house.reuses_discards and unseen_cards > len(belief.pooled)
+    owners = [owner for owner in belief.pooled if owner != NOBODY or search.leftovers_return]
+    return belief.pinning(pile.unseen, owners)
+
+
+def _may_run_out(seen: Observation) -> bool:
+    drawing = [cards for cards in seen.hands[seen.seat - 1 :] if cards] + [(seen.up_card,)]
+    room = sum(max(0, _ROOM_IN_A_HAND + 2 - sum(cards)) for cards in drawing)
+    return most_cards(seen._pile.unseen, room, len(drawing)) > seen.pile
+
+
+def _list_scenarios(search: Search, seen: Observation, belief: Belief) -> None:
+    discards = seen_discards(seen._pile, house_of(seen.rules))
+    search.scenario_count = len(belief.worlds)
+    for scenario, (world, weight) in zip(search.scenarios, belief.worlds.items(), strict=False):
+        scenario.weight = weight
+        scenario.pool = pool = world.pool(seen._pile.unseen)
+        scenario.pool_size = size(pool)
+        scenario.discards = discards + world.discarded
+        scenario.hole_in_pool = world.hole == UNKNOWN_CARD
+        scenario.dealer = hand_of(card for card in (seen.up_card, world.hole) if card)
+        hands = [EMPTY_HAND] * MAX_SEATS
+        for seat in range(seen.seat, len(seen.hands)):
+            if seat not in belief.pooled:  # If it is, the pile cannot run out.
+                hands[seat] = hand_of([*filter(None, seen.hands[seat]), *spread(world.seats[seat])])
+        scenario.hands[:] = hands
+
+
+def _read(search: Search, seen: Observation, action: int, complete: bool) -> Solution:
+    next_card = _next_card(search)
+    return Solution(
+        action=ACTIONS[action],
+        values={
+            name: Value(*search.values[index].tolist())
+            for index, name in enumerate(seen.legal_actions)
+        },
+        exact=bool(search.exact) and complete,
+        next_card=next_card,
+        after_card={
+            name: {card: float(search.after_card[card, index, 1]) / p for card, p in next_card.items()}
+            for index, name in enumerate(seen.legal_actions)
+            if name != "stand"
+        },
+        dealer_totals=_dealer_totals(search),
+    )
+
+
+def _next_card(search: Search) -> dict[int, float]:
+    chances = {}
+    for card in RANKS:
+        search.drawn[0] = card
+        scenarios = search.scenarios[: search.scenario_count]
+        chances[card] = sum(follow(search, scenario, 1)[0] for scenario in scenarios)
+    return {card: chance for card, chance in chances.items() if chance > 0}
+
+
+def _dealer_totals(search: Search) -> list[float]:
+    totals = [0.0] * DEALER_TOTALS
+    for scenario in search.scenarios[: search.scenario_count]:
+        weight, stock = follow(search, scenario, 0)
+        row, levels = endings(search, stock, scenario.queue)
+        for place in range(levels * DEALER_TOTALS):
+            totals[place % DEALER_TOTALS] += weight * float(search.memo.numbers[row + place])
+    return totals

@@ -1,0 +1,1 @@
+"""The transcript, and all that can be known from it."""

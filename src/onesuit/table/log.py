@@ -1,0 +1,74 @@
+"""A game as a list of tokens. Undo, editing and resuming are all a replay of that list."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from onesuit.errors import TranscriptError
+from onesuit.game.rules import Rules
+from onesuit.table.state import State
+from onesuit.table.tokens import Token, check_length
+
+
+class Log:
+    """Tokens that were accepted. A replay starts at a round's beginning, not the game's."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules  # Those that the game began with.
+        self.tokens: list[Token] = []
+        self.round_starts = [0]
+        self.state = State.start(rules)
+        self._checkpoints = [self.state]  # The state at each of `round_starts`.
+
+    def extend(self, tokens: Sequence[Token]) -> None:
+        """Take all the tokens, or none."""
+        length = len(self.tokens)
+        if refusal := self.take_while_possible(tokens):
+            self.cut(length)
+            raise refusal
+
+    def take_while_possible(self, tokens: Sequence[Token]) -> TranscriptError | None:
+        """Take tokens up to the first that is refused, and return that refusal."""
+        check_length(len(self.tokens) + len(tokens))
+        state = self.state.copy()
+        for token in tokens:
+            last = state.last
+            try:
+                state.apply(token)
+            except TranscriptError as refusal:
+                refusal.index = len(self.tokens)
+                self.state = self.state_before(len(self.tokens))
+                return refusal
+            self.tokens.append(token)
+            if state.last is not last:
+                self.round_starts.append(len(self.tokens))
+                self._checkpoints.append(state.copy())
+        self.state = state
+        return None
+
+    def cut(self, length: int) -> None:
+        """Keep only the first `length` tokens."""
+        if length < len(self.tokens):
+            self.state = self.state_before(length)
+            kept = bisect_right(self.round_starts, length)
+            del self.tokens[length:], self.round_starts[kept:], self._checkpoints[kept:]
+
+    def state_before(self, index: int) -> State:
+        at = bisect_right(self.round_starts, index) - 1
+        state = self._checkpoints[at].copy()
+        for token in self.tokens[self.round_starts[at] : index]:
+            state.apply(token)
+        return state
+
+    def steps(self, start: int = 0) -> Iterator[tuple[int, State, Token]]:
+        """Each token from `start`, with its index and the state before it, which then changes."""
+        state = self.state_before(start)
+        for index in range(start, len(self.tokens)):
+            yield index, state, self.tokens[index]
+            state.apply(self.tokens[index])
+
+    def lines(self) -> list[str]:
+        """The transcript, a round to a line."""
+        texts = [token.text for token in self.tokens]
+        bounds = pairwise([*self.round_starts, len(texts)])
+        return [" ".join(texts[start:end]) for start, end in bounds if end > start]

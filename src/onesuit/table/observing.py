@@ -1,0 +1,34 @@
+"""From the table's state to what the seat on turn is told."""
+
+from copy import copy
+
+from onesuit.errors import NoDecisionError
+from onesuit.game.cards import UNKNOWN_CARD
+from onesuit.game.observation import Observation
+from onesuit.game.round import CHOICE, DEALER
+from onesuit.table.state import State
+
+
+def observe(state: State, rounds: int) -> Observation:
+    """The decision that is due in a game of this many rounds."""
+    if state.round.phase != CHOICE:
+        raise NoDecisionError(f"There is nothing to decide. The table waits for: {state.prompt}.")
+    hands = tuple(tuple(token.number for token in cards) for cards in state.hands)
+    if UNKNOWN_CARD in hands[state.due] + hands[DEALER]:
+        raise NoDecisionError(
+            f"Advice needs seat {state.due + 1}'s own cards and the up-card. "
+            "They lie face up: replace the ? with the card."
+        )
+    seen = Observation(
+        rules=state.rules,
+        seat=state.due + 1,
+        hands=hands[: state.rules.seats],
+        stakes=state.stakes,
+        up_card=hands[DEALER][0],
+        scores=state.scores[: state.rules.seats],
+        rounds_left=max(0, rounds - state.rounds_played - 1),
+        _pile=copy(state.tally.pile),
+        _belief=state.tally.belief,
+        _others_keyed=state.only is None,
+    )
+    return seen if state.counted else seen._roughly()

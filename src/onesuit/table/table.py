@@ -1,0 +1,109 @@
+"""The public face of a game in progress."""
+
+from onesuit.errors import ImpossibleCardError, InvalidTokenError, OnesuitError, TranscriptError
+from onesuit.game.cards import UNKNOWN_CARD, card_name, copies
+from onesuit.game.hands import hand_of, is_bust
+from onesuit.game.observation import Observation
+from onesuit.game.rules import CLASS_ROUNDS, Rules, check_rounds, house_of
+from onesuit.table.log import Log
+from onesuit.table.observing import observe
+from onesuit.table.tokens import Kind, Token, parse, parse_token
+
+
+class Table:
+    """A game that is told what happened, and keeps the count and the scores.
+
+    >>> table = Table(Rules(seats=2))
+    >>> table.enter("2 T 9 3 T  4 T s  s  T")
+    >>> table.scores
+    [0, 1]
+
+    `rounds` is the game's length, which matters only to play for the grade.
+    """
+
+    def __init__(self, rules: Rules | None = None, *, rounds: int = CLASS_ROUNDS) -> None:
+        check_rounds(rounds)
+        self._log = Log(rules or Rules())
+        self._rounds = rounds
+
+    @classmethod
+    def from_position(cls, rules: Rules, hand: str, up: str, seen: str = "") -> "Table":
+        """Seat 1 holds `hand` against `up`, alone. `seen` are the discards since the shuffle."""
+        mine, dealers, discards = _cards("hand", hand), _cards("up", up), _cards("seen", seen)
+        if len(mine) < 2 or len(dealers) != 1:
+            raise OnesuitError("A position needs at least two cards in the hand, and one up-card.")
+        if is_bust(hand_of(token.number for token in mine)):
+            raise OnesuitError(f"The hand {hand} has bust, so there is nothing to decide.")
+        _check_in_deck(rules, [token.number for token in mine + dealers + discards])
+        up_at = 2 if rules.deal == "pairs" else 1
+        table = cls(rules)
+        table._log.extend(
+            [parse_token(f"out={seat}") for seat in range(2, rules.seats + 1)]
+            + [parse_token(f"burn={token.text}") for token in discards]
+            + mine[:up_at]
+            + dealers
+            + mine[up_at:]
+        )
+        return table
+
+    def enter(self, transcript: str) -> None:
+        """Take a stretch of transcript: all of it, or none."""
+        if not isinstance(transcript, str):
+            raise InvalidTokenError(f"A transcript is text, not {type(transcript).__name__}.")
+        tokens, before = parse(transcript), len(self._log.tokens)
+        try:
+            self._log.extend(tokens)
+        except TranscriptError as refusal:
+            if len(tokens) > 1:
+                at = refusal.index - before
+                refusal.args = (f"Token {at + 1} ({tokens[at].text}): {refusal}",)
+            raise
+
+    def undo(self) -> None:
+        """Take back the last token, if there is one."""
+        self._log.cut(max(0, len(self._log.tokens) - 1))
+
+    def observe(self) -> Observation:
+        """What the seat whose turn it is can know."""
+        return observe(self._log.state, self._rounds)
+
+    @property
+    def rules(self) -> Rules:
+        """The rules in force."""
+        return self._log.state.rules
+
+    @property
+    def scores(self) -> list[int]:
+        """Every seat's score, seat 1 first."""
+        return list(self._log.state.scores[: self.rules.seats])
+
+    @property
+    def rounds_played(self) -> int:
+        """How many rounds have ended."""
+        return self._log.state.rounds_played
+
+    @property
+    def transcript(self) -> str:
+        """All that was entered, a round to a line."""
+        return "\n".join(self._log.lines())
+
+
+def _cards(name: str, text: str) -> list[Token]:
+    tokens = parse(str(text))
+    for token in tokens:
+        if token.kind != Kind.CARD or (token.number == UNKNOWN_CARD and name != "seen"):
+            raise InvalidTokenError(f"{name} takes only cards, not {token.text!r}.")
+    return tokens
+
+
+def _check_in_deck(rules: Rules, cards: list[int]) -> None:
+    house = house_of(rules)
+    for card in sorted(set(cards) - {UNKNOWN_CARD}):
+        if cards.count(card) > copies(house.deck, card):
+            raise ImpossibleCardError(
+                f"The position has {cards.count(card)} of {card_name(card)}, and a deck of "
+                f"{house.deck_size} cards has {copies(house.deck, card)}. Check the cards, or "
+                "raise the number of suits."
+            )
+    if len(cards) > house.deck_size:
+        raise ImpossibleCardError(f"The deck has only {house.deck_size} cards.")

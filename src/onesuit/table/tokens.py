@@ -1,0 +1,114 @@
+"""The transcript's notation: from text to tokens."""
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+from onesuit.errors import InvalidTokenError
+from onesuit.game.cards import ACE, TEN, UNKNOWN_CARD
+from onesuit.game.rules import DEALS, RESHUFFLES
+
+MAX_TOKENS = 50_000
+MAX_CHARACTERS = 1_000_000
+
+
+class Kind(Enum):
+    CARD = auto()
+    ACTION = auto()
+    SHUFFLE = auto()
+    NEXT = auto()
+    BURN = auto()
+    OUT = auto()
+    IN = auto()
+    ONLY = auto()
+    SCORE = auto()
+    ROUND = auto()
+    LOST = auto()
+    RULE = auto()
+
+
+class Token(NamedTuple):
+    """One event. `text` is its standard spelling, which parses to the same token."""
+
+    text: str
+    kind: Kind
+    number: int = 0  # A card, an action, a seat or a round.
+    value: int | str = 0  # A score, or a rule's new setting.
+
+
+_FACES = {"A": ACE, **{str(n): n for n in range(2, TEN)}, **dict.fromkeys("TJQK", TEN)}
+_PLAIN = [
+    *(Token(face, Kind.CARD, card) for face, card in _FACES.items()),
+    Token("?", Kind.CARD, UNKNOWN_CARD),
+    *(Token(letter, Kind.ACTION, action) for action, letter in enumerate("shd")),
+    *(Token(f"burn={face}", Kind.BURN, card) for face, card in _FACES.items()),
+    Token("burn", Kind.BURN, UNKNOWN_CARD),
+    Token("shuffle", Kind.SHUFFLE),
+    Token("next", Kind.NEXT),
+    Token("lost", Kind.LOST),
+    Token("only=all", Kind.ONLY),
+    *(Token(f"reshuffle={way}", Kind.RULE, value=way) for way in RESHUFFLES),
+    *(Token(f"deal={way}", Kind.RULE, value=way) for way in DEALS),
+    Token("hit-soft-17=yes", Kind.RULE, value=True),
+    Token("hit-soft-17=no", Kind.RULE, value=False),
+]
+_ALIASES = {
+    "10": "t", "ten": "t", "jack": "j", "queen": "q", "king": "k", "ace": "a",
+    "stand": "s", "hit": "h", "double": "d", "burn=10": "burn=t", "burn=?": "burn",
+}  # fmt: skip
+_BY_SPELLING = {token.text.lower(): token for token in _PLAIN}
+_BY_SPELLING |= {alias: _BY_SPELLING[text] for alias, text in _ALIASES.items()}
+_NUMBERED = {"out": Kind.OUT, "in": Kind.IN, "only": Kind.ONLY, "round": Kind.ROUND}
+
+_SETTING = re.compile(r"(out|in|only|round|seats|suits|cut|score([0-9]))=([+-]?[0-9]{1,6})")
+_WORD = re.compile(r"[^\s,;\"]+")  # A spreadsheet may add semicolons and quotes.
+
+
+def parse_token(word: str) -> Token:
+    spelling = word.lower().replace("−", "-")
+    if spelling in _BY_SPELLING:
+        return _BY_SPELLING[spelling]
+    if not (match := _SETTING.fullmatch(spelling)):
+        raise InvalidTokenError(_not_a_token(word))
+    name, seat, number = match[1], match[2], int(match[3])
+    text = f"{name}={number}"
+    if seat:
+        return Token(text, Kind.SCORE, int(seat), number)
+    if name in _NUMBERED:
+        return Token(text, _NUMBERED[name], number)
+    return Token(text, Kind.RULE, value=number)
+
+
+def parse_lines(text: str, first_line: int = 1) -> list[tuple[int, Token]]:
+    """Each token with the number of its line."""
+    if len(text) > MAX_CHARACTERS:
+        raise InvalidTokenError(f"A transcript may have at most {MAX_CHARACTERS:,} characters.")
+    lines = text.removeprefix("\ufeff").splitlines()
+    tokens = []
+    for number, line in enumerate(lines, first_line):
+        try:
+            tokens += [(number, parse_token(word)) for word in _WORD.findall(line.partition("#")[0])]
+        except InvalidTokenError as error:
+            error.line = number
+            raise
+        check_length(len(tokens))
+    return tokens
+
+
+def parse(text: str) -> list[Token]:
+    return [token for _, token in parse_lines(text)]
+
+
+def check_length(tokens: int) -> None:
+    if tokens > MAX_TOKENS:
+        raise InvalidTokenError(f"A transcript may have at most {MAX_TOKENS:,} tokens.")
+
+
+def _not_a_token(word: str) -> str:
+    shown = repr(word if len(word) <= 20 else word[:20] + "…")
+    if word in ("1", "11"):
+        return f"{shown} is not a card. Write an ace as A and a ten as T or 10."
+    return (
+        f"{shown} is not a card or an action. Use A, 2-9, T, J, Q, K, ? (a missed card), "
+        "s (stand), d (double), shuffle or next, with spaces between them."
+    )
