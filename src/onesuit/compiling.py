@@ -71,7 +71,7 @@ def allocate_many(layout: type[Record], count: int) -> list[Record]:
     """An array of zeroed records. Memory is taken only where it is written to."""
     import numpy as np
 
-    return cast("list[Record]", np.zeros(count, np.dtype((np.record, _dtype(layout)))))
+    return cast("list[Record]", np.zeros(count, np.dtype((np.record, _dtype(cast("Any", layout))))))
 
 
 def fill(record: Record, instance: Record) -> None:
@@ -92,6 +92,7 @@ def _dtype(annotation: Any) -> Any:
     if annotation in (float, bool) or issubclass(annotation, np.generic):
         return np.dtype(annotation)
     fields = typing.get_type_hints(annotation, include_extras=True)
+    assert not any(hasattr(np.record, name) for name in fields), "A numpy method hides a field."
     return np.dtype([(name, _dtype(kind)) for name, kind in fields.items()], align=True)
 
 

@@ -15,10 +15,15 @@ class Choice(NamedTuple):
 
 class Agent(ABC):
     name: str
+    method: str  # Which kind of explanation, report and quiz fits it.
 
     @abstractmethod
     def choose(self, seen: Observation) -> Choice:
         """A legal action."""
+
+    def in_seat(self, seat: int) -> "Agent":
+        """The agent that really plays in this seat, ready to choose."""
+        return self
 
     def player(self, seat: int) -> Player:
         """The agent in a simulated seat, from 1. Unless it is compiled, the game asks `choose`."""

@@ -3,14 +3,13 @@
 import random
 
 from onesuit.agents.base import Agent, Choice
-from onesuit.game.charts import Chart, cell
+from onesuit.game.charts import Chart
 from onesuit.game.observation import Observation
-from onesuit.game.round import ACTIONS
 from onesuit.simulation.players import LOOKUP, RANDOM, Player
 
 
 class RandomAgent(Agent):
-    name = "random"
+    name = method = "random"
 
     def choose(self, seen: Observation) -> Choice:
         # Seeded by the position, so that a redrawn screen shows the same advice.
@@ -21,11 +20,13 @@ class RandomAgent(Agent):
 
 
 class ChartAgent(Agent):
+    method = "chart"
+
     def __init__(self, name: str, chart: Chart) -> None:
         self.name, self.chart = name, chart
 
     def choose(self, seen: Observation) -> Choice:
-        return Choice(ACTIONS[self.chart[cell(seen._hand, seen.can_double, seen.up_card)]])
+        return Choice(seen._by_chart(self.chart))
 
     def player(self, seat: int) -> Player:
         return Player(LOOKUP, self.chart)

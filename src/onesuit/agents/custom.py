@@ -14,15 +14,20 @@ from onesuit.game.observation import Observation
 
 
 class CustomAgent(Agent):
+    method = "custom"
+
     def __init__(self, name: str, source: Any) -> None:
         try:
             instance = source() if inspect.isclass(source) else source
         except Exception as error:
             raise AgentError(f"{name} could not be created: {_describe(error)}") from error
-        self.name, self._act = name, getattr(instance, "act", instance)
+        self.name = name
+        self._act: Any = getattr(instance, "act", instance)
         self.description = inspect.getdoc(source) or ""
         if not callable(self._act):
-            raise AgentError(f"{name} is not an agent: it must be a function or have an act method.")
+            raise AgentError(
+                f"{name} is not an agent: it must be a function or have an act method."
+            )
 
     def choose(self, seen: Observation) -> Choice:
         try:
@@ -55,4 +60,6 @@ def _describe(error: BaseException) -> str:
 
 
 def _where(seen: Observation) -> str:
-    return f"in seat {seen.seat}, holding {card_names(seen.cards)} against {card_name(seen.up_card)}."
+    return (
+        f"in seat {seen.seat}, holding {card_names(seen.cards)} against {card_name(seen.up_card)}."
+    )

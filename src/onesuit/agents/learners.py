@@ -19,7 +19,7 @@ from onesuit.learning.network import Network
 from onesuit.learning.q_table import FINE, HAND_ONLY, Policy, QTable, Reading
 from onesuit.learning.q_table_file import MAX_BYTES, find_q_table, save_q_table
 from onesuit.learning.recipe import Recipe
-from onesuit.learning.training import Training
+from onesuit.learning.training import Learned, Training
 from onesuit.progress import progress_bar
 from onesuit.simulation.players import Player
 
@@ -27,6 +27,7 @@ from onesuit.simulation.players import Player
 class QTableAgent(Agent):
     def __init__(self, name: str, table: QTable, rules: Rules) -> None:
         self.name, self.table, self.policy, self._rules = name, table, Policy(table), rules
+        self.method = table.recipe.algorithm
 
     def read(self, seen: Observation) -> Reading:
         return self.policy.read(seen._position, self._has_fine_state(seen))
@@ -47,6 +48,8 @@ class QTableAgent(Agent):
 
 
 class NetworkAgent(Agent):
+    method = "dqn"
+
     def __init__(self, name: str, network: Network) -> None:
         self.name, self.network = name, network
 
@@ -56,6 +59,8 @@ class NetworkAgent(Agent):
 
 class SelfTrainingAgent(Agent):
     """Q-learning with the usual settings. Each seat has its own table, kept on disk."""
+
+    method = "q-learning"
 
     def __init__(self, features: str, rules: Rules, show_progress: bool) -> None:
         self.name = "q-learning" if features == "hi-lo" else f"q-learning/{features}"
@@ -102,3 +107,9 @@ def warn_of_other_rules(path: Path, recipe: Recipe, rules: Rules, seat: int | No
         now = " ".join(pair for pair in used if pair not in trained)
         message = f"{path} was trained with {was}, and here it is {now}. It may play worse."
         warnings.warn(message, OnesuitWarning, stacklevel=2)
+
+
+def learned_by(agent: Agent) -> Learned | None:
+    if isinstance(agent, QTableAgent):
+        return agent.table
+    return agent.network if isinstance(agent, NetworkAgent) else None

@@ -1,7 +1,6 @@
 """From an agent's name to the agent."""
 
 import os
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,7 @@ from onesuit.agents.learners import (
     SelfTrainingAgent,
     warn_of_other_rules,
 )
-from onesuit.agents.names import LEARNERS, NAMES
+from onesuit.agents.names import IMPORT_PATH, LEARNERS, NAMES
 from onesuit.agents.solvers import ExactAgent, GradeAgent
 from onesuit.errors import AgentError, FileError
 from onesuit.files.storage import read_text, reporting
@@ -30,7 +29,6 @@ from onesuit.learning.training import Learned
 
 AgentSource = str | Path | Callable[[Observation], str] | Any
 
-_IMPORT_PATH = re.compile(r"[\w.]+:\w+")
 _ZIP_MAGIC = b"PK\x03\x04"
 
 
@@ -58,7 +56,7 @@ def load_agent(
         return SelfTrainingAgent(LEARNERS[known], rules, show_progress)
     if os.path.exists(name):  # noqa: PTH110 - unlike Path.exists, it never raises.
         return _from_file(Path(name), rules, seat)
-    if _IMPORT_PATH.fullmatch(name):
+    if IMPORT_PATH.fullmatch(name):
         return import_agent(name)
     raise AgentError(
         f"There is no agent or file named {name[:200]!r}. An agent is one of {', '.join(NAMES)}; "

@@ -12,7 +12,7 @@ _COUNTING_EDGE = 0.12  # The points a round that counting one suit gains on a ch
 
 
 class ExactAgent(Agent):
-    name = "exact"
+    name = method = "exact"
 
     def __init__(self, later_seats: Chart) -> None:
         self.later_seats = later_seats
@@ -25,7 +25,7 @@ class ExactAgent(Agent):
 
 
 class GradeAgent(Agent):
-    name = "grade"
+    name = method = "grade"
 
     def __init__(self, later_seats: Chart, rules: Rules, rivals_count: bool) -> None:
         self.later_seats = later_seats

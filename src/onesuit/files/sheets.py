@@ -30,7 +30,7 @@ def find_sheet(path: Path, text: str, is_header: Callable[[list[str]], bool]) ->
     for number, line in enumerate(islice(io.StringIO(text, newline=None), _LINES_ABOVE_HEADER), 1):
         for separator in _SEPARATORS:
             if separator in line and any(is_header(r.cells) for r in _rows(path, line, separator)):
-                rows, above = _rows(path, text, separator), []
+                rows, above = _rows(path, text, separator), list[Row]()
                 for row in rows:
                     if row.line >= number:
                         return Sheet(above, row, rows)

@@ -45,9 +45,10 @@ def read_text(path: Path, limit: int) -> str:
     return text
 
 
-def write_whole(path: Path, content: str | bytes) -> None:
+def write_whole(path: Path, content: str | bytes, private: bool = False) -> None:
     """Write beside `path` and then rename, so a crash leaves the old file or the new one."""
     with _draft_of(path) as draft:
+        draft.touch(0o600 if private else 0o666)
         with draft.open("wb") as file:
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()

@@ -48,7 +48,9 @@ class Belief:
 
     def chance(self, unseen: Cards, card: int) -> float:
         """The chance that the next card, or any one pooled card, is `card`."""
-        shares = (weight * copies(world.pool(unseen), card) for world, weight in self.worlds.items())
+        shares = (
+            weight * copies(world.pool(unseen), card) for world, weight in self.worlds.items()
+        )
         return sum(shares) / self.pool_size(unseen)
 
     def pool_size(self, unseen: Cards) -> int:

@@ -6,11 +6,12 @@ from itertools import chain
 from math import ceil
 from typing import Any
 
-from onesuit.game import hands
 from onesuit.game.belief import HOLE, Belief
 from onesuit.game.cards import CARDS_IN_A_SUIT, ONE_SUIT, RANKS, UNKNOWN_CARD, copies, gather
+from onesuit.game.charts import CHARTS, Chart, cell
 from onesuit.game.counting import running_count, without_hole
 from onesuit.game.features import Position
+from onesuit.game.hands import Hand, hand_of, is_soft, total
 from onesuit.game.pile import Pile
 from onesuit.game.round import ACTIONS, legal_actions
 from onesuit.game.rules import Rules, house_of
@@ -55,12 +56,12 @@ class Observation:
     @property
     def total(self) -> int:
         """My best total."""
-        return hands.total(self._hand)
+        return total(self._hand)
 
     @property
     def soft(self) -> bool:
         """Whether an ace counts 11 in my total."""
-        return hands.is_soft(self._hand)
+        return is_soft(self._hand)
 
     @property
     def can_double(self) -> bool:
@@ -115,14 +116,17 @@ class Observation:
         belief = Belief(pooled=(HOLE,))
         return replace(self, rules=rules, hands=hands, _pile=pile, _belief=belief, _counted=False)
 
+    def _by_chart(self, chart: Chart = CHARTS["basic"]) -> str:
+        return ACTIONS[chart[cell(self._hand, self.can_double, self.up_card)]]
+
     @cached_property
     def _solutions(self) -> dict[object, Any]:
         """The solver's answers so far: advice and its explanation ask the same question."""
         return {}
 
     @cached_property
-    def _hand(self) -> hands.Hand:
-        return hands.hand_of(self.cards)
+    def _hand(self) -> Hand:
+        return hand_of(self.cards)
 
     @cached_property
     def _position(self) -> Position:

@@ -104,7 +104,9 @@ def legal_actions(can_double: bool) -> int:
 @jitable
 def is_settled(round: Round, seat: int) -> bool:
     """Whether the seat's result is known. A missed card or an early end leaves it open."""
-    return is_bust(round.hands[seat]) | ((round.phase == OVER) & (round.hands[seat] != UNKNOWN_HAND))
+    return is_bust(round.hands[seat]) | (
+        (round.phase == OVER) & (round.hands[seat] != UNKNOWN_HAND)
+    )
 
 
 @jitable

@@ -54,7 +54,9 @@ def targets(rewards: Any, ended: Any, gamma: float, next_online: Any, next_targe
 
 def _loss(online: Layers, target: Layers, batch: Transitions, gamma: float, suits: int) -> Any:
     now, after = inputs(batch.rows, suits, jnp), inputs(batch.next_rows, suits, jnp)
-    goal = targets(batch.rewards, batch.ended, gamma, forward(online, after), forward(target, after))
+    goal = targets(
+        batch.rewards, batch.ended, gamma, forward(online, after), forward(target, after)
+    )
     taken = forward(online, now)[jnp.arange(len(goal)), batch.actions]
     return jnp.mean((taken - jax.lax.stop_gradient(goal)) ** 2)
 
@@ -112,7 +114,9 @@ class DqnTrainer:
         self._planned = network.episodes + episodes
         root = root_seed(self._recipe.seed, Purpose.TRAINING, network.episodes)
         self._rng = np.random.default_rng(int(root))
-        self._games = VectorGame(self._recipe.rules, lineup, COMPOSITION, GAMES, self._recipe.rounds)
+        self._games = VectorGame(
+            self._recipe.rules, lineup, COMPOSITION, GAMES, self._recipe.rounds
+        )
         self._steps = self._games.begin(root)
         self._online = self._target = network.layers
         self._adam = optax.scale_by_adam().init(self._online)

@@ -58,7 +58,7 @@ class Learner:
     until_trace: int
     trace_wanted: int
     trace_count: int
-    trace: Annotated[list[Update], Fixed(MOST_TRACED, Update)]
+    traced: Annotated[list[Update], Fixed(MOST_TRACED, Update)]
 
 
 @jitable
@@ -129,7 +129,7 @@ def _target(learner: Learner, values: Any, table: int, index: int, final_reward:
 
 @jitable
 def _trace(learner: Learner, values: Any, index: int) -> Update:
-    traced, after = learner.trace[learner.trace_count], learner.steps[index + 1]
+    traced, after = learner.traced[learner.trace_count], learner.steps[index + 1]
     learner.trace_count += 1
     learner.until_trace = learner.trace_every
     traced.episode, traced.epsilon = learner.episodes + 1, epsilon_of(learner)

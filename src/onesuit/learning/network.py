@@ -26,7 +26,17 @@ VERSION = 1
 MAX_BYTES = 50_000_000
 HIDDEN = (128, 128)
 
-_DAMAGE = (ValueError, LookupError, TypeError, EOFError, OSError, RuntimeError, MemoryError, zipfile.BadZipFile, zlib.error)
+_DAMAGE = (
+    ValueError,
+    LookupError,
+    TypeError,
+    EOFError,
+    OSError,
+    RuntimeError,
+    MemoryError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
 
 Layers = list[tuple[Any, Any]]  # Each layer's weights and biases.
 

@@ -74,7 +74,9 @@ class Policy:
         sums = np.zeros((cell_count(self._features), 3, len(ACTIONS)))
         parts = np.stack([weights * self._values, weights, visits], 1)
         np.add.at(sums, states % len(sums), parts)
-        by_hand = np.tile(sums.reshape(-1, _HAND_CELLS, *sums.shape[1:]).sum(0), (len(sums) // _HAND_CELLS, 1, 1))
+        by_hand = np.tile(
+            sums.reshape(-1, _HAND_CELLS, *sums.shape[1:]).sum(0), (len(sums) // _HAND_CELLS, 1, 1)
+        )
         if self._features == COMPOSITION:
             self._guess_holes(sums)
         self._cell_trusted = self._often(np.arange(len(sums)), sums[:, 2])

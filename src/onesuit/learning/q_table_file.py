@@ -59,7 +59,9 @@ def _rows(table: QTable) -> Iterator[Sequence[object]]:
     yield from ([series] for series in header.curve_series())
     yield [*state_columns(features), *_value_columns(table), *_VISIT_COLUMNS]
     values = np.hstack(list(table.values[:, states])).tolist()
-    for state, row, visits in zip(states.tolist(), values, table.visits[states].tolist(), strict=True):
+    for state, row, visits in zip(
+        states.tolist(), values, table.visits[states].tolist(), strict=True
+    ):
         numbers = (f"{value:.{DECIMALS}f}" if value else 0 for value in row)
         yield [*state_names(features, state), *numbers, *visits]
 

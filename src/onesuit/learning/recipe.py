@@ -15,7 +15,6 @@ MAX_EPISODES = 10**12
 _EPISODES = 10_000_000
 _COMPOSITION_EPISODES = 100_000_000
 _DQN_EPISODES = 40_000_000
-_DQN_LEARNING_RATE = 1e-3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +46,9 @@ class Recipe:
                 least = "above 0 and at most" if positive else "from 0 to"
                 raise OnesuitError(f"{name.replace('_', '-')} must be {least} 1, not {value}.")
         if self.epsilon_min > self.epsilon:
-            raise OnesuitError(f"epsilon-min ({self.epsilon_min}) is above epsilon ({self.epsilon}).")
+            raise OnesuitError(
+                f"epsilon-min ({self.epsilon_min}) is above epsilon ({self.epsilon})."
+            )
         if self.algorithm == "dqn" and self.features != "composition":
             raise OnesuitError("dqn reads the unseen cards: its features are always composition.")
         if self.algorithm != "dqn" and self.features == "composition" and self.rules.suits > 1:
@@ -68,11 +69,10 @@ class Recipe:
         return _COMPOSITION_EPISODES if self.features == "composition" else _EPISODES
 
 
-def usual_settings(algorithm: str) -> dict[str, object]:
-    """Where an algorithm's defaults differ from Q-learning's."""
+def usual_recipe(algorithm: str) -> Recipe:
     if algorithm == "dqn":
-        return {"features": "composition", "alpha": _DQN_LEARNING_RATE, "alpha_decay": 0.0}
+        return Recipe(algorithm="dqn", features="composition", alpha=1e-3, alpha_decay=0.0)
     if algorithm in ("sarsa", "expected-sarsa", "monte-carlo"):
         # On-policy values include the cost of exploring, so it has to die away early.
-        return {"epsilon_min": 0.02, "epsilon_decay": 0.3, "alpha_decay": 0.8}
-    return {}
+        return Recipe(algorithm=algorithm, epsilon_min=0.02, epsilon_decay=0.3, alpha_decay=0.8)
+    return Recipe(algorithm=algorithm)

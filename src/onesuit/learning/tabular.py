@@ -57,10 +57,10 @@ def _train(
         begin_round(game)
         while play_seats(game, seats, search):  # It stops on each of the learner's turns.
             state = state_of(task.features, position_of(game.seen))
-            legal = legal_actions(game.seen.round.can_double and task.may_double)
+            legal = legal_actions(game.seen.this_round.can_double and task.may_double)
             act(game, choose_action(learner, values, state, legal))
         end_round(game)
-        learn(learner, values, visits, float(points(game.seen.round, task.seat)))
+        learn(learner, values, visits, float(points(game.seen.this_round, task.seat)))
 
 
 def new_learner(recipe: Recipe, done: int, episodes: int, trace: int = 0) -> Learner:
@@ -100,12 +100,14 @@ class TabularTrainer:
 
     @property
     def trace(self) -> list[Update]:
-        return list(self._learner.trace[: self._learner.trace_count])
+        return list(self._learner.traced[: self._learner.trace_count])
 
     def train(self, episodes: int) -> None:
         arrays = self.learned.values, self.learned.visits
         try:
-            _train(self._learner, arrays, self._task, self._game, self._seats, self._search, episodes)
+            _train(
+                self._learner, arrays, self._task, self._game, self._seats, self._search, episodes
+            )
         finally:  # Ctrl-C arrives just after the kernel.
             self.learned.episodes = int(self._learner.episodes)
 

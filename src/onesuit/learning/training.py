@@ -1,13 +1,16 @@
 """A training run, for any learner: chunks of episodes, with the curve measured between them."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
+from pathlib import Path
 from typing import Protocol
 
 from onesuit.errors import require_range
 from onesuit.learning.curve import CurvePoint, checkpoints
-from onesuit.learning.network import Network
+from onesuit.learning.learner import Update
+from onesuit.learning.network import Network, save_network
 from onesuit.learning.q_table import QTable
+from onesuit.learning.q_table_file import save_q_table
 from onesuit.learning.recipe import MAX_EPISODES, Recipe
 from onesuit.learning.tabular import TabularTrainer
 from onesuit.simulation.batches import Plan
@@ -35,6 +38,13 @@ def untrained(recipe: Recipe) -> Learned:
     return Network.at_random(recipe) if recipe.algorithm == "dqn" else QTable.of_zeros(recipe)
 
 
+def save_learned(learned: Learned, path: Path) -> None:
+    if isinstance(learned, Network):
+        save_network(learned, path)
+    else:
+        save_q_table(learned, path)
+
+
 class Training:
     def __init__(self, learned: Learned, opponent: Entrant, episodes: int, trace: int = 0) -> None:
         require_range("episodes", episodes, 1, MAX_EPISODES)
@@ -52,9 +62,13 @@ class Training:
         self._opponent, self._episodes = opponent, episodes
         self._slow = search_for(lineup) is not None or isinstance(learned, Network)
 
+    @property
+    def trace(self) -> list[Update]:
+        return self.trainer.trace if isinstance(self.trainer, TabularTrainer) else []
+
     def run(
         self, measure: bool = True, at_each_point: Callable[[], None] = lambda: None
-    ) -> Iterator[int]:
+    ) -> Generator[int, None, None]:
         """Yields the episodes of each chunk. What was learned is whole after an interrupt."""
         trainer, learned = self.trainer, self.trainer.learned
         trainer.train(0)  # Compile before the clock starts.

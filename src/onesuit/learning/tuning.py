@@ -1,36 +1,49 @@
 """A search over α, γ and the ε decay with Optuna. Several processes can share one study."""
 
 import time
+import zlib
 from dataclasses import replace
+from typing import Any
 
 import optuna
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
-from onesuit.errors import OnesuitError
+from onesuit.errors import OnesuitError, require_range
 from onesuit.files.settings import as_pairs
-from onesuit.learning.recipe import Recipe
+from onesuit.learning.recipe import MAX_EPISODES, Recipe
 from onesuit.learning.training import Training, untrained
 from onesuit.simulation.batches import Plan
 from onesuit.simulation.chance import Purpose
 from onesuit.simulation.contests import Entrant, evaluate
 
 _TRIES = 5
+_TUNED = ("alpha", "alpha_decay", "gamma", "epsilon_decay")
 
 
 class Tuning:
     def __init__(
-        self, recipe: Recipe, opponent: Entrant, episodes: int, games: int, storage: str, name: str
+        self,
+        recipe: Recipe,
+        opponent: Entrant,
+        episodes: int,
+        games: int,
+        storage: str,
+        name: str | None,
     ) -> None:
+        require_range("episodes", episodes, 1, MAX_EPISODES)
         self._recipe, self._opponent, self._episodes = recipe, opponent, episodes
         self._plan = Plan(recipe.rules, games, recipe.seed, recipe.rounds, purpose=Purpose.TUNING)
         optuna.logging.set_verbosity(optuna.logging.ERROR)
-        self.study = _open_study(storage, name)
         task = [*as_pairs(recipe), f"episodes={episodes}", f"games={games}"]
+        name = name or f"{recipe.algorithm}-{zlib.crc32(' '.join(task).encode()):08x}"
+        self.study = _open_study(storage, name)
         earlier = self.study.user_attrs.get("task", task)
         if earlier != task:
             was = " ".join(pair for pair in earlier if pair not in task)
             raise OnesuitError(f"The study {name} was made with {was}. Name another with --study.")
         self.study.set_user_attr("task", task)
+        if not self.study.get_trials(deepcopy=False):  # The first to beat is the usual recipe.
+            self.study.enqueue_trial({name: getattr(recipe, name) for name in _TUNED})
 
     @property
     def finished(self) -> int:
@@ -38,7 +51,7 @@ class Tuning:
 
     @property
     def best(self) -> Recipe:
-        return replace(self._recipe, **self.study.best_params)
+        return self._with(self.study.best_params)
 
     def run_trial(self) -> None:
         trial = self.study.ask()
@@ -62,7 +75,12 @@ class Tuning:
             trial.suggest_float("alpha_decay", 0.0, 1.0)
         trial.suggest_float("gamma", 0.5, 1.0)
         trial.suggest_float("epsilon_decay", 0.05, 1.0)
-        return replace(self._recipe, **trial.params)
+        return self._with(trial.params)
+
+    def _with(self, settings: dict[str, Any]) -> Recipe:
+        """Three digits are plenty, and make a command that can be read."""
+        short: dict[str, Any] = {name: float(f"{value:.3g}") for name, value in settings.items()}
+        return replace(self._recipe, **short)
 
 
 def _open_study(storage: str, name: str) -> optuna.Study:

@@ -1,6 +1,6 @@
 """Two ways to compare players: in turn in one seat, or together at one table."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -21,12 +21,14 @@ def lineup_of(rules: Rules, entrant: Entrant, seat: int, opponent: Entrant) -> l
 class Evaluation:
     """Each player in turn takes `seat`, from 1, and meets the same shuffles."""
 
-    def __init__(self, plan: Plan, players: Sequence[Entrant], seat: int, opponent: Entrant) -> None:
+    def __init__(
+        self, plan: Plan, players: Sequence[Entrant], seat: int, opponent: Entrant
+    ) -> None:
         self.records = [Record(plan.rounds) for _ in players]
         self._lineups = [lineup_of(plan.rules, player, seat, opponent) for player in players]
         self._plan, self._seat = plan, seat - 1
 
-    def run(self) -> Iterator[int]:
+    def run(self) -> Generator[int, None, None]:
         """Yields the games of each batch. The records are whole at every yield."""
         for batch in play_batches(self._plan, self._lineups):
             for record, scores, counts, seconds in zip(self.records, *batch, strict=True):
@@ -63,7 +65,7 @@ class Tournament:
         self._lineups = [[player(at) for at, player in enumerate(order, 1)] for order in rotations]
         self._plan = plan
 
-    def run(self) -> Iterator[int]:
+    def run(self) -> Generator[int, None, None]:
         count = len(self.players)
         turns = np.arange(count)
         for batch in play_batches(self._plan, self._lineups):

@@ -39,7 +39,7 @@ class Seen:
     """All that a player may look at."""
 
     house: House
-    round: Round
+    this_round: Round
     pile: Pile
     deduced_hole: int  # The hole card, once the pile that it came from has run out.
     hole_of_this_deck: bool
@@ -74,16 +74,18 @@ def tokens_since(game: Game, event: int) -> list[str]:
 
 @jitable
 def position_of(seen: Seen) -> Position:
-    round, unseen, hole = seen.round, seen.pile.unseen, seen.deduced_hole
+    round, unseen, hole = seen.this_round, seen.pile.unseen, seen.deduced_hole
     if hole == UNKNOWN_CARD and unseen == copies(unseen, lowest(unseen)) * one(lowest(unseen)):
         hole = lowest(unseen)
     drawable = without_hole(unseen, hole, seen.hole_of_this_deck)
-    return Position(round.hands[round.turn], round.can_double, up_card(seen), unseen, hole, drawable)
+    return Position(
+        round.hands[round.turn], round.can_double, up_card(seen), unseen, hole, drawable
+    )
 
 
 @jitable
 def up_card(seen: Seen) -> int:
-    return hard_total(seen.round.hands[DEALER])
+    return hard_total(seen.this_round.hands[DEALER])
 
 
 @jitable
@@ -101,7 +103,7 @@ def begin_game(game: Game, root: np.uint64, number: int) -> None:
 def begin_round(game: Game) -> None:
     """Deal, up to the first decision."""
     seen = game.seen
-    start_round(seen.round, seen.house.seats)
+    start_round(seen.this_round, seen.house.seats)
     seen.rounds_left -= 1
     game.event_count = 0
     for _ in range(2 * seen.house.seats + 1):
@@ -114,7 +116,7 @@ def begin_round(game: Game) -> None:
 @jitable
 def act(game: Game, action: int) -> None:
     """The seat on turn takes a legal action, and gets its card."""
-    choose(game.seen.round, action)
+    choose(game.seen.this_round, action)
     game.events[game.event_count] = _ACTION_EVENTS + action
     game.event_count += action != HIT
     if action != STAND:
@@ -128,13 +130,13 @@ def end_round(game: Game) -> None:
     if seen.hole_of_this_deck:
         piles.see_card(seen.pile, game.shoe.hole)
     _show(game, game.shoe.hole)
-    while seen.round.phase != OVER:
+    while seen.this_round.phase != OVER:
         _deal_face_up(game)
     for seat in range(seen.house.seats):
-        result = points(seen.round, seat)
+        result = points(seen.this_round, seat)
         seen.scores[seat] += result
         game.counts[seat, DRAWS + (result > 0) - (result < 0)] += 1
-        game.counts[seat, DOUBLES] += seen.round.stakes[seat] == DOUBLED_STAKE
+        game.counts[seat, DOUBLES] += seen.this_round.stakes[seat] == DOUBLED_STAKE
     piles.clear_table(seen.pile)
     if piles.is_past_cut(seen.pile, seen.house):
         reshuffle(game, True)
@@ -172,6 +174,6 @@ def _deal_face_up(game: Game) -> None:
 
 @jitable
 def _show(game: Game, card: int) -> None:
-    give_card(game.seen.round, game.seen.house, card)
+    give_card(game.seen.this_round, game.seen.house, card)
     game.events[game.event_count] = card
     game.event_count += 1

@@ -73,8 +73,8 @@ def search_for(players: Sequence[Player]) -> Search | None:
 @jitable
 def play_seats(game: Game, seats: Seats, search: Search | None) -> bool:
     """Play until an outside player must act, which returns True, or all have finished."""
-    while game.seen.round.phase == CHOICE:
-        seat = seats.at[game.seen.round.turn]
+    while game.seen.this_round.phase == CHOICE:
+        seat = seats.at[game.seen.this_round.turn]
         if seat.kind == OUTSIDE:
             return True
         act(game, _choose(seat, game.seen, game.dice, search))
@@ -83,7 +83,7 @@ def play_seats(game: Game, seats: Seats, search: Search | None) -> bool:
 
 @jitable
 def _choose(seat: Seat, seen: Seen, dice: Dice, search: Search | None) -> int:
-    round = seen.round
+    round = seen.this_round
     if seat.kind == LOOKUP and seat.features == TOTAL:  # A shortcut for the commonest player.
         return int(seat.policy[cell(round.hands[round.turn], round.can_double, up_card(seen))])
     if seat.kind == LOOKUP:
@@ -98,7 +98,7 @@ def _choose(seat: Seat, seen: Seen, dice: Dice, search: Search | None) -> int:
 @jitable
 def _pose(search: Search, seat: Seat, seen: Seen) -> None:
     """No card is ever missed here, so there is a single scenario."""
-    round, pile, hole = seen.round, seen.pile, seen.deduced_hole
+    round, pile, hole = seen.this_round, seen.pile, seen.deduced_hole
     search.house = seen.house
     search.seat, search.hand = round.turn, round.hands[round.turn]
     search.can_double, search.up_card, search.left = round.can_double, up_card(seen), pile.left

@@ -46,7 +46,7 @@ class Mean:
 def grades_of(scores: Numbers, seat: int) -> Numbers:
     """The grade of one seat, from 0, in each game of scores[game, seat]."""
     gaps = reduce(np.maximum, scores.T) - scores[:, seat]
-    return np.take(GRADES, band(gaps))
+    return np.asarray(np.take(GRADES, band(gaps)))
 
 
 @dataclass

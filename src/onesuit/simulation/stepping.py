@@ -28,7 +28,7 @@ _NO_ACTION = -1
 @kernel
 def _begin(game: Game, root: np.uint64, number: int) -> None:
     begin_game(game, root, number)
-    game.seen.round.phase = OVER
+    game.seen.this_round.phase = OVER
 
 
 @kernel
@@ -57,7 +57,7 @@ class SteppedGame:
     @property
     def turn(self) -> int | None:
         """The outside seat, from 0, that must act."""
-        round = self.record.seen.round
+        round = self.record.seen.this_round
         return int(round.turn) if round.phase == CHOICE else None
 
     def begin(self, root: np.uint64, number: int) -> None:

@@ -36,7 +36,7 @@ class Steps(NamedTuple):
 def _begin(games: list[Game], root: np.uint64) -> None:
     for number in range(len(games)):
         begin_game(games[number], root, number)
-        games[number].seen.round.phase = OVER
+        games[number].seen.this_round.phase = OVER
 
 
 @kernel
@@ -45,7 +45,7 @@ def _step(
 ) -> None:
     for index in range(len(games)):
         game = games[index]
-        round, seat = game.seen.round, game.seen.round.turn
+        round, seat = game.seen.this_round, game.seen.this_round.turn
         if round.phase != OVER:
             act(game, min(actions[index], DOUBLE if round.can_double else HIT))
         else:

@@ -4,8 +4,8 @@ from onesuit.compiling import jitable, kernel
 from onesuit.game.cards import ACE, TEN, copies
 from onesuit.game.hands import DEALER_STANDS, dealer_draws, total
 from onesuit.solver.memo import NOT_FOUND, Row, recall, remember
-from onesuit.solver.search import DEALER_TOTALS, Search
-from onesuit.solver.stock import Stock, chance, dealer_gets, refilled, stock_key
+from onesuit.solver.search import DEALER_TOTALS, Search, ready_to_draw
+from onesuit.solver.stock import Stock, chance, dealer_gets, stock_key
 
 
 @jitable
@@ -31,7 +31,7 @@ def dealer_totals(search: Search, stock: Stock) -> Row:
         memo.numbers[row + _column(stock)] = 1.0
         return row
     if not stock.hole_in_pool:
-        stock = refilled(stock, search.house, search.leftovers_return)
+        stock = ready_to_draw(search, stock)
     for card in range(ACE, TEN + 1):
         if copies(stock.pool, card) == 0:
             continue

@@ -18,7 +18,7 @@ _CAUTIONS = (1.0, 0.5, 0.0)
 def decide(search: Search) -> int:
     """The best action, with the working left in `search`. If its memo is full, there is none."""
     for caution in _CAUTIONS:
-        search.caution = caution
+        search.caution, search.met_reshuffle = caution, False
         search.exact = caution == _CAUTIONS[0]
         if search.for_grade:
             pay_grade(search, search.exact)

@@ -22,8 +22,8 @@ from onesuit.game.rules import MAX_SEATS
 from onesuit.solver.dealer import dealer_is_done, dealer_totals
 from onesuit.solver.memo import NOT_FOUND, Row, recall, remember
 from onesuit.solver.queue import NOBODY_WAITS, Queue, front, push, rest
-from onesuit.solver.search import DEALER_TOTALS, RESULTS, Search
-from onesuit.solver.stock import Stock, chance, refilled, seat_draws, stock_key
+from onesuit.solver.search import DEALER_TOTALS, RESULTS, Search, ready_to_draw
+from onesuit.solver.stock import Stock, chance, seat_draws, stock_key
 
 
 @jitable
@@ -134,7 +134,7 @@ def endings(search: Search, stock: Stock, queue: Queue) -> tuple[Row, int]:
     if action == STAND:
         _add(search, row, 1.0, endings(search, stock, rest(queue)), (seat, hand, 1))
         return row, levels
-    stock = refilled(stock, search.house, search.leftovers_return)
+    stock = ready_to_draw(search, stock)
     for card in range(ACE, TEN + 1):
         if copies(stock.pool, card) == 0:
             continue

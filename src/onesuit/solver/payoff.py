@@ -88,7 +88,9 @@ def _choose_watched(search: Search, watch: bool) -> None:
     for seat in range(search.seat + 1, MAX_SEATS if watch else 0):
         lead = search.standings.leads[seat]
         for widest in WIDEST_GAPS:
-            if lead - _SWING <= widest < lead + _SWING and _has_result(search.standings.hands[seat]):
+            if lead - _SWING <= widest < lead + _SWING and _has_result(
+                search.standings.hands[seat]
+            ):
                 search.watched_lead = max(search.watched_lead, lead) if search.watched else lead
                 search.watched |= 1 << seat
 

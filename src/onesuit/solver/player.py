@@ -17,8 +17,8 @@ from onesuit.game.hands import DEALER_STANDS, Hand, add_card, is_bust, outcome
 from onesuit.game.round import DOUBLE, DOUBLED_STAKE, HIT, STAND
 from onesuit.solver.later_seats import endings
 from onesuit.solver.memo import NOT_FOUND, recall, remember
-from onesuit.solver.search import DEALER_TOTALS, Scenario, Search, Value, first_stock
-from onesuit.solver.stock import Stock, chance, refilled, seat_draws
+from onesuit.solver.search import DEALER_TOTALS, Scenario, Search, Value, first_stock, ready_to_draw
+from onesuit.solver.stock import Stock, chance, seat_draws
 
 _NOTHING = Value(0.0, 0.0, 0.0, 0.0)
 _FIELDS = len(_NOTHING)
@@ -63,7 +63,7 @@ def follow(search: Search, scenario: Scenario, length: int) -> tuple[float, Stoc
     """The chance of this scenario together with my first cards, and the stock after them."""
     weight, stock = scenario.weight, first_stock(search, scenario)
     for index in range(length):
-        stock, card = refilled(stock, search.house, search.leftovers_return), search.drawn[index]
+        stock, card = ready_to_draw(search, stock), search.drawn[index]
         if copies(stock.pool, card) == 0:
             return 0.0, stock
         weight *= chance(stock, card)
@@ -100,7 +100,7 @@ def _next_cards(search: Search, line: Line) -> tuple[int, bool]:
         weight, stock = follow(search, search.scenarios[index], line.length)
         if weight > 0.0:
             reshuffles = stock.left == 0
-            pool = refilled(stock, search.house, search.leftovers_return).pool
+            pool = ready_to_draw(search, stock).pool
             for card in range(ACE, TEN + 1):
                 possible |= (copies(pool, card) > 0) << card
     return possible, reshuffles

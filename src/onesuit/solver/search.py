@@ -12,7 +12,7 @@ from onesuit.game.hands import BEST_TOTAL, DEALER_STANDS, Hand
 from onesuit.game.round import DOUBLED_STAKE
 from onesuit.game.rules import MAX_SEATS, House
 from onesuit.solver.memo import Memo
-from onesuit.solver.stock import Stock
+from onesuit.solver.stock import Stock, refilled
 
 # The dealer ends on 17, 18, 19, 20, 21 or a bust, in this order.
 DEALER_TOTALS = BEST_TOTAL - DEALER_STANDS + 2
@@ -84,6 +84,7 @@ class Search:
     # The part of each that comes from each next card.
     after_card: Annotated[Any, Fixed((TEN + 1, 3, len(Value._fields)), float)]
     exact: bool
+    met_reshuffle: bool
 
 
 @jitable
@@ -96,3 +97,9 @@ def first_stock(search: Search, scenario: Scenario) -> Stock:
         scenario.dealer,
         scenario.hole_in_pool,
     )
+
+
+@jitable
+def ready_to_draw(search: Search, stock: Stock) -> Stock:
+    search.met_reshuffle |= stock.left == 0
+    return refilled(stock, search.house, search.leftovers_return)

@@ -30,6 +30,7 @@ class Solution:
     action: str
     values: dict[str, Value]
     exact: bool
+    met_reshuffle: bool  # Whether the pile runs out on any line of play.
     next_card: dict[int, float]  # The chance of each card, if I take one.
     after_card: dict[str, dict[int, float]]  # The points from hit and double, given that card.
     dealer_totals: list[float]  # The chance of 17 to 21 and of a bust, if I stand.
@@ -122,9 +123,12 @@ def _read(search: Search, seen: Observation, action: int, complete: bool) -> Sol
             for index, name in enumerate(seen.legal_actions)
         },
         exact=bool(search.exact) and complete,
+        met_reshuffle=bool(search.met_reshuffle),
         next_card=next_card,
         after_card={
-            name: {card: float(search.after_card[card, index, 1]) / p for card, p in next_card.items()}
+            name: {
+                card: float(search.after_card[card, index, 1]) / p for card, p in next_card.items()
+            }
             for index, name in enumerate(seen.legal_actions)
             if name != "stand"
         },

@@ -87,7 +87,9 @@ def parse_lines(text: str, first_line: int = 1) -> list[tuple[int, Token]]:
     tokens = []
     for number, line in enumerate(lines, first_line):
         try:
-            tokens += [(number, parse_token(word)) for word in _WORD.findall(line.partition("#")[0])]
+            tokens += [
+                (number, parse_token(word)) for word in _WORD.findall(line.partition("#")[0])
+            ]
         except InvalidTokenError as error:
             error.line = number
             raise

@@ -1,0 +1,3 @@
+from onesuit.cli import main
+
+main()

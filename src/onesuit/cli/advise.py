@@ -1,0 +1,116 @@
+"""`onesuit advise` and `onesuit explain`: one decision."""
+
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from onesuit.agents.advice import advice_from
+from onesuit.cli.inputs import game_in
+from onesuit.cli.options import (
+    AgentName,
+    AsJson,
+    GameFile,
+    GivenRules,
+    Opponents,
+    Rounds,
+    only_given,
+)
+from onesuit.cli.output import print_document, print_json
+from onesuit.errors import OnesuitError
+from onesuit.game.charts import Chart
+from onesuit.game.observation import Observation
+from onesuit.table.observing import observe
+from onesuit.table.saved_game import Setup
+from onesuit.table.table import Table
+
+if TYPE_CHECKING:
+    from onesuit.agents.base import Agent
+
+Transcript = Annotated[str | None, Argument(help="The game so far, in quotes.", show_default=False)]
+Hand = Annotated[str | None, Option(metavar="CARDS", help='My cards, such as "T 6".')]
+Up = Annotated[str | None, Option(metavar="CARD", help="The dealer's up-card.")]
+Seen = Annotated[str | None, Option(metavar="CARDS", help="The discards since the last shuffle.")]
+
+
+def _command(show: "Callable[[Agent, Observation, Chart, bool], None]") -> Callable[..., None]:
+    """The two commands take the same options."""
+
+    def command(
+        given: GivenRules,
+        transcript: Transcript = None,
+        file: GameFile = None,
+        hand: Hand = None,
+        up: Up = None,
+        seen: Seen = None,
+        agent: AgentName = "exact",
+        opponents: Opponents = None,
+        rounds: Rounds = None,
+        as_json: AsJson = False,
+    ) -> None:
+        position = only_given(hand=hand, up=up, seen=seen)
+        if (transcript is not None) + (file is not None) + bool(position) != 1:
+            raise OnesuitError("Give one of: a transcript, --file, or --hand with --up.")
+        if position and (hand is None or up is None):
+            raise OnesuitError("A position needs both --hand and --up.")
+        options = {"opponents": opponents, "rounds": rounds}
+        setup, observation = _decision(given, transcript, file, position, options)
+        from onesuit.agents.loading import assumed_chart, load_agent
+
+        others = load_agent(setup.opponents, setup.rules)
+        chooser = load_agent(agent, setup.rules, others, observation.seat)
+        show(chooser, observation, assumed_chart(others), as_json)
+
+    command.__name__, command.__doc__ = show.__name__, show.__doc__
+    return command
+
+
+def _decision(
+    given: GivenRules,
+    transcript: str | None,
+    file: Path | None,
+    position: dict[str, str],
+    options: dict[str, Any],
+) -> tuple[Setup, Observation]:
+    if file is not None:
+        setup, log = game_in(file, given, **options)
+    else:
+        setup = Setup(rules=given.over(), **only_given(**options))
+        table = Table.from_position(setup.rules, **position) if position else Table(setup.rules)
+        table.enter(transcript or "")
+        log = table._log
+    return replace(setup, rules=log.state.rules), observe(log.state, setup.rounds)
+
+
+@_command
+def advise(agent: "Agent", seen: Observation, later_seats: Chart, as_json: bool) -> None:
+    """Say what the seat on turn should do, and what each action is worth.
+
+    Example: onesuit advise "2 3 4 5 T 9 6 7 8 T T s s s A s"
+    """
+    advice = advice_from(agent, seen, later_seats)
+    if as_json:
+        print_json(advice.to_dict())
+        return
+    print(f"Seat {seen.seat}: {advice.action.upper()}")
+    for action, value in advice.ev.items():
+        print(f"  {action:<7}{value:+.6f}{'' if advice.exact else ' (estimate)'}")
+    odds = ", ".join(f"{card} {chance:.0%}" for card, chance in advice.hole.items())
+    print(f"Hole card: {odds}. Left to draw: {advice.pile}.\n{advice.note}".rstrip())
+
+
+@_command
+def explain(agent: "Agent", seen: Observation, later_seats: Chart, as_json: bool) -> None:
+    """Say why an agent acts as it does: one sentence, then the working.
+
+    Example: onesuit explain --hand "T 6" --up 9 --seen "2 3 K"
+    """
+    from onesuit.explain import why
+
+    document = why.explain(agent, seen, later_seats)
+    if as_json:
+        print_json(advice_from(agent, seen, later_seats).to_dict() | asdict(document))
+    else:
+        print_document(document)

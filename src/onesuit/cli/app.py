@@ -1,0 +1,92 @@
+"""The command's entry point, where errors become plain messages."""
+
+import io
+import sys
+import warnings
+from typing import Annotated, Any
+
+import typer
+
+from onesuit.cli import (
+    advise,
+    chart,
+    doctor,
+    evaluate,
+    play,
+    quiz,
+    report,
+    review,
+    serve,
+    table,
+    tournament,
+    train,
+    tune,
+)
+from onesuit.cli.options import with_rule_options
+from onesuit.errors import OnesuitError, OnesuitWarning
+
+_BAD_INPUT = 2
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+for command in (
+    table.table,
+    serve.serve,
+    advise.advise,
+    advise.explain,
+    play.play,
+    review.review,
+    evaluate.evaluate,
+    tournament.tournament,
+    chart.chart,
+    train.train,
+    tune.tune,
+    report.report,
+    quiz.quiz,
+    doctor.doctor,
+):
+    app.command()(with_rule_options(command))
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"onesuit {version('onesuit')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _about(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Blackjack with a one-suit deck: exact advice at the table, learners, and explanations.
+
+    Example: onesuit table
+    """
+
+
+def _show_warning(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
+    if issubclass(category, OnesuitWarning):
+        print(f"Warning: {message}", file=sys.stderr)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # An old console may have no ± or ε.
+    if not sys.warnoptions:
+        warnings.showwarning = _show_warning
+    try:
+        app(prog_name="onesuit")
+    except OnesuitError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(_BAD_INPUT)

@@ -1,0 +1,100 @@
+"""`onesuit doctor`: the check for the night before."""
+
+import time
+from collections.abc import Callable
+from importlib.util import find_spec
+
+import typer
+
+from onesuit.agents.advice import advise
+from onesuit.errors import OnesuitError
+from onesuit.files.storage import HOME_VARIABLE
+from onesuit.game.rules import Rules
+from onesuit.table.table import Table
+
+
+def doctor() -> None:
+    """Compile everything, solve a known position, and test that games can be saved.
+
+    Example: onesuit doctor
+    """
+    checks: dict[str, Callable[[], str]] = {
+        "saving games": _saving,
+        "the solver": _solver,
+        "the simulator": _simulator,
+        "training": _training,
+        "the page": _page,
+    }
+    failed = False
+    print("The first run compiles, for a minute or so.")
+    for name, check in checks.items():
+        print(f"{name + ':':<16}", end="", flush=True)
+        started = time.perf_counter()
+        try:
+            print(f"ok, {check()} ({time.perf_counter() - started:.1f} s)")
+        except Exception as error:  # Whatever it is, the other checks are still worth having.
+            print(f"FAILED: {error}")
+            failed = True
+    if find_spec("jax") is None:
+        print('To train a network, which is optional: pip install ".[dqn]" in the onesuit folder.')
+    print("Mend what failed before the night." if failed else "Ready for the table.")
+    raise typer.Exit(int(failed))
+
+
+def _require(condition: bool, problem: str) -> None:
+    if not condition:
+        raise OnesuitError(problem)
+
+
+def _saving() -> str:
+    from onesuit.session.game_file import games_folder, new_game_path
+    from onesuit.session.session import Session
+    from onesuit.table.saved_game import Setup
+    from onesuit.table.tokens import parse_token
+
+    session = Session.begin(Setup(), new_game_path(games_folder()).with_suffix(".check"))
+    session.key(parse_token("A"))
+    _require(not session.unsaved, f"{session.unsaved} Set {HOME_VARIABLE} to another folder.")
+    reopened = Session.open(session.file.path, Setup())
+    session.file.delete()
+    _require(reopened.log.tokens == session.log.tokens, "a saved game came back changed.")
+    return f"in {games_folder()}"
+
+
+def _solver() -> str:
+    table = Table(Rules())
+    table.enter("2 3 4 5 T 9 6 7 8 T T s s s A s")
+    advice = advise(table, agent="grade")
+    _require((advice.hole, advice.ev["stand"]) == ({"T": 1.0}, 1.0), f"a wrong answer: {advice}")
+    return "it deduces the hole card, and stands to win"
+
+
+def _simulator() -> str:
+    from onesuit.agents.loading import load_agent
+    from onesuit.simulation.batches import Plan
+    from onesuit.simulation.contests import evaluate
+
+    plan, basic = Plan(Rules(), games=20), load_agent("basic", Rules())
+    exact = load_agent("exact", Rules())
+    through_table = load_agent(lambda seen: exact.choose(seen).action, Rules())
+    records = evaluate(plan, [exact.player, through_table.player, basic.player], 3, basic.player)
+    _require(records[0].points == records[1].points, "it disagrees with the table.")
+    return "it scores games as the table does"
+
+
+def _training() -> str:
+    from onesuit.agents.loading import load_agent
+    from onesuit.learning.recipe import Recipe
+    from onesuit.learning.training import Training, untrained
+
+    learned = untrained(Recipe())
+    sum(Training(learned, load_agent("basic", Rules()).player, 100_000).run())
+    _require(learned.curve[-1].ev_per_round > learned.curve[0].ev_per_round, "it learned nothing.")
+    return "Q-learning improves"
+
+
+def _page() -> str:
+    from onesuit.web.app import STATIC
+
+    _require((STATIC / "index.html").is_file(), "its files are missing. Install onesuit again.")
+    return "its files are there"

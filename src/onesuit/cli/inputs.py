@@ -1,0 +1,93 @@
+"""From options to the things that commands work on."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from onesuit.agents.names import LEARNERS, NAMES, refuse_unasked_code
+from onesuit.cli.options import GivenRules, only_given
+from onesuit.cli.output import note
+from onesuit.errors import OnesuitError
+from onesuit.game.rules import check_seat
+from onesuit.table.log import Log
+from onesuit.table.saved_game import Setup, load_game
+
+if TYPE_CHECKING:
+    from onesuit.agents.base import Agent
+    from onesuit.explain.survey import Setting
+    from onesuit.session.session import Session
+
+
+def setup_from(given: GivenRules, **options: Any) -> Setup:
+    setup = Setup(rules=given.over(), **only_given(**options))
+    check_seat(setup.rules, setup.seat)
+    return setup
+
+
+def setting_from(
+    given: GivenRules, seat: int | None, opponents: str | None, rounds: int | None, seed: int
+) -> "Setting":
+    from onesuit.agents.loading import load_agent
+    from onesuit.explain.survey import Setting
+
+    setup = setup_from(given, seat=seat, opponents=opponents, rounds=rounds)
+    others = load_agent(setup.opponents, setup.rules)
+    if others.method == "grade":  # Its rivals count too.
+        others = load_agent("grade", setup.rules, others)
+    return Setting(setup.rules, setup.seat, others, setup.rounds, seed)
+
+
+def agent_in(setting: "Setting", name: str) -> "Agent":
+    from onesuit.agents.loading import load_agent
+
+    return load_agent(name, setting.rules, setting.opponents, setting.seat).in_seat(setting.seat)
+
+
+def game_in(path: Path, given: GivenRules, **options: Any) -> tuple[Setup, Log]:
+    """A saved game keeps its own rules. Its other settings yield to the options."""
+    saved, log = load_game(path, given.over())
+    if saved and given.over(saved.rules) != saved.rules:
+        note(f"Warning: {path} carries its own rules, which are used: {saved.rules}.")
+    base = saved or Setup(rules=log.rules)
+    refuse_unasked_code(path, base, opponents=options["opponents"])
+    return replace(base, **only_given(**options)), log
+
+
+def latest_game() -> Path:
+    from onesuit.session.game_file import games_folder, saved_games
+
+    if not (games := saved_games()):
+        raise OnesuitError(f"There is no saved game in {games_folder()}.")
+    return games[0]
+
+
+def session_in(path: Path, given: GivenRules, **options: Any) -> "Session":
+    """Open the game at `path`, or begin one there. Options correct what it was set up with."""
+    from onesuit.session.session import Session
+
+    if not os.path.exists(path):  # noqa: PTH110 - unlike Path.exists, it never raises.
+        return Session.begin(with_agents_checked(setup_from(given, **options)), path)
+    session = Session.open(path, Setup(rules=given.over()))
+    refuse_unasked_code(path, session.setup, agent=options["agent"], opponents=options["opponents"])
+    setup = replace(session.setup, rules=given.over(session.setup.rules), **only_given(**options))
+    if options.get("seat") is not None:
+        check_seat(given.over(session.log.state.rules), setup.seat)
+    if setup != session.setup:
+        session.change_setup(with_agents_checked(setup))
+    return session
+
+
+def with_agents_checked(setup: Setup) -> Setup:
+    """Refuse a wrong name, and train a learner, before the game and not in it."""
+    if setup.agent in LEARNERS or not {setup.agent, setup.opponents} <= set(NAMES):
+        from onesuit.agents.loading import load_agent
+
+        others = load_agent(setup.opponents, setup.rules)
+        load_agent(setup.agent, setup.rules, others, setup.seat).in_seat(setup.seat)
+    # A resumed game must find its files from any folder.
+    agent, opponents = (
+        str(Path(name).resolve()) if name not in NAMES and Path(name).is_file() else name
+        for name in (setup.agent, setup.opponents)
+    )
+    return replace(setup, agent=agent, opponents=opponents)

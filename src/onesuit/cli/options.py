@@ -1,0 +1,108 @@
+"""The options that commands share. Each means the same wherever it appears."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from onesuit.agents.names import NAMES
+from onesuit.game.rules import Rules
+
+_AGENTS = f"{', '.join(NAMES)}, a chart, Q-table or network file, or package.module:name"
+
+AgentName = Annotated[str, Option("--agent", metavar="AGENT", help=f"Who decides: {_AGENTS}.")]
+OptionalAgent = Annotated[
+    str | None, Option("--agent", metavar="AGENT", help=f"Who decides: {_AGENTS}. [default: grade]")
+]
+AgentNames = Annotated[
+    list[str] | None, Option("--agent", metavar="AGENT", help=f"Repeat it for several: {_AGENTS}.")
+]
+Opponents = Annotated[
+    str | None,
+    Option(
+        metavar="AGENT",
+        help="Who sits in the other seats. The solver assumes that play if it is a chart, and "
+        "otherwise basic. [default: basic]",
+    ),
+]
+Seat = Annotated[int | None, Option(metavar="K", help="My seat, from 1. [default: 1]")]
+Rounds = Annotated[int | None, Option(metavar="N", help="A game's length. [default: 20]")]
+Games = Annotated[
+    int | None, Option(metavar="N", help="Games to simulate. [default: a few seconds' worth]")
+]
+Seed = Annotated[int, Option(metavar="S", help="The same seed gives the same cards.")]
+FreshSeed = Annotated[
+    int | None,
+    Option("--seed", metavar="S", help="The same seed gives the same cards. [default: new]"),
+]
+Threads = Annotated[
+    int | None, Option(metavar="N", help="They never change a result. [default: every processor]")
+]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
+GameFile = Annotated[
+    Path | None, Option("--file", metavar="FILE", help="A saved game, or a bare transcript.")
+]
+Resume = Annotated[bool, Option("--resume", help="Go on with the latest saved game.")]
+
+_RULE_OPTIONS = {
+    "seats": Annotated[int | None, Option(metavar="N", help="Players, 1 to 5. [default: 5]")],
+    "suits": Annotated[
+        int | None, Option(metavar="N", help="The deck is 13 × this, 1 to 32. [default: 1]")
+    ],
+    "reshuffle": Annotated[
+        str | None,
+        Option(metavar="discards|fresh", help="What follows an empty pile. [default: discards]"),
+    ],
+    "cut": Annotated[
+        int | None,
+        Option(metavar="N", help="Shuffle all before a deal if fewer are left. [default: 0]"),
+    ],
+    "deal": Annotated[
+        str | None,
+        Option(metavar="round-robin|pairs", help="The deal's order. [default: round-robin]"),
+    ],
+    "hit_soft_17": Annotated[
+        bool | None, Option("--hit-soft-17/--no-hit-soft-17", help="The dealer draws on soft 17.")
+    ],
+}
+
+
+@dataclass(frozen=True)
+class GivenRules:
+    """The rule options that the user gave. The others come from a file, or are the defaults."""
+
+    fields: dict[str, Any]
+
+    def over(self, base: Rules | None = None) -> Rules:
+        return replace(base or Rules(), **self.fields)
+
+
+def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the rule options in place of its `given` parameter."""
+    parameters = dict(inspect.signature(command).parameters)
+    if parameters.pop("given", None) is None:
+        return command
+    parameters |= {
+        name: inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+        for name, kind in _RULE_OPTIONS.items()
+    }
+
+    @functools.wraps(command)
+    def wrapper(**options: Any) -> None:
+        fields = {name: options.pop(name) for name in _RULE_OPTIONS}
+        given = {
+            n: v.lower() if isinstance(v, str) else v for n, v in fields.items() if v is not None
+        }
+        command(GivenRules(given), **options)
+
+    wrapper.__signature__ = inspect.Signature(list(parameters.values()))  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {name: value.annotation for name, value in parameters.items()}
+    return wrapper
+
+
+def only_given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}

@@ -1,0 +1,66 @@
+"""`onesuit play`: the program deals."""
+
+import sys
+from typing import Annotated
+
+from typer import Option
+
+from onesuit.cli.inputs import setup_from, with_agents_checked
+from onesuit.cli.options import AgentNames, FreshSeed, GivenRules, Rounds, Seat
+from onesuit.cli.output import note, print_document
+from onesuit.cli.table import run_screen
+from onesuit.errors import OnesuitError
+
+_USUAL_PACE = 0.6
+
+
+def play(
+    given: GivenRules,
+    agents: AgentNames = None,
+    seat: Seat = None,
+    watch: Annotated[bool, Option("--watch", help="Take no seat.")] = False,
+    rehearse: Annotated[
+        bool, Option("--rehearse", help="Key dealt cards into the real table, against the clock.")
+    ] = False,
+    pace: Annotated[
+        float | None,
+        Option(metavar="SECONDS", min=0, help="Between cards. [default: 0.6, or 1.5 to rehearse]"),
+    ] = None,
+    rounds: Rounds = None,
+    seed: FreshSeed = None,
+) -> None:
+    """Play against agents, watch them, or rehearse the graded night.
+
+    The agents fill the other seats in order. In a rehearsal the first one advises you.
+
+    Example: onesuit play --seat 3 --agent exact --agent q-learning
+    """
+    setup = setup_from(given, seat=seat, rounds=rounds, agent=agents[0] if agents else None)
+    interactive = sys.stdin.isatty() and sys.stdout.isatty()
+    if rehearse and (watch or not interactive):
+        raise OnesuitError("A rehearsal needs you in a seat, at a terminal.")
+    note("Getting ready. The first run compiles, for up to a minute.")
+    from onesuit.agents.loading import load_agent
+    from onesuit.session.practice import USUAL_RIVALS, Practice, fresh_seed
+    from onesuit.session.rehearsal import USUAL_PACE, Rehearsal
+
+    seed = fresh_seed() if seed is None else seed
+    if rehearse:
+        rehearsal = Rehearsal(
+            with_agents_checked(setup), seed, USUAL_PACE if pace is None else pace
+        )
+        run_screen(rehearsal.session, rehearsal)
+        return
+    rivals = [load_agent(name, setup.rules) for name in agents or USUAL_RIVALS]
+    practice = Practice(setup.rules, None if watch else setup.seat, rivals, setup.rounds, seed)
+    if interactive:
+        from onesuit.terminal.play_page import PlayPage
+        from onesuit.terminal.screen import Screen
+
+        Screen().run(PlayPage(practice, _USUAL_PACE if pace is None else pace))
+    else:
+        from onesuit.terminal.piped import play_piped
+
+        play_piped(practice)
+    print_document(practice.review().document())
+    print(f"--seed {seed} replays these shuffles.")

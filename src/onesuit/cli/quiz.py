@@ -1,0 +1,61 @@
+"""`onesuit quiz`: a mock oral."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from onesuit.cli.inputs import agent_in, setting_from
+from onesuit.cli.options import AgentName, FreshSeed, GivenRules, Opponents, Rounds, Seat
+from onesuit.cli.output import note, print_document
+from onesuit.document import Document
+from onesuit.errors import OnesuitError
+
+if TYPE_CHECKING:
+    from onesuit.explain.quiz import Question, Quiz
+
+
+def quiz(
+    given: GivenRules,
+    agent: AgentName = "q-learning",
+    drill: Annotated[
+        bool, Option("--drill", help="More questions; missed ones come back.")
+    ] = False,
+    seat: Seat = None,
+    opponents: Opponents = None,
+    rounds: Rounds = None,
+    seed: FreshSeed = None,
+) -> None:
+    """Practise the oral on your own agent: three questions, or a longer drill.
+
+    Example: onesuit quiz --agent exact --drill
+    """
+    from onesuit.explain.quiz import Quiz
+    from onesuit.session.practice import fresh_seed
+
+    setting = setting_from(given, seat, opponents, rounds, fresh_seed() if seed is None else seed)
+    note("Drawing the questions. The first run compiles, for up to a minute.")
+    oral = Quiz(agent_in(setting, agent), setting, drill)
+    try:
+        while question := oral.question:
+            print(f"\n{oral.position}")
+            print_document(Document(question.text))
+            oral.mark(_ask(oral, question))
+    except (EOFError, KeyboardInterrupt):
+        print(f"\nStopped: {oral.right} right, {oral.wrong} missed.")
+    else:
+        print(f"\n{oral.summary}")
+
+
+def _ask(oral: "Quiz", question: "Question") -> bool:
+    while True:
+        try:
+            right = oral.check(input("Your answer: "))
+            break
+        except OnesuitError as error:
+            print(error)
+    verdict = {True: "Right.", False: "Not quite.", None: "A model answer:"}[right]
+    points = "".join(f"\n  - {point}" for point in question.points)
+    print_document(Document(f"\n{verdict} {question.answer}{points}"))
+    while right is None:
+        right = {"y": True, "n": False}.get(input("Did you make those points? y/n: ")[:1].lower())
+    return right

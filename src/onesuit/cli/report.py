@@ -1,0 +1,37 @@
+"""`onesuit report`: one page about one agent."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from onesuit.cli.inputs import agent_in, setting_from
+from onesuit.cli.options import AgentName, GivenRules, Opponents, Rounds, Seat, Seed
+from onesuit.files.storage import check_writable, unused, write_whole
+from onesuit.progress import progress_bar
+
+
+def report(
+    given: GivenRules,
+    agent: AgentName = "q-learning",
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="Where to save it. [default: a new file here]")
+    ] = None,
+    seat: Seat = None,
+    opponents: Opponents = None,
+    rounds: Rounds = None,
+    seed: Seed = 0,
+) -> None:
+    """Write one HTML page on an agent: its method, policy, results, mistakes and limits.
+
+    Example: onesuit report --agent basic --out report.html
+    """
+    from onesuit.explain import report as writer
+
+    out = out or unused(Path("report.html"))
+    check_writable(out)
+    setting = setting_from(given, seat, opponents, rounds, seed)
+    subject = agent_in(setting, agent)
+    with progress_bar("Measuring", writer.STEPS) as advance:
+        write_whole(out, writer.report(subject, setting, advance))
+    print(f"Saved {out}. Open it in a browser to read or print.")

@@ -1,0 +1,106 @@
+"""Every seat at the class table, for PettingZoo. An episode is a whole game."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from onesuit.envs.spaces import checked_actions, checked_options, new_root, observation_box
+from onesuit.game.features import write_columns
+from onesuit.game.round import ACTIONS, legal_actions
+from onesuit.game.rules import CLASS_ROUNDS, Rules
+from onesuit.simulation.players import OUTSIDE, Player
+from onesuit.simulation.stepping import SteppedGame
+from onesuit.table.table import Table
+
+
+class OneSuitAECEnv(AECEnv):  # type: ignore[misc]
+    """The agents are "seat_1" and so on. All are paid at each round's end.
+
+    A seat that is not on turn sees its latest decision, with no legal action.
+    """
+
+    metadata = {"name": "onesuit_v0", "render_modes": ["ansi"], "is_parallelizable": False}  # noqa: RUF012
+
+    def __init__(
+        self,
+        *,
+        rules: Rules | None = None,
+        features: str = "hi-lo",
+        rounds: int = CLASS_ROUNDS,
+        render_mode: str | None = None,
+        **rule_options: Any,
+    ) -> None:
+        super().__init__()
+        self._legal = 0  # How many actions the seat on turn has.
+        self._rules, self._features = checked_options(rules, rule_options, features, rounds)
+        self._rounds, self._rng, self.render_mode = rounds, np.random.default_rng(), render_mode
+        self._game = SteppedGame(self._rules, [Player(OUTSIDE)] * self._rules.seats, rounds)
+        self.possible_agents = [f"seat_{seat}" for seat in range(1, self._rules.seats + 1)]
+        self.action_spaces = {name: spaces.Discrete(len(ACTIONS)) for name in self.possible_agents}
+        self.observation_spaces = {
+            name: spaces.Dict(
+                observation=observation_box(self._rules, self._features),
+                action_mask=spaces.Box(0, 1, (len(ACTIONS),), np.int8),
+            )
+            for name in self.possible_agents
+        }
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        self._rng = self._rng if seed is None else np.random.default_rng(seed)
+        self._game.begin(new_root(self._rng), 0)
+        self._table = Table(self._rules, rounds=self._rounds)
+        self.agents = self.possible_agents[:]
+        self.rewards = dict.fromkeys(self.agents, 0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {name: {} for name in self.agents}
+        lowest = observation_box(self._rules, self._features).low
+        self._rows = {name: lowest.copy() for name in self.agents}
+        self._next_turn()
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        legal = self._legal if agent == self.agent_selection else 0
+        mask = (np.arange(len(ACTIONS)) < legal).astype(np.int8)
+        return {"observation": self._rows[agent].copy(), "action_mask": mask}
+
+    def step(self, action: Any) -> None:
+        if self.terminations[self.agent_selection]:
+            self._was_dead_step(action)
+            return
+        chosen, before = (
+            min(int(checked_actions(action, 1)[0]), self._legal - 1),
+            self._table.scores,
+        )
+        self._cumulative_rewards[self.agent_selection] = 0
+        self._table.enter(" ".join(self._game.act(chosen)))
+        changes = (now - then for now, then in zip(self._table.scores, before, strict=True))
+        self.rewards = dict(zip(self.agents, changes, strict=True))
+        self._accumulate_rewards()
+        if self._table.rounds_played < self._rounds:
+            self._next_turn()
+        else:
+            self.terminations, self._legal = dict.fromkeys(self.agents, True), 0
+
+    def render(self) -> str:
+        """The transcript so far."""
+        return self._table.transcript
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def _next_turn(self) -> None:
+        if self._game.turn is None:
+            self._table.enter(" ".join(self._game.deal()))
+        seen = self._table.observe()
+        self.agent_selection: str = self.possible_agents[seen.seat - 1]
+        self._legal = legal_actions(seen.can_double)
+        write_columns(self._rows[self.agent_selection], self._features, seen._position)

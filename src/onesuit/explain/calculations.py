@@ -1,0 +1,143 @@
+"""Small sums from real positions, which the program can check."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import chain, pairwise
+
+from onesuit.agents.base import Agent
+from onesuit.agents.learners import QTableAgent
+from onesuit.errors import OnesuitError
+from onesuit.explain.learner_reasons import tagged
+from onesuit.explain.numbers import fraction, weighted_sum
+from onesuit.explain.phrases import counted_cards, situation
+from onesuit.explain.survey import Decision
+from onesuit.game.cards import card_name, gather, size, spread
+from onesuit.game.charts import CHARTS
+from onesuit.game.hands import BEST_TOTAL, DEALER_STANDS, add_card, hand_name, is_bust, outcome
+from onesuit.game.rules import house_of
+from onesuit.learning import double_q, expected_sarsa, monte_carlo, q_learning, sarsa
+from onesuit.solver.solve import solve
+
+KINDS = ("update", "count", "bust", "value")
+_ALPHA, _EPSILON = 0.5, 0.2
+
+
+@dataclass(frozen=True)
+class Calculation:
+    question: str
+    answer: float
+    working: str
+    tolerance: float = 0.0051  # Two decimals are enough.
+
+    def is_right(self, reply: str) -> bool:
+        """A reply may be a decimal, a fraction or a percentage."""
+        text = "".join(reply.replace(",", ".").replace("−", "-").split())
+        try:
+            if len(text) > 20 or "e" in text.lower():
+                raise ValueError(text)
+            number = Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        except (ValueError, ZeroDivisionError):
+            raise OnesuitError("Give a number, such as -0.25, 3/8 or 40%.") from None
+        return abs(number - self.answer) <= self.tolerance
+
+
+def calculation(
+    kind: str, agent: Agent, decisions: list[Decision], rng: random.Random
+) -> Calculation:
+    """From a random position that makes the sum worth doing."""
+    start = rng.randrange(len(decisions))
+    decisions = decisions[start:] + decisions[:start]
+    makers = {"count": _counts, "bust": _busts, "value": _values}
+    made = _updates(agent, decisions) if kind == "update" else makers[kind](decisions)
+    return next(chain(made, _counts(decisions)))
+
+
+def _counts(decisions: list[Decision]) -> Iterator[Calculation]:
+    for seen in sorted((d.seen for d in decisions), key=lambda seen: seen.running_count == 0):
+        cards = house_of(seen.rules).deck - seen._pile.unseen
+        low, high = size(tagged(cards, 1)), size(tagged(cards, -1))
+        yield Calculation(
+            f"These cards of the current deck have been seen: {counted_cards(cards)}. "
+            "What is the Hi-Lo running count?",
+            seen.running_count,
+            f"{low} cards from 2 to 6, less {high} tens and aces: {seen.running_count:+d}.",
+        )
+
+
+def _busts(decisions: list[Decision]) -> Iterator[Calculation]:
+    for seen in (decision.seen for decision in decisions):
+        cards = seen._pile.unseen
+        busting = gather(card for card in spread(cards) if is_bust(add_card(seen._hand, card)))
+        bad, unseen = size(busting), size(cards)
+        if 0 < bad < unseen and seen.pile > 0 and not seen._position.known_hole:
+            yield Calculation(
+                f"You hold {hand_name(seen._hand)}. The unseen cards are "
+                f"{counted_cards(cards)}, and one of them is the hole card. "
+                "What is the chance that one hit busts you?",
+                bad / unseen,
+                f"Any unseen card is as likely to come next. {counted_cards(busting)} bust: "
+                f"{bad}/{unseen} = {bad / unseen:.3f}.",
+            )
+
+
+def _values(decisions: list[Decision]) -> Iterator[Calculation]:
+    candidates = []
+    for seen in (decision.seen for decision in decisions if decision.seen.total >= DEALER_STANDS):
+        totals = enumerate(solve(seen, CHARTS["basic"]).dealer_totals, DEALER_STANDS)
+        candidates.append((seen, {total: chance for total, chance in totals if chance > 0}))
+    candidates.sort(key=lambda c: (len(c[1]) < 2, sum("." in fraction(p) for p in c[1].values())))
+    for seen, ends in candidates:
+        listed = ", ".join(
+            f"{total if total <= BEST_TOTAL else 'bust'} ({fraction(p)})"
+            for total, p in ends.items()
+        )
+        terms = [(chance, outcome(seen._hand, total)) for total, chance in ends.items()]
+        yield Calculation(
+            f"You have {situation(seen)}. With the cards that are left, the dealer ends on, with "
+            f"these chances: {listed}. What is standing worth, in expected points?",
+            sum(chance * result for chance, result in terms),
+            weighted_sum("stand", terms),
+        )
+
+
+def _updates(agent: Agent, decisions: list[Decision]) -> Iterator[Calculation]:
+    """A hit that was followed by another decision. Without a table, the values are exact ones."""
+    for before, after in pairwise(decisions):
+        if after.seen.cards[:-1] != before.seen.cards or before.action != "hit":
+            continue
+        old, following = before.values["hit"], list(after.values.values())
+        if isinstance(agent, QTableAgent):
+            old, following = agent.read(before.seen).values[1], agent.read(after.seen).values
+        old, following = round(old, 2), [round(value, 2) for value in following]
+        rule, extra, target = _target(agent.method, following)
+        new = q_learning.update(old, target, _ALPHA)
+        yield Calculation(
+            f"With {situation(before.seen)}, Q(hit) = {old}. You hit, draw "
+            f"{card_name(after.seen.cards[-1])} and have {hand_name(after.seen._hand)}, where "
+            f"Q(stand) = {following[0]} and Q(hit) = {following[1]}. {extra}With α = {_ALPHA} and "
+            f"γ = 1, what is the first Q(hit) after one {rule} update?",
+            new,
+            f"The target is {target:.4g}. New Q = {old} + {_ALPHA} × ({target:.4g} − "
+            f"({old})) = {new:.4g}.",
+        )
+
+
+def _target(method: str, following: list[float]) -> tuple[str, str, float]:
+    """The rule's name, what else it needs to be told, and its target."""
+    if method == "sarsa":
+        return "SARSA", "You then hit again. ", sarsa.target(0, 1, following, 1)
+    if method == "expected-sarsa":
+        return (
+            "Expected SARSA",
+            f"ε is {_EPSILON}. ",
+            expected_sarsa.target(0, 1, following, _EPSILON),
+        )
+    if method == "monte-carlo":
+        return "Monte Carlo", "Suppose that you then stand and win. ", monte_carlo.target(1, 1, 1)
+    if method in ("double-q", "dqn"):
+        second = [round(following[0] - 0.1, 2), round(following[1] + 0.1, 2)]
+        extra = f"Suppose that the second estimate has {second[0]} and {second[1]} there. "
+        return "tabular double Q", extra, double_q.target(0, 1, following, second)
+    return "Q-learning", "", q_learning.target(0, 1, following)

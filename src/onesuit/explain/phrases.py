@@ -1,0 +1,33 @@
+"""Wording that several explanations share."""
+
+from collections.abc import Mapping
+
+from onesuit.agents.base import Agent
+from onesuit.agents.learners import learned_by
+from onesuit.explain.pages import load_data
+from onesuit.game.cards import RANKS, Cards, card_name, copies
+from onesuit.game.hands import hand_name
+from onesuit.game.observation import Observation
+
+DOING = {"stand": "standing", "hit": "hitting", "double": "doubling"}
+
+
+def situation(seen: Observation) -> str:
+    return f"{hand_name(seen._hand)} against the dealer's {card_name(seen.up_card)}"
+
+
+def state_of_agent(agent: Agent) -> str:
+    methods, learned = load_data("methods.toml"), learned_by(agent)
+    return str(
+        methods["features"][learned.recipe.features] if learned else methods[agent.method]["state"]
+    )
+
+
+def counted_cards(cards: Cards) -> str:
+    """Such as "A 4 T×3"."""
+    names = [card_name(c) + f"×{n}" * (n > 1) for c in RANKS if (n := copies(cards, c))]
+    return " ".join(names) or "none"
+
+
+def runner_up(values: Mapping[str, float], chosen: str) -> str:
+    return max((action for action in values if action != chosen), key=values.__getitem__)

@@ -1,0 +1,190 @@
+"""The report: one page about one agent, with every number measured from that agent."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from onesuit.agents.base import Agent
+from onesuit.agents.custom import CustomAgent
+from onesuit.agents.learners import learned_by
+from onesuit.document import Document, Section
+from onesuit.explain.charting import chart_of, how_flattened
+from onesuit.explain.learner_reasons import BLIND_SPOTS
+from onesuit.explain.numbers import with_interval
+from onesuit.explain.pages import as_html, load_data
+from onesuit.explain.phrases import situation, state_of_agent
+from onesuit.explain.plots import Grid, as_bytes, heat_maps, learning_curves
+from onesuit.explain.results import (
+    BASELINES,
+    Result,
+    grades_section,
+    measure,
+    measure_named,
+    points_section,
+)
+from onesuit.explain.survey import Decision, Setting, survey, votes_by_cell
+from onesuit.game.charts import HANDS, UP_CARDS, cell, mark
+from onesuit.game.grading import GRADES
+from onesuit.learning.header import Header, pairs_of
+
+STEPS = 100  # Of progress.
+_SURVEY_ROUNDS = 12_000
+_MISTAKES_SHOWN = 8
+_FEWEST_VOTES = 3
+_POLICY, _BY_COUNT, _CURVE = "The policy", "How the policy shifts with the count", "Learning"
+
+
+def report(agent: Agent, setting: Setting, advance: Callable[[int], None]) -> str:
+    agent, games = agent.in_seat(setting.seat), setting.games_for(_SURVEY_ROUNDS)
+    decisions = survey(agent, setting, games)
+    advance(40)
+    results = {agent.name: measure(agent, setting)}
+    for name in BASELINES:
+        advance(12)
+        results[name] = results.get(name) or measure_named(name, setting)
+    chart = chart_of(agent, setting, decisions)
+    policy = {(hand, up): mark(chart, hand, up) for hand in HANDS for up in UP_CARDS}
+    by_count = _grids_by_count(decisions)
+    figures = {_POLICY: heat_maps({"": policy}), _BY_COUNT: heat_maps(by_count)}
+    sections = [
+        _problem(agent, setting),
+        _method(agent, setting),
+        Section(_POLICY, [how_flattened(agent)]),
+        Section(_BY_COUNT, [_count_caption(agent, by_count)]),
+    ]
+    if (learned := learned_by(agent)) and learned.curve:
+        figures[_CURVE] = learning_curves(learned.curve, {n: results[n] for n in BASELINES})
+        caption = "Greedy play during training, on games that training never saw."
+        sections.append(Section(_CURVE, [caption]))
+    sections += [
+        *_results(list(results.values())),
+        _mistakes(decisions, games * setting.rounds),
+        Section("Limits", _limits(agent)),
+    ]
+    images = {title: as_bytes(figure, "png") for title, figure in figures.items()}
+    advance(24)
+    title = f"{load_data('methods.toml')[agent.method]['title']}: {agent.name}"
+    return as_html(title, Document(_summary(results[agent.name], setting), sections), images)
+
+
+def _summary(result: Result, setting: Setting) -> str:
+    others = f" among {setting.opponents.name} opponents" * (setting.rules.seats > 1)
+    return (
+        f"In seat {setting.seat}{others} it scores "
+        f"{with_interval(result['ev_per_round'], result['ci95'], 3)} points a round, and earns "
+        f"{GRADES[0]} in {result['top_band']:.1%} of {setting.rounds}-round games. "
+        f"The table: {setting.rules}."
+    )
+
+
+def _problem(agent: Agent, setting: Setting) -> Section:
+    learned = learned_by(agent)
+    actions = "stand, hit, or as a first action double: twice the bet, and exactly one more card"
+    reward = "0 until the round ends, then +1, 0 or −1, and twice that after a double"
+    if agent.method == "grade":
+        reward = f"the grade after round {setting.rounds}; a round's points only move the scores"
+    rows = [
+        ["State", state_of_agent(agent)],
+        ["Actions", "stand or hit" if learned and not learned.recipe.double else actions],
+        ["Transitions", "a card from the pile; then the later seats play, and the dealer draws"],
+        ["Reward", reward],
+    ]
+    return Section("The problem as a decision process", table=[["part", "here"], *rows])
+
+
+def _method(agent: Agent, setting: Setting) -> Section:
+    methods, learned = load_data("methods.toml"), learned_by(agent)
+    paragraphs = list(methods[agent.method]["method"])
+    if isinstance(agent, CustomAgent) and agent.description:
+        paragraphs.append(f"It describes itself: {agent.description}")
+    if learned is None:
+        if agent.method in ("exact", "grade"):
+            assumed = setting.opponents.name if setting.opponents.method == "chart" else "basic"
+            paragraphs.append(f"Its one setting is how later seats are assumed to play: {assumed}.")
+        return Section("The method", paragraphs)
+    recipe = learned.recipe
+    values = pairs_of(Header(recipe, learned.episodes, []).settings())
+    values["episodes"] = f"{learned.episodes:,}"
+    if agent.method == "dqn":
+        del values["alpha-decay"]
+    rows = [[key, values[key], text] for key, text in methods["settings"].items() if key in values]
+    trained = (
+        f"It trained in seat {recipe.seat} among {recipe.opponents} opponents: {recipe.rules}."
+    )
+    return Section(
+        "The method", paragraphs, [["setting", "value", "what it does"], *rows], [trained]
+    )
+
+
+def _grids_by_count(decisions: Sequence[Decision]) -> dict[str, Grid]:
+    """The commonest first action in each cell, at negative, zero and positive counts."""
+    grids: dict[str, Grid] = {}
+    for title, sign in (("count below 0", -1), ("count 0", 0), ("count above 0", 1)):
+        votes = votes_by_cell(
+            decision
+            for decision in decisions
+            if (decision.seen.running_count > 0) - (decision.seen.running_count < 0) == sign
+        )
+        grids[title] = {
+            (hand, up_card): here.most_common(1)[0][0][0].upper()
+            for hand in HANDS
+            for up_card in UP_CARDS
+            if (here := votes.get(cell(hand, True, up_card))) and here.total() >= _FEWEST_VOTES
+        }
+    return grids
+
+
+def _count_caption(agent: Agent, grids: dict[str, Grid]) -> str:
+    low, _, high = grids.values()
+    shared = low.keys() & high.keys()
+    changed = sum(low[at] != high[at] for at in shared)
+    caption = (
+        "The commonest first action in simulated games, by the Hi-Lo running count. Above 0, "
+        "tens and aces outnumber small cards among the unseen. A blank cell came up too seldom. "
+        f"Of the {len(shared)} cells seen on both sides of 0, {changed} differ."
+    )
+    if agent.method == "random":
+        return f"{caption} For random play that is chance alone."
+    if agent.method in ("exact", "grade", "dqn"):
+        return f"{caption} This agent reads the cards themselves; the count only sorts them here."
+    return caption
+
+
+def _results(results: Sequence[Result]) -> list[Section]:
+    games = ", ".join(f"{result['agent']} {result['games']:,}" for result in results)
+    note = f"± is a 95% interval over whole games, from seeds that training never used: {games}."
+    points = points_section(results)
+    return [Section("Results", [note], points.table), grades_section(results)]
+
+
+def _mistakes(decisions: Sequence[Decision], rounds: int) -> Section:
+    title = "Its costliest mistakes against the solver"
+    costs: dict[tuple[str, str, str], list[float]] = defaultdict(list)
+    for decision in decisions:
+        if decision.cost > 0:
+            costs[situation(decision.seen), decision.action, decision.best].append(decision.cost)
+    if not costs:
+        return Section(title, [f"None in {len(decisions):,} decisions."])
+    worst = sorted(costs.items(), key=lambda item: -sum(item[1]))[:_MISTAKES_SHOWN]
+    rows = [
+        [*kind, str(len(each)), f"{sum(each) / len(each):.3f}", f"{100 * sum(each) / rounds:.3f}"]
+        for kind, each in worst
+    ]
+    summary = (
+        f"In {rounds:,} rounds it differed from the best for points in "
+        f"{sum(map(len, costs.values())) / len(decisions):.1%} of its decisions, which cost "
+        f"{sum(map(sum, costs.values())) / rounds:.3f} a round. The solver's action depends on "
+        "the unseen cards, so a row does not mean that the cell is always wrong."
+    )
+    header = ["position", "it chose", "solver", "times", "cost each", "per 100 rounds"]
+    return Section(title, [summary], [header, *rows])
+
+
+def _limits(agent: Agent) -> list[str]:
+    limits = list(load_data("methods.toml")[agent.method]["limits"])
+    if learned := learned_by(agent):
+        limits += [
+            BLIND_SPOTS[learned.recipe.features],
+            "Different positions therefore share one state, and it learns their average. Its "
+            "values hold for the rules, seat and opponents that it trained with.",
+        ]
+    return [*limits, "One game is short, so luck outweighs skill: see the range of scores above."]

@@ -1,0 +1,170 @@
+"""A game in hindsight: each of one seat's decisions beside the best, and skill beside luck."""
+
+from bisect import bisect_right
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from math import ceil
+from typing import Any
+
+from onesuit.agents.base import Agent
+from onesuit.document import Document, Section
+from onesuit.errors import NoDecisionError
+from onesuit.explain.numbers import signed
+from onesuit.explain.survey import Decision, judge
+from onesuit.game.cards import card_name, card_names
+from onesuit.game.grading import gap, grade
+from onesuit.game.round import ACTIONS, CHOICE, HIT
+from onesuit.game.rules import check_seat
+from onesuit.table.log import Log
+from onesuit.table.observing import observe
+from onesuit.table.tokens import Kind
+
+_PLOT_ROWS, _PLOT_COLUMNS = 9, 20
+
+
+@dataclass
+class ReviewedRound:
+    number: int
+    decisions: list[Decision] = field(default_factory=list)
+    points: int | None = None  # None while it is unfinished or unsettled.
+
+
+@dataclass(frozen=True)
+class Review:
+    seat: int
+    rounds_played: int
+    scores: list[int]
+    history: list[list[int]]  # Every seat's score at the start, and after each round.
+    rounds: list[ReviewedRound]
+
+    @property
+    def cost(self) -> float:
+        return sum(decision.cost for round in self.rounds for decision in round.decisions)
+
+    @property
+    def parts(self) -> dict[str, float]:
+        """They add up to the score."""
+        scored = [round for round in self.rounds if round.decisions and round.points is not None]
+        dealt = sum(max(round.decisions[0].values.values()) for round in scored)
+        skill = -sum(decision.cost for round in scored for decision in round.decisions)
+        points = sum(round.points or 0 for round in scored)
+        return {
+            "deal": dealt,
+            "skill": skill,
+            "draws": points - dealt - skill,
+            "other": self.scores[self.seat - 1] - points,
+        }
+
+    def document(self) -> Document:
+        return _document(self, with_plot=True)
+
+    def for_page(self) -> dict[str, Any]:
+        """The page draws the plot itself."""
+        return asdict(_document(self, False)) | {"history": self.history, "seat": self.seat}
+
+    def to_dict(self) -> dict[str, Any]:
+        behind = gap(self.scores, self.seat - 1)
+        return {
+            "rounds": self.rounds_played,
+            "scores": self.scores,
+            "seat": self.seat,
+            "gap": behind,
+            "grade": grade(behind),
+            "cost": self.cost,
+            "parts": self.parts,
+            "decisions": [
+                {"round": round.number, "action": made.action, "best": made.best}
+                | {"cost": made.cost, "ev": made.values}
+                for round in self.rounds
+                for made in round.decisions
+            ],
+        }
+
+
+def review(log: Log, seat: int, game_rounds: int, opponents: Agent | None = None) -> Review:
+    check_seat(log.state.rules, seat)
+    seats = log.state.rules.seats
+    ends = [log.state_before(start) for start in log.round_starts]
+    rounds = [ReviewedRound(state.rounds_played + 1) for state in ends]
+    for round, after in zip(rounds, ends[1:], strict=False):
+        round.number = after.rounds_played
+        round.points = after.last.points[seat - 1] if after.last else None
+    for index, state, token in log.steps():
+        if state.round.phase != CHOICE or state.due != seat - 1:
+            continue
+        if token.kind in (Kind.CARD, Kind.ACTION):
+            action = ACTIONS[token.number if token.kind == Kind.ACTION else HIT]
+            with suppress(NoDecisionError):  # A missed card leaves nothing to judge.
+                decision = judge(observe(state, game_rounds), action, opponents)
+                rounds[bisect_right(log.round_starts, index) - 1].decisions.append(decision)
+    history = [list(state.scores[:seats]) for state in ends]
+    return Review(seat, log.state.rounds_played, list(log.state.scores[:seats]), history, rounds)
+
+
+def _document(found: Review, with_plot: bool) -> Document:
+    decisions = [decision for round in found.rounds for decision in round.decisions]
+    behind, parts = gap(found.scores, found.seat - 1), found.parts
+    lead = (
+        f"After {found.rounds_played} rounds seat {found.seat} has "
+        f"{found.scores[found.seat - 1]:+d}, {behind} behind the best: grade {grade(behind)}. "
+        f"{sum(decision.cost == 0 for decision in decisions)} of {len(decisions)} decisions were "
+        f"the best for points, and the others cost {found.cost:.2f} against exact play."
+    )
+    meanings = {
+        "deal": "luck of the deal: the hands' worth with best play",
+        "skill": "skill: what the decisions gave up",
+        "draws": "luck of the draws after that",
+        "other": "corrections, and hands with missed cards",
+    }
+    split = [
+        [text, signed(parts[key], 2)]
+        for key, text in meanings.items()
+        if parts[key] or key != "other"
+    ]
+    scores = [
+        [f"seat {n}" for n in range(1, len(found.scores) + 1)],
+        [f"{s:+d}" for s in found.scores],
+    ]
+    sections = [
+        Section("Scores", table=scores, closing=_text_plot(found) if with_plot else []),
+        Section("Skill and luck", table=[["the score is made of", "points"], *split]),
+        Section(
+            "Round by round",
+            ["Best means the most points. Play for the grade sometimes gives some up on purpose."],
+            [["round", "cards", "up", "did", "best", "cost", "won"], *_rows(found)],
+        ),
+    ]
+    return Document(lead, sections)
+
+
+def _rows(found: Review) -> list[list[str]]:
+    return [
+        [
+            str(round.number) if made is round.decisions[0] else "",
+            card_names(made.seen.cards),
+            card_name(made.seen.up_card),
+            made.action,
+            made.best if made.cost else "=",
+            f"{made.cost:.3f}" if made.cost else "",
+            f"{round.points:+d}"
+            if made is round.decisions[-1] and round.points is not None
+            else "",
+        ]
+        for round in found.rounds
+        for made in round.decisions
+    ]
+
+
+def _text_plot(found: Review) -> list[str]:
+    """Each seat's score by round. My own mark is drawn over the others'."""
+    history = found.history[:: max(1, ceil((len(found.history) - 1) / _PLOT_COLUMNS))]
+    low, high = min(map(min, history)), max(map(max, history))
+    step = max(1, ceil((high - low) / (_PLOT_ROWS - 1)))
+    lines = []
+    for level in range(round(high / step), round(low / step) - 1, -1):
+        marks = []
+        for scores in history:
+            here = [n for n, score in enumerate(scores, 1) if round(score / step) == level]
+            marks.append("*" if found.seat in here else str(here[0]) if here else " ")
+        lines.append(f"{level * step:+4d} | {'  '.join(marks)}")
+    return ["", *lines, f"       rounds 0 to {found.rounds_played}; * is seat {found.seat}"]

@@ -1,0 +1,164 @@
+"""The solver's working: for points, and for the grade."""
+
+from onesuit.agents.solvers import GradeAgent, standing
+from onesuit.document import Document, Section
+from onesuit.explain.numbers import fraction, signed, weighted_sum
+from onesuit.explain.phrases import DOING, counted_cards, runner_up, situation
+from onesuit.game.cards import card_name, card_names
+from onesuit.game.charts import CHARTS, Chart, make_chart
+from onesuit.game.grading import GRADES, WIDEST_GAPS
+from onesuit.game.hands import BEST_TOTAL, DEALER_STANDS, add_card, hand_name, is_bust, outcome
+from onesuit.game.observation import Observation
+from onesuit.game.pile import takes_discards
+from onesuit.game.rules import Rules, house_of
+from onesuit.solver.search import Value
+from onesuit.solver.solve import Solution, solve
+from onesuit.table.table import Table
+
+_ALWAYS_STANDS = make_chart(lambda _hand, _up_card: "S")
+_BIG_SHOE = 8  # Suits.
+
+
+def explain_exact(seen: Observation, later_seats: Chart) -> Document:
+    solution = solve(seen, later_seats)
+    points = {action: value.points for action, value in solution.values.items()}
+    best, second = solution.action, runner_up(points, solution.action)
+    hole = seen._position.known_hole
+    clue = f"counting shows that the hole card is {card_name(hole)}, and " if hole else ""
+    lead = (
+        f"With {situation(seen)} I {best}, because {clue}over all the ways the unseen cards can "
+        f"fall, {DOING[best]} earns {signed(points[best], 2)} points on average and "
+        f"{DOING[second]} {signed(points[second], 2)}."
+    )
+    sections = [_cards(seen, solution), _standing(seen, solution), _drawing(seen, solution)]
+    if influences := _influences(seen, solution, later_seats):
+        sections.append(Section("What else matters", influences))
+    return Document(lead, [*sections, _against_basic(seen, solution)])
+
+
+def explain_grade(agent: GradeAgent, seen: Observation) -> Document:
+    solution, for_points = agent.solution(seen), explain_exact(seen, agent.later_seats)
+    if solution is None:
+        why = "The other seats' scores are not keyed, so I play for points."
+        return Document(for_points.lead, [Section("The grade", [why]), *for_points.sections])
+    chosen = solution.values[solution.action]
+    lead = (
+        f"I am {standing(seen)}, and with {situation(seen)} I {solution.action}, because that "
+        f"gives the best expected grade, {expected_grade(chosen):.2f}, with a "
+        f"{chosen.top_band:.1%} chance of {GRADES[0]}."
+    )
+    rows = [
+        [action, *(f"{p:.2%}" for p in band_chances(value)), f"{expected_grade(value):.3f}"]
+        + [signed(value.points)]
+        for action, value in solution.values.items()
+    ]
+    method = (
+        "These chances are approximate: this round is summed card by card, and the rounds to "
+        "come are treated as a normal distribution."
+        if seen.rounds_left
+        else "This is the last round, so the chances are summed card by card."
+    )
+    bands = Section(
+        "The chance of each grade",
+        [
+            f"Scores: {' '.join(f'{score:+d}' for score in seen.scores)}. I am seat {seen.seat}. A "
+            f"final gap up to {WIDEST_GAPS[0]} earns {GRADES[0]}, and up to {WIDEST_GAPS[1]} earns "
+            f"{GRADES[1]}."
+        ],
+        [["action", *map(str, GRADES), "grade", "points"], *rows],
+        [f"{method} Where grades are nearly equal, points decide."],
+    )
+    same = Section("For points alone", [agent.choose(seen).note or "The action is the same."])
+    return Document(lead, [bands, same, *for_points.sections])
+
+
+def band_chances(value: Value) -> tuple[float, float, float]:
+    return value.top_band, value.middle_band, max(0.0, 1 - value.top_band - value.middle_band)
+
+
+def expected_grade(value: Value) -> float:
+    return sum(grade * chance for grade, chance in zip(GRADES, band_chances(value), strict=True))
+
+
+def bust_chance(seen: Observation, solution: Solution) -> float:
+    return sum(p for card, p in solution.next_card.items() if is_bust(add_card(seen._hand, card)))
+
+
+def _cards(seen: Observation, solution: Solution) -> Section:
+    odds = ", ".join(f"{card_name(card)} {fraction(p)}" for card, p in seen.hole_odds.items())
+    lines = [
+        f"Unseen in this deck: {counted_cards(seen._pile.unseen)}. Left to draw: {seen.pile}.",
+        f"The hole card's odds: {odds}.",
+    ]
+    if not solution.exact:
+        lines.append("The count is incomplete or the sum too large, so all this is an estimate.")
+    return Section("The cards", lines)
+
+
+def _standing(seen: Observation, solution: Solution) -> Section:
+    ends = [
+        (total, chance, outcome(seen._hand, total))
+        for total, chance in enumerate(solution.dealer_totals, DEALER_STANDS)
+        if chance > 0
+    ]
+    rows = [
+        [str(total) if total <= BEST_TOTAL else "bust", fraction(chance), f"{result:+d}"]
+        for total, chance, result in ends
+    ]
+    return Section(
+        "If I stand",
+        table=[["the dealer ends on", "chance", "I score"], *rows],
+        closing=[weighted_sum("stand", [(chance, result) for _, chance, result in ends])],
+    )
+
+
+def _drawing(seen: Observation, solution: Solution) -> Section:
+    rows = []
+    for card, chance in solution.next_card.items():
+        hand = add_card(seen._hand, card)
+        worth = [fraction(values[card]) for values in solution.after_card.values()]
+        name = "bust" if is_bust(hand) else hand_name(hand)
+        rows.append([card_name(card), fraction(chance), name, *worth])
+    sums = [
+        weighted_sum(action, [(p, values[card]) for card, p in solution.next_card.items()])
+        for action, values in solution.after_card.items()
+    ]
+    header = ["card", "chance", "I have", *(f"worth, {action}" for action in solution.after_card)]
+    note = "After a hit I go on with the better of standing and hitting."
+    return Section("If I take a card", [note], [header, *rows], sums)
+
+
+def _influences(seen: Observation, solution: Solution, later_seats: Chart) -> list[str]:
+    if not solution.met_reshuffle:
+        return ["The pile does not run out in this sum, so later seats change nothing for me."]
+    discards = takes_discards(house_of(seen.rules), seen._pile.discards)
+    source = f"the {seen._pile.discards} discards" if discards else "a whole new deck"
+    lines = [f"The pile can run out in this round. The next cards then come from {source}."]
+    alone = solve(seen, _ALWAYS_STANDS).values[solution.action].points
+    if abs(alone - solution.values[solution.action].points) > 1e-9:
+        lines.append(
+            "Later seats draw before the dealer, which moves that reshuffle. If they all stood, "
+            f"{DOING[solution.action]} would be worth {signed(alone)}."
+        )
+    return lines
+
+
+def _against_basic(seen: Observation, solution: Solution) -> Section:
+    basic = seen._by_chart()
+    if basic == solution.action:
+        return Section("Basic strategy", [f"The chart says {basic} too."])
+    shoe = Rules(
+        seats=1, suits=max(_BIG_SHOE, seen.rules.suits), hit_soft_17=seen.rules.hit_soft_17
+    )
+    typical = Table.from_position(shoe, card_names(seen.cards), card_name(seen.up_card)).observe()
+    usual = solve(typical, CHARTS["basic"])
+    cost = solution.values[solution.action].points - solution.values[basic].points
+    return Section(
+        "Basic strategy",
+        [
+            f"The chart says {basic}, which costs {cost:.3f} points here. It assumes a big, full "
+            f"deck, where one card busts me {bust_chance(typical, usual):.0%} of the time and the "
+            f"dealer busts {usual.dealer_totals[-1]:.0%}. With the cards that are really left, "
+            f"those are {bust_chance(seen, solution):.0%} and {solution.dealer_totals[-1]:.0%}."
+        ],
+    )

@@ -1,0 +1,85 @@
+"""A sample of an agent's real decisions, each with the solver's values. For measuring only."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from onesuit.agents.base import Agent
+from onesuit.agents.loading import assumed_chart
+from onesuit.game.charts import cell
+from onesuit.game.observation import Observation
+from onesuit.game.round import ACTIONS
+from onesuit.game.rules import CLASS_ROUNDS, Rules
+from onesuit.simulation.chance import Purpose, root_seed
+from onesuit.simulation.contests import lineup_of
+from onesuit.simulation.players import OUTSIDE, Player
+from onesuit.simulation.stepping import SteppedGame
+from onesuit.solver.solve import solve
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Where an agent sits."""
+
+    rules: Rules
+    seat: int
+    opponents: Agent
+    rounds: int = CLASS_ROUNDS
+    seed: int = 0
+
+    def games_for(self, one_suit_rounds: int) -> int:
+        """How many games take about as long to solve as that many rounds of one suit."""
+        slowdown = 1 if self.rules.suits == 1 else 8
+        return max(2, one_suit_rounds // slowdown // self.rounds)
+
+
+class Decision(NamedTuple):
+    seen: Observation
+    action: str
+    values: dict[str, float]
+
+    @property
+    def best(self) -> str:
+        return max(self.values, key=self.values.__getitem__)
+
+    @property
+    def cost(self) -> float:
+        """The points given up against exact play."""
+        return round(self.values[self.best] - self.values[self.action], 12)
+
+    @property
+    def cell(self) -> int:
+        return cell(self.seen._hand, self.seen.can_double, self.seen.up_card)
+
+
+def judge(seen: Observation, action: str, opponents: Agent | None) -> Decision:
+    values = solve(seen, assumed_chart(opponents)).values
+    return Decision(seen, action, {name: value.points for name, value in values.items()})
+
+
+def survey(
+    agent: Agent, setting: Setting, games: int, advance: Callable[[int], None] = lambda _: None
+) -> list[Decision]:
+    decisions: list[Decision] = []
+
+    def act(seen: Observation) -> int:
+        decisions.append(judge(seen, agent.choose(seen).action, setting.opponents))
+        seen._solutions.clear()
+        return ACTIONS.index(decisions[-1].action)
+
+    me = Player(OUTSIDE, act=act)
+    lineup = lineup_of(setting.rules, lambda _: me, setting.seat, setting.opponents.player)
+    game = SteppedGame(setting.rules, lineup, setting.rounds)
+    root = root_seed(setting.seed, Purpose.EVALUATION)
+    for number in range(games):
+        game.play(root, number)
+        advance(1)
+    return decisions
+
+
+def votes_by_cell(decisions: Iterable[Decision]) -> dict[int, Counter[str]]:
+    votes: dict[int, Counter[str]] = defaultdict(Counter)
+    for decision in decisions:
+        votes[decision.cell][decision.action] += 1
+    return dict(votes)

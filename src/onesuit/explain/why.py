@@ -1,0 +1,57 @@
+"""Why this action? One sentence to say aloud, and then the working."""
+
+from onesuit.agents.base import Agent
+from onesuit.agents.baselines import ChartAgent, RandomAgent
+from onesuit.agents.learners import NetworkAgent, QTableAgent
+from onesuit.agents.solvers import ExactAgent, GradeAgent
+from onesuit.document import Document, Section
+from onesuit.explain.learner_reasons import explain_network, explain_table
+from onesuit.explain.numbers import signed
+from onesuit.explain.phrases import situation
+from onesuit.explain.solver_reasons import explain_exact, explain_grade
+from onesuit.game.cards import card_name
+from onesuit.game.charts import UP_CARDS, Chart, mark
+from onesuit.game.hands import hand_name
+from onesuit.game.observation import Observation
+from onesuit.solver.solve import Solution, solve
+
+CHART_LEGEND = "H hit, S stand, D double or else hit, Ds double or else stand."
+
+
+def explain(agent: Agent, seen: Observation, later_seats: Chart) -> Document:
+    agent = agent.in_seat(seen.seat)
+    if isinstance(agent, ExactAgent):
+        return explain_exact(seen, agent.later_seats)
+    if isinstance(agent, GradeAgent):
+        return explain_grade(agent, seen)
+    exact = solve(seen, later_seats)
+    if isinstance(agent, QTableAgent):
+        return explain_table(agent, seen, exact)
+    if isinstance(agent, NetworkAgent):
+        return explain_network(agent, seen, exact)
+    lead = f"With {situation(seen)} I {agent.choose(seen).action}, because"
+    if isinstance(agent, ChartAgent):
+        row = _chart_row(agent.chart, seen)
+        return Document(f"{lead} that is what my chart's cell says.", [row, _exact_values(exact)])
+    random = isinstance(agent, RandomAgent)
+    reason = "I picked a legal action at random" if random else f"the code of {agent.name} says so"
+    return Document(f"{lead} {reason}.", [_exact_values(exact)])
+
+
+def _chart_row(chart: Chart, seen: Observation) -> Section:
+    marks = {up_card: mark(chart, seen._hand, up_card) for up_card in UP_CARDS}
+    cells = [f"[{text}]" if card == seen.up_card else text for card, text in marks.items()]
+    return Section(
+        "The cell",
+        table=[["hand", *map(card_name, UP_CARDS)], [hand_name(seen._hand), *cells]],
+        closing=[f"{CHART_LEGEND} A chart takes no notice of the cards that have gone."],
+    )
+
+
+def _exact_values(exact: Solution) -> Section:
+    rows = [[action, signed(value.points)] for action, value in exact.values.items()]
+    return Section(
+        "The solver's values",
+        table=[["action", "points"], *rows],
+        closing=[f"The solver would {exact.action}."],
+    )

@@ -1,0 +1,152 @@
+"""Advice on a thread of its own, so that compiling or a long sum never holds up a key."""
+
+import warnings
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from onesuit.agents.advice import Advice, advice_from
+from onesuit.document import Document
+from onesuit.errors import OnesuitError, OnesuitWarning
+from onesuit.game.charts import CHARTS
+from onesuit.game.observation import Observation
+from onesuit.game.rules import Rules
+from onesuit.session.session import Session
+from onesuit.session.worker import Worker
+from onesuit.table.log import Log
+from onesuit.table.observing import observe
+from onesuit.table.table import Table
+
+if TYPE_CHECKING:
+    from onesuit.agents.base import Agent
+    from onesuit.explain.review import Review
+
+
+class Wanted(NamedTuple):
+    agent: str
+    opponents: str
+    rules: Rules
+    seat: int
+
+
+@dataclass(frozen=True)
+class AdviceView:
+    """`advice` is None while it is `pending`, or if none can be given; `note` then says why."""
+
+    action: str
+    advice: Advice | None
+    note: str
+    pending: bool = False
+
+
+class Adviser:
+    def __init__(self, worker: Worker | None = None) -> None:
+        self.worker = worker or Worker()
+        self.warning = ""  # From loading the agent.
+        self._loaded: tuple[object, tuple[Agent, Agent]] | None = None
+        self._asked: tuple[object, Future[Advice]] | None = None
+        self._ready: tuple[object, Future[None]] | None = None
+
+    def prepare(self, session: Session) -> Future[None]:
+        """Load the agent and compile the solver before they are needed."""
+        wanted = _wanted(session)
+        if self._ready is None or self._ready[0] != wanted:
+            self._ready = wanted, self.worker.submit(lambda: self._warm_up(wanted))
+        return self._ready[1]
+
+    def notice(self, session: Session) -> str:
+        if not self.prepare(session).done():
+            return "Preparing the agent. The first run compiles it, for up to a minute. Key on."
+        return self.warning
+
+    def ask(self, session: Session) -> Future[Advice]:
+        question = session.file.path, session.revision
+        if self._asked is None or self._asked[0] != question:
+            if self._asked:
+                self._asked[1].cancel()
+            self.prepare(session)
+            seen, wanted = _observe(session), _wanted(session)
+            self._asked = question, self.worker.submit(lambda: self._advise(wanted, seen))
+        return self._asked[1]
+
+    def view(self, session: Session, patience: float) -> AdviceView:
+        """Waits up to `patience` seconds. Until the answer is there, the chart stands in."""
+        try:
+            chart_action = _observe(session)._by_chart()
+        except OnesuitError as error:
+            return AdviceView("", None, str(error))
+        try:
+            advice = self.ask(session).result(patience * self.prepare(session).done())
+        except TimeoutError:
+            return AdviceView(chart_action, None, "Working. This is only the basic chart.", True)
+        except OnesuitError as error:
+            return AdviceView(chart_action, None, f"This is only the basic chart. {error}")
+        return AdviceView(advice.action, advice, advice.note)
+
+    def why(self, session: Session) -> Future[Document]:
+        seen, wanted = _observe(session), _wanted(session)
+
+        def job() -> Document:
+            from onesuit.agents.loading import assumed_chart
+            from onesuit.explain.why import explain
+
+            agent, opponents = self._agents(wanted)
+            return explain(agent, seen, assumed_chart(opponents))
+
+        return self.worker.submit(job)
+
+    def review(self, session: Session) -> "Future[Review]":
+        tokens, setup, wanted = session.log.tokens[:], session.setup, _wanted(session)
+
+        def job() -> "Review":
+            from onesuit.agents.loading import load_agent
+            from onesuit.explain.review import review
+
+            log = Log(setup.rules)
+            log.extend(tokens)
+            return review(log, setup.seat, setup.rounds, load_agent(wanted.opponents, wanted.rules))
+
+        return self.worker.submit(job)
+
+    def _agents(self, wanted: Wanted) -> "tuple[Agent, Agent]":
+        from onesuit.agents.loading import load_agent
+
+        if self._loaded is None or self._loaded[0] != wanted:
+            with warnings.catch_warnings(record=True, action="ignore") as caught:
+                warnings.simplefilter("always", OnesuitWarning)
+                opponents = load_agent(wanted.opponents, wanted.rules, show_progress=False)
+                agent = load_agent(wanted.agent, wanted.rules, opponents, wanted.seat, False)
+                self._loaded = (
+                    wanted,
+                    (agent.in_seat(min(wanted.seat, wanted.rules.seats)), opponents),
+                )
+            self.warning = " ".join(str(warning.message) for warning in caught or [])
+        return self._loaded[1]
+
+    def _advise(self, wanted: Wanted, seen: Observation) -> Advice:
+        from onesuit.agents.loading import assumed_chart
+
+        agent, opponents = self._agents(wanted)
+        return advice_from(agent, seen, assumed_chart(opponents))
+
+    def _warm_up(self, wanted: Wanted) -> None:
+        warm_up_solver()
+        try:
+            self._agents(wanted)
+        except OnesuitError as error:
+            self.warning = str(error)
+
+
+def warm_up_solver() -> None:
+    from onesuit.solver.solve import solve
+
+    solve(Table.from_position(Rules(seats=1), "T 6", "9").observe(), CHARTS["basic"])
+
+
+def _wanted(session: Session) -> Wanted:
+    setup = session.setup
+    return Wanted(setup.agent, setup.opponents, session.log.state.rules, setup.seat)
+
+
+def _observe(session: Session) -> Observation:
+    return observe(session.log.state, session.setup.rounds)

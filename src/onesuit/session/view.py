@@ -1,0 +1,139 @@
+"""What a screen shows of a game, as plain data."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from onesuit.game.cards import RANKS, card_name, copies
+from onesuit.game.grading import gap, grade
+from onesuit.game.hands import UNKNOWN_HAND, hand_of, is_bust, is_soft, total
+from onesuit.game.round import CHOICE, DEALER, DEALING, DOUBLED_STAKE, HOLE_CARD
+from onesuit.table import wording
+from onesuit.table.log import Log
+from onesuit.table.state import State
+from onesuit.table.tokens import Token
+
+
+@dataclass(frozen=True)
+class HandView:
+    name: str
+    cards: list[str]
+    total: str
+    due: bool = False
+    mine: bool = False
+    doubled: bool = False
+    out: bool = False
+    score: int = 0
+    flagged: bool = False  # Some hand of this seat scored 0 for want of its cards.
+    result: int | None = None  # Of the last round, while its cards are still shown.
+
+
+@dataclass(frozen=True)
+class TableView:
+    rules: str
+    round: int
+    rounds: int
+    over: bool
+    prompt: str
+    dealer: HandView
+    hole_is_down: bool
+    seats: list[HandView]
+    unseen: dict[str, int]  # If the pile is empty, the next pile's.
+    possible: list[str]
+    pile: int
+    counted: bool
+    can_stand: bool
+    can_double: bool
+    my_turn: bool
+    gap: int | None  # None if no seat is mine, or the others' scores are not keyed.
+    grade: int | None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One token of the history."""
+
+    index: int
+    text: str
+    round: int
+    place: str
+
+
+def table_view(state: State, seat: int | None, rounds: int, names: Sequence[str] = ()) -> TableView:
+    """`seat` is mine, from 1."""
+    phase, seats = state.round.phase, range(state.rules.seats)
+    last = state.last if state.between_rounds else None
+    hands, stakes = (last.hands, last.stakes) if last else (state.hands, state.stakes)
+    unseen, possible = _next_card(state)
+    behind = None
+    if seat is not None and seat - 1 in seats and (state.only is None or len(seats) == 1):
+        behind = gap(state.scores[: len(seats)], seat - 1)
+    return TableView(
+        rules=str(state.rules),
+        round=state.rounds_played + 1,
+        rounds=rounds,
+        over=state.between_rounds and state.rounds_played >= rounds,
+        prompt=state.prompt,
+        dealer=HandView(
+            "Dealer", _faces(hands[DEALER]), _total(hands[DEALER]), state.due == DEALER
+        ),
+        hole_is_down=DEALING < phase <= HOLE_CARD,
+        seats=[
+            HandView(
+                name=names[at] if names else f"Seat {at + 1}",
+                cards=_faces(hands[at]),
+                total=_total(hands[at]),
+                due=state.due == at,
+                mine=at + 1 == seat,
+                doubled=stakes[at : at + 1] == (DOUBLED_STAKE,),
+                out=at not in state.playing,
+                score=state.scores[at],
+                flagged=state.unsettled[at] > 0,
+                result=last.points[at] if last else None,
+            )
+            for at in seats
+        ],
+        unseen=unseen,
+        possible=possible,
+        pile=state.tally.pile.left,
+        counted=state.counted,
+        can_stand=phase == CHOICE,
+        can_double=phase == CHOICE and state.round.can_double,
+        my_turn=phase == CHOICE and state.due + 1 == seat,
+        gap=behind,
+        grade=None if behind is None else grade(behind),
+    )
+
+
+def history(log: Log, waiting: Sequence[Token], start: int = 0) -> list[Entry]:
+    entries = [
+        Entry(index, token.text, state.rounds_played + 1, wording.who(state.due))
+        for index, state, token in log.steps(start)
+    ]
+    round = log.state.rounds_played + 1
+    after = enumerate(waiting, len(log.tokens))
+    return entries + [Entry(index, token.text, round, "waiting") for index, token in after]
+
+
+def _faces(cards: Sequence[Token]) -> list[str]:
+    return [token.text for token in cards]
+
+
+def _total(cards: Sequence[Token]) -> str:
+    hand = hand_of(token.number for token in cards)
+    if len(cards) < 2 or hand == UNKNOWN_HAND:
+        return ""
+    return f"{'bust ' if is_bust(hand) else 'soft ' if is_soft(hand) else ''}{total(hand)}"
+
+
+def _next_card(state: State) -> tuple[dict[str, int], list[str]]:
+    tally = state.tally.copy()
+    if state.round.phase == HOLE_CARD:
+        odds = tally.hole_odds()
+    else:
+        tally.refill()
+        odds = {card: tally.chance(card) for card in RANKS}
+    sure = state.counted and tally.belief.complete
+    unseen = {card_name(card): copies(tally.pile.unseen, card) for card in RANKS}
+    if state.round.phase == HOLE_CARD and not tally.hole_of_this_deck:
+        unseen = {card_name(card): int(card in odds) for card in RANKS}
+    return unseen, [card_name(card) for card in RANKS if odds.get(card) or not sure]

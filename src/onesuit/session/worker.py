@@ -1,0 +1,40 @@
+"""A background thread for slow work."""
+
+import queue
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+Answer = TypeVar("Answer")
+
+
+class Worker:
+    """One thread that does not hold up the program's exit, as a pool's would."""
+
+    def __init__(self) -> None:
+        self._jobs: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self._last: Future[Any] | None = None
+        threading.Thread(target=self._work, daemon=True).start()
+
+    @property
+    def busy(self) -> bool:
+        return self._last is not None and not self._last.done()
+
+    def submit(self, function: Callable[[], Answer]) -> Future[Answer]:
+        future: Future[Answer] = Future()
+
+        def job() -> None:
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(function())
+                except Exception as error:
+                    future.set_exception(error)
+
+        self._jobs.put(job)
+        self._last = future
+        return future
+
+    def _work(self) -> None:
+        while True:
+            self._jobs.get()()

@@ -1,0 +1,1 @@
+"""The table and the practice game, in a terminal."""

@@ -1,0 +1,96 @@
+"""The lines of the 80×24 screen. Colour only repeats what the text says."""
+
+import textwrap
+
+from onesuit.session.adviser import AdviceView
+from onesuit.session.view import HandView, TableView
+
+Line = tuple[str, str]  # A prompt_toolkit style, and the text.
+
+_LETTERS = {
+    "A": ("▄▀▀▄", "█▄▄█", "█  █"), "B": ("█▀▀▄", "█▀▀▄", "█▄▄▀"), "D": ("█▀▀▄", "█  █", "█▄▄▀"),
+    "E": ("█▀▀▀", "█▀▀ ", "█▄▄▄"), "H": ("█  █", "█▀▀█", "█  █"), "I": ("▀█▀", " █ ", "▄█▄"),
+    "L": ("█   ", "█   ", "█▄▄▄"), "N": ("█▄ █", "█▀██", "█  █"), "O": ("▄▀▀▄", "█  █", "▀▄▄▀"),
+    "S": ("▄▀▀▀", " ▀▀▄", "▄▄▄▀"), "T": ("▀▀█▀▀", "  █  ", "  █  "), "U": ("█  █", "█  █", "▀▄▄▀"),
+}  # fmt: skip
+_COLOURS = {"stand": "ansicyan", "hit": "ansiyellow", "double": "ansimagenta"}
+_WIDE = 70  # Columns. A narrower screen loses the frills.
+_LARGE_WIDTH = 33
+
+
+def wrapped(text: str, width: int, style: str = "") -> list[Line]:
+    return [(style, line) for part in text.splitlines() for line in textwrap.wrap(part, width)]
+
+
+def table_lines(view: TableView, width: int, with_count: bool = True) -> list[Line]:
+    title = "Game over" if view.over else f"Round {view.round} of {view.rounds}"
+    standing = "" if view.gap is None else f"gap {view.gap}, grade {view.grade}"
+    dealer = view.dealer
+    lines = [
+        ("reverse", f" {title}".ljust(width - len(standing) - 1) + f"{standing} "),
+        (_style(dealer), _hand_text(dealer, dealer.cards + ["#"] * view.hole_is_down, width)),
+    ]
+    for seat in view.seats:
+        result = "" if seat.result is None else f"({seat.result:+d})"
+        score = f"{result:>5}{seat.score:+4d}{'?' * seat.flagged}"
+        cards = ["not keyed" if view.gap is None else "sits out"] if seat.out else seat.cards
+        lines.append((_style(seat), _hand_text(seat, cards, width) + score))
+    if with_count:
+        lines += wrapped(_count_text(view), width)
+    return lines
+
+
+def advice_lines(view: AdviceView, width: int) -> list[Line]:
+    if not view.action:
+        return wrapped(view.note, width, "bold")
+    word, advice = view.action.upper(), view.advice
+    beside = [word, "", ""]
+    if advice:
+        values = "  ".join(f"{action} {value:+.3f}" for action, value in advice.ev.items())
+        kind = "exact" if advice.exact else "ESTIMATED"
+        beside = [f"{word}, says {advice.agent} ({kind} values)", values, _hole_text(advice.hole)]
+    style = f"bold {_COLOURS[view.action]}"
+    if width < _WIDE:
+        lines = [line for text in beside for line in wrapped(text, width, style)]
+    else:
+        large = (" ".join(_LETTERS[letter][row] for letter in word) for row in range(3))
+        lines = [
+            (style, f" {big:<{_LARGE_WIDTH}}{text}")
+            for big, text in zip(large, beside, strict=True)
+        ]
+    return lines + wrapped(view.note, width)
+
+
+def final_lines(view: TableView, width: int) -> list[Line]:
+    scores = ", ".join(f"{seat.name} {seat.score:+d}" for seat in view.seats)
+    grade = "" if view.gap is None else f"\nYour gap to the best is {view.gap}: grade {view.grade}."
+    return wrapped(f"Final scores: {scores}.{grade}", width, "bold")
+
+
+def _style(hand: HandView) -> str:
+    return "bold" if hand.due else ""
+
+
+def _hand_text(hand: HandView, cards: list[str], width: int) -> str:
+    name = hand.name + " (me)" * (hand.mine and hand.name != "You")
+    total = hand.total + " x2" * hand.doubled
+    name_width, total_width = (14, 11) if width >= _WIDE else (7, 8)
+    if width < _WIDE:
+        name, total = name.replace("Seat ", "").replace(" (me)", " me"), total.replace("soft ", "s")
+    room = max(6, min(width, 80) - name_width - total_width - 14)
+    label = f"{'>' if hand.due else ' '} {name[: name_width - 1]:<{name_width}}"
+    return f"{label}{' '.join(cards)[-room:]:<{room}} {total[:total_width]:<{total_width}}"
+
+
+def _count_text(view: TableView) -> str:
+    if not view.counted:
+        return "The count is lost, so advice is an estimate. Keying a shuffle restores it."
+    cards = " ".join(name + f"×{n}" * (n > 1) for name, n in view.unseen.items() if n)
+    return f"Pile {view.pile}. Unseen: {cards}" if view.pile else f"Pile empty. Next card: {cards}"
+
+
+def _hole_text(odds: dict[str, float]) -> str:
+    if len(odds) == 1:
+        return f"The hole card is {next(iter(odds))}, by counting."
+    likeliest = sorted(odds.items(), key=lambda item: -item[1])[:4]
+    return "Hole card: " + "  ".join(f"{card} {chance:.0%}" for card, chance in likeliest)

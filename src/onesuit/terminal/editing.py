@@ -1,0 +1,98 @@
+"""Changing what was keyed: by hand, or by one of the table's suggestions."""
+
+from itertools import groupby
+
+from onesuit.errors import OnesuitError
+from onesuit.session.session import Session
+from onesuit.session.trouble import Trouble
+from onesuit.session.view import history
+from onesuit.table.tokens import Token, parse_token
+from onesuit.terminal.drawing import Line, wrapped
+from onesuit.terminal.keys import CARD_KEYS, TOKEN_KEYS
+from onesuit.terminal.screen import BACKSPACE, DELETE, DOWN, ENTER, ESCAPE, LEFT, RIGHT, UP, Page
+
+_HELP = (
+    "←→ move  ↑↓ by a round  a card or action key replaces it\n"
+    "i and a key inserts before it  Delete or Backspace deletes it  Esc goes back"
+)
+
+
+class Editor(Page):
+    """One change closes it, so that the table shows what came of it."""
+
+    def __init__(self, session: Session) -> None:
+        self._session, self._entries = session, history(session.log, session.waiting)
+        if not self._entries:
+            raise OnesuitError("Nothing has been keyed yet.")
+        self._at = min(len(session.log.tokens), len(self._entries) - 1)
+        self._inserting = False
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        here, lines, cursor_line = self._entries[self._at], list[Line](), 0
+        for round, group in groupby(self._entries, key=lambda entry: entry.round):
+            if abs(round - here.round) > height:
+                continue
+            words = [f"[{entry.text}]" if entry is here else entry.text for entry in group]
+            for line in wrapped(f"{round:>3}: {' '.join(words)}", width):
+                cursor_line = len(lines) if "[" in line[1] else cursor_line
+                lines.append(("bold", line[1]) if "[" in line[1] else line)
+        doing = "Key what to insert before" if self._inserting else "Editing"
+        footer = [
+            ("", ""),
+            ("bold reverse", f" {doing} {here.text}: round {here.round}, {here.place} "),
+            *wrapped(_HELP, width),
+        ]
+        room = max(1, height - len(footer))
+        top = max(0, min(cursor_line - room // 2, len(lines) - room))
+        return lines[top : top + room] + footer
+
+    def press(self, key: str) -> None:
+        key, index = key.lower(), self._entries[self._at].index
+        if key in (LEFT, RIGHT):
+            self._at = max(0, min(self._at + (1 if key == RIGHT else -1), len(self._entries) - 1))
+        elif key in (UP, DOWN):
+            self._jump(1 if key == DOWN else -1)
+        elif key == "i":
+            self._inserting = True
+        elif key in (ESCAPE, ENTER):
+            self.screen.close()
+        elif key in (DELETE, BACKSPACE):
+            self.screen.close()
+            self._session.edit(index, 1, [])
+        elif key in TOKEN_KEYS:
+            self.screen.close()
+            self._session.edit(index, int(not self._inserting), [parse_token(TOKEN_KEYS[key])])
+
+    def _jump(self, step: int) -> None:
+        """To the first token of the round before or after."""
+        entries = self._entries
+        starts = [at for at, e in enumerate(entries) if at == 0 or entries[at - 1].round != e.round]
+        onward = [at for at in starts if (at - self._at) * step > 0]
+        self._at = min(onward, key=lambda at: abs(at - self._at), default=self._at)
+
+
+class Mending(Page):
+    """Takes the number of a mend, and then its card if it needs one."""
+
+    def __init__(self, trouble: Trouble, table: Page) -> None:
+        self._trouble, self._table = trouble, table
+        self._number: int | None = None
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        ask = "Which mend? Its number" if self._number is None else "Which card was it? Or ?"
+        return [*self._table.draw(width, height - 1), ("bold reverse", f" {ask} (Esc cancels) ")]
+
+    def press(self, key: str) -> None:
+        mends = self._trouble.mends
+        if self._number is not None and key.lower() in CARD_KEYS:
+            self._apply(self._number, parse_token(CARD_KEYS[key.lower()]))
+        elif self._number is None and key in map(str, range(1, len(mends) + 1)):
+            self._number = int(key) - 1
+            if not mends[self._number].asks_card:
+                self._apply(self._number, None)
+        elif key != "1":  # It may begin 10.
+            self.screen.close()
+
+    def _apply(self, number: int, card: Token | None) -> None:
+        self.screen.close()
+        self._trouble.mend(number, card)

@@ -1,0 +1,60 @@
+// The first screen, and the forms that begin a game, a rehearsal or a quiz.
+
+import { call } from "./api.js";
+import { card } from "./cards.js";
+import { button, el, openDialog, put } from "./dom.js";
+import { agentChoice, choice, form, number, tableFields } from "./forms.js";
+import { themeButton } from "./theme.js";
+
+const RIVALS = ["exact", "basic", "grade", "dealer", "basic"];
+
+export function showHome(screen, home) {
+  const begin = (title, fields, path, place, shape = (values) => values) => () =>
+    openDialog(title, form(fields(), "Begin", async (values) => {
+      location.hash = `${place}/${encodeURIComponent((await call(path, shape(values))).name)}`;
+    }));
+  const table = () => tableFields(home, home.usual);
+  const adviser = () => agentChoice("agent", "Who advises me?", home, home.usual.agent);
+  const seed = () => number("seed", "A seed, to replay the same shuffles (optional)", null, { optional: true });
+  const rivals = () => RIVALS.map((usual, at) =>
+    agentChoice(`rival${at}`, at < 4 ? `Agent ${at + 1}` : "Agent 5, if I only watch", home, at === 0 && home.agents.length > 6 ? home.usual.agent : usual));
+  const withRivals = ({ rival0, rival1, rival2, rival3, rival4, ...rest }) =>
+    ({ ...rest, agents: [rival0, rival1, rival2, rival3, rival4] });
+
+  const choices = [
+    ["New game at the table", "Key the real cards, and get advice",
+      begin("Ask the dealer", () => [table(), adviser()], "games", "table")],
+    ["Play against the AI", "The program deals; hints on request",
+      begin("Play against the AI", () => [
+        choice("watch", "Do I play?", [[false, "I take a seat"], [true, "I only watch"]], false),
+        table(),
+        el("details", {}, el("summary", {}, "The agents, and the seed"), rivals(), seed()),
+      ], "practices", "play", withRivals)],
+    ["Rehearse", "Key cards at a dealer's pace",
+      begin("Rehearse", () => [
+        choice("pace", "The dealer's pace", [[2.5, "slow"], [1.5, "steady"], [0.9, "brisk"]], 1.5),
+        table(), adviser(),
+      ], "rehearsals", "table")],
+    ["Mock oral", "Questions on your own method",
+      begin("Mock oral", () => [
+        agentChoice("agent", "Which agent is mine?", home, home.usual.agent),
+        choice("drill", "How long?", [[false, "three questions"], [true, "a drill: missed ones come back"]], false),
+      ], "quizzes", "quiz", (values) => ({ ...home.usual, ...values }))],
+  ];
+  put(screen, el(
+    "div",
+    { class: "home" },
+    el("header", {}, el("div", { class: "fan", "aria-hidden": "true" }, [..."A7K"].map(card)),
+      el("h1", {}, "onesuit"), el("p", {}, "Blackjack, with every card counted")),
+    el("div", { class: "list" },
+      choices.map(([title, about, open]) => button([el("b", {}, title), el("small", {}, about)], open))),
+    home.games.length > 0 && [el("h2", {}, "Saved games"), el("div", { class: "list" }, home.games.map(savedGame))],
+    themeButton(),
+  ));
+}
+
+function savedGame({ name, played, rounds, seat, saved }) {
+  const when = new Date(saved * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const title = played < rounds ? `Resume round ${played + 1} of ${rounds}` : `Finished, ${played} rounds`;
+  return el("a", { href: `#table/${encodeURIComponent(name)}` }, el("b", {}, title), el("small", {}, `Seat ${seat} · ${when}`));
+}

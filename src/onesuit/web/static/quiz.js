@@ -1,0 +1,44 @@
+// The mock oral and the drill.
+
+import { call, describe } from "./api.js";
+import { button, el, put } from "./dom.js";
+import { form } from "./forms.js";
+
+export async function showQuiz(screen, name) {
+  const path = `quizzes/${name}`;
+
+  function show(title, ...content) {
+    const bar = el("header", { class: "bar" }, el("h1", { tabindex: -1 }, title), el("a", { href: "#home" }, "Home"));
+    put(screen, bar, el("div", { class: "quiz" }, content));
+    (screen.querySelector("textarea") ?? screen.querySelector("h1")).focus();
+  }
+
+  function ask(state) {
+    if (state.summary) return show("The end", el("p", { class: "lead" }, state.summary));
+    const label = state.is_calculation ? "A number, such as -0.25, 3/8 or 40%" : "In your own words, typed or aloud";
+    const field = el("label", {}, label, el("textarea", { name: "text", rows: state.is_calculation ? 1 : 5 }));
+    const check = async ({ text }) => reveal(state, text, await call(`${path}/reply`, { text }));
+    return show(state.position, el("p", { class: "lead" }, state.question), form(field, "Show the answer", check));
+  }
+
+  function reveal(state, reply, { right, answer, points }) {
+    const status = el("p", { role: "alert" });
+    const mark = (verdict) => () =>
+      call(`${path}/mark`, { right: verdict, at: state.at }).then(ask, (error) => put(status, describe(error)));
+    const marks = right === null
+      ? [button("I made those points", mark(true), { class: "primary" }), button("I missed some", mark(false))]
+      : button("Go on", mark(right), { class: "primary" });
+    show(
+      state.position,
+      el("p", { class: "lead" }, state.question),
+      reply.trim() && el("blockquote", {}, reply),
+      el("h2", {}, right === null ? "A model answer" : right ? "Right" : "Not quite"),
+      el("p", {}, answer),
+      points.length > 0 && el("ul", {}, points.map((point) => el("li", {}, point))),
+      status,
+      el("div", { class: "row" }, marks),
+    );
+  }
+
+  ask(await call(path));
+}
