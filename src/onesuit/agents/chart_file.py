@@ -1,6 +1,7 @@
 """A strategy chart as CSV: a row for each hand, and a column for each up-card."""
 
 import re
+from itertools import zip_longest
 from pathlib import Path
 
 from onesuit.agents.chart_notation import (
@@ -24,6 +25,7 @@ MAX_CHARACTERS = 200_000
 
 # Printed charts leave these out, as only a pair or a natural makes them.
 _UNLISTED = {4: "H", SOFT + 12: "H", SOFT + 21: "S"}
+_MOST_COLUMNS = 60
 _FEWEST_UP_CARDS = 6  # In a row that is taken for the header.
 
 
@@ -35,7 +37,7 @@ def chart_as_csv(chart: Chart) -> str:
 
 
 def read_chart(path: Path, text: str) -> Chart:
-    sheet = find_sheet(path, text, _is_header)
+    sheet = find_sheet(path, text, _is_header) or find_sheet(path, text, _names_hands)
     if sheet is None:
         raise FileError(
             f"{path} is neither a chart nor a Q-table: no row names the up-cards 2 to 10 and A."
@@ -47,13 +49,25 @@ def read_chart(path: Path, text: str) -> Chart:
     reader = _Reader(path)
     for row in sheet.above[-1:]:
         reader.note_section(row.cells)
-    for row in [sheet.header, *sheet.rows]:
+    rows = [sheet.header, *sheet.rows]
+    turned = _turned(rows)
+    for row in turned if _is_header(turned[0].cells) and len(turned) > len(rows) else rows:
         reader.take(row)
     return make_chart(reader.mark_of)
 
 
 def _is_header(cells: list[str]) -> bool:
     return len({up_card_named(cell) for cell in cells} - {None}) >= _FEWEST_UP_CARDS
+
+
+def _names_hands(cells: list[str]) -> bool:
+    return sum(label_named(cell, None) is not None for cell in cells[:_MOST_COLUMNS]) > TEN
+
+
+def _turned(rows: list[Row]) -> list[Row]:
+    """For a chart that has its hands across the top, and so more columns than rows."""
+    columns = zip_longest(*(row.cells[:_MOST_COLUMNS] for row in rows), fillvalue="")
+    return [Row(rows[0].line, list(cells)) for cells in columns]
 
 
 class _Reader:

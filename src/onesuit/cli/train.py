@@ -45,7 +45,7 @@ def train(
     epsilon_min: Annotated[Share, Option(metavar="X", help="Its floor. [default: 0.1]")] = None,
     epsilon_decay: Annotated[
         Share,
-        Option(metavar="X", help="The share of training in which it falls. [default: 0.8]"),
+        Option(metavar="X", help="The share of training for its fall. [default: 0.8]"),
     ] = None,
     double: Double = None,
     curve: Annotated[

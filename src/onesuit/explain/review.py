@@ -105,7 +105,7 @@ def _document(found: Review, with_plot: bool) -> Document:
     decisions = [decision for round in found.rounds for decision in round.decisions]
     behind, parts = gap(found.scores, found.seat - 1), found.parts
     lead = (
-        f"After {found.rounds_played} rounds seat {found.seat} has "
+        f"After round {found.rounds_played}, seat {found.seat} has "
         f"{found.scores[found.seat - 1]:+d}, {behind} behind the best: grade {grade(behind)}. "
         f"{sum(decision.cost == 0 for decision in decisions)} of {len(decisions)} decisions were "
         f"the best for points, and the others cost {found.cost:.2f} against exact play."

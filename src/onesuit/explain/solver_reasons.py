@@ -16,6 +16,7 @@ from onesuit.solver.solve import Solution, solve
 from onesuit.table.table import Table
 
 _ALWAYS_STANDS = make_chart(lambda _hand, _up_card: "S")
+_SAME_GRADE = 1e-9
 _BIG_SHOE = 8  # Suits.
 
 
@@ -42,10 +43,13 @@ def explain_grade(agent: GradeAgent, seen: Observation) -> Document:
         why = "The other seats' scores are not keyed, so I play for points."
         return Document(for_points.lead, [Section("The grade", [why]), *for_points.sections])
     chosen = solution.values[solution.action]
+    rival = max(expected_grade(v) for v in solution.values.values() if v is not chosen)
+    reason = f"that gives the best expected grade, {expected_grade(chosen):.2f}"
+    if expected_grade(chosen) <= rival + _SAME_GRADE:
+        reason = "no action earns a clearly better grade, and points break the tie"
     lead = (
-        f"I am {standing(seen)}, and with {situation(seen)} I {solution.action}, because that "
-        f"gives the best expected grade, {expected_grade(chosen):.2f}, with a "
-        f"{chosen.top_band:.1%} chance of {GRADES[0]}."
+        f"I am {standing(seen)}, and with {situation(seen)} I {solution.action}, because "
+        f"{reason}; my chance of {GRADES[0]} is then {chosen.top_band:.1%}."
     )
     rows = [
         [action, *(f"{p:.2%}" for p in band_chances(value)), f"{expected_grade(value):.3f}"]

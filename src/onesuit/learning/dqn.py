@@ -6,6 +6,7 @@ Steps go into a replay buffer, and each update learns from a random batch of the
 target network is an older copy of the one being trained, so that the target holds still.
 """
 
+import sys
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -27,7 +28,9 @@ try:
     import optax
 except ImportError:
     raise OnesuitError(
-        'Training a network needs JAX. In the onesuit folder, run: pip install ".[dqn]"'
+        "Training a network needs the dqn extra. In the onesuit folder, run:\n"
+        f'  "{sys.executable}" -m pip install ".[dqn]"\n'
+        'or, with uv: uv pip install ".[dqn]"'
     ) from None
 
 GAMES = 1024  # Played side by side. One step of them all is followed by one update.

@@ -30,7 +30,7 @@ QUESTIONS = {
     "reshuffle": Question(
         "When the pile runs out in mid-round, what do you deal from?",
         {
-            "discards": "the discards, shuffled; a new deck if there are none",
+            "discards": "the discards, else a new deck",
             "fresh": "a whole new deck, always",
         },
     ),

@@ -86,6 +86,8 @@ def _count_text(view: TableView) -> str:
     if not view.counted:
         return "The count is lost, so advice is an estimate. Keying a shuffle restores it."
     cards = " ".join(name + f"×{n}" * (n > 1) for name, n in view.unseen.items() if n)
+    if view.hole_is_down and view.dealer.due:
+        return f"The hole card can be: {' '.join(view.possible)}"
     return f"Pile {view.pile}. Unseen: {cards}" if view.pile else f"Pile empty. Next card: {cards}"
 
 

@@ -55,9 +55,9 @@ class Screen:
         bindings = KeyBindings()
         for key in (Keys.Any, *_NAMED):
             bindings.add(key, eager=True)(self._on_key)
-        bindings.add(Keys.BracketedPaste)(self._on_paste)
-        for key in (Keys.ControlC, Keys.ControlD):
-            bindings.add(key)(lambda _: self.quit())
+        bindings.add(Keys.BracketedPaste, eager=True)(self._on_paste)
+        for key in (Keys.ControlC, Keys.ControlD, Keys.SIGINT):
+            bindings.add(key, eager=True)(lambda _: self.quit())
         self._app: Application[None] = Application(
             Layout(Window(FormattedTextControl(self._draw), always_hide_cursor=True)),
             key_bindings=bindings,

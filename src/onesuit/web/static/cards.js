@@ -36,7 +36,7 @@ function front(face) {
   const corner = (turn) => svg("g", { transform: turn }, text(8, 14, face === "T" ? 10 : 12, printed(face)), pip(8, 21, 0.35));
   return [
     svg("g", { class: "full" }, corner(""), corner("rotate(180 30 42)"), centre(face)),
-    svg("g", { class: "compact" }, text(30, 45, 44, printed(face)), pip(30, 65, 1.15, false)),
+    svg("g", { class: "compact" }, text(29, 45, face === "T" ? 38 : 44, printed(face)), pip(30, 65, 1.15, false)),
   ];
 }
 

@@ -41,7 +41,7 @@ function plot({ history, seat }) {
     class: `line-${at + 1} ${at + 1 === seat ? "mine" : ""}`,
     points: history.map((scores, round) => `${x(round)},${y(scores[at])}`).join(" "),
   }));
-  const ends = Map.groupBy?.(history[last].keys(), (at) => history[last][at]) ?? [];
+  const ends = new Map(history[last].map((score) => [score, [...history[last].keys()].filter((at) => history[last][at] === score)]));
   return svg(
     "svg",
     { class: "plot", viewBox: "0 0 340 185", role: "img", "aria-label": "Each seat's score, round by round" },

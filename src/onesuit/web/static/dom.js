@@ -63,7 +63,7 @@ export function closeDialog() {
 // Calls `press` with each plain key, except those meant for a dialog, a field or a button.
 export function onKeys(signal, press) {
   const listener = (event) => {
-    const busy = document.querySelector("dialog") || event.target.matches("input, select, textarea");
+    const busy = document.querySelector("dialog[open]") || event.target.matches("input, select, textarea");
     const activates = [" ", "Enter"].includes(event.key) && event.target.matches("button, a");
     if (busy || activates || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
     if (press(event.key.toLowerCase())) event.preventDefault();

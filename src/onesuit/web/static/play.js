@@ -59,7 +59,7 @@ export async function showPlay(screen, name, signal) {
     const deals = state.waits_for === "deal" && (state.watching || state.at === 0);
     if (signal.aborted || !(deals || state.waits_for === "step")) return;
     const pace = deals && state.at > 0 ? WATCHER_PAUSE : state.table.prompt === "Dealing" ? DEAL_PACE : PLAY_PACE;
-    timer = setTimeout(() => (document.querySelector("dialog") ? stepLater() : move("step")), pace);
+    timer = setTimeout(() => (document.querySelector("dialog[open]") ? stepLater() : move("step")), pace);
   }
 
   function draw() {

@@ -41,7 +41,7 @@ class LiveTable {
     this.element = el("div", { class: "game" }, bar, Object.values(rest));
     onKeys(signal, (key) => this.keyboard(key));
     document.addEventListener("paste", (event) => {
-      if (!document.querySelector("dialog")) this.enter(event.clipboardData.getData("text"));
+      if (!document.querySelector("dialog[open]")) this.enter(event.clipboardData.getData("text"));
     }, { signal });
     document.addEventListener("visibilitychange", () => this.refresh(), { signal });
   }

@@ -1,0 +1,181 @@
+import io
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+from helpers import DATA, HOLE_IS_TEN, ROOT, simulated
+
+from onesuit import Rules
+from onesuit.agents.loading import load_agent, load_learned
+from onesuit.cli import main
+from onesuit.cli.app import app
+from onesuit.cli.output import run_with_progress
+from onesuit.game.charts import CHARTS
+
+COMMANDS = typer.main.get_command(app).commands
+
+
+@pytest.fixture
+def run(capsys, monkeypatch):
+    def run(line, stdin="", code=0):
+        monkeypatch.setattr(sys, "argv", ["onesuit", *shlex.split(line)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        with pytest.raises(SystemExit) as ended:
+            main()
+        out, err = capsys.readouterr()
+        assert ended.value.code == code, err
+        return json.loads(out) if "--json" in line and code == 0 else out + err
+
+    return run
+
+
+def test_advise_from_a_transcript_a_file_or_a_position(run):
+    Path("bare.txt").write_text(HOLE_IS_TEN)
+    advice = run(f'advise "{HOLE_IS_TEN}" --json')
+    assert advice == run("advise --file bare.txt --json")
+    assert (advice["action"], advice["exact"], advice["hole"]) == ("stand", True, {"T": 1})
+    assert run('advise --hand "T 4 2" --up 9 --suits 4 --json')["ev"].keys() == {"stand", "hit"}
+    assert "because" in run("explain --file bare.txt --agent basic")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("advise", "Give one of"),
+        ('advise "2 2"', "No 2 is left"),
+        ("advise 2 --seats 9", "seats must be"),
+        ("advise --hand T", "both --hand and --up"),
+        ("advise --file missing.txt", "Cannot read missing.txt"),
+        ("advise --file .", "Cannot read"),
+        ("evaluate --agent nobody", "no agent or file"),
+        ("evaluate --agent basic --seat 4 --seats 2", "seat must be"),
+        ("evaluate --agent basic --games 0", "games must be"),
+        ("evaluate --agent basic --seed -1", "seed must be"),
+        ("train --features composition --suits 4", "true-count"),
+        ("train --episodes 0", "episodes must be"),
+        ("train --out .", "it is a folder"),
+        ("train --out q.csv --curve q.png", "would overwrite"),
+        ("table --resume", "no saved game"),
+        ("table --agent nobody", "no agent or file"),
+        ("tournament --seats 1 --agent basic --agent basic", "only 1 seats"),
+        ("chart --out x.doc", ".csv or .html"),
+        ("tune --storage nonsense", "storage"),
+        ("serve --address 127.0.0.1", "is for --lan"),
+    ],
+)
+def test_bad_input_exits_2_with_a_plain_message(run, line, cause):
+    assert cause in run(line, code=2)
+
+
+def test_a_piped_game_is_saved_and_can_be_resumed_and_reviewed(run):
+    table, _ = simulated(Rules(seats=2))
+    first, rest = table.transcript.split("\n", 1)
+    run("table --seats 2 --seat 2", first)
+    assert "Final scores" in run("table --resume", rest)
+    review = run("review --json --out scores.png")
+    assert (review["rounds"], review["scores"], review["seat"]) == (20, table.scores, 2)
+    assert Path("scores.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_pipe_gets_advice_or_the_line_that_is_wrong(run):
+    assert "STAND" in run("table --seat 5", HOLE_IS_TEN)
+    assert "Line 2: No 2 is left" in run("table", "2 3\n4 2 5", code=2)
+
+
+def test_a_saved_game_cannot_choose_code_to_run(run):
+    text = (DATA / "formats" / "game-1.txt").read_text()
+    Path("game.txt").write_text(text.replace("agent=exact", "agent=os:abort"))
+    assert "Add --agent os:abort" in run("table --file game.txt", code=2)
+
+
+def test_evaluate_and_tournament(run):
+    line = "evaluate --agent basic --agent exact --seat 2 --opponents dealer --games 300 --json"
+    (basic, exact), again = run(line)["results"], run(f"{line} --threads 1")["results"]
+    assert exact["ev_per_round"] == again[1]["ev_per_round"] > basic["ev_per_round"]
+    assert {"agent", "ci95", "top_band", "expected_grade", "hands_per_second"} <= basic.keys()
+    ranking = run("tournament --agent random --agent basic --games 200 --json")["ranking"]
+    assert [entry["agent"] for entry in ranking] == ["basic", "random"]
+
+
+def test_ctrl_c_stops_between_steps():
+    done = []
+
+    def steps():
+        for number in range(5):
+            if number == 2:
+                signal.raise_signal(signal.SIGINT)
+            done.append(number)
+            yield 1
+
+    assert not run_with_progress("", 5, steps())
+    assert done == [0, 1, 2]
+
+
+def test_train_resume_and_curve(run):
+    assert "onesuit evaluate --agent q-learning-hi-lo.csv" in run("train --episodes 2000")
+    result = run("train --episodes 3000 --alpha 0.1 --no-double --trace 2 --json --curve c.png")
+    assert (result["episodes"], result["out"]) == (3000, "q-learning-hi-lo-2.csv")
+    assert len(result["trace"]) == 2
+    assert (
+        Path("c.csv").read_text().startswith("episodes,ev_per_round,ci95,win_rate,epsilon,regret")
+    )
+    assert run(f"train --resume {result['out']} --episodes 500 --json")["total_episodes"] == 3500
+    recipe = load_learned(Path(result["out"])).recipe
+    assert (recipe.alpha, recipe.alpha_decay, recipe.double) == (0.1, 0, False)
+
+
+def test_two_processes_share_a_study_which_ends_in_a_command_that_runs(run):
+    words = "tune --trials 2 --episodes 3000 --games 50 --seats 2 --json"
+    command = [sys.executable, "-m", "onesuit", *words.split()]
+    processes = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for _ in range(2)]
+    assert [process.wait(200) for process in processes] == [0, 0]
+    result = run(words)
+    assert result["trials"] == 6
+    run(result["command"].removeprefix("onesuit") + " --out best.csv")
+    assert load_learned(Path("best.csv")).recipe.rules.seats == 2
+
+
+def test_a_chart_is_printed_priced_and_saved(run):
+    assert "exact counting" in run("chart --agent basic --seats 1 --out sheet.csv")
+    assert load_agent("sheet.csv", Rules()).chart == CHARTS["basic"]
+
+
+def test_play_and_the_quiz_take_a_pipe(run):
+    assert "After round 2" in run("play --rounds 2 --seed 1", "s s")
+    assert "2 right, 1 missed" in run("quiz --agent exact --seed 1", "mine\ny\nmine\ny\nx\n99\n")
+
+
+def test_the_doctor_passes_unless_games_cannot_be_saved(run, monkeypatch):
+    assert "Ready for the table" in run("doctor")
+    monkeypatch.setenv("ONESUIT_HOME", str(ROOT / "LICENSE"))
+    assert "FAILED: NOT SAVED" in run("doctor", code=1)
+
+
+def test_every_help_has_an_example_and_shared_options_read_the_same():
+    meanings = {}
+    for name, command in COMMANDS.items():
+        assert f"Example: onesuit {name}" in command.help
+        for option in command.params:
+            meanings.setdefault(option.opts[0], set()).add(option.help)
+    for flag in ("--seat", "--seats", "--opponents", "--rounds", "--games", "--json", "--file"):
+        assert len(meanings[flag]) == 1, flag
+
+
+def test_the_table_starts_without_numba_or_numpy():
+    modules = "onesuit.cli, onesuit.terminal.table_page"
+    script = f"import sys, {modules}; print({{'numba', 'numpy'}} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_an_old_console_gets_no_traceback():
+    command = [sys.executable, "-m", "onesuit", "explain", "--hand", "T 6", "--up", "9"]
+    done = subprocess.run(
+        command, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True
+    )
+    assert (done.returncode, done.stderr) == (0, b"")

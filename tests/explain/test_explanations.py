@@ -1,0 +1,124 @@
+import re
+from fractions import Fraction
+
+import pytest
+from helpers import DATA, HOLE_IS_TEN, simulated, table_after, trained
+
+from onesuit import Rules, Table
+from onesuit.agents.learners import QTableAgent
+from onesuit.agents.loading import load_agent
+from onesuit.explain.review import review
+from onesuit.explain.survey import Setting, survey
+from onesuit.explain.trace import describe_update
+from onesuit.explain.why import explain
+from onesuit.game.charts import CHARTS
+from onesuit.learning.recipe import TABULAR
+
+BASIC = CHARTS["basic"]
+
+
+def decisions(rules, seat):
+    basic = load_agent("basic", rules)
+    return survey(basic, Setting(rules, seat, basic), 1)
+
+
+def work_out(arithmetic):
+    """The value of a sum as it is printed."""
+    text = arithmetic.replace("×", "*").replace("−", "-").replace("^", "**")
+    text = re.sub(r"[\d.]+(?:e-\d+)?", r"F('\g<0>')", text)
+    return float(eval(text, {"F": Fraction, "mean": lambda *values: sum(values) / len(values)}))
+
+
+def text_of(name, table):
+    return explain(load_agent(name, table.rules), table.observe(), BASIC).as_text(1000)
+
+
+@pytest.mark.parametrize(
+    ("rules", "seat"), [(Rules(), 1), (Rules(), 5), (Rules(seats=2, suits=4), 1)]
+)
+def test_the_printed_sums_add_up_to_the_advice(rules, seat):
+    for decision in decisions(rules, seat):
+        document = explain(load_agent("exact", rules), decision.seen, BASIC)
+        sums = dict(re.findall(r"^(stand|hit|double) = (.+?) =", document.as_text(1000), re.M))
+        worked = {action: work_out(arithmetic) for action, arithmetic in sums.items()}
+        assert worked == pytest.approx(decision.values, abs=1e-3)
+        assert decision.values[re.search(r" I (\w+),", document.lead)[1]] == pytest.approx(
+            max(decision.values.values())
+        )
+
+
+def test_it_says_when_the_hole_card_a_reshuffle_or_a_later_seat_matters():
+    assert "hole card is T" in text_of("exact", table_after(HOLE_IS_TEN))
+    crowded = text_of("exact", table_after("T 2 3 4 5 6 T 7 8 9 A"))
+    assert "a whole new deck" in crowded
+    assert "does not run out" in text_of("exact", table_after("T 9 6", seats=1, suits=4))
+    assert any(
+        "If they all stood" in explain(load_agent("exact", Rules()), made.seen, BASIC).as_text(999)
+        for made in decisions(Rules(seats=3), 1)
+    )
+
+
+def test_it_says_why_it_departs_from_the_chart():
+    table = Table.from_position(Rules(seats=1), "T 6", "9", seen="A 2 3 4 5")
+    assert re.search(r"chart says hit.*busts me 6\d%.* 100% and", text_of("exact", table))
+
+
+def test_the_grades_chances_add_up():
+    table = table_after("round=18 score2=10 5 9 3 T 6", seats=2)
+    document = explain(load_agent("grade", table.rules), table.observe(), BASIC)
+    assert "10 behind with 2 rounds to come" in document.lead
+    for _, *shares, grade, _ in document.sections[0].table[1:]:
+        top, middle, low = (float(share[:-1]) / 100 for share in shares)
+        assert top + middle + low == pytest.approx(1, abs=2e-4)
+        assert 25 * top + 20 * middle + 15 * low == pytest.approx(float(grade), abs=5e-3)
+
+
+def test_a_learner_shows_its_state_count_values_and_blind_spots():
+    table = trained(200_000, rules=Rules(seats=1)).trainer.learned
+    agent, seen = (
+        QTableAgent("q", table, table.recipe.rules),
+        table_after("T 2 6", seats=1).observe(),
+    )
+    text = explain(agent, seen, BASIC).as_text(200)
+    assert "running_count: 1" in text
+    assert re.search(r"\+1 +2 6 +\+2", text)
+    assert f"{agent.read(seen).values[0]:+.3f}  {agent.read(seen).visits[0]:,}" in text
+    assert "cannot see" in text
+
+
+@pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")
+def test_a_chart_shows_its_cell_and_a_network_its_inputs():
+    table = table_after("T 9 6", seats=1)
+    assert re.search(r"hard 16( +S){5} +H +H +\[H\]", text_of("basic", table))
+    assert "total 16, soft 0" in text_of(DATA / "formats" / "network-1.npz", table)
+
+
+@pytest.mark.parametrize("algorithm", TABULAR)
+def test_a_traces_arithmetic_is_right(algorithm):
+    training = trained(20_000, trace=100, algorithm=algorithm, gamma=0.9)
+    assert any(update.steps_after for update in training.trace)
+    for update in training.trace:
+        *_, target, step = describe_update(update, training.trainer.learned.recipe).paragraphs
+        assert work_out(step.split(" = ")[-2]) == pytest.approx(update.new, abs=1e-5)
+        if update.steps_after:
+            assert work_out(target.split(" = ")[-2]) == pytest.approx(update.target, abs=1e-5)
+
+
+def test_a_review_splits_the_score_into_skill_and_luck():
+    table, _ = simulated(Rules(), agent="dealer")
+    found = review(table._log, 3, 20)
+    assert (found.rounds_played, found.scores, found.history[-1]) == (
+        20,
+        table.scores,
+        table.scores,
+    )
+    assert sum(found.parts.values()) == pytest.approx(table.scores[2])
+    assert found.parts["skill"] == pytest.approx(-found.cost)
+    assert found.cost > 0.5
+    assert review(simulated(Rules(), agent="exact")[0]._log, 3, 20).cost == 0
+
+
+def test_a_review_takes_an_unfinished_game_with_missed_cards():
+    table = table_after("? 9 6 s T  T 9 T h", seats=1, suits=4)
+    [decision] = review(table._log, 1, 20).to_dict()["decisions"]
+    assert (decision["round"], decision["action"], decision["best"]) == (2, "hit", "stand")

@@ -1,0 +1,52 @@
+import itertools
+import os
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+from onesuit import Rules, Table
+from onesuit.agents.loading import load_agent
+from onesuit.learning.recipe import Recipe
+from onesuit.learning.training import Training, untrained
+from onesuit.simulation.chance import Purpose, root_seed
+from onesuit.simulation.stepping import SteppedGame
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+HOLE_IS_TEN = "2 3 4 5 T 9 6 7 8 T T s s s A s"
+EVERY_RULE = [
+    Rules(seats=seats, suits=suits, reshuffle=reshuffle, cut=cut, deal=deal, hit_soft_17=cut == 6)
+    for seats, suits, reshuffle, (cut, deal) in itertools.product(
+        (1, 3, 4, 5),
+        (1, 2),
+        ("discards", "fresh"),
+        ((0, "round-robin"), (6, "pairs"), (13, "round-robin")),
+    )
+]
+
+NO_SKIPS = bool(os.environ.get("ONESUIT_NO_SKIPS"))  # CI sets it: what is missing then fails.
+needs_jax = pytest.mark.skipif(
+    not (find_spec("jax") or NO_SKIPS), reason='No JAX. Add it with: pip install ".[dqn]"'
+)
+
+
+def table_after(transcript, **rules):
+    table = Table(Rules(**rules))
+    table.enter(transcript)
+    return table
+
+
+def simulated(rules, seed=0, rounds=20, agent="basic"):
+    """A table that was told a whole simulated game, and the game's own record."""
+    player = load_agent(agent, rules).player(1)
+    game = SteppedGame(rules, [player] * rules.seats, rounds)
+    return game.play(root_seed(seed, Purpose.EVALUATION), 0), game.record
+
+
+def trained(episodes=100_000, trace=0, **settings):
+    recipe = Recipe(**settings)
+    basic = load_agent("basic", recipe.rules)
+    training = Training(untrained(recipe), basic.player, episodes, trace)
+    sum(training.run(measure=False))
+    return training

@@ -1,0 +1,91 @@
+import csv
+import re
+from pathlib import Path
+
+import pytest
+from helpers import DATA, trained
+from hypothesis import given
+from hypothesis import strategies as st
+
+from onesuit import FileError, OnesuitWarning
+from onesuit.agents.loading import load_learned
+from onesuit.game.features import FEATURES
+from onesuit.learning.q_table_file import find_q_table, save_q_table
+
+PATH = Path("q.csv")
+SAMPLE = (DATA / "formats" / "q-table-1.csv").read_text()
+
+
+def saved(**settings):
+    table = trained(5000, **settings).trainer.learned
+    save_q_table(table, PATH)
+    return table
+
+
+def assert_loads_as(table):
+    loaded = load_learned(PATH)
+    assert (loaded.recipe, loaded.episodes) == (table.recipe, table.episodes)
+    assert (loaded.values == table.values).all()
+    assert (loaded.visits == table.visits).all()
+
+
+@pytest.mark.parametrize("features", FEATURES)
+@pytest.mark.parametrize("algorithm", ["q-learning", "double-q"])
+def test_a_saved_table_loads_as_the_same_table(features, algorithm):
+    assert_loads_as(saved(features=features, algorithm=algorithm))
+
+
+def test_it_loads_after_a_european_spreadsheet_has_sorted_and_saved_it():
+    table = saved()
+    rows = list(csv.reader(PATH.read_text().splitlines()))
+    start, width = next(n for n, row in enumerate(rows) if row[0] == "hand"), len(rows[-1])
+    rows[start + 1 :] = sorted(rows[start + 1 :])
+    cells = [[f" {cell.upper().replace('.', ',')} " for cell in row] for row in rows]
+    padded = [(row + [""] * width)[:width][::-1] for row in [["My table"], *cells, []]]
+    with PATH.open("w", newline="", encoding="utf-8-sig") as file:
+        csv.writer(file, delimiter=";").writerows(padded)
+    assert_loads_as(table)
+
+
+def test_a_name_stays_text():
+    saved(opponents="=1+1\n@x")
+    cells = [cell for row in csv.reader(PATH.read_text().splitlines(True)) for cell in row]
+    assert not any(cell.startswith(("=", "@")) for cell in cells)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "replacement", "cause"),
+    [
+        ("version=1", "version=9", "Upgrade"),
+        ("gamma=1.0", "gamma=high", "gamma cannot be 'high'"),
+        ("hit_visits", "hits", r"line \d+: the column hit_visits is missing"),
+        (r"\nhard", "\nfirm", r"line \d+: there is no state with hand 'firm"),
+        (r"(\nhard.*)", r"\1\1", r"this state is on line \d+ too"),
+        (r"(\nhard.*)\.", r"\1,", "decimal commas"),
+        (r"(\nhard.*)1\.", r"\g<1>1", "decimal point lost"),
+        (r"(\nhard.*),\d+\n", r"\1,1.000\n", "plain whole number"),
+    ],
+)
+def test_what_is_wrong_is_named_with_its_line(pattern, replacement, cause):
+    saved()
+    PATH.write_text(re.sub(pattern, replacement, PATH.read_text(), count=1))
+    with pytest.raises(FileError, match=f"q.csv.*{cause}"):
+        load_learned(PATH)
+
+
+def test_lost_rows_give_a_warning():
+    saved()
+    PATH.write_text("\n".join(PATH.read_text().splitlines()[:-3]))
+    with pytest.warns(OnesuitWarning, match="was saved with"):
+        load_learned(PATH)
+
+
+@pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")
+@given(st.integers(0, 1800), st.integers(0, 9), st.text('",;\n =9e²-', max_size=5))
+def test_a_damaged_table_loads_or_gets_our_own_error(at, length, junk):
+    try:
+        table = find_q_table(PATH, SAMPLE[:at] + junk + SAMPLE[at + length :])
+    except FileError as error:
+        assert "q.csv" in str(error)  # noqa: PT017
+    else:
+        assert table is None or table.episodes >= 0

@@ -1,0 +1,107 @@
+import numpy as np
+import pytest
+from helpers import table_after, trained
+
+from onesuit import OnesuitError, Rules, Table
+from onesuit.agents.learners import QTableAgent
+from onesuit.agents.loading import load_agent
+from onesuit.compiling import allocate
+from onesuit.game.features import FEATURES
+from onesuit.learning.learner import Learner, choose_action, learn
+from onesuit.learning.q_table import QTable
+from onesuit.learning.recipe import TABULAR, Recipe, usual_recipe
+from onesuit.learning.training import Training
+from onesuit.simulation.batches import Plan
+from onesuit.simulation.contests import evaluate
+
+BASIC = load_agent("basic", Rules())
+
+
+def agent_of(training):
+    table = training.trainer.learned
+    return QTableAgent("learner", table, table.recipe.rules)
+
+
+@pytest.mark.parametrize("algorithm", TABULAR)
+def test_each_method_learns_to_beat_basic_by_counting(algorithm):
+    agent = agent_of(trained(1_000_000, **vars(usual_recipe(algorithm))))
+    points = evaluate(Plan(Rules(), 20_000), [agent.player], 1, BASIC.player)[0].points
+    assert points.value > 0.03
+
+
+@pytest.mark.filterwarnings("ignore:overflow")
+def test_the_last_step_takes_the_reward_even_if_some_next_state_has_a_value():
+    learner, values, visits = allocate(Learner), np.full((1, 2, 3), 5.0), np.zeros((2, 3), int)
+    learner.alpha, learner.gamma, learner.decay_episodes, values[0, 1] = 0.5, 1, 1, 0
+    assert choose_action(learner, values, 1, 2) == 0
+    learn(learner, values, visits, -1.0)
+    assert (values[0, 1, 0], visits[1, 0]) == (-0.5, 1)
+
+
+def test_epsilon_reaches_its_floor_and_a_seed_repeats():
+    first, second, other = trained(5000), trained(5000), trained(5000, seed=1)
+    assert first.trainer.epsilon == pytest.approx(0.1)
+    assert (first.trainer.learned.values == second.trainer.learned.values).all()
+    assert (first.trainer.learned.values != other.trainer.learned.values).any()
+
+
+@pytest.mark.parametrize("features", FEATURES)
+def test_evaluation_is_greedy_and_the_same_compiled_as_at_the_table(features):
+    agent = agent_of(trained(30_000, features=features, seat=4))
+    at_table = load_agent(lambda seen: agent.choose(seen).action, Rules())
+    first, second = evaluate(Plan(Rules(), 40), [agent.player, at_table.player], 4, BASIC.player)
+    assert first.points == second.points
+
+
+def test_illegal_doubles_are_never_tried():
+    assert trained(20_000).trainer.learned.visits[0::2, 2].sum() == 0
+    plain = trained(20_000, double=False)
+    assert plain.trainer.learned.visits[:, 2].sum() == 0
+    assert agent_of(plain).choose(table_after("5 6 2 3 4 7 8 9 T T T").observe()).action != "double"
+
+
+def test_a_seldom_visited_state_falls_back_and_says_so():
+    agent = agent_of(trained(300_000, rules=Rules(seats=1, suits=4)))
+    rare = Table.from_position(Rules(seats=1, suits=4), "T T", "9", "2 3 4 5 6 " * 4).observe()
+    action, note = agent.choose(rare)
+    assert action == "stand"
+    assert "coarser" in note
+
+
+def test_a_learner_that_always_knew_the_hole_card_can_advise_after_a_missed_card():
+    agent = agent_of(trained(500_000, features="composition", seat=5))
+    for hand, action in (("T T", "stand"), ("2 3", "hit")):
+        first, second = hand.split()
+        seen = table_after(f"? ? ? ? {first} 9 ? ? ? ? {second} s s s s").observe()
+        assert agent.choose(seen).action == action
+
+
+def test_composition_is_refused_for_a_big_deck():
+    with pytest.raises(OnesuitError, match=r"33,203,125 compositions.*true-count.*dqn"):
+        Recipe(features="composition", rules=Rules(suits=4))
+
+
+@pytest.mark.parametrize("bad", [{"alpha": 0}, {"gamma": 1.5}, {"epsilon": float("nan")}])
+def test_bad_settings_are_named(bad):
+    with pytest.raises(OnesuitError, match=next(iter(bad))):
+        Recipe(**bad)
+
+
+@pytest.mark.parametrize("algorithm", TABULAR)
+def test_traced_updates_are_the_ones_that_were_made(algorithm):
+    training = trained(40, trace=100, algorithm=algorithm, features="total")
+    table, replayed = training.trainer.learned, QTable.of_zeros(training.trainer.learned.recipe)
+    assert len(training.trace) == table.visits.sum()
+    for update in training.trace:
+        at = update.table, update.step.state, update.step.action
+        assert replayed.values[at] == update.old
+        replayed.values[at] += update.alpha * (update.target - update.old)
+    assert replayed.values == pytest.approx(table.values, abs=1e-8)
+
+
+def test_training_resumes_where_it_was():
+    table = trained(3000).trainer.learned
+    visits = table.visits.copy()
+    sum(Training(table, BASIC.player, 2000).run())
+    assert (table.episodes, table.curve[-1].episodes) == (5000, 5000)
+    assert (table.visits >= visits).all()

@@ -1,0 +1,131 @@
+import math
+from collections import Counter
+
+import numpy as np
+import pytest
+from helpers import EVERY_RULE, simulated
+
+from onesuit import Rules, Table
+from onesuit.agents.loading import load_agent
+from onesuit.game.cards import spread
+from onesuit.game.rules import house_of
+from onesuit.simulation.batches import Plan, play_batches
+from onesuit.simulation.chance import Purpose, root_seed
+from onesuit.simulation.contests import Tournament, evaluate
+from onesuit.simulation.game import position_of
+from onesuit.simulation.players import OUTSIDE, Player
+from onesuit.simulation.statistics import Mean
+from onesuit.simulation.stepping import SteppedGame
+
+CLASS = Rules()
+
+
+def agent(name, rules=CLASS, opponents="basic"):
+    return load_agent(name, rules, load_agent(opponents, rules))
+
+
+@pytest.mark.parametrize("rules", EVERY_RULE, ids=str)
+def test_the_table_scores_a_simulated_game_alike_and_cards_are_conserved(rules):
+    table, game = simulated(rules, rounds=40, agent="random")
+    assert table.scores == list(game.seen.scores[: rules.seats])
+    house, pile = house_of(rules), table._log.state.tally.pile
+    assert sorted(game.shoe.cards[: house.deck_size]) == spread(house.deck)
+    assert sorted(game.shoe.cards[: game.seen.pile.left]) == spread(pile.unseen)
+
+
+@pytest.mark.parametrize("name", ["basic", "exact", "grade"])
+@pytest.mark.parametrize("rules", EVERY_RULE[::5], ids=str)
+def test_a_compiled_agent_plays_as_it_advises_at_the_table(name, rules):
+    compiled = agent(name, rules)
+    at_table = load_agent(lambda seen: compiled.choose(seen).action, rules)
+    seat, plan = (rules.seats + 1) // 2, Plan(rules, games=4)
+    first, second = evaluate(plan, [compiled.player, at_table.player], seat, agent("basic").player)
+    assert (first.points, first.counts.tolist()) == (second.points, second.counts.tolist())
+
+
+def test_the_simulator_and_the_table_show_a_learner_the_same_position():
+    for rules in EVERY_RULE:
+        game, table = SteppedGame(rules, [Player(OUTSIDE)] * rules.seats, 9), Table(rules)
+        game.begin(root_seed(1, Purpose.EVALUATION), 0)
+        for _ in range(9):
+            table.enter(" ".join(game.deal()))
+            while game.turn is not None:
+                assert position_of(game.record.seen) == table.observe()._position
+                table.enter(" ".join(game.act(int(table.observe().total < 16))))
+
+
+def test_two_deals_that_differ_only_in_the_hole_card_look_the_same():
+    rules, by_deal = Rules(seats=1), {}
+    game = SteppedGame(rules, [Player(OUTSIDE)], 1)
+    for number in range(1500):
+        game.begin(root_seed(0, Purpose.EVALUATION), number)
+        seen = (*game.deal(),), game.record.seen.tobytes()
+        by_deal.setdefault(seen[0], {})[int(game.record.shoe.hole)] = seen[1]
+    assert max(map(len, by_deal.values())) > 3
+    assert all(len(set(views.values())) == 1 for views in by_deal.values())
+
+
+def test_the_shuffle_is_fair():
+    game, holes = SteppedGame(Rules(seats=1), [Player(OUTSIDE)], 1), Counter()
+    for number in range(13_000):
+        game.begin(np.uint64(0), number)
+        game.deal()
+        holes[int(game.record.shoe.hole)] += 1
+    expected = {card: 4000 if card == 10 else 1000 for card in range(1, 11)}
+    assert sum((holes[card] - n) ** 2 / n for card, n in expected.items()) < 27.9  # χ², p = 0.001
+
+
+def test_threads_change_nothing_and_the_seed_does():
+    def scores(seed, threads):
+        plan, lineup = Plan(CLASS, 12_000, seed, threads=threads), [agent("random").player(1)] * 5
+        return np.concatenate([batch.scores[0] for batch in play_batches(plan, [lineup])])
+
+    assert (scores(1, 1) == scores(1, 3)).all()
+    assert (scores(1, 1) != scores(2, 1)).any()
+
+
+def test_training_and_evaluation_never_share_a_seed():
+    assert len({root_seed(0, purpose) for purpose in Purpose}) == len(Purpose)
+
+
+# Independent simulations of the class game, with their 95% intervals.
+@pytest.mark.parametrize(
+    ("seats", "seat", "name", "opponents", "expected", "margin"),
+    [
+        (1, 1, "dealer", "dealer", -0.0869, 0.0004),
+        (3, 2, "dealer", "dealer", -0.1000, 0.0004),
+        (5, 1, "basic", "basic", -0.0162, 0.0002),
+        (5, 5, "basic", "basic", -0.0300, 0.0002),
+        (5, 5, "exact", "dealer", 0.0838, 0.0016),
+    ],
+)
+def test_whole_games_match_the_reference(seats, seat, name, opponents, expected, margin):
+    plan = Plan(Rules(seats=seats), 10_000 if name == "exact" else 100_000)
+    me = agent(name, opponents=opponents)
+    points = evaluate(plan, [me.player], seat, agent(opponents).player)[0].points
+    assert abs(points.value - expected) < 3 * math.hypot(points.ci95, margin) / 1.96
+
+
+def test_an_agent_paired_with_itself_differs_by_nothing():
+    players = [agent("basic").player, agent("basic").player, agent("dealer").player]
+    _, same, worse = (r.to_dict() for r in evaluate(Plan(CLASS, 2000), players, 2, players[0]))
+    assert same["versus_first"]["ev_per_round"] == same["versus_first"]["ci95"] == 0
+    assert worse["versus_first"]["ev_per_round"] < -worse["versus_first"]["ci95"]
+    assert same["wins"] + same["draws"] + same["losses"] == pytest.approx(1)
+    assert sum(same["bands"].values()) == pytest.approx(1)
+
+
+def test_a_tournament_follows_each_agent_round_the_table():
+    names = ["random", "basic", "dealer"]
+    contest = Tournament(Plan(Rules(seats=3), 3000), [agent(name).player for name in names])
+    assert sum(contest.run()) == 3000
+    random, basic, dealer = (standing.points.value for standing in contest.players)
+    assert random < -0.4 < dealer < -0.05 < basic
+    assert contest.leads[1][2].value == pytest.approx(basic - dealer)
+
+
+def test_a_mean_and_its_interval_on_paper():
+    mean = Mean()
+    mean.add(np.array([1, 3]))
+    mean.add(np.array([5, 7]))
+    assert (mean.value, mean.ci95) == (4, pytest.approx(1.96 * math.sqrt(20 / 3) / 2))

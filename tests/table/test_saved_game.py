@@ -1,0 +1,67 @@
+from pathlib import Path
+
+import pytest
+from helpers import EVERY_RULE, simulated
+from hypothesis import given
+from hypothesis import strategies as st
+
+from onesuit import FileError, Rules
+from onesuit.table.saved_game import MAX_BYTES, SavedGame, Setup, game_text, load_game, parse_game
+
+PATH = Path("game.txt")
+TEXT = game_text(SavedGame(Setup(rules=Rules(seats=2), seat=2)), ["2 T 9 3 T 4 T s s T", "5 6"])
+
+
+@given(st.sampled_from(EVERY_RULE), st.integers(0, 99), st.text(min_size=1, max_size=20))
+def test_a_saved_game_round_trips(rules, seed, agent):
+    log, setup = simulated(rules, seed, rounds=3)[0]._log, Setup(rules=rules, agent=agent)
+    game = parse_game(PATH, game_text(SavedGame(setup, revision=7), log.lines()))
+    assert (game.setup, game.tokens, game.revision) == (setup, log.tokens, 7)
+
+
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
+        lambda text: text.replace("\n", "  \n\n  "),
+        lambda text: text.upper(),
+        lambda text: text.replace(" ", ";"),
+        lambda text: text.replace("=", " = "),
+        lambda text: "My graded game\n\n" + text,
+    ],
+)
+def test_a_game_as_people_save_it(resave):
+    PATH.write_bytes(resave(TEXT).encode())
+    setup, log = load_game(PATH, Rules())
+    assert (setup.rules, setup.seat, log.state.scores[:2]) == (Rules(seats=2), 2, (0, 1))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (TEXT.replace("version=1", "version=2"), "Upgrade"),
+        (TEXT.replace("seats=2 ", ""), "seats= is missing"),
+        (TEXT.replace("seats=2", "seats=2 seats=3"), "twice"),
+        (TEXT.replace("5 6", "5 x"), "line 6: 'x'"),
+        (TEXT.replace("5 6", "5 5"), "line 6: 5 is refused"),
+        ("7 8\n" + TEXT, "line 1: these tokens stand above"),
+        (" " * (MAX_BYTES + 1), "too large"),
+        ("2\0 \x003\0", "not UTF-8"),
+    ],
+    ids=range(8),
+)
+def test_a_bad_file_is_named_with_its_line_and_cause(text, cause):
+    PATH.write_text(text)
+    with pytest.raises(FileError, match=f"game.txt.*{cause}"):
+        load_game(PATH, Rules())
+
+
+@given(st.integers(0, len(TEXT)), st.integers(0, 9), st.text(max_size=6))
+def test_a_damaged_file_opens_or_gets_our_own_error(at, length, junk):
+    try:
+        game = parse_game(PATH, TEXT[:at] + junk + TEXT[at + length :])
+    except FileError as error:
+        assert "game.txt" in str(error)  # noqa: PT017
+    else:
+        assert len(game.tokens) == len(game.lines)

@@ -1,0 +1,123 @@
+"""The real program, in a real pseudo-terminal."""
+
+import os
+import sys
+import time
+
+import pyte
+import pytest
+from helpers import HOLE_IS_TEN, simulated
+
+from onesuit import Rules
+
+pexpect = pytest.importorskip("pexpect", reason="This system has no pseudo-terminals.")
+LEFT, PASTE = "\x1b[D", "\x1b[200~{}\x1b[201~"
+
+
+class Terminal:
+    def __init__(self, *words, columns=80, **variables):
+        self.screen = pyte.Screen(columns, 24)
+        self.stream, self.raw = pyte.Stream(self.screen), ""
+        variables = {**os.environ, "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1", **variables}
+        self.child = pexpect.spawn(
+            sys.executable,
+            ["-m", "onesuit", *words],
+            env=variables,
+            dimensions=(24, columns),
+            encoding="utf-8",
+        )
+        self.child.delaybeforesend = None
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.child.close(force=True)
+
+    def shows(self, *texts, after=""):
+        """Send some keys, and wait until the screen has all the texts."""
+        self.child.send(after)
+        deadline = time.monotonic() + 30
+        while True:
+            shown = "\n".join(self.screen.display)
+            if all(text in shown for text in texts):
+                return shown
+            assert time.monotonic() < deadline, shown
+            try:
+                output = self.child.read_nonblocking(65536, 0.05)
+                self.raw += output
+                self.stream.feed(output)
+            except pexpect.TIMEOUT:
+                pass
+            except pexpect.EOF:
+                pytest.fail(f"It ended on:\n{shown}")
+
+
+def test_a_whole_game_with_slips_a_kill_and_a_resume():
+    table, _ = simulated(Rules(), seed=7)
+    rounds = [line.replace(" ", "").lower() for line in table.transcript.splitlines()]
+    with Terminal("table") as terminal:
+        terminal.shows("How many players")
+        terminal.shows("second suit", after="\r3\r\r\r\r\r\r")
+        terminal.shows("Seat 1, first card", after="\r")
+        terminal.shows("Seat 3, second card", after=rounds[0][:8])
+        terminal.shows(
+            "says grade (exact values)", "stand ", after=rounds[0][8:-1][: _my_turn(table) - 8]
+        )
+        terminal.shows("Round 2 of 20", after=rounds[0][_my_turn(table) :])
+
+        terminal.shows("Round 3 of 20", after="?u" + rounds[1] + "uuyy")  # Undo and redo.
+        single = next(at for at, key in enumerate(rounds[2]) if key != "t")
+        terminal.shows("f1 ", after=rounds[2][: single + 1] + rounds[2][single])  # A doubled key.
+        terminal.shows("Round 4 of 20", after=rounds[2][single + 1 :])
+        stand = rounds[3].index("s")  # A forgotten s, with one more key after it.
+        terminal.shows("Editing", after=rounds[3][:stand] + rounds[3][stand + 1] + "e")
+        terminal.shows("Round 5 of 20", after="is" + rounds[3][stand + 2 :])
+
+        for number, keys in enumerate(rounds[4:10], 6):
+            terminal.shows(f"Round {number} of 20", after=keys)
+        terminal.shows("Seat 4, first card", after=rounds[10][:3])
+        terminal.child.kill(9)
+
+    with Terminal("table", "--resume") as terminal:
+        terminal.shows("Round 11 of 20", "Seat 4, first card")
+        terminal.shows("Round 12 of 20", after=rounds[10][3:])
+        lines = table.transcript.splitlines()
+        terminal.shows("Round 14 of 20", after=PASTE.format("\r".join(lines[11:13]) + " # pasted"))
+        terminal.shows("Round 15 of 20", after=lines[13] + "\r")  # Pasted without a mark.
+        shown = terminal.shows("Final scores", "grade", after="".join(rounds[14:]))
+        scores = ", ".join(f"Seat {n} {score:+d}" for n, score in enumerate(table.scores, 1))
+        assert scores in shown
+        terminal.shows("To go on", after="\x03")
+        assert "SKILL AND LUCK" in terminal.raw
+
+
+def _my_turn(table):
+    return next(index for index, state, _ in table._log.steps() if index > 10 and state.due == 2)
+
+
+def test_a_narrow_screen_without_colour_and_the_menu():
+    with Terminal("table", "--seat", "5", columns=40, NO_COLOR="1") as terminal:
+        terminal.shows("first card")
+        terminal.shows("STAND", "hole card is T", after=PASTE.format(HOLE_IS_TEN))
+        terminal.shows("THE CHANCE OF EACH GRADE", after="w")
+        terminal.shows("Correct a score", after="\rm")
+        terminal.shows("Give 2 whole numbers", after="32\r")
+        terminal.shows("gap 12, grade 20", after=" 12\r")
+        terminal.shows("Round 7 of", "count is lost", after="m57 1 2 3 4 5\r")
+        assert not any(f"{code}m" in terminal.raw for code in range(31, 37))
+
+
+def test_playing_against_the_agents():
+    with Terminal("play", "--seat", "2", "--rounds", "1", "--seed", "1", "--pace", "0") as terminal:
+        terminal.shows("Your turn")
+        terminal.shows("says exact", after="?")
+        terminal.shows("SEAT 1, EXACT", after="a")
+        terminal.shows("Final scores", after="\rs")
+        terminal.shows("--seed 1 replays", after="\x03")
+
+
+def test_a_rehearsal():
+    with Terminal("play", "--rehearse", "--rounds", "1", "--pace", "0.05") as terminal:
+        terminal.shows("That was the last")
+        terminal.shows("You keyed 0 of", after="r")

@@ -1,0 +1,91 @@
+"""What programs and stored files rely on. Add to these lists; never change or remove an entry."""
+
+import doctest
+import inspect
+import json
+import shutil
+
+import pytest
+import typer
+from helpers import DATA, ROOT
+
+import onesuit
+import onesuit.envs
+from onesuit.agents.loading import load_agent, load_learned
+from onesuit.cli.app import app
+from onesuit.explain.quiz import _recall_missed
+from onesuit.game.charts import CHARTS
+from onesuit.session.session import Session
+from onesuit.table.saved_game import Setup
+from onesuit.web.app import create_app
+from onesuit.web.desk import Desk
+from onesuit.web.guard import Guard
+
+FORMATS = DATA / "formats"
+
+
+def _signature(thing):
+    if not callable(thing) or (inspect.isclass(thing) and issubclass(thing, Exception)):
+        return ""
+    parameters = inspect.signature(thing).parameters.values()
+    return str(inspect.Signature([p.replace(annotation=p.empty) for p in parameters]))
+
+
+def surface():
+    names = []
+    for module in (onesuit, onesuit.envs):
+        for name in module.__all__:
+            thing = getattr(module, name)
+            names.append(f"{module.__name__}.{name}{_signature(thing)}")
+            members = vars(thing) if inspect.isclass(thing) else ()
+            names += [f"{name}.{m}{_signature(getattr(thing, m))}" for m in members if m[0] != "_"]
+    for name, command in typer.main.get_command(app).commands.items():
+        flags = (flag for option in command.params for flag in option.opts + option.secondary_opts)
+        names += [f"onesuit {name} {flag}" for flag in flags]
+    for path, methods in create_app(Desk(Setup(), None), Guard()).openapi()["paths"].items():
+        names += [f"{method.upper()} {path}" for method in methods]
+    return sorted(name for name in names if " _" not in name or "(" in name)
+
+
+def test_names_flags_and_routes_are_those_that_were_promised():
+    assert surface() == (DATA / "public-surface.txt").read_text().splitlines()
+
+
+def test_a_version_1_game_opens(tmp_path):
+    session = Session.open(shutil.copyfile(FORMATS / "game-1.txt", tmp_path / "game.txt"), Setup())
+    assert (session.setup.seat, session.setup.agent, session.setup.rules.suits) == (2, "exact", 4)
+    assert (session.log.state.scores[:2], session.log.state.rounds_played) == ((3, 2), 7)
+    assert not session.waiting
+
+
+def test_a_version_1_q_table_opens():
+    table = load_learned(FORMATS / "q-table-1.csv")
+    assert (table.recipe.algorithm, table.recipe.features) == ("double-q", "composition")
+    assert table.episodes == 200
+    assert table.visits.sum() > table.episodes
+    assert table.curve[-1].episodes == 200
+
+
+def test_a_version_1_network_gives_the_values_that_it_gave():
+    seen = onesuit.Table.from_position(onesuit.Rules(), "T 6", "9").observe()
+    expected = json.loads((FORMATS / "network-1-values.json").read_text())
+    assert load_learned(FORMATS / "network-1.npz").values(seen) == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_version_1_chart_opens():
+    assert load_agent(FORMATS / "chart-1.csv", onesuit.Rules()).chart == CHARTS["basic"]
+
+
+def test_a_version_1_quiz_memory_opens(home):
+    home.mkdir()
+    shutil.copy(FORMATS / "quiz-1.json", home / "quiz.json")
+    assert _recall_missed() == {"markov"}
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_docs_python_examples_are_true(page):
+    text = (ROOT / page).read_text("utf-8").replace("```", "")
+    example = doctest.DocTestParser().get_doctest(text, {}, page, None, 0)
+    result = doctest.DocTestRunner().run(example)
+    assert result.attempted > 0
+    assert result.failed == 0
