@@ -21,7 +21,9 @@ Record = TypeVar("Record")
 
 # The packages that hold compiled code. Each may call only itself and those before it.
 _LAYERS = ("game", "solver", "simulation", "learning")
-_unregistered: list[Callable[..., Any]] = []
+# Compiled code never allocates, so it can do without counting references to its arrays.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_unregistered: list[tuple[Callable[..., Any], str]] = []
 _kernels: list[Any] = []
 
 
@@ -32,12 +34,20 @@ class Fixed(NamedTuple):
     element: Any = int
 
 
-def jitable(function: Function) -> Function:
+def jitable(function: Function, inline: str = "never") -> Function:
     """Leave `function` as it is, and let kernels call it."""
-    _unregistered.append(function)
+    _unregistered.append((function, inline))
     if _kernels:
         _register()
     return function
+
+
+def inlined(function: Function) -> Function:
+    """A `jitable` that numba pastes into its caller.
+
+    Each compiled function optimises all its callees again, which takes seconds above the solver.
+    """
+    return jitable(function, "always")
 
 
 def kernel(function: Function) -> Function:
@@ -48,7 +58,7 @@ def kernel(function: Function) -> Function:
     # numba names a cache file after the function, and does not notice when a callee in
     # another module changes. With the sources' hash in the name, a stale file is never read.
     function.__qualname__ += "_" + _sources_hash(function.__module__.split(".")[1])
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled = numba.njit(**_OPTIONS, nogil=True)(function)
     with contextlib.suppress(RuntimeError):  # No folder is writable: compile in every run.
         compiled.enable_caching()
     _kernels.append(compiled)
@@ -59,7 +69,8 @@ def _register() -> None:
     from numba.extending import register_jitable
 
     while _unregistered:
-        register_jitable(error_model="numpy", forceinline=True)(_unregistered.pop())
+        function, inline = _unregistered.pop()
+        register_jitable(**_OPTIONS, forceinline=True, inline=inline)(function)
 
 
 def allocate(layout: type[Record]) -> Record:

@@ -29,8 +29,9 @@ def test_the_table_scores_a_simulated_game_alike_and_cards_are_conserved(rules):
     table, game = simulated(rules, rounds=40, agent="random")
     assert table.scores == list(game.seen.scores[: rules.seats])
     house, pile = house_of(rules), table._log.state.tally.pile
-    assert sorted(game.shoe.cards[: house.deck_size]) == spread(house.deck)
-    assert sorted(game.shoe.cards[: game.seen.pile.left]) == spread(pile.unseen)
+    ring = np.roll(game.shoe.cards[: house.deck_size], -game.shoe.top)
+    assert sorted(ring) == spread(house.deck)
+    assert sorted(ring[: game.seen.pile.left]) == spread(pile.unseen)
 
 
 @pytest.mark.parametrize("name", ["basic", "exact", "grade"])

@@ -92,7 +92,8 @@ def test_a_game_goes_on_between_the_terminal_and_the_page(client):
     enter(session, HOLE_IS_TEN)
     name = client.get("/api/home").json()["games"][0]["name"]
     assert "I stand" in client.get(f"/api/games/{name}/why").json()["lead"]
-    game = client.get(f"/api/games/{name}").json()
+    while (game := client.get(f"/api/games/{name}").json())["advice"]["pending"]:
+        assert game["advice"]["note"].endswith("basic chart.")
     assert game["advice"]["advice"]["hole"] == {"T": 1}
     change(client, game, kind="enter", text="s T")
     session.refresh()

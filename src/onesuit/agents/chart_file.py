@@ -117,9 +117,10 @@ class _Reader:
         while cells and not cells[-1]:
             cells = cells[:-1]
         extra = len(cells) - max(self._columns) - 1
-        if extra > 0 and label_named(label := " ".join(cells[: extra + 1]), self._section):
-            # The header may lack a cell above the labels.
-            return [*cells[extra:], label] if 0 in self._columns else [label, *cells[extra + 1 :]]
+        cornerless = 0 in self._columns  # The header has no cell above the labels.
+        label = " ".join(cells[: max(0, extra + (not cornerless))])
+        if extra > 0 and label_named(label, self._section):
+            return [*cells[extra:], label] if cornerless else [label, *cells[extra + 1 :]]
         return cells + [""] * (self._width - len(cells))
 
     def _take_marks(self, line: int, label: Label, marks: dict[int, str]) -> None:

@@ -80,7 +80,7 @@ def run_screen(session: "Session", rehearsal: "Rehearsal | None") -> None:
     over = session.log.state.rounds_played >= session.setup.rounds
     if rehearsal:
         print_document(rehearsal.report())
-    elif over and adviser.prepare(session).done():
+    elif over:
         print_document(adviser.review(session).result().document())
     if session.unsaved:
         note(f"{session.unsaved}\nHere is the game, to paste into a new table:")

@@ -71,7 +71,8 @@ def train(
 
     earlier = load_learned(resume) if resume else None
     recipe = recipe_from(
-        given, earlier.recipe if earlier else None, algorithm=algorithm, features=features, alpha=alpha,
+        given, earlier.recipe if earlier else None,
+        algorithm=algorithm, features=features, alpha=alpha,
         alpha_decay=alpha_decay, gamma=gamma, epsilon=epsilon, epsilon_min=epsilon_min,
         epsilon_decay=epsilon_decay, double=double, seat=seat, opponents=opponents, rounds=rounds,
         seed=seed,

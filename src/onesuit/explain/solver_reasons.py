@@ -12,7 +12,8 @@ from onesuit.game.observation import Observation
 from onesuit.game.pile import takes_discards
 from onesuit.game.rules import Rules, house_of
 from onesuit.solver.search import Value
-from onesuit.solver.solve import Solution, solve
+from onesuit.solver.solve import solve
+from onesuit.solver.working import Working, work_out
 from onesuit.table.table import Table
 
 _ALWAYS_STANDS = make_chart(lambda _hand, _up_card: "S")
@@ -21,7 +22,7 @@ _BIG_SHOE = 8  # Suits.
 
 
 def explain_exact(seen: Observation, later_seats: Chart) -> Document:
-    solution = solve(seen, later_seats)
+    solution = work_out(seen, later_seats)
     points = {action: value.points for action, value in solution.values.items()}
     best, second = solution.action, runner_up(points, solution.action)
     hole = seen._position.known_hole
@@ -84,11 +85,11 @@ def expected_grade(value: Value) -> float:
     return sum(grade * chance for grade, chance in zip(GRADES, band_chances(value), strict=True))
 
 
-def bust_chance(seen: Observation, solution: Solution) -> float:
+def bust_chance(seen: Observation, solution: Working) -> float:
     return sum(p for card, p in solution.next_card.items() if is_bust(add_card(seen._hand, card)))
 
 
-def _cards(seen: Observation, solution: Solution) -> Section:
+def _cards(seen: Observation, solution: Working) -> Section:
     odds = ", ".join(f"{card_name(card)} {fraction(p)}" for card, p in seen.hole_odds.items())
     lines = [
         f"Unseen in this deck: {counted_cards(seen._pile.unseen)}. Left to draw: {seen.pile}.",
@@ -99,7 +100,7 @@ def _cards(seen: Observation, solution: Solution) -> Section:
     return Section("The cards", lines)
 
 
-def _standing(seen: Observation, solution: Solution) -> Section:
+def _standing(seen: Observation, solution: Working) -> Section:
     ends = [
         (total, chance, outcome(seen._hand, total))
         for total, chance in enumerate(solution.dealer_totals, DEALER_STANDS)
@@ -116,7 +117,7 @@ def _standing(seen: Observation, solution: Solution) -> Section:
     )
 
 
-def _drawing(seen: Observation, solution: Solution) -> Section:
+def _drawing(seen: Observation, solution: Working) -> Section:
     rows = []
     for card, chance in solution.next_card.items():
         hand = add_card(seen._hand, card)
@@ -132,7 +133,7 @@ def _drawing(seen: Observation, solution: Solution) -> Section:
     return Section("If I take a card", [note], [header, *rows], sums)
 
 
-def _influences(seen: Observation, solution: Solution, later_seats: Chart) -> list[str]:
+def _influences(seen: Observation, solution: Working, later_seats: Chart) -> list[str]:
     if not solution.met_reshuffle:
         return ["The pile does not run out in this sum, so later seats change nothing for me."]
     discards = takes_discards(house_of(seen.rules), seen._pile.discards)
@@ -147,7 +148,7 @@ def _influences(seen: Observation, solution: Solution, later_seats: Chart) -> li
     return lines
 
 
-def _against_basic(seen: Observation, solution: Solution) -> Section:
+def _against_basic(seen: Observation, solution: Working) -> Section:
     basic = seen._by_chart()
     if basic == solution.action:
         return Section("Basic strategy", [f"The chart says {basic} too."])
@@ -155,7 +156,7 @@ def _against_basic(seen: Observation, solution: Solution) -> Section:
         seats=1, suits=max(_BIG_SHOE, seen.rules.suits), hit_soft_17=seen.rules.hit_soft_17
     )
     typical = Table.from_position(shoe, card_names(seen.cards), card_name(seen.up_card)).observe()
-    usual = solve(typical, CHARTS["basic"])
+    usual = work_out(typical, CHARTS["basic"])
     cost = solution.values[solution.action].points - solution.values[basic].points
     return Section(
         "Basic strategy",

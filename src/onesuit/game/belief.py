@@ -62,7 +62,8 @@ class Belief:
             odds = {card: self.chance(unseen, card) for card in RANKS}
         else:
             for world, weight in self.worlds.items():
-                odds[world.hole] += weight
+                if world.hole != UNKNOWN_CARD:  # It is not dealt yet.
+                    odds[world.hole] += weight
         return {card: chance for card, chance in odds.items() if chance > 0}
 
     def after_seeing(self, unseen: Cards, card: int) -> "Belief":

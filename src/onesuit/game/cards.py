@@ -19,7 +19,8 @@ RANKS = range(ACE, TEN + 1)
 UNKNOWN_CARD = 0
 CARDS_IN_A_SUIT = 13
 
-_BITS = 6
+_BITS = 6  # Tens, in the top place, may have more.
+_MASK = (1 << _BITS) - 1
 _NAMES = "?A23456789T"
 
 
@@ -33,23 +34,24 @@ def one(card: int) -> Cards:
 def copies(cards: Cards, card: int) -> int:
     """How many of `cards` are this card."""
     from_here_up = cards >> (_BITS * (card - ACE))
-    return from_here_up if card == TEN else from_here_up & ((1 << _BITS) - 1)
+    return from_here_up if card == TEN else from_here_up & _MASK
 
 
 @jitable
 def size(cards: Cards) -> int:
     total = 0
-    for card in range(ACE, TEN + 1):
-        total += copies(cards, card)
-    return total
+    for _ in range(ACE, TEN):
+        total += cards & _MASK
+        cards >>= _BITS
+    return total + cards
 
 
 @jitable
 def lowest(cards: Cards) -> int:
     """The lowest card of a set that is not empty."""
     card = ACE
-    while card < TEN and copies(cards, card) == 0:
-        card += 1
+    for higher in range(ACE + 1, TEN + 1):  # Add one for each card that nothing is below.
+        card += cards & (one(higher) - 1) == 0
     return card
 
 

@@ -1,4 +1,8 @@
-"""Random numbers that are cheap to reseed: the SplitMix64 generator."""
+"""Random numbers that are cheap to draw and to reseed.
+
+SplitMix64's mixer turns a seed and a number into a new seed, for each game and each deck.
+From there, draws are the top bits of a 64-bit linear congruential generator.
+"""
 
 from enum import IntEnum
 
@@ -12,6 +16,7 @@ MAX_SEED = 2**63 - 1
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_MIX = np.uint64(0xBF58476D1CE4E5B9)
 _SECOND_MIX = np.uint64(0x94D049BB133111EB)
+_MULTIPLIER = np.uint64(6364136223846793005)
 
 
 class Purpose(IntEnum):
@@ -48,8 +53,8 @@ def child_seed(seed: np.uint64, number: int) -> np.uint64:
 @jitable
 def roll(dice: Dice, sides: int) -> int:
     """A whole number from 0 to `sides - 1`."""
-    dice.state += _STEP
-    return int((np.int64(_mix(dice.state) >> np.uint64(33)) * sides) >> 31)
+    dice.state = dice.state * _MULTIPLIER + _STEP
+    return int((np.int64(dice.state >> np.uint64(33)) * sides) >> 31)
 
 
 @jitable

@@ -13,6 +13,7 @@ from onesuit.game.hands import BEST_TOTAL, hard_total
 from onesuit.game.pile import Pile
 from onesuit.game.round import (
     DEALER,
+    DEALING,
     DOUBLED_STAKE,
     HIT,
     OVER,
@@ -25,7 +26,7 @@ from onesuit.game.round import (
 )
 from onesuit.game.rules import MAX_SEATS, House, Rules, house_of
 from onesuit.simulation.chance import Dice, child_seed
-from onesuit.simulation.shoe import Shoe, bring_new_deck, draw, return_discards
+from onesuit.simulation.shoe import Shoe, bring_new_deck, draw
 
 # The columns of `Game.counts`: a seat's losses, draws, wins and doubles.
 LOSSES, DRAWS, WINS, DOUBLES = range(4)
@@ -106,7 +107,7 @@ def begin_round(game: Game) -> None:
     start_round(seen.this_round, seen.house.seats)
     seen.rounds_left -= 1
     game.event_count = 0
-    for _ in range(2 * seen.house.seats + 1):
+    while seen.this_round.phase == DEALING:
         _deal_face_up(game)
     game.shoe.hole = _take(game)
     seen.deduced_hole = UNKNOWN_CARD
@@ -117,7 +118,7 @@ def begin_round(game: Game) -> None:
 def act(game: Game, action: int) -> None:
     """The seat on turn takes a legal action, and gets its card."""
     choose(game.seen.this_round, action)
-    game.events[game.event_count] = _ACTION_EVENTS + action
+    game.events[np.uintp(game.event_count)] = _ACTION_EVENTS + action
     game.event_count += action != HIT
     if action != STAND:
         _deal_face_up(game)
@@ -148,8 +149,6 @@ def reshuffle(game: Game, whole_deck: bool) -> None:
     if whole_deck:
         bring_new_deck(game.shoe, seen.house)
         seen.hole_of_this_deck = False
-    else:
-        return_discards(game.shoe, seen.house, seen.pile)
     piles.reshuffle(seen.pile, seen.house, whole_deck)
 
 
@@ -160,7 +159,7 @@ def _take(game: Game) -> int:
         if seen.deduced_hole == UNKNOWN_CARD:  # Any card that is still unseen is the hole card.
             seen.deduced_hole = lowest(seen.pile.unseen)
         reshuffle(game, not piles.takes_discards(seen.house, seen.pile.discards))
-    card = draw(game.shoe, seen.pile)
+    card = draw(game.shoe, seen.house, seen.pile)
     piles.take_card(seen.pile)
     return card
 
@@ -175,5 +174,5 @@ def _deal_face_up(game: Game) -> None:
 @jitable
 def _show(game: Game, card: int) -> None:
     give_card(game.seen.this_round, game.seen.house, card)
-    game.events[game.event_count] = card
+    game.events[np.uintp(game.event_count)] = card
     game.event_count += 1

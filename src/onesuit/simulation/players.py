@@ -17,7 +17,7 @@ from onesuit.game.observation import Observation
 from onesuit.game.pile import seen_discards
 from onesuit.game.round import CHOICE, DEALER, legal_actions
 from onesuit.game.rules import MAX_SEATS
-from onesuit.simulation.chance import Dice, roll
+from onesuit.simulation.chance import roll
 from onesuit.simulation.game import Game, Seen, act, position_of, up_card
 from onesuit.solver.decide import decide
 from onesuit.solver.search import Search
@@ -73,26 +73,28 @@ def search_for(players: Sequence[Player]) -> Search | None:
 @jitable
 def play_seats(game: Game, seats: Seats, search: Search | None) -> bool:
     """Play until an outside player must act, which returns True, or all have finished."""
-    while game.seen.this_round.phase == CHOICE:
-        seat = seats.at[game.seen.this_round.turn]
-        if seat.kind == OUTSIDE:
+    seen = game.seen
+    while seen.this_round.phase == CHOICE:
+        seat = seats.at[seen.this_round.turn]
+        if seat.kind == LOOKUP:
+            action = _look_up(seat, seen)
+        elif seat.kind == RANDOM:
+            action = roll(game.dice, legal_actions(seen.this_round.can_double))
+        elif search is None or seat.kind == OUTSIDE:  # numba drops the solver if it is None.
             return True
-        act(game, _choose(seat, game.seen, game.dice, search))
+        else:
+            _pose(search, seat, seen)
+            action = decide(search)
+        act(game, action)
     return False
 
 
 @jitable
-def _choose(seat: Seat, seen: Seen, dice: Dice, search: Search | None) -> int:
+def _look_up(seat: Seat, seen: Seen) -> int:
     round = seen.this_round
-    if seat.kind == LOOKUP and seat.features == TOTAL:  # A shortcut for the commonest player.
+    if seat.features == TOTAL:  # A shortcut for the commonest player.
         return int(seat.policy[cell(round.hands[round.turn], round.can_double, up_card(seen))])
-    if seat.kind == LOOKUP:
-        return int(seat.policy[state_of(seat.features, position_of(seen))])
-    if search is not None:  # noqa: SIM102 - numba drops the branch only if this test stands alone.
-        if seat.kind != RANDOM:
-            _pose(search, seat, seen)
-            return decide(search)
-    return roll(dice, legal_actions(round.can_double))
+    return int(seat.policy[state_of(seat.features, position_of(seen))])
 
 
 @jitable

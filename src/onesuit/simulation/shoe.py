@@ -1,7 +1,8 @@
 """The physical cards, which no player sees.
 
-`cards` holds the pile, then the cards on the table, then the discards. Each draw is one
-step of a Fisher-Yates shuffle, so cards that are never drawn cost nothing.
+`cards` is a ring. From `top` on it holds the pile, the discards, and the cards on the table,
+so the discards rejoin the pile without moving. Each draw is one step of a Fisher-Yates
+shuffle, so cards that are never drawn cost nothing.
 """
 
 from typing import Annotated
@@ -22,6 +23,7 @@ class Shoe:
     seed: np.uint64
     decks_used: int
     hole: int
+    top: int
     cards: Annotated[list[int], Fixed(_MOST_CARDS, np.int8)]
     in_order: Annotated[list[int], Fixed(_MOST_CARDS, np.int8)]
 
@@ -30,28 +32,19 @@ class Shoe:
 def bring_new_deck(shoe: Shoe, house: House) -> None:
     """A game's nth deck has the same order whatever was played, so agents meet the same ones."""
     shoe.decks_used += 1
+    shoe.top = 0
     shoe.dice.state = child_seed(shoe.seed, shoe.decks_used)
     for place in range(house.deck_size):
         shoe.cards[place] = shoe.in_order[place]
 
 
 @jitable
-def return_discards(shoe: Shoe, house: House, pile: Pile) -> None:
-    """Move the table's cards to the end, which joins the discards to the pile."""
-    for step in range(min(pile.on_table, pile.discards)):
-        _swap(shoe, pile.left + step, house.deck_size - 1 - step)
-
-
-@jitable
-def draw(shoe: Shoe, pile: Pile) -> int:
-    return _swap(shoe, roll(shoe.dice, pile.left), pile.left - 1)
-
-
-@jitable
-def _swap(shoe: Shoe, first: int, second: int) -> int:
+def draw(shoe: Shoe, house: House, pile: Pile) -> int:
+    picked = shoe.top + roll(shoe.dice, pile.left)
+    picked -= house.deck_size * (picked >= house.deck_size)
     # Unsigned places spare the compiled code a check for negative ones.
-    here, there = np.uintp(first), np.uintp(second)
+    here, top = np.uintp(picked), np.uintp(shoe.top)
     card = shoe.cards[here]
-    shoe.cards[here] = shoe.cards[there]
-    shoe.cards[there] = card
+    shoe.cards[here], shoe.cards[top] = shoe.cards[top], card
+    shoe.top = (shoe.top + 1) * (shoe.top + 1 < house.deck_size)
     return int(card)

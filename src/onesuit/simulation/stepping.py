@@ -52,13 +52,12 @@ class SteppedGame:
     def __init__(self, rules: Rules, players: Sequence[Player], rounds: int) -> None:
         self.record = new_games(rules, rounds)[0]
         self._rules, self._players, self._rounds = rules, players, rounds
-        self._seats = seat_players(players)
+        self._seats, self._round = seat_players(players), self.record.seen.this_round
 
     @property
     def turn(self) -> int | None:
         """The outside seat, from 0, that must act."""
-        round = self.record.seen.this_round
-        return int(round.turn) if round.phase == CHOICE else None
+        return int(self._round.turn) if self._round.phase == CHOICE else None
 
     def begin(self, root: np.uint64, number: int) -> None:
         _begin(self.record, root, number)

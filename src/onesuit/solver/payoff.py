@@ -26,15 +26,15 @@ from onesuit.game.hands import (
 from onesuit.game.round import DOUBLE, DOUBLED_STAKE, STAND
 from onesuit.game.rules import MAX_SEATS
 from onesuit.solver.later_seats import chart_action, is_watched
-from onesuit.solver.search import DEALER_TOTALS, RESULTS, Search
+from onesuit.solver.search import DEALER_TOTALS, LUCKS, RESULTS, Search
 
 # How far one seat's round strays from the table's, as a standard deviation in points.
 OWN_LUCK = 0.9
 # Points break ties between equal grades. Before the last round they also stand in for
 # what the approximation misses in its tails.
 _WEIGHT_OF_POINTS, _WEIGHT_OF_LAST_POINTS = 1e-3, 1e-7
-# Gauss-Hermite quadrature: seven values of my own future luck, and their chances.
-_LUCK, _LUCK_WEIGHTS = np.polynomial.hermite_e.hermegauss(7)
+# Gauss-Hermite quadrature: a few values of my own future luck, and their chances.
+_LUCK, _LUCK_WEIGHTS = np.polynomial.hermite_e.hermegauss(LUCKS)
 _LUCK_CHANCES = _LUCK_WEIGHTS / _LUCK_WEIGHTS.sum()
 _SWING = 2 * DOUBLED_STAKE  # The most that one round can change a gap.
 
@@ -50,12 +50,12 @@ def pay_points(search: Search) -> None:
 @kernel
 def pay_grade(search: Search, watch: bool) -> None:
     _choose_watched(search, watch and search.standings.rounds_left == 0)
-    results, within = _rivals_results(search), _within_band(search)
+    _work_out_results(search)
+    _work_out_futures(search)
     weight = _WEIGHT_OF_POINTS if search.standings.rounds_left > 0 else _WEIGHT_OF_LAST_POINTS
     for mine in range(RESULTS):
         for column in range(DEALER_TOTALS):
-            top = _within_all(search, results[column], within[0], mine)
-            middle = _within_all(search, results[column], within[1], mine)
+            top, middle = _within_all(search, 0, column, mine), _within_all(search, 1, column, mine)
             for level in range(RESULTS if search.watched != 0 else 1):
                 gap = search.watched_lead + level - mine if search.watched != 0 else 0
                 _pay(
@@ -96,76 +96,84 @@ def _choose_watched(search: Search, watch: bool) -> None:
 
 
 @jitable
-def _within_band(search: Search) -> Any:
-    """[band, seat, their result less mine, my luck]: the chance to end within the band of them."""
+def _work_out_futures(search: Search) -> None:
     standings = search.standings
     spread = OWN_LUCK * math.sqrt(standings.rounds_left)
-    within = np.ones((len(WIDEST_GAPS), MAX_SEATS, 2 * _SWING + 1, len(_LUCK)))
-    for band, widest in enumerate(WIDEST_GAPS):
+    for band in range(len(WIDEST_GAPS)):
         for seat in range(search.house.seats):
-            if seat == search.seat or is_watched(search, seat):
+            if not _is_modelled(search, seat):
                 continue
             for swing in range(-_SWING, _SWING + 1):
-                room = widest + 0.5 - standings.leads[seat] - swing
+                room = WIDEST_GAPS[band] + 0.5 - standings.leads[seat] - swing
                 room += standings.edge * standings.rounds_left
-                for node, luck in enumerate(_LUCK):
-                    margin = room / spread + luck if spread > 0 else math.copysign(math.inf, room)
-                    within[band, seat, swing + _SWING, node] = math.erfc(-margin / math.sqrt(2)) / 2
-    return within
+                for luck in range(LUCKS):
+                    chance = _normal_below(room / spread + _LUCK[luck]) if spread else room > 0
+                    search.outlook.within[band, seat, swing + _SWING, luck] = chance
 
 
 @jitable
-def _within_all(search: Search, results: Any, within: Any, mine: int) -> float:
+def _is_modelled(search: Search, seat: int) -> bool:
+    """A rival whose result the search does not follow card by card."""
+    return seat != search.seat and not is_watched(search, seat)
+
+
+@jitable
+def _normal_below(deviations: float) -> float:
+    return math.erfc(-deviations / math.sqrt(2)) / 2
+
+
+@jitable
+def _within_all(search: Search, band: int, column: int, mine: int) -> float:
     """Given my luck, the rivals' futures are independent, so their chances multiply."""
-    overall = 0.0
-    for node, product in enumerate(_LUCK_CHANCES):
+    results, within, overall = search.outlook.results, search.outlook.within, 0.0
+    for luck in range(LUCKS):
+        product = _LUCK_CHANCES[luck]
         for seat in range(search.house.seats):
-            chance = 0.0
-            for theirs in range(RESULTS):
-                chance += results[seat, theirs] * within[seat, theirs - mine + _SWING, node]
-            product *= chance
+            if _is_modelled(search, seat):
+                chance = 0.0
+                for theirs in range(RESULTS):
+                    swing = theirs - mine + _SWING
+                    chance += results[column, seat, theirs] * within[band, seat, swing, luck]
+                product *= chance
         overall += product
     return overall
 
 
 @jitable
-def _rivals_results(search: Search) -> Any:
-    """[dealer's total, seat, result]: the chance of each seat's result."""
-    results = np.zeros((DEALER_TOTALS, MAX_SEATS, RESULTS))
+def _work_out_results(search: Search) -> None:
+    search.outlook.results.fill(0.0)
     for seat in range(search.house.seats):
         hand = search.standings.hands[seat]
-        if seat == search.seat or not _has_result(hand):
-            _finish(results, seat, hand, 0, 1.0)
-        elif seat < search.seat:
-            _finish(results, seat, hand, search.standings.stakes[seat], 1.0)
+        if seat > search.seat and _has_result(hand):
+            _play_out(search, seat, hand)
         else:
-            _play_out(search, results, seat, hand)
-    return results
-
-
-@kernel
-def _finish(results: Any, seat: int, hand: Hand, stake: int, chance: float) -> None:
-    for column in range(DEALER_TOTALS):
-        result = stake * outcome(hand, DEALER_STANDS + column)
-        results[column, seat, DOUBLED_STAKE + result] += chance
+            _finish(search, seat, hand, search.standings.stakes[seat] * _has_result(hand), 1.0)
 
 
 @jitable
-def _play_out(search: Search, results: Any, seat: int, start: Hand) -> None:
+def _finish(search: Search, seat: int, hand: Hand, stake: int, chance: float) -> None:
+    for column in range(DEALER_TOTALS):
+        result = stake * outcome(hand, DEALER_STANDS + column)
+        search.outlook.results[column, seat, DOUBLED_STAKE + result] += chance
+
+
+@jitable
+def _play_out(search: Search, seat: int, start: Hand) -> None:
     """A later seat follows its chart. Its cards are taken as if from an endless deck."""
-    reached = np.zeros(UNKNOWN_HAND)
-    reached[start] = 1.0
+    reached = search.outlook.reached
+    for hand in range(UNKNOWN_HAND):
+        reached[hand] = hand == start
     for hard in range(2, BEST_TOTAL + TEN + 1):  # A card always raises the hard total.
         for hand in (hard, min(SOFT + hard + TEN, UNKNOWN_HAND - 1)):
             if reached[hand] == 0.0:
                 continue
             action = chart_action(search, hand, hand == start)
             if action == STAND:
-                _finish(results, seat, hand, 1, reached[hand])
+                _finish(search, seat, hand, 1, reached[hand])
                 continue
             for card in range(ACE, TEN + 1):
                 chance = reached[hand] * copies(ONE_SUIT, card) / CARDS_IN_A_SUIT
                 if action == DOUBLE:
-                    _finish(results, seat, add_card(hand, card), DOUBLED_STAKE, chance)
+                    _finish(search, seat, add_card(hand, card), DOUBLED_STAKE, chance)
                 else:
                     reached[add_card(hand, card)] += chance

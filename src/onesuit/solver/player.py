@@ -11,7 +11,7 @@ maximum is taken after that sum, so no decision relies on a card that I cannot s
 
 from typing import NamedTuple
 
-from onesuit.compiling import jitable, kernel
+from onesuit.compiling import inlined, jitable, kernel
 from onesuit.game.cards import ACE, TEN, Cards, copies, one
 from onesuit.game.hands import DEALER_STANDS, Hand, add_card, is_bust, outcome
 from onesuit.game.round import DOUBLE, DOUBLED_STAKE, HIT, STAND
@@ -135,7 +135,7 @@ def _best(search: Search, line: Line) -> Value:
     return best
 
 
-@jitable
+@inlined
 def value_actions(search: Search) -> None:
     """Fill `search.values` with the value of standing, hitting and doubling now."""
     start = Line(search.hand, 0, 0, 0, 0)

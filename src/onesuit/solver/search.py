@@ -8,7 +8,8 @@ from onesuit.compiling import Fixed, jitable
 from onesuit.game.belief import MAX_WORLDS
 from onesuit.game.cards import TEN, Cards
 from onesuit.game.charts import CELLS
-from onesuit.game.hands import BEST_TOTAL, DEALER_STANDS, Hand
+from onesuit.game.grading import WIDEST_GAPS
+from onesuit.game.hands import BEST_TOTAL, DEALER_STANDS, UNKNOWN_HAND, Hand
 from onesuit.game.round import DOUBLED_STAKE
 from onesuit.game.rules import MAX_SEATS, House
 from onesuit.solver.memo import Memo
@@ -18,6 +19,7 @@ from onesuit.solver.stock import Stock, refilled
 DEALER_TOTALS = BEST_TOTAL - DEALER_STANDS + 2
 # A seat scores -2 to +2. Adding `DOUBLED_STAKE` makes that an index.
 RESULTS = 2 * DOUBLED_STAKE + 1
+LUCKS = 7  # How many values of my own future luck the grade is averaged over.
 
 
 class Value(NamedTuple):
@@ -52,6 +54,16 @@ class Standings:
     stakes: Annotated[list[int], Fixed(MAX_SEATS)]
 
 
+class Outlook:
+    """Working space for `payoff.pay_grade`."""
+
+    # [dealer's total, seat, result]: the chance of each seat's result in this round.
+    results: Annotated[Any, Fixed((DEALER_TOTALS, MAX_SEATS, RESULTS), float)]
+    # [band, seat, their result less mine, my luck]: the chance to end within the band of them.
+    within: Annotated[Any, Fixed((len(WIDEST_GAPS), MAX_SEATS, 2 * RESULTS - 1, LUCKS), float)]
+    reached: Annotated[list[float], Fixed(UNKNOWN_HAND, float)]  # The chance of each hand.
+
+
 class Search:
     # The question.
     house: House
@@ -78,6 +90,7 @@ class Search:
     caution: float  # Below 1, the search ignores the least likely ways to empty the pile.
     drawn: Annotated[list[int], Fixed(BEST_TOTAL)]  # The cards that I take on this line.
     memo: Memo
+    outlook: Outlook
 
     # The answer: a `Value` for each action.
     values: Annotated[Any, Fixed((3, len(Value._fields)), float)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from onesuit.compiling import allocate, fill
 from onesuit.game.belief import HOLE, MAX_WORLDS, NOBODY, Belief
-from onesuit.game.cards import RANKS, UNKNOWN_CARD, size, spread
+from onesuit.game.cards import UNKNOWN_CARD, size, spread
 from onesuit.game.charts import Chart
 from onesuit.game.hands import EMPTY_HAND, hand_of
 from onesuit.game.observation import Observation
@@ -13,39 +13,35 @@ from onesuit.game.pile import seen_discards
 from onesuit.game.round import ACTIONS
 from onesuit.game.rules import MAX_SEATS, house_of
 from onesuit.solver.decide import decide
-from onesuit.solver.later_seats import endings, most_cards
-from onesuit.solver.player import follow
-from onesuit.solver.search import DEALER_TOTALS, Search, Value
+from onesuit.solver.later_seats import most_cards
+from onesuit.solver.search import Search, Value
 
 # The tries of a search that overruns its budget: at most this many worlds.
-_WORLDS = (MAX_WORLDS, 60, 1)
+_WORLDS = (MAX_WORLDS, 250, 60, 1)
 _ROOM_IN_A_HAND = 19  # The most that cards can add to a two-card hand without a bust.
 _per_thread = threading.local()
 
 
 @dataclass(frozen=True)
 class Solution:
-    """The value of each legal action, and the working behind it."""
+    """The value of each legal action."""
 
     action: str
     values: dict[str, Value]
     exact: bool
-    met_reshuffle: bool  # Whether the pile runs out on any line of play.
-    next_card: dict[int, float]  # The chance of each card, if I take one.
-    after_card: dict[str, dict[int, float]]  # The points from hit and double, given that card.
-    dealer_totals: list[float]  # The chance of 17 to 21 and of a bust, if I stand.
 
 
 def solve(seen: Observation, later_seats: Chart, edge: float | None = None) -> Solution:
     """Maximise this round's points or, given my `Standings.edge`, the expected grade."""
     question = later_seats, edge
     if question not in seen._solutions:
-        seen._solutions[question] = _solve(seen, later_seats, edge)
+        seen._solutions[question] = search_afresh(seen, later_seats, edge)
     solution: Solution = seen._solutions[question]
     return solution
 
 
-def _solve(seen: Observation, later_seats: Chart, edge: float | None) -> Solution:
+def search_afresh(seen: Observation, later_seats: Chart, edge: float | None = None) -> Solution:
+    """It leaves its working in `thread_search`."""
     search = thread_search()
     _pose(search, seen, later_seats, edge)
     belief = _pinned(search, seen)
@@ -55,7 +51,7 @@ def _solve(seen: Observation, later_seats: Chart, edge: float | None) -> Solutio
         action = decide(search)
         if not search.memo.full:
             return _read(search, seen, action, belief.complete and seen._counted)
-    return solve(seen._roughly(), later_seats)  # A single scenario, which always fits.
+    return search_afresh(seen._roughly(), later_seats)  # A single scenario, which always fits.
 
 
 def thread_search() -> Search:
@@ -71,12 +67,12 @@ def _pose(search: Search, seen: Observation, later_seats: Chart, edge: float | N
     search.seat, search.hand, search.can_double = seen.seat - 1, seen._hand, seen.can_double
     search.up_card, search.left, search.for_grade = seen.up_card, seen.pile, edge is not None
     search.chart[:] = later_seats
-    standings = search.standings
-    standings.rounds_left, standings.edge = seen.rounds_left, edge or 0.0
-    standings.hands[:] = [EMPTY_HAND] * MAX_SEATS
-    for seat, cards in enumerate(seen.hands):
-        standings.leads[seat] = seen.scores[seat] - seen.scores[search.seat]
-        standings.hands[seat], standings.stakes[seat] = hand_of(cards), seen.stakes[seat]
+    if edge is not None:
+        standings, seats = search.standings, len(seen.hands)
+        standings.rounds_left, standings.edge = seen.rounds_left, edge
+        standings.hands[:] = [*map(hand_of, seen.hands), *[EMPTY_HAND] * (MAX_SEATS - seats)]
+        standings.leads[:seats] = [score - seen.scores[seen.seat - 1] for score in seen.scores]
+        standings.stakes[:seats] = seen.stakes
 
 
 def _pinned(search: Search, seen: Observation) -> Belief:
@@ -115,41 +111,6 @@ def _list_scenarios(search: Search, seen: Observation, belief: Belief) -> None:
 
 
 def _read(search: Search, seen: Observation, action: int, complete: bool) -> Solution:
-    next_card = _next_card(search)
-    return Solution(
-        action=ACTIONS[action],
-        values={
-            name: Value(*search.values[index].tolist())
-            for index, name in enumerate(seen.legal_actions)
-        },
-        exact=bool(search.exact) and complete,
-        met_reshuffle=bool(search.met_reshuffle),
-        next_card=next_card,
-        after_card={
-            name: {
-                card: float(search.after_card[card, index, 1]) / p for card, p in next_card.items()
-            }
-            for index, name in enumerate(seen.legal_actions)
-            if name != "stand"
-        },
-        dealer_totals=_dealer_totals(search),
-    )
-
-
-def _next_card(search: Search) -> dict[int, float]:
-    chances = {}
-    for card in RANKS:
-        search.drawn[0] = card
-        scenarios = search.scenarios[: search.scenario_count]
-        chances[card] = sum(follow(search, scenario, 1)[0] for scenario in scenarios)
-    return {card: chance for card, chance in chances.items() if chance > 0}
-
-
-def _dealer_totals(search: Search) -> list[float]:
-    totals = [0.0] * DEALER_TOTALS
-    for scenario in search.scenarios[: search.scenario_count]:
-        weight, stock = follow(search, scenario, 0)
-        row, levels = endings(search, stock, scenario.queue)
-        for place in range(levels * DEALER_TOTALS):
-            totals[place % DEALER_TOTALS] += weight * float(search.memo.numbers[row + place])
-    return totals
+    values = zip(seen.legal_actions, search.values.tolist(), strict=False)
+    exact = bool(search.exact) and complete
+    return Solution(ACTIONS[action], {name: Value(*value) for name, value in values}, exact)
