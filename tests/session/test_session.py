@@ -167,6 +167,14 @@ def test_the_first_suggestion_mends_the_slip(keyed, refused, suggestion, card, m
     assert contents(session)[1:] == (mended, "")
 
 
+def test_a_card_skipped_in_the_deal_is_put_where_the_student_says():
+    session = session_after("T 9 T 8")
+    trouble = Trouble.of_key(session, parse_token("s"))
+    assert trouble.mends[0].places[1] == "Seat 2, first card: keyed 9"
+    trouble.mend(0, parse_token("4"), place=1)
+    assert contents(session)[1] == "T 4 9 T 8 s"
+
+
 def test_the_student_can_always_go_on():
     session = session_after("2 3 4 5")
     trouble = Trouble.of_key(session, parse_token("2"))

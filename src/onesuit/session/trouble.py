@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from onesuit.errors import ImpossibleCardError, OnesuitError, TranscriptError
+from onesuit.errors import ImpossibleCardError, OnesuitError, TranscriptError, require_range
 from onesuit.game.rules import Rules
 from onesuit.session.session import Session
 from onesuit.table.log import Log
@@ -20,6 +20,7 @@ class OtherRules:
     text: str
     rules: Rules
     asks_card: bool = False
+    places: tuple[str, ...] = ()
 
 
 @dataclass
@@ -69,7 +70,7 @@ class Trouble:
             mends.append(Repair(f"Delete all {waiting} waiting keys", end, waiting))
         return mends
 
-    def mend(self, number: int, card: Token | None, request: str = "") -> None:
+    def mend(self, number: int, card: Token | None, place: int = 0, request: str = "") -> None:
         """Apply one of `mends`. A key that was turned away then goes in."""
         if not 0 <= number < len(self.mends) or (self.mends[number].asks_card and card is None):
             raise OnesuitError("That mend is not on offer.")
@@ -79,6 +80,8 @@ class Trouble:
             setup = replace(session.setup, rules=mend.rules)
             session.edit(len(session.log.tokens), 0, turned_away, request, setup)
             return
+        require_range("place", place, 0, max(0, len(mend.places) - 1))
+        mend = replace(mend, index=mend.index + place)
         insert = [card] if card and mend.asks_card else list(mend.insert)
         if self.waits:
             session.edit(mend.index, mend.remove, insert, request)

@@ -1,6 +1,7 @@
 """Changing what was keyed: by hand, or by one of the table's suggestions."""
 
 from itertools import groupby
+from string import ascii_lowercase
 
 from onesuit.errors import OnesuitError
 from onesuit.session.session import Session
@@ -72,27 +73,44 @@ class Editor(Page):
 
 
 class Mending(Page):
-    """Takes the number of a mend, and then its card if it needs one."""
+    """Takes the number of a mend, and then its place and its card if it needs them."""
 
     def __init__(self, trouble: Trouble, table: Page) -> None:
         self._trouble, self._table = trouble, table
         self._number: int | None = None
+        self._place: int | None = None
 
     def draw(self, width: int, height: int) -> list[Line]:
-        ask = "Which mend? Its number" if self._number is None else "Which card was it? Or ?"
-        return [*self._table.draw(width, height - 1), ("bold reverse", f" {ask} (Esc cancels) ")]
+        lines, ask = self._table.draw(width, height - 1), "Which mend? Its number"
+        if self._number is not None and self._place is None:
+            places = self._trouble.mends[self._number].places
+            listed = [
+                ("", f"{key}  {text}") for key, text in zip(ascii_lowercase, places, strict=False)
+            ]
+            lines = lines[: min(8, height - 1 - len(listed))] + listed
+            ask = "Where does the screen first differ from the table?"
+        elif self._number is not None:
+            ask = "Which card was it? Or ?"
+        return [*lines, ("bold reverse", f" {ask} (Esc cancels) ")]
 
     def press(self, key: str) -> None:
-        mends = self._trouble.mends
-        if self._number is not None and key.lower() in CARD_KEYS:
-            self._apply(self._number, parse_token(CARD_KEYS[key.lower()]))
-        elif self._number is None and key in map(str, range(1, len(mends) + 1)):
+        key, mends = key.lower(), self._trouble.mends
+        if self._number is None and key in map(str, range(1, len(mends) + 1)):
             self._number = int(key) - 1
+            self._place = None if mends[self._number].places else 0
             if not mends[self._number].asks_card:
                 self._apply(self._number, None)
+        elif self._number is None:
+            self.screen.close()
+        elif self._place is None and key in list(
+            ascii_lowercase[: len(mends[self._number].places)]
+        ):
+            self._place = ascii_lowercase.index(key)
+        elif self._place is not None and key in CARD_KEYS:
+            self._apply(self._number, parse_token(CARD_KEYS[key]))
         elif key != "1":  # It may begin 10.
             self.screen.close()
 
     def _apply(self, number: int, card: Token | None) -> None:
         self.screen.close()
-        self._trouble.mend(number, card)
+        self._trouble.mend(number, card, self._place or 0)

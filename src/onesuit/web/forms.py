@@ -69,6 +69,7 @@ class Mend(Form):
     number: Number
     refused: Word | None = None  # The key that was turned away. None means the waiting one.
     card: Word | None = None
+    place: Number = 0
 
 
 class Correct(Form):

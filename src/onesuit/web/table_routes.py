@@ -148,10 +148,10 @@ def _apply(desk: Desk, game: OpenGame, change: forms.Change, request: str) -> No
             session.edit(index, remove, parse(text), request)
         case forms.Step(kind=kind):
             (session.undo if kind == "undo" else session.redo)(request)
-        case forms.Mend(number=number, refused=refused, card=card):
+        case forms.Mend(number=number, refused=refused, card=card, place=place):
             if (trouble := _trouble(game, refused)) is None:
                 raise OnesuitError("There is nothing to mend.")
-            trouble.mend(number, parse_token(card) if card else None, request)
+            trouble.mend(number, parse_token(card) if card else None, place, request)
         case forms.Correct(table=table, from_start=from_start):
             rules = table.rules()
             corrections.correct_table(session, rules, table.seat, table.rounds, from_start, request)
@@ -178,7 +178,10 @@ def _describe(trouble: Trouble | None) -> Json | None:
     return {
         "reason": trouble.reason,
         "refused": None if trouble.waits else trouble.token.text,
-        "mends": [{"text": mend.text, "asks_card": mend.asks_card} for mend in trouble.mends],
+        "mends": [
+            {"text": mend.text, "asks_card": mend.asks_card, "places": mend.places}
+            for mend in trouble.mends
+        ],
     }
 
 

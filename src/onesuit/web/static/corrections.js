@@ -33,11 +33,16 @@ const isToken = (token) => !["undo", "redo"].includes(token);
 
 export function showTrouble(table, { reason, refused, mends }) {
   const revision = table.state.revision;
-  const mend = ({ text, asks_card }, at) => button(text, () => {
-    const send = (card) => table.send({ kind: "mend", number: at, refused, card }, revision);
+  const mend = ({ text, asks_card, places }, number) => button(text, () => {
+    const send = (card, place) => table.send({ kind: "mend", number, refused, card, place }, revision);
+    const askCard = (where, place) =>
+      askForToken("Which card was it?", el("p", {}, where), isCard, (card) => send(card, place));
     closeDialog();
-    if (asks_card) askForToken("Which card was it?", el("p", {}, text), isCard, send);
-    else send(null);
+    if (places.length) {
+      openDialog("Which is the first that differs from the table?", el("div", { class: "list" },
+        places.map((where, place) => button(where, () => askCard(where, place)))));
+    } else if (asks_card) askCard(text, 0);
+    else send(null, 0);
   });
   const content = [el("p", { role: "alert" }, reason), el("div", { class: "list" }, mends.map(mend))];
   if (refused) askForToken(`${tokenLabel(refused)} cannot come now`, content, isToken, (token) => table.enter(token));

@@ -1,0 +1,60 @@
+"""Run each `onesuit` command that the docs or a --help show, in a scratch folder.
+
+python -m checks.examples
+"""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import typer
+
+from onesuit.cli.app import app
+from tests.browser import Server
+from tests.helpers import ROOT
+
+# Training for minutes, and what needs a person: these are run in a smaller form.
+_SMALLER = {
+    r"--episodes \d{8,}": "--episodes 200000",
+    r"--algorithm dqn": "--algorithm dqn --episodes 50000",
+    r"^onesuit tune(?!.*--trials)": "onesuit tune --trials 2",
+    r" --rehearse": "",
+    r"--lan": "--lan --address 127.0.0.1",
+}
+
+
+def commands():
+    for page in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]:
+        for block in re.findall(r"```sh\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
+            yield from re.findall(r"^onesuit .*", block.replace("\\\n", ""), re.MULTILINE)
+    for command in typer.main.get_command(app).commands.values():
+        yield command.help.partition("Example: ")[2].strip()
+
+
+def run(line):
+    for pattern, smaller in _SMALLER.items():
+        line = re.sub(pattern, smaller, line)
+    _, *words = shlex.split(line, comments=True)
+    if words[0] == "serve":
+        Server(*words[1:]).kill()
+    else:
+        done = subprocess.run(
+            [sys.executable, "-m", "onesuit", *words], input=b"", capture_output=True
+        )
+        assert done.returncode == 0, done.stderr.decode()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(ROOT / "examples", Path(folder, "examples"))
+        os.environ["ONESUIT_HOME"] = folder
+        os.chdir(folder)
+        for example in dict.fromkeys(commands()):
+            print(example, flush=True)
+            run(example)
+        os.chdir(ROOT)
