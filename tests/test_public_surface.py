@@ -28,7 +28,9 @@ def _signature(thing):
     if not callable(thing) or (inspect.isclass(thing) and issubclass(thing, Exception)):
         return ""
     parameters = inspect.signature(thing).parameters.values()
-    return str(inspect.Signature([p.replace(annotation=p.empty) for p in parameters]))
+    return str(
+        inspect.Signature([p.replace(annotation=p.empty) for p in parameters if p.name[0] != "_"])
+    )
 
 
 def surface():

@@ -8,8 +8,8 @@ class OnesuitError(ValueError):
 class TranscriptError(OnesuitError):
     """A token of a transcript was refused."""
 
-    index = 0  # The token's place in the game, from 0.
-    line = 0  # Its line in the text, where it could not even be read.
+    _index = 0  # The token's place in the game, from 0.
+    _line = 0  # Its line in the text, where it could not even be read.
 
 
 class InvalidTokenError(TranscriptError):

@@ -24,7 +24,8 @@ _PACK = 4  # Suits.
 class Observation:
     """The table as the seat whose turn it is can know it.
 
-    A card is a number from 1 (an ace) to 10, or 0 if it was missed.
+    A card is a number from 1 (an ace) to 10, or 0 if it was missed. Get one from
+    `Table.observe`: the constructor is not public.
 
     Attributes:
         rules: The table's rules. While the count is lost, the deck may be a bigger stand-in.

@@ -36,7 +36,7 @@ class Log:
             try:
                 state.apply(token)
             except TranscriptError as refusal:
-                refusal.index = len(self.tokens)
+                refusal._index = len(self.tokens)
                 self.state = self.state_before(len(self.tokens))
                 return refusal
             self.tokens.append(token)

@@ -84,7 +84,7 @@ def parse_game(path: Path, text: str) -> SavedGame:
         numbered = parse_lines("\n".join(lines[end:]), end + 1)
     except InvalidTokenError as error:
         raise (
-            at_line(path, error.line, error) if error.line else FileError(f"{path}: {error}")
+            at_line(path, error._line, error) if error._line else FileError(f"{path}: {error}")
         ) from None
     game.lines, game.tokens = [line for line, _ in numbered], [token for _, token in numbered]
     notes = [line.lstrip("# ") for line in lines[: start or 0]]
@@ -98,7 +98,7 @@ def load_game(path: Path, rules: Rules) -> tuple[Setup | None, Log]:
     game = parse_game(path, read_text(path, MAX_BYTES))
     log = Log(game.setup.rules if game.setup else rules)
     if refusal := log.take_while_possible(game.tokens):
-        at = refusal.index
+        at = refusal._index
         raise at_line(path, game.lines[at], f"{game.tokens[at].text} is refused. {refusal}")
     return game.setup, log
 

@@ -55,7 +55,7 @@ class Table:
             self._log.extend(tokens)
         except TranscriptError as refusal:
             if len(tokens) > 1:
-                at = refusal.index - before
+                at = refusal._index - before
                 refusal.args = (f"Token {at + 1} ({tokens[at].text}): {refusal}",)
             raise
 

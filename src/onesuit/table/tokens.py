@@ -91,7 +91,7 @@ def parse_lines(text: str, first_line: int = 1) -> list[tuple[int, Token]]:
                 (number, parse_token(word)) for word in _WORD.findall(line.partition("#")[0])
             ]
         except InvalidTokenError as error:
-            error.line = number
+            error._line = number
             raise
         check_length(len(tokens))
     return tokens
