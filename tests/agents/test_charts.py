@@ -47,10 +47,20 @@ def test_any_order_separator_case_and_wording(separator, seed):
         PLAIN.replace(",", "   "),
         PLAIN.replace("hand,", "", 1),
         SECTIONS.replace('"', ""),
+        "Basic strategy (no splitting), dealer stands on soft seventeen\n" + PLAIN,
+        "\n".join(f"{at or ''},{line}" for at, line in enumerate(PLAIN.splitlines())),
         PLAIN + "H = hit, S = stand\n",
         PLAIN.replace("\n", ",,\n"),
     ],
-    ids=["spaces", "no corner cell", "unquoted A,2", "legend", "trailing commas"],
+    ids=[
+        "spaces",
+        "no corner cell",
+        "unquoted A,2",
+        "title",
+        "index column",
+        "legend",
+        "trailing commas",
+    ],
 )
 def test_charts_as_people_type_them(text):
     assert read(text) == CHARTS["basic"]

@@ -62,6 +62,7 @@ def test_advise_from_a_transcript_a_file_or_a_position(run):
         ("train --out .", "it is a folder"),
         ("train --out q.csv --curve q.png", "would overwrite"),
         ("table --resume", "no saved game"),
+        ("table --resume --file typo.txt", "no typo.txt to resume"),
         ("table --agent nobody", "no agent or file"),
         ("tournament --seats 1 --agent basic --agent basic", "only 1 seats"),
         ("chart --out x.doc", ".csv or .html"),
@@ -86,6 +87,9 @@ def test_a_piped_game_is_saved_and_can_be_resumed_and_reviewed(run):
 def test_a_pipe_gets_advice_or_the_line_that_is_wrong(run):
     assert "STAND" in run("table --seat 5", HOLE_IS_TEN)
     assert "Line 2: No 2 is left" in run("table", "2 3\n4 2 5", code=2)
+    assert "Seat 4, first card" in run("table --resume", "4")
+    saved = (DATA / "formats" / "game-1.txt").read_text()
+    assert "Open it with --file" in run("table", saved, code=2)
 
 
 def test_a_saved_game_cannot_choose_code_to_run(run):

@@ -60,6 +60,7 @@ def test_it_says_when_the_hole_card_a_reshuffle_or_a_later_seat_matters():
 
 def test_it_says_why_it_departs_from_the_chart():
     table = Table.from_position(Rules(seats=1), "T 6", "9", seen="A 2 3 4 5")
+    assert "only the total" in text_of("exact", Table.from_position(Rules(suits=24), "4 5 7", "T"))
     assert re.search(r"chart says hit.*busts me 6\d%.* 100% and", text_of("exact", table))
 
 
@@ -122,3 +123,13 @@ def test_a_review_takes_an_unfinished_game_with_missed_cards():
     table = table_after("? 9 6 s T  T 9 T h", seats=1, suits=4)
     [decision] = review(table._log, 1, 20).to_dict()["decisions"]
     assert (decision["round"], decision["action"], decision["best"]) == (2, "hit", "stand")
+
+
+def test_a_review_has_no_grade_without_the_rivals_scores_and_a_point_for_each_round():
+    found = review(table_after("only=1 round=5 T 9 6 s T")._log, 1, 20)
+    assert (found.to_dict()["grade"], len(found.history)) == (None, 6)
+    assert "judged by an estimate" in found.document().lead
+
+
+def test_a_stand_in_deck_is_called_one():
+    assert "I assume 52 fresh cards" in text_of("exact", table_after("lost 2 3 4 5 T 9 6 7 8 T T"))

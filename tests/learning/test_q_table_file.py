@@ -47,6 +47,12 @@ def test_it_loads_after_a_european_spreadsheet_has_sorted_and_saved_it():
     assert_loads_as(table)
 
 
+def test_whole_numbers_may_be_written_with_a_point():
+    table = saved()
+    PATH.write_text(re.sub(r"(?<=,)(-?\d+)(?=[,\n])", r"\1.0", PATH.read_text()))
+    assert_loads_as(table)
+
+
 def test_a_name_stays_text():
     saved(opponents="=1+1\n@x")
     cells = [cell for row in csv.reader(PATH.read_text().splitlines(True)) for cell in row]

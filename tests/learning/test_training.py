@@ -68,6 +68,12 @@ def test_a_seldom_visited_state_falls_back_and_says_so():
     assert "coarser" in note
 
 
+@pytest.mark.parametrize("hand", ["2 2", "A A", "2 2 2"])
+def test_a_hand_that_one_suit_never_deals_is_played_like_its_neighbour(hand):
+    seen = Table.from_position(Rules(suits=4), hand, "9").observe()
+    assert agent_of(trained(300_000)).choose(seen).action == "hit"
+
+
 def test_a_learner_that_always_knew_the_hole_card_can_advise_after_a_missed_card():
     agent = agent_of(trained(500_000, features="composition", seat=5))
     for hand, action in (("T T", "stand"), ("2 3", "hit")):

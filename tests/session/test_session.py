@@ -91,6 +91,24 @@ def test_the_rules_are_corrected_from_the_start_or_from_this_round():
     assert (session.setup.seat, session.log.state.tally.pile.left) == (2, 43)
 
 
+def test_a_correction_from_the_start_touches_only_the_rule_that_it_names():
+    session = session_after("2 T 9 3 T 4 T s s T seats=3")
+    correct_table(session, Rules(seats=3, hit_soft_17=True), 1, 20, from_start=True)
+    assert (session.setup.rules, session.log.state.scores[1]) == (
+        Rules(seats=2, hit_soft_17=True),
+        1,
+    )
+    correct_table(session, Rules(seats=2, hit_soft_17=True), 1, 20, from_start=True)
+    assert session.log.state.playing == (0, 1)
+
+
+@pytest.mark.parametrize("from_start", [True, False])
+def test_keying_only_my_cards_follows_my_seat(from_start):
+    session = session_after("only=3 T 9 6", Setup(seat=3))
+    correct_table(session, Rules(seats=2), 2, 20, from_start)
+    assert (session.log.state.prompt, session.waiting) == ("Seat 2, a card, stand or double", [])
+
+
 def test_resynchronising_sets_the_round_and_scores_in_one_undoable_step():
     session = session_after("2 3 4")
     resynchronise(session, 8, [3, -2])

@@ -37,7 +37,7 @@ class Terminal:
     def shows(self, *texts, after=""):
         """Send some keys, and wait until the screen has all the texts."""
         self.child.send(after)
-        deadline = time.monotonic() + 30
+        deadline = time.monotonic() + 150
         while True:
             shown = "\n".join(self.screen.display)
             if all(text in shown for text in texts):
@@ -101,7 +101,9 @@ def test_a_narrow_screen_without_colour_and_the_menu():
         terminal.shows("first card")
         terminal.shows("STAND", "hole card is T", after=PASTE.format(HOLE_IS_TEN))
         terminal.shows("THE CHANCE OF EACH GRADE", after="w")
-        terminal.shows("Correct a score", after="\rm")
+        terminal.shows("Dealer, hole card", after="s")  # It goes through to the table.
+        terminal.shows("Not entered: t", after="5t")
+        terminal.shows("Correct a score", after="m")
         terminal.shows("Give 2 whole numbers", after="32\r")
         terminal.shows("gap 12, grade 20", after=" 12\r")
         terminal.shows("Round 7 of", "count is lost", after="m57 1 2 3 4 5\r")

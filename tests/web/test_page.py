@@ -11,7 +11,7 @@ needs_browser = pytest.mark.skipif(
     not (CHROMIUM or NO_SKIPS),
     reason="No browser. Put chromium on the PATH; on Debian: apt-get install chromium",
 )
-PATIENCE = 30_000  # Milliseconds. The first run compiles.
+PATIENCE = 150_000  # Milliseconds. The first run compiles.
 
 
 @pytest.fixture
@@ -33,14 +33,13 @@ def open_page():
 
 
 def tap(page, tokens):
-    previous = None
+    previous = tokens[0] if tokens else None
     for token in tokens:
         if token == previous:
             page.wait_for_timeout(200)  # Any faster is a double tap.
         box = page.locator(f'.game [data-key="{token}"]').bounding_box()
         page.touchscreen.tap(box["x"] + 20, box["y"] + 20)
         previous = token
-    page.wait_for_timeout(200)
 
 
 def chips(page):
@@ -95,6 +94,9 @@ def test_double_taps_lost_answers_and_two_tabs_never_lose_or_double_a_card(open_
         page = open_page(server.url, LAPTOP)
         begin(page, "New game")
         page.locator('[data-key="5"]').dblclick()
+        assert chips(page) == "5"
+        page.locator(".recent .chip").click()
+        page.locator('dialog [data-key="5"]').dblclick()  # Its second click finds the keypad.
         assert chips(page) == "5"
 
         def lose_the_answer(route):

@@ -78,7 +78,7 @@ def advice_from(agent: "Agent", seen: Observation, later_seats: Chart) -> Advice
 
 def _why_estimated(seen: Observation) -> str:
     if not seen._others_keyed:
-        return "An estimate: the other seats' cards are not keyed."
+        return "An estimate, for a fresh deck: the other seats' cards are not keyed."
     if not seen._counted:
-        return "An estimate: the count is lost until the next shuffle is keyed."
+        return "An estimate, for a fresh deck: the count is lost until a shuffle is keyed."
     return "An estimate: the exact sum is too large here."

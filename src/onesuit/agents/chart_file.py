@@ -50,8 +50,7 @@ def read_chart(path: Path, text: str) -> Chart:
     for row in sheet.above[-1:]:
         reader.note_section(row.cells)
     rows = [sheet.header, *sheet.rows]
-    turned = _turned(rows)
-    for row in turned if _is_header(turned[0].cells) and len(turned) > len(rows) else rows:
+    for row in _turned(rows) if _names_hands(sheet.header.cells) else rows:
         reader.take(row)
     return make_chart(reader.mark_of)
 
@@ -61,11 +60,12 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def _names_hands(cells: list[str]) -> bool:
-    return sum(label_named(cell, None) is not None for cell in cells[:_MOST_COLUMNS]) > TEN
+    others = [cell for cell in cells[:_MOST_COLUMNS] if up_card_named(cell) is None]
+    return sum(label_named(cell, None) is not None for cell in others) > TEN
 
 
 def _turned(rows: list[Row]) -> list[Row]:
-    """For a chart that has its hands across the top, and so more columns than rows."""
+    """For a chart that has its hands across the top."""
     columns = zip_longest(*(row.cells[:_MOST_COLUMNS] for row in rows), fillvalue="")
     return [Row(rows[0].line, list(cells)) for cells in columns]
 
@@ -92,8 +92,8 @@ class _Reader:
         marks = {at: cells[at] for at in self._columns if cells[at]}
         self.note_section(others if marks and others else cells)
         labels = [label for cell in others if (label := label_named(cell, self._section))]
-        if labels:
-            self._take_marks(row.line, labels[0], marks)
+        if labels:  # An index column comes before the hand.
+            self._take_marks(row.line, labels[-1], marks)
         elif sum(mark_named(text) is not None for text in marks.values()) >= _FEWEST_UP_CARDS:
             name = " ".join(others)[:40]
             raise at_line(self._path, row.line, f"{name!r} is not a hand, such as 12 or soft 17.")
@@ -109,6 +109,10 @@ class _Reader:
         self.note_section(row.cells)
         self._columns = {at: c for at, cell in enumerate(row.cells) if (c := up_card_named(cell))}
         self._width = len(row.cells)
+        if len(self._columns) >= 2 * len(RANKS):
+            raise at_line(
+                self._path, row.line, "two tables are side by side. Put one below the other."
+            )
         if missing := [card_name(card) for card in RANKS if card not in self._columns.values()]:
             raise at_line(self._path, row.line, f"no column for the up-card {', '.join(missing)}.")
 

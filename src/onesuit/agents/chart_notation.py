@@ -9,7 +9,6 @@ from onesuit.game.hands import SOFT, Hand, hand_of, is_soft, total
 
 SPLIT = "P"
 NO_SPLIT = "N"
-SECTIONS = ("hard", "soft", "pair")
 
 _WORDS = ["ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _CARDS = {
@@ -25,6 +24,10 @@ _TOTALS = re.compile(
     r"(?: ?(?:-|–|to) ?(?P<high>[0-9]{1,2}))? ?"
     r"(?:(?P<up>\+|(?:or|and|&) (?:more|higher|above|over|up))"
     r"|(?P<down>-|(?:or|and|&) (?:less|lower|below|under|fewer)))? ?(?P<kind_after>hard|soft)?"
+)
+_HEADING = re.compile(
+    r"\W*(?:(?:your|my|player'?s?) )?(hard|soft|pair|split)(?:s|ting)?"
+    r"(?: (?:totals?|hands?|splitting|splits?|pairs?))?\s*(?:\(.*\))?\W*"
 )
 _MARKS = {
     "S": ["s", "st", "stand", "stay", "stick", "rs", "surrenderstand"],
@@ -57,9 +60,9 @@ def mark_named(text: str) -> str | None:
 
 
 def section_named(text: str) -> str | None:
-    text = text.lower().replace("split", "pair")
-    named = [section for section in SECTIONS if section in text]
-    return named[0] if len(named) == 1 and not re.search("[0-9]", text) else None
+    """Only for a cell that is wholly a heading. A title may mention splitting too."""
+    match = _HEADING.fullmatch(text.lower())
+    return match and match[1].replace("split", "pair")
 
 
 def label_named(text: str, section: str | None) -> Label | None:

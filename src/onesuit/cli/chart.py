@@ -61,8 +61,8 @@ def chart(
         f"{exact['top_band']:.1%}."
     )
     document = Document(lead, charting.chart_sections(grid))
-    print_document(document)
     if out is not None:
         page = as_html(f"Strategy chart: {source.name}", document, {}, sheet=True)
         write_whole(out, chart_as_csv(grid) if out.suffix.lower() == ".csv" else page)
         note(f"Saved {out}")
+    print_document(document)

@@ -62,6 +62,12 @@ def latest_game() -> Path:
     return games[0]
 
 
+def game_to_open(file: Path | None, resume: bool) -> Path | None:
+    if resume and file is not None and not os.path.exists(file):  # noqa: PTH110
+        raise OnesuitError(f"There is no {file} to resume.")
+    return latest_game() if resume and file is None else file
+
+
 def session_in(path: Path, given: GivenRules, **options: Any) -> "Session":
     """Open the game at `path`, or begin one there. Options correct what it was set up with."""
     from onesuit.session.session import Session

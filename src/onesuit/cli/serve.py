@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from onesuit.cli.inputs import latest_game, session_in, setup_from, with_agents_checked
+from onesuit.cli.inputs import game_to_open, session_in, setup_from, with_agents_checked
 from onesuit.cli.options import (
     GameFile,
     GivenRules,
@@ -49,7 +49,7 @@ def serve(
         "opponents": opponents,
         "rounds": rounds,
     }
-    file = latest_game() if resume and file is None else file
+    file = game_to_open(file, resume)
     if file is None:
         desk = Desk(with_agents_checked(setup_from(given, **options)), None)
     else:

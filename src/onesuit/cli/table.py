@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from onesuit.cli.inputs import latest_game, session_in
+from onesuit.cli.inputs import game_to_open, session_in
 from onesuit.cli.options import (
     GameFile,
     GivenRules,
@@ -51,7 +51,7 @@ def table(
         "rounds": rounds,
     }
     interactive = sys.stdin.isatty() and sys.stdout.isatty()
-    file = latest_game() if resume and file is None else file
+    file = game_to_open(file, resume)
     if file is None and interactive and not given.fields and not only_given(**options):
         file = _offer_to_resume()
     if file is None and interactive and seat is None and not given.fields:

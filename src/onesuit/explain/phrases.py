@@ -16,11 +16,19 @@ def situation(seen: Observation) -> str:
     return f"{hand_name(seen._hand)} against the dealer's {card_name(seen.up_card)}"
 
 
-def state_of_agent(agent: Agent) -> str:
+def decision_process(agent: Agent) -> dict[str, str]:
+    """The agent's state, actions and reward, in words."""
     methods, learned = load_data("methods.toml"), learned_by(agent)
-    return str(
+    state = (
         methods["features"][learned.recipe.features] if learned else methods[agent.method]["state"]
     )
+    actions = "stand, hit, or as a first action double: twice the bet, and exactly one more card"
+    reward = "0 until the round ends, and then +1, 0 or −1, or twice that after a double"
+    if learned and not learned.recipe.double:
+        actions, reward = "stand and hit", "0 until the round ends, and then +1, 0 or −1"
+    if agent.method == "grade":
+        reward = "the grade at the game's end; a round's points only move the scores"
+    return {"state": state, "actions": actions, "reward": reward}
 
 
 def counted_cards(cards: Cards) -> str:

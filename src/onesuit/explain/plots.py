@@ -29,7 +29,7 @@ Grid = Mapping[tuple[Hand, int], str]  # A mark for each hand and up-card that h
 
 
 def heat_maps(grids: Mapping[str, Grid]) -> Figure:
-    figure = Figure(figsize=(1.1 + 2.3 * len(grids), 5.8), layout="constrained")
+    figure = Figure(figsize=(max(4.6, 1.1 + 2.3 * len(grids)), 5.8), layout="constrained")
     marks = list(_MARK_COLOURS)
     colours = ListedColormap(list(_MARK_COLOURS.values()))
     panels = figure.subplots(1, len(grids), sharey=True, squeeze=False)[0]
@@ -44,7 +44,7 @@ def heat_maps(grids: Mapping[str, Grid]) -> Figure:
         axes.set_yticks([y + 0.5 for y in range(len(HANDS))], map(hand_name, HANDS), size=8)
         axes.set(title=title, xlabel="dealer's up-card", ylim=(len(HANDS), 0))
     panels[0].set_ylabel("my hand")
-    names = {"S": "stand", "H": "hit", "D": "double"}
+    names = {"S": "stand", "H": "hit", "D": "double (Ds: else stand)"}
     keys = [
         Patch(color=_MARK_COLOURS[text], label=f"{text} {name}") for text, name in names.items()
     ]

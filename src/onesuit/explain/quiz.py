@@ -12,11 +12,10 @@ from onesuit.agents.learners import learned_by
 from onesuit.errors import FileError, OnesuitError
 from onesuit.explain.calculations import KINDS, Calculation, calculation
 from onesuit.explain.pages import load_data
-from onesuit.explain.phrases import state_of_agent
+from onesuit.explain.phrases import decision_process
 from onesuit.explain.survey import Setting, survey
-from onesuit.files.settings import as_pairs
+from onesuit.files.settings import as_pairs, pairs_of
 from onesuit.files.storage import home, read_text, write_whole
-from onesuit.learning.header import pairs_of
 
 MEMORY_VERSION = 1
 _COST_OF_A_WRONG_ANSWER = 5
@@ -39,7 +38,7 @@ def concepts_for(agent: Agent) -> list[Question]:
     audiences = {"all", agent.method}
     audiences |= {group for group, methods in data["groups"].items() if agent.method in methods}
     facts = {
-        "state": state_of_agent(agent),
+        **decision_process(agent),
         **pairs_of(as_pairs(learned.recipe) if learned else []),
     }
     return [

@@ -11,7 +11,7 @@ from onesuit.explain.charting import chart_of, how_flattened
 from onesuit.explain.learner_reasons import BLIND_SPOTS
 from onesuit.explain.numbers import with_interval
 from onesuit.explain.pages import as_html, load_data
-from onesuit.explain.phrases import situation, state_of_agent
+from onesuit.explain.phrases import decision_process, situation
 from onesuit.explain.plots import Grid, as_bytes, heat_maps, learning_curves
 from onesuit.explain.results import (
     BASELINES,
@@ -22,9 +22,10 @@ from onesuit.explain.results import (
     points_section,
 )
 from onesuit.explain.survey import Decision, Setting, survey, votes_by_cell
+from onesuit.files.settings import pairs_of
 from onesuit.game.charts import HANDS, UP_CARDS, cell, mark
 from onesuit.game.grading import GRADES
-from onesuit.learning.header import Header, pairs_of
+from onesuit.learning.header import Header
 
 STEPS = 100  # Of progress.
 _SURVEY_ROUNDS = 12_000
@@ -46,7 +47,7 @@ def report(agent: Agent, setting: Setting, advance: Callable[[int], None]) -> st
     by_count = _grids_by_count(decisions)
     figures = {_POLICY: heat_maps({"": policy}), _BY_COUNT: heat_maps(by_count)}
     sections = [
-        _problem(agent, setting),
+        _problem(agent),
         _method(agent, setting),
         Section(_POLICY, [how_flattened(agent)]),
         Section(_BY_COUNT, [_count_caption(agent, by_count)]),
@@ -62,7 +63,7 @@ def report(agent: Agent, setting: Setting, advance: Callable[[int], None]) -> st
     ]
     images = {title: as_bytes(figure, "png") for title, figure in figures.items()}
     advance(24)
-    title = f"{load_data('methods.toml')[agent.method]['title']}: {agent.name}"
+    title = f"{load_data('methods.toml')[agent.method]['title']} ({agent.name})"
     return as_html(title, Document(_summary(results[agent.name], setting), sections), images)
 
 
@@ -76,18 +77,9 @@ def _summary(result: Result, setting: Setting) -> str:
     )
 
 
-def _problem(agent: Agent, setting: Setting) -> Section:
-    learned = learned_by(agent)
-    actions = "stand, hit, or as a first action double: twice the bet, and exactly one more card"
-    reward = "0 until the round ends, then +1, 0 or −1, and twice that after a double"
-    if agent.method == "grade":
-        reward = f"the grade after round {setting.rounds}; a round's points only move the scores"
-    rows = [
-        ["State", state_of_agent(agent)],
-        ["Actions", "stand or hit" if learned and not learned.recipe.double else actions],
-        ["Transitions", "a card from the pile; then the later seats play, and the dealer draws"],
-        ["Reward", reward],
-    ]
+def _problem(agent: Agent) -> Section:
+    rows = [[part, text] for part, text in decision_process(agent).items()]
+    rows.append(["transitions", "a card from the pile; then the later seats and the dealer play"])
     return Section("The problem as a decision process", table=[["part", "here"], *rows])
 
 
@@ -187,4 +179,7 @@ def _limits(agent: Agent) -> list[str]:
             "Different positions therefore share one state, and it learns their average. Its "
             "values hold for the rules, seat and opponents that it trained with.",
         ]
-    return [*limits, "One game is short, so luck outweighs skill: see the range of scores above."]
+    return [
+        *limits,
+        "One game is short, so luck counts for much in it: see the range of scores above.",
+    ]

@@ -12,7 +12,7 @@ from onesuit.errors import NoDecisionError
 from onesuit.explain.numbers import signed
 from onesuit.explain.survey import Decision, judge
 from onesuit.game.cards import card_name, card_names
-from onesuit.game.grading import gap, grade
+from onesuit.game.grading import grade
 from onesuit.game.round import ACTIONS, CHOICE, HIT
 from onesuit.game.rules import check_seat
 from onesuit.table.log import Log
@@ -36,6 +36,7 @@ class Review:
     scores: list[int]
     history: list[list[int]]  # Every seat's score at the start, and after each round.
     rounds: list[ReviewedRound]
+    gap: int | None  # None if the other seats' scores are not keyed.
 
     @property
     def cost(self) -> float:
@@ -63,13 +64,12 @@ class Review:
         return asdict(_document(self, False)) | {"history": self.history, "seat": self.seat}
 
     def to_dict(self) -> dict[str, Any]:
-        behind = gap(self.scores, self.seat - 1)
         return {
             "rounds": self.rounds_played,
             "scores": self.scores,
             "seat": self.seat,
-            "gap": behind,
-            "grade": grade(behind),
+            "gap": self.gap,
+            "grade": None if self.gap is None else grade(self.gap),
             "cost": self.cost,
             "parts": self.parts,
             "decisions": [
@@ -97,19 +97,26 @@ def review(log: Log, seat: int, game_rounds: int, opponents: Agent | None = None
             with suppress(NoDecisionError):  # A missed card leaves nothing to judge.
                 decision = judge(observe(state, game_rounds), action, opponents)
                 rounds[bisect_right(log.round_starts, index) - 1].decisions.append(decision)
-    history = [list(state.scores[:seats]) for state in ends]
-    return Review(seat, log.state.rounds_played, list(log.state.scores[:seats]), history, rounds)
+    by_round = {state.rounds_played: list(state.scores[:seats]) for state in ends}
+    history = [by_round[0]]
+    for played in range(1, log.state.rounds_played + 1):  # A resynchronised game skips some.
+        history.append(by_round.get(played, history[-1]))
+    scores = list(log.state.scores[:seats])
+    return Review(seat, log.state.rounds_played, scores, history, rounds, log.state.gap_of(seat))
 
 
 def _document(found: Review, with_plot: bool) -> Document:
     decisions = [decision for round in found.rounds for decision in round.decisions]
-    behind, parts = gap(found.scores, found.seat - 1), found.parts
+    behind, parts = found.gap, found.parts
+    place = "" if behind is None else f", {behind} behind the best: grade {grade(behind)}"
     lead = (
         f"After round {found.rounds_played}, seat {found.seat} has "
-        f"{found.scores[found.seat - 1]:+d}, {behind} behind the best: grade {grade(behind)}. "
+        f"{found.scores[found.seat - 1]:+d}{place}. "
         f"{sum(decision.cost == 0 for decision in decisions)} of {len(decisions)} decisions were "
         f"the best for points, and the others cost {found.cost:.2f} against exact play."
     )
+    if uncounted := sum(not decision.seen._counted for decision in decisions):
+        lead += f" {uncounted} had no count, and are judged by an estimate."
     meanings = {
         "deal": "luck of the deal: the hands' worth with best play",
         "skill": "skill: what the decisions gave up",

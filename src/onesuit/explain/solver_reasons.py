@@ -58,8 +58,8 @@ def explain_grade(agent: GradeAgent, seen: Observation) -> Document:
         for action, value in solution.values.items()
     ]
     method = (
-        "These chances are approximate: this round is summed card by card, and the rounds to "
-        "come are treated as a normal distribution."
+        "These chances are approximate. My cards and the dealer's are summed one by one, but later "
+        "seats draw as if from an endless deck, and the rounds to come are a normal distribution."
         if seen.rounds_left
         else "This is the last round, so the chances are summed card by card."
     )
@@ -73,8 +73,11 @@ def explain_grade(agent: GradeAgent, seen: Observation) -> Document:
         [["action", *map(str, GRADES), "grade", "points"], *rows],
         [f"{method} Where grades are nearly equal, points decide."],
     )
-    same = Section("For points alone", [agent.choose(seen).note or "The action is the same."])
-    return Document(lead, [bands, same, *for_points.sections])
+    verdict = agent.choose(seen).note or "The action is the same."
+    aside = "The sums below play on for points after a hit, so that value can differ from above."
+    cards, standing_sum, drawing_sum, *_ = for_points.sections
+    points = Section("For points alone", [verdict, aside])
+    return Document(lead, [bands, points, cards, standing_sum, drawing_sum])
 
 
 def band_chances(value: Value) -> tuple[float, float, float]:
@@ -95,8 +98,11 @@ def _cards(seen: Observation, solution: Working) -> Section:
         f"Unseen in this deck: {counted_cards(seen._pile.unseen)}. Left to draw: {seen.pile}.",
         f"The hole card's odds: {odds}.",
     ]
+    if not seen._counted:
+        size = house_of(seen.rules).deck_size
+        lines.insert(0, f"Without a count I assume {size} fresh cards, less those on the table.")
     if not solution.exact:
-        lines.append("The count is incomplete or the sum too large, so all this is an estimate.")
+        lines.append("All this is an estimate.")
     return Section("The cards", lines)
 
 
@@ -158,12 +164,13 @@ def _against_basic(seen: Observation, solution: Working) -> Section:
     typical = Table.from_position(shoe, card_names(seen.cards), card_name(seen.up_card)).observe()
     usual = work_out(typical, CHARTS["basic"])
     cost = solution.values[solution.action].points - solution.values[basic].points
+    reason = (
+        f"It assumes a big, full deck, where one card busts me {bust_chance(typical, usual):.0%} "
+        f"of the time and the dealer busts {usual.dealer_totals[-1]:.0%}. With the cards that are "
+        f"left, those are {bust_chance(seen, solution):.0%} and {solution.dealer_totals[-1]:.0%}."
+    )
+    if usual.action == solution.action:
+        reason = "It sees only the total. For these very cards, even a full deck goes against it."
     return Section(
-        "Basic strategy",
-        [
-            f"The chart says {basic}, which costs {cost:.3f} points here. It assumes a big, full "
-            f"deck, where one card busts me {bust_chance(typical, usual):.0%} of the time and the "
-            f"dealer busts {usual.dealer_totals[-1]:.0%}. With the cards that are really left, "
-            f"those are {bust_chance(seen, solution):.0%} and {solution.dealer_totals[-1]:.0%}."
-        ],
+        "Basic strategy", [f"The chart says {basic}, which costs {cost:.2g} here. {reason}"]
     )

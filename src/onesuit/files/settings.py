@@ -1,7 +1,7 @@
 """Settings as `name=value` text, which both saved games and Q-tables carry."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,6 +23,11 @@ def as_pairs(settings: Any) -> list[str]:
             text = ("no", "yes")[value] if isinstance(value, bool) else value
             pairs.append(f"{_key(field.name)}={text}")
     return pairs
+
+
+def pairs_of(texts: Iterable[str]) -> dict[str, str]:
+    parts = (text.partition("=") for text in texts if "=" in text)
+    return {name.strip().lower(): value.strip() for name, _, value in parts}
 
 
 def from_pairs(defaults: Settings, pairs: Mapping[str, str]) -> Settings:

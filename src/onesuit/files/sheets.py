@@ -61,6 +61,11 @@ def decimal(text: str) -> float:
     return number
 
 
+def without_zero_decimal(text: str) -> str:
+    """Some programs write 12 as 12.0. But 1.000 is left alone: it may be a thousand."""
+    return text.removesuffix(".0").removesuffix(",0")
+
+
 def as_csv(rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(rows)

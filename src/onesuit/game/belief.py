@@ -6,9 +6,12 @@ A reshuffle ends that symmetry. Each pooled card on the table is then *pinned*: 
 splits into one world for each card that it could be. Cards seen later reweigh the worlds.
 """
 
+import random
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from typing import NamedTuple
 
 from onesuit.game.cards import RANKS, UNKNOWN_CARD, Cards, copies, one, size
@@ -147,11 +150,15 @@ class Belief:
 
 
 def _evenly_spaced(group: list[tuple[World, float]], per_unit: int) -> list[tuple[World, float]]:
-    """Systematic sampling: the worlds at equal steps along the group's running weight."""
-    share = sum(weight for _, weight in group)
-    step = share / max(1, round(share * per_unit))
-    picks, running = [], step / 2
-    for world, weight in group:
-        steps, running = divmod(running + weight, step)
-        picks.append((world, steps * step))
-    return picks
+    """Stratified sampling: one world from each equal stretch of the group's running weight.
+
+    The same place in every stretch would pick the same last card each time. So the place is
+    scattered, by a generator that the worlds themselves seed.
+    """
+    running = list(accumulate(weight for _, weight in group))
+    count = max(1, round(running[-1] * per_unit))
+    step, scatter = running[-1] / count, random.Random(sum(world.on_table for world, _ in group))
+    places = (
+        bisect(running, (n + scatter.random()) * step, hi=len(group) - 1) for n in range(count)
+    )
+    return [(group[place][0], step) for place in places]

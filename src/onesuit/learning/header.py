@@ -1,6 +1,5 @@
 """What a learner's file says about itself, as `name=value` text."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,11 +23,6 @@ class Header(NamedTuple):
     def curve_series(self) -> list[str]:
         series = zip(_CURVE_KEYS, zip(*self.curve, strict=True), strict=False)
         return [f"{key}={' '.join(map(str, numbers))}" for key, numbers in series]
-
-
-def pairs_of(texts: Iterable[str]) -> dict[str, str]:
-    parts = (text.partition("=") for text in texts if "=" in text)
-    return {name.strip().lower(): value.strip() for name, _, value in parts}
 
 
 def read_header(path: Path, pairs: dict[str, str], newest: int) -> Header:

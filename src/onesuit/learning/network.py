@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from onesuit.errors import FileError
+from onesuit.files.settings import pairs_of
 from onesuit.files.storage import read_bytes, write_whole
 from onesuit.game.cards import ONE_SUIT, RANKS, TEN, copies
 from onesuit.game.features import COLUMNS, COMPOSITION, write_columns
@@ -18,7 +19,7 @@ from onesuit.game.hands import BEST_TOTAL
 from onesuit.game.observation import Observation
 from onesuit.game.round import ACTIONS, legal_actions
 from onesuit.learning.curve import CurvePoint
-from onesuit.learning.header import Header, pairs_of, read_header
+from onesuit.learning.header import Header, read_header
 from onesuit.learning.recipe import Recipe
 from onesuit.simulation.chance import Purpose, root_seed
 

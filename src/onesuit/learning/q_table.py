@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from onesuit.game.cards import CARDS_IN_A_SUIT, ONE_SUIT, RANKS, TEN, copies
-from onesuit.game.charts import CELLS, ROWS, hand_row
+from onesuit.game.charts import CELLS, HANDS, ROWS, hand_row
 from onesuit.game.features import (
     COMPOSITION,
     TOTAL,
@@ -28,7 +28,8 @@ DECIMALS = 8
 SELDOM = 3  # A state falls back to a coarser one until each legal action has this many visits.
 _HAND_CELLS = 2 * ROWS  # The cells that share one dealer's card.
 
-# How fine a state is: all the features; the hand and the dealer; the hand alone.
+# How fine a state is: all the features; the hand and the dealer; the hand alone,
+# or the nearest that it has met.
 FINE, COARSE, HAND_ONLY = range(3)
 
 
@@ -74,9 +75,7 @@ class Policy:
         sums = np.zeros((cell_count(self._features), 3, len(ACTIONS)))
         parts = np.stack([weights * self._values, weights, visits], 1)
         np.add.at(sums, states % len(sums), parts)
-        by_hand = np.tile(
-            sums.reshape(-1, _HAND_CELLS, *sums.shape[1:]).sum(0), (len(sums) // _HAND_CELLS, 1, 1)
-        )
+        by_hand = np.tile(self._by_hand(sums), (len(sums) // _HAND_CELLS, 1, 1))
         if self._features == COMPOSITION:
             self._guess_holes(sums)
         self._cell_trusted = self._often(np.arange(len(sums)), sums[:, 2])
@@ -122,6 +121,14 @@ class Policy:
 
     def _greedy(self, states: Any, values: Any) -> Any:
         return np.where(self._legal(states), values, -np.inf).argmax(1).astype(np.int8)
+
+    def _by_hand(self, sums: Any) -> Any:
+        """Summed over the dealer. A hand never met, as A A with one suit, takes its neighbour's."""
+        by_hand = sums.reshape(-1, _HAND_CELLS, *sums.shape[1:]).sum(0)
+        cells = np.arange(_HAND_CELLS)
+        distances = abs(np.repeat(HANDS, 2)[:, None] - np.repeat(HANDS, 2))
+        alike = self._often(cells, by_hand[:, 2]) & (cells[:, None] % 2 == cells % 2)
+        return by_hand[np.where(alike, distances, np.inf).argmin(1)]
 
     def _guess_holes(self, sums: Any) -> None:
         """A seat that always knew the hole card has no states for an up-card. Average over it."""

@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from onesuit.errors import FileError, OnesuitError, OnesuitWarning
-from onesuit.files.sheets import Sheet, as_csv, at_line, decimal, find_sheet
+from onesuit.files.settings import pairs_of
+from onesuit.files.sheets import Sheet, as_csv, at_line, decimal, find_sheet, without_zero_decimal
 from onesuit.files.storage import write_whole
 from onesuit.game.round import ACTIONS
-from onesuit.learning.header import Header, pairs_of, read_header
+from onesuit.learning.header import Header, read_header
 from onesuit.learning.q_table import DECIMALS, QTable
 from onesuit.learning.state_names import state_columns, state_named, state_names
 
@@ -119,8 +120,7 @@ def _value(text: str) -> float:
 
 
 def _visits(text: str) -> int:
-    # "1,000" and "1.000" could each be one or a thousand, so only "12" and "12.0" pass.
-    whole = text.removesuffix(".0").removesuffix(",0")
+    whole = without_zero_decimal(text)
     if not (whole.isdecimal() and len(whole) <= _MOST_DIGITS):
         raise OnesuitError(f"visits must be a plain whole number, not {text[:40]!r}.")
     return int(whole)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from onesuit.errors import OnesuitError
+from onesuit.files.sheets import without_zero_decimal
 from onesuit.game.cards import ONE_SUIT, RANKS, TEN, card_name, card_names, copies, gather
 from onesuit.game.charts import HANDS, cell
 from onesuit.game.features import (
@@ -81,4 +82,4 @@ def _numbers(features: int, is_detail: bool) -> dict[tuple[str, ...], int]:
 
 def _plain(names: tuple[str, ...]) -> tuple[str, ...]:
     squeezed = ("".join(name.lower().replace("−", "-").split()).lstrip("+") for name in names)
-    return tuple(_SPELLINGS.get(name, name) for name in squeezed)
+    return tuple(_SPELLINGS.get(name, name) for name in map(without_zero_decimal, squeezed))

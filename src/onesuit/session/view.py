@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from onesuit.game.cards import RANKS, card_name, copies
-from onesuit.game.grading import gap, grade
+from onesuit.game.grading import grade
 from onesuit.game.hands import UNKNOWN_HAND, hand_of, is_bust, is_soft, total
 from onesuit.game.round import CHOICE, DEALER, DEALING, DOUBLED_STAKE, HOLE_CARD
 from onesuit.table import wording
@@ -64,15 +64,13 @@ def table_view(state: State, seat: int | None, rounds: int, names: Sequence[str]
     last = state.last if state.between_rounds else None
     hands, stakes = (last.hands, last.stakes) if last else (state.hands, state.stakes)
     unseen, possible = _next_card(state)
-    behind = None
-    if seat is not None and seat - 1 in seats and (state.only is None or len(seats) == 1):
-        behind = gap(state.scores[: len(seats)], seat - 1)
+    behind = None if seat is None else state.gap_of(seat)
     return TableView(
         rules=str(state.rules),
         round=state.rounds_played + 1,
         rounds=rounds,
         over=state.between_rounds and state.rounds_played >= rounds,
-        prompt=state.prompt,
+        prompt=state.prompt + " (past the last round)" * (state.rounds_played >= rounds),
         dealer=HandView(
             "Dealer", _faces(hands[DEALER]), _total(hands[DEALER]), state.due == DEALER
         ),

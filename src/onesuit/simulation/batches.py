@@ -45,7 +45,7 @@ class Plan:
     purpose: Purpose = Purpose.EVALUATION
 
     def __post_init__(self) -> None:
-        require_range("games", self.games, 1, MAX_GAMES)
+        require_range("games", self.games, 2, MAX_GAMES)
         require_range("threads", 1 if self.threads is None else self.threads, 1, MAX_THREADS)
         check_rounds(self.rounds)
 

@@ -68,9 +68,13 @@ def game_text(game: SavedGame, rounds: list[str]) -> str:
     return "\n".join([*comments, *rounds, *(f"# {note}" for note in game.notes)]) + "\n"
 
 
+def is_saved_game(text: str) -> bool:
+    return _MARKER.search(text) is not None
+
+
 def parse_game(path: Path, text: str) -> SavedGame:
     lines = text.splitlines()
-    start = next((at for at, line in enumerate(lines) if _MARKER.search(line)), None)
+    start = next((at for at, line in enumerate(lines) if is_saved_game(line)), None)
     game, end = SavedGame(None), 0
     if start is not None:
         end = start

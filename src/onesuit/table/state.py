@@ -8,6 +8,7 @@ from onesuit.errors import IllegalActionError, ImpossibleCardError, OnesuitError
 from onesuit.game import round as rounds
 from onesuit.game.belief import HOLE, NOBODY
 from onesuit.game.cards import UNKNOWN_CARD
+from onesuit.game.grading import gap
 from onesuit.game.hands import BEST_TOTAL
 from onesuit.game.round import CHOICE, DEALER, DEALING, DOUBLE, HOLE_CARD, OVER, Round
 from onesuit.game.rules import MAX_ROUNDS, MAX_SEATS, Rules, check_seat, house_of
@@ -76,6 +77,12 @@ class State:
     def prompt(self) -> str:
         """What the table waits for."""
         return wording.prompt(self.round, self.due, len(self.hands[self.due]))
+
+    def gap_of(self, seat: int) -> int | None:
+        """How far a seat, from 1, is behind. None if it is absent, or its rivals are not keyed."""
+        if seat > self.rules.seats or self._others_unkeyed():
+            return None
+        return gap(self.scores[: self.rules.seats], seat - 1)
 
     def apply(self, token: Token) -> float:
         """Take one token. Returns the chance that a seen card had, and otherwise 1."""

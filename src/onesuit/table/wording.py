@@ -1,10 +1,12 @@
 """What the table says: what it waits for, and why it refuses a token."""
 
 from onesuit.game.cards import card_name, copies
+from onesuit.game.hands import UNKNOWN_HAND
 from onesuit.game.round import (
     ACTIONS,
     CHOICE,
     DEALER,
+    DEALER_CARD,
     DEALING,
     DOUBLE_CARD,
     HIT_CARD,
@@ -37,6 +39,11 @@ def prompt(round: Round, due: int, cards_held: int) -> str:
             HIT_CARD: "the hit's card",
             DOUBLE_CARD: "the double's card",
         }[round.phase]
+    # With a missed card in the hand, the table cannot tell when it has ended.
+    if round.phase == DEALER_CARD and round.hands[DEALER] == UNKNOWN_HAND:
+        wanted = "another card, or next when the round ends"
+    elif round.phase == CHOICE and round.hands[round.turn] == UNKNOWN_HAND:
+        wanted += " (stand also if it bust)"
     return f"{who(due).capitalize()}, {wanted}"
 
 

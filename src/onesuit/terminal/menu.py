@@ -8,7 +8,7 @@ from functools import partial
 
 from onesuit.agents.names import NAMES
 from onesuit.errors import OnesuitError
-from onesuit.files.settings import as_pairs, from_pairs
+from onesuit.files.settings import as_pairs, from_pairs, pairs_of
 from onesuit.session import corrections
 from onesuit.session.session import Session
 from onesuit.terminal.drawing import Line, wrapped
@@ -65,7 +65,7 @@ class Menu(Page):
                 accept("")
 
     def _correct(self, from_start: bool, text: str) -> None:
-        pairs = dict(pair.split("=") for pair in self._settings)
+        pairs = pairs_of(self._settings)
         for word in re.sub(r"\s*=\s*", "=", text).replace(",", " ").lower().split():
             name, _, value = word.partition("=")
             if name not in pairs:

@@ -8,7 +8,7 @@ from onesuit.session import corrections
 from onesuit.session.adviser import Adviser
 from onesuit.session.session import Session
 from onesuit.session.view import table_view
-from onesuit.table.tokens import MAX_CHARACTERS
+from onesuit.table.tokens import MAX_CHARACTERS, parse
 from onesuit.terminal.drawing import advice_lines, final_lines, table_lines
 from onesuit.terminal.keys import ACTION_KEYS
 
@@ -24,11 +24,11 @@ def run_piped(session: Session) -> None:
     while line := sys.stdin.buffer.readline(MAX_CHARACTERS + 1):
         number += 1
         try:
-            corrections.enter(session, line.decode("utf-8-sig", errors="replace"))
-            if session.refusal:
-                raise session.refusal
+            text = line.decode("utf-8-sig", errors="replace")
+            corrections.check_possible(session.log, len(session.log.tokens), parse(text))
+            corrections.enter(session, text)
         except OnesuitError as error:
-            saved = f"What came before is saved in {session.file.path}."
+            saved = f"Earlier lines are saved in {session.file.path}."
             raise OnesuitError(f"Line {number}: {error}\n{session.unsaved or saved}") from None
         _print_advice(session, adviser)
     if number == 0:

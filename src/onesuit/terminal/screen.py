@@ -6,6 +6,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.formatted_text import StyleAndTextTuples
@@ -18,12 +19,12 @@ from onesuit.document import Document
 from onesuit.errors import OnesuitError
 from onesuit.terminal.drawing import Line, wrapped
 
-ENTER, BACKSPACE, ESCAPE = "<enter>", "<backspace>", "<escape>"
+ENTER, BACKSPACE, ESCAPE, PAGE_UP = "<enter>", "<backspace>", "<escape>", "<page up>"
 UP, DOWN, LEFT, RIGHT, DELETE = "<up>", "<down>", "<left>", "<right>", "<delete>"
 _NAMED: dict[Keys, str] = {
     Keys.ControlM: ENTER, Keys.ControlJ: ENTER, Keys.ControlH: BACKSPACE, Keys.Escape: ESCAPE,
     Keys.Up: UP, Keys.Down: DOWN, Keys.Left: LEFT, Keys.Right: RIGHT, Keys.Delete: DELETE,
-    Keys.PageDown: " ", Keys.PageUp: "b", Keys.ControlI: " ",
+    Keys.PageDown: " ", Keys.PageUp: PAGE_UP, Keys.ControlI: " ",
 }  # fmt: skip
 _TICK = 0.1  # Seconds between redraws.
 _MOST_TYPED = 200
@@ -52,6 +53,7 @@ class Screen:
         self.pages: list[Page] = []
         self.message = ""  # Shown until the next key.
         self._keys: list[str] = []
+        self._refused = False
         bindings = KeyBindings()
         for key in (Keys.Any, *_NAMED):
             bindings.add(key, eager=True)(self._on_key)
@@ -83,7 +85,8 @@ class Screen:
         if not self._app.is_done:
             self._app.exit()
 
-    def bell(self) -> None:
+    def refuse(self) -> None:
+        self._refused = True
         self._app.output.bell()
 
     def _draw(self) -> StyleAndTextTuples:
@@ -103,8 +106,11 @@ class Screen:
     def _take_keys(self) -> None:
         keys, self._keys = list(filter(None, self._keys)), []
         if len(keys) < 2 or self._guarded(lambda: self.pages[-1].burst(keys)) is False:
-            for key in keys:
-                self._guarded(lambda: self.pages[-1].press(key))  # noqa: B023 - called at once.
+            for at, key in enumerate(keys, 1):
+                self._guarded(partial(self.pages[-1].press, key))
+                if self._refused and keys[at:]:  # They were typed before the refusal was seen.
+                    self.message += f" Not entered: {' '.join(keys[at:])}"
+                    break
         self._app.invalidate()
 
     def _on_paste(self, event: KeyPressEvent) -> None:
@@ -112,12 +118,12 @@ class Screen:
         self._guarded(lambda: self.pages[-1].paste(event.data))
 
     def _guarded(self, action: Callable[[], bool | None]) -> bool | None:
-        self.message = ""
+        self.message, self._refused = "", False
         try:
             return action()
         except OnesuitError as error:
             self.message = str(error)
-            self.bell()
+            self.refuse()
             return None
 
 
@@ -133,14 +139,23 @@ class Reader(Page):
         self._top = max(0, min(self._top, len(text) - self._page))
         shown = text[self._top : self._top + self._page]
         more = "space or ↓ more, ↑ back, " if len(text) > self._page else ""
-        return [*(("", line) for line in shown), ("reverse", f" {more}Esc or Enter closes ")]
+        return [
+            *(("", line) for line in shown),
+            ("reverse", f" {more}Esc closes; a game key goes through "),
+        ]
 
     def press(self, key: str) -> None:
-        moves = {DOWN: 1, UP: -1, " ": self._page, "b": -self._page}
+        moves = {DOWN: 1, UP: -1, " ": self._page, PAGE_UP: -self._page}
         if key in moves:
             self._top += moves[key]
-        else:
-            self.screen.close()
+            return
+        self.screen.close()
+        if len(key) == 1:  # The dealer does not wait for a reader, so a card must not be lost.
+            self.screen.pages[-1].press(key)
+
+    def paste(self, text: str) -> None:
+        self.screen.close()
+        self.screen.pages[-1].paste(text)
 
     def _text(self, width: int) -> list[str]:
         document = self._document

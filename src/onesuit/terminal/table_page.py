@@ -68,12 +68,12 @@ class TablePage(Page):
     def burst(self, keys: list[str]) -> bool:
         """Some terminals paste without saying so. Words must not be taken letter by letter."""
         text = "".join("\n" if key == ENTER else key for key in keys)
-        if not re.search(r"[\s,]|[a-z]{4}", text, re.IGNORECASE) or text[0] in ":m":
+        if not re.search(r"[\s,;=]|[a-z]{4}", text, re.IGNORECASE) or text[0] in ":m":
             return False
         try:
             parse(text)
         except InvalidTokenError:
-            if " " in text:
+            if " " in text or "=" in text:
                 raise
             return False
         self.paste(text)
@@ -92,7 +92,7 @@ class TablePage(Page):
             if not (trouble := Trouble.of_key(self.session, parse(text)[0])):
                 raise
             self._trouble = trouble
-            self.screen.bell()
+            self.screen.refuse()
             if self._rehearsal:
                 self._rehearsal.refusals += 1
 

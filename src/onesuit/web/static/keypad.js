@@ -1,7 +1,7 @@
 // The keys of the live table. They are built once, so that a tap is never lost to a redraw.
 
 import { printed, RANKS, spoken } from "./cards.js";
-import { button, el } from "./dom.js";
+import { button, el, lastShift } from "./dom.js";
 
 const DOUBLE_TAP = 180; // Milliseconds. Nobody keys two cards on purpose this fast.
 const LABELS = { "?": "?", undo: "Undo", s: "Stand", d: "Double", shuffle: "Shuffle", next: "Next" };
@@ -18,7 +18,7 @@ export const tokenLabel = (token) => (Object.hasOwn(LABELS, token) ? LABELS[toke
 export function keypad(press, onDoubleTap = () => {}) {
   let last = {};
   const tap = (token) => (event) => {
-    const twice = last.token === token && event.timeStamp - last.time < DOUBLE_TAP;
+    const twice = event.timeStamp - Math.max(lastShift, last.token === token ? last.time : 0) < DOUBLE_TAP;
     last = { token, time: event.timeStamp };
     if (twice && (event.detail > 1 || event.pointerType === "touch")) onDoubleTap(token);
     else press(token);
