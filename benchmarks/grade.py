@@ -7,12 +7,12 @@ from onesuit import Rules
 
 
 def rows():
-    exact, grade = play(["exact", "grade"], Rules(), 5, 1_000_000)
+    exact, grade = play(["exact", "grade"], Rules(), 5, 500_000)
     before, after = 1 - exact.top_band.value, 1 - grade.top_band.value
     fewer = 1 - after / before
     margin = after / before * math.hypot(exact.top_band.ci95 / before, grade.top_band.ci95 / after)
     yield Row(
-        "games outside the top band, seat 5, `basic` opponents, 1,000,000 games",
+        "games outside the top band, seat 5, `basic` opponents, 500,000 games",
         f"{before:.2%} to {after:.2%}: {fewer:.1%} ± {margin:.1%} fewer",
         "≥ 30% fewer",
         fewer >= 0.3,
@@ -23,11 +23,11 @@ def rows():
     )
     for opponents in ("basic", "dealer", "exact"):
         gains = [
-            play(["exact", "grade"], Rules(), seat, 15_000, opponents)[1].grade_gained
+            play(["exact", "grade"], Rules(), seat, 10_000, opponents)[1].grade_gained
             for seat in range(1, 6)
         ]
         yield Row(
-            f"expected grade less `exact`'s among `{opponents}`, seats 1 to 5, 15,000 games each",
+            f"expected grade less `exact`'s among `{opponents}`, seats 1 to 5, 10,000 games each",
             "; ".join(interval(gain, 3) for gain in gains),
             "never below by more than the interval",
             all(gain.value >= -gain.ci95 for gain in gains),

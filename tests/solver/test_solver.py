@@ -125,7 +125,7 @@ def test_a_sum_past_the_budget_is_marked_close_and_repeatable():
     advice = advise(table)
     # Cards that nobody saw say nothing, so the value is near that of a fresh deck.
     fresh = advise(Table.from_position(Rules(suits=4), "T 9", "9"))
-    assert advice.ev == pytest.approx(fresh.ev, abs=0.02)
+    assert advice.ev == pytest.approx(fresh.ev, abs=0.005)
     assert not advice.exact
     assert "estimate" in advice.note
     assert advice == advise(table)
