@@ -12,7 +12,7 @@ from onesuit import Rules
 from onesuit.envs import OneSuitVectorEnv
 from tests.helpers import trained
 
-_ENVS, _STEPS, _EPISODES = 4096, 500, 2_000_000
+_ENVS, _STEPS, _EPISODES = 1024, 2000, 2_000_000
 
 
 def vector_steps_per_second():

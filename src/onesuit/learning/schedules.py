@@ -1,5 +1,7 @@
 """How exploration and the step size fall as learning goes on."""
 
+import numpy as np
+
 from onesuit.compiling import jitable
 
 
@@ -12,4 +14,4 @@ def epsilon_at(episode: int, start: float, floor: float, decay_episodes: float) 
 @jitable
 def alpha_at(visits: int, alpha: float, decay: float) -> float:
     """α / n^decay for an action's nth visit. Decay 0 is constant; 1 is the plain average."""
-    return float(alpha / visits**decay)
+    return alpha / float(np.float32(visits) ** np.float32(decay))  # 32 bits are faster, and plenty.

@@ -136,7 +136,7 @@ def end_round(game: Game) -> None:
     for seat in range(seen.house.seats):
         result = points(seen.this_round, seat)
         seen.scores[seat] += result
-        game.counts[seat, DRAWS + (result > 0) - (result < 0)] += 1
+        game.counts[seat, np.uintp(DRAWS + (result > 0) - (result < 0))] += 1
         game.counts[seat, DOUBLES] += seen.this_round.stakes[seat] == DOUBLED_STAKE
     piles.clear_table(seen.pile)
     if piles.is_past_cut(seen.pile, seen.house):
