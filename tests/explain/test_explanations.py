@@ -48,7 +48,7 @@ def test_the_printed_sums_add_up_to_the_advice(rules, seat):
 
 
 def test_it_says_when_the_hole_card_a_reshuffle_or_a_later_seat_matters():
-    assert "hole card is T" in text_of("exact", table_after(HOLE_IS_TEN))
+    assert "hole card is a ten" in text_of("exact", table_after(HOLE_IS_TEN))
     crowded = text_of("exact", table_after("T 2 3 4 5 6 T 7 8 9 A"))
     assert "a whole new deck" in crowded
     assert "does not run out" in text_of("exact", table_after("T 9 6", seats=1, suits=4))

@@ -11,9 +11,9 @@ from onesuit.agents.learners import QTableAgent
 from onesuit.errors import OnesuitError
 from onesuit.explain.learner_reasons import tagged
 from onesuit.explain.numbers import fraction, weighted_sum
-from onesuit.explain.phrases import counted_cards, situation
+from onesuit.explain.phrases import a_card, counted_cards, situation
 from onesuit.explain.survey import Decision
-from onesuit.game.cards import card_name, gather, size, spread
+from onesuit.game.cards import gather, size, spread
 from onesuit.game.charts import CHARTS
 from onesuit.game.hands import BEST_TOTAL, DEALER_STANDS, add_card, hand_name, is_bust, outcome
 from onesuit.game.rules import house_of
@@ -115,7 +115,7 @@ def _updates(agent: Agent, decisions: list[Decision]) -> Iterator[Calculation]:
         new = q_learning.update(old, target, _ALPHA)
         yield Calculation(
             f"With {situation(before.seen)}, Q(hit) = {old}. You hit, draw "
-            f"{card_name(after.seen.cards[-1])} and have {hand_name(after.seen._hand)}, where "
+            f"{a_card(after.seen.cards[-1])} and have {hand_name(after.seen._hand)}, where "
             f"Q(stand) = {following[0]} and Q(hit) = {following[1]}. {extra}With α = {_ALPHA} and "
             f"γ = 1, what is the first Q(hit) after one {rule} update?",
             new,

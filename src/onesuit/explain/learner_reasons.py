@@ -93,7 +93,7 @@ def _lead(seen: Observation, detail: str, source: str, values: Sequence[float]) 
     best = max(learned, key=learned.__getitem__)
     second = runner_up(learned, best)
     return (
-        f"With {situation(seen)}{detail} I {best}, because {source} has learned that "
+        f"With {situation(seen)}{detail}, I {best}, because {source} has learned that "
         f"{DOING[best]} is worth about {signed(learned[best], 2)} points here and "
         f"{DOING[second]} {signed(learned[second], 2)}."
     )

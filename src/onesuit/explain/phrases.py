@@ -5,15 +5,24 @@ from collections.abc import Mapping
 from onesuit.agents.base import Agent
 from onesuit.agents.learners import learned_by
 from onesuit.explain.pages import load_data
-from onesuit.game.cards import RANKS, Cards, card_name, copies
+from onesuit.game.cards import ACE, RANKS, TEN, Cards, card_name, copies
 from onesuit.game.hands import hand_name
 from onesuit.game.observation import Observation
 
 DOING = {"stand": "standing", "hit": "hitting", "double": "doubling"}
 
 
+def spoken(card: int) -> str:
+    """A card as it is said aloud."""
+    return {ACE: "ace", TEN: "ten"}.get(card, card_name(card))
+
+
+def a_card(card: int) -> str:
+    return f"{'an' if card in (ACE, 8) else 'a'} {spoken(card)}"
+
+
 def situation(seen: Observation) -> str:
-    return f"{hand_name(seen._hand)} against the dealer's {card_name(seen.up_card)}"
+    return f"{hand_name(seen._hand)} against the dealer's {spoken(seen.up_card)}"
 
 
 def decision_process(agent: Agent) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from onesuit.agents.solvers import GradeAgent, standing
 from onesuit.document import Document, Section
 from onesuit.explain.numbers import fraction, signed, weighted_sum
-from onesuit.explain.phrases import DOING, counted_cards, runner_up, situation
+from onesuit.explain.phrases import DOING, a_card, counted_cards, runner_up, situation
 from onesuit.game.cards import card_name, card_names
 from onesuit.game.charts import CHARTS, Chart, make_chart
 from onesuit.game.grading import GRADES, WIDEST_GAPS
@@ -26,9 +26,9 @@ def explain_exact(seen: Observation, later_seats: Chart) -> Document:
     points = {action: value.points for action, value in solution.values.items()}
     best, second = solution.action, runner_up(points, solution.action)
     hole = seen._position.known_hole
-    clue = f"counting shows that the hole card is {card_name(hole)}, and " if hole else ""
+    clue = f"counting shows that the hole card is {a_card(hole)}, and " if hole else ""
     lead = (
-        f"With {situation(seen)} I {best}, because {clue}over all the ways the unseen cards can "
+        f"With {situation(seen)}, I {best}, because {clue}over all the ways the unseen cards can "
         f"fall, {DOING[best]} earns {signed(points[best], 2)} points on average and "
         f"{DOING[second]} {signed(points[second], 2)}."
     )
@@ -49,7 +49,7 @@ def explain_grade(agent: GradeAgent, seen: Observation) -> Document:
     if expected_grade(chosen) <= rival + _SAME_GRADE:
         reason = "no action earns a clearly better grade, and points break the tie"
     lead = (
-        f"I am {standing(seen)}, and with {situation(seen)} I {solution.action}, because "
+        f"I am {standing(seen)}, and with {situation(seen)}, I {solution.action}, because "
         f"{reason}; my chance of {GRADES[0]} is then {chosen.top_band:.1%}."
     )
     rows = [

@@ -29,7 +29,7 @@ def explain(agent: Agent, seen: Observation, later_seats: Chart) -> Document:
         return explain_table(agent, seen, exact)
     if isinstance(agent, NetworkAgent):
         return explain_network(agent, seen, exact)
-    lead = f"With {situation(seen)} I {agent.choose(seen).action}, because"
+    lead = f"With {situation(seen)}, I {agent.choose(seen).action}, because"
     if isinstance(agent, ChartAgent):
         row = _chart_row(agent.chart, seen)
         return Document(f"{lead} that is what my chart's cell says.", [row, _exact_values(exact)])
