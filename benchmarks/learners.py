@@ -19,7 +19,7 @@ from onesuit.learning.recipe import TABULAR, usual_recipe
 from onesuit.learning.tabular import new_learner
 from onesuit.learning.training import Training, untrained
 
-_V1_EPISODES = 400_000
+_V1_EPISODES = 2_000_000
 
 
 def train(algorithm="q-learning", episodes=None, **settings):

@@ -74,5 +74,5 @@ def usual_recipe(algorithm: str) -> Recipe:
         return Recipe(algorithm="dqn", features="composition", alpha=1e-3, alpha_decay=0.0)
     if algorithm in ("sarsa", "expected-sarsa", "monte-carlo"):
         # On-policy values include the cost of exploring, so it has to die away early.
-        return Recipe(algorithm=algorithm, epsilon_min=0.02, epsilon_decay=0.3, alpha_decay=0.8)
+        return Recipe(algorithm=algorithm, epsilon_min=0.05, epsilon_decay=0.3, alpha_decay=0.7)
     return Recipe(algorithm=algorithm)
