@@ -2,6 +2,7 @@
 
 import os
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,9 +16,9 @@ from tests.helpers import trained
 _ENVS, _STEPS, _EPISODES = 1024, 2000, 2_000_000
 
 
-def vector_steps_per_second():
+def vector_steps_per_second(seats):
     """The steps that only reset are not counted."""
-    envs = OneSuitVectorEnv(_ENVS)
+    envs = OneSuitVectorEnv(_ENVS, seats=seats)
     rows, resets = envs.reset(seed=0)[0], 0
     started = time.perf_counter()
     for _ in range(_STEPS):
@@ -39,12 +40,13 @@ def rows():
         blackjack_v1.dictionary_q_learning_rate,
         400,
     )
-    yield _against_peer(
-        "the vector environment's steps a second, five seats, not counting resets",
-        vector_steps_per_second,
-        lambda: blackjack_v1.rates()[1],
-        150,
-    )
+    for seats, table in ((1, "one seat, as in the peer"), (5, "five seats")):
+        yield _against_peer(
+            f"steps a second of {_ENVS:,} vector environments, not counting resets, {table}",
+            partial(vector_steps_per_second, seats),
+            lambda: blackjack_v1.rates()[1],
+            150,
+        )
     out = str(Path(os.environ["ONESUIT_HOME"], "largest.csv"))
     largest = [
         "--algorithm",
