@@ -76,23 +76,18 @@ def give_card(round: Round, house: House, card: int) -> None:
             round.phase = CHOICE
     elif round.phase >= HOLE_CARD:
         round.phase = DEALER_CARD if dealer_draws(hand, house.hit_soft_17) else OVER
-    elif round.phase == DOUBLE_CARD or is_bust(hand):
-        _pass_turn(round)
     else:
-        round.phase = CHOICE
-        round.can_double = False
+        _await_choice(round, (round.phase == DOUBLE_CARD) | is_bust(hand))
 
 
 @jitable
 def choose(round: Round, action: int) -> None:
     """The seat whose turn it is takes a legal action."""
     if action == STAND:
-        _pass_turn(round)
-    elif action == HIT:
-        round.phase = HIT_CARD
+        _await_choice(round, True)
     else:
-        round.stakes[round.turn] = DOUBLED_STAKE
-        round.phase = DOUBLE_CARD
+        round.stakes[round.turn] = DOUBLED_STAKE if action == DOUBLE else 1
+        round.phase = DOUBLE_CARD if action == DOUBLE else HIT_CARD
 
 
 @jitable
@@ -117,7 +112,7 @@ def points(round: Round, seat: int) -> int:
 
 
 @jitable
-def _pass_turn(round: Round) -> None:
-    round.turn += 1
-    round.can_double = True
+def _await_choice(round: Round, of_next_seat: bool) -> None:
+    round.turn += of_next_seat
+    round.can_double = of_next_seat
     round.phase = CHOICE if round.turn < round.seats else HOLE_CARD
