@@ -5,11 +5,11 @@ from helpers import table_after, trained
 from onesuit import OnesuitError, Rules, Table
 from onesuit.agents.learners import QTableAgent
 from onesuit.agents.loading import load_agent
-from onesuit.compiling import allocate
 from onesuit.game.features import FEATURES
-from onesuit.learning.learner import Learner, choose_action, learn
+from onesuit.learning.learner import EARLY_VISITS, choose_action, learn
 from onesuit.learning.q_table import QTable
 from onesuit.learning.recipe import TABULAR, Recipe, usual_recipe
+from onesuit.learning.tabular import new_learner
 from onesuit.learning.training import Training
 from onesuit.simulation.batches import Plan
 from onesuit.simulation.contests import evaluate
@@ -30,12 +30,14 @@ def test_each_method_learns_to_beat_basic_by_counting(algorithm):
 
 
 @pytest.mark.filterwarnings("ignore:overflow")
-def test_the_last_step_takes_the_reward_even_if_some_next_state_has_a_value():
-    learner, values, visits = allocate(Learner), np.full((1, 2, 3), 5.0), np.zeros((2, 3), int)
-    learner.alpha, learner.gamma, learner.decay_episodes, values[0, 1] = 0.5, 1, 1, 0
+@pytest.mark.parametrize("visit", [1, 4, EARLY_VISITS, EARLY_VISITS + 1])
+def test_the_last_step_moves_towards_the_reward_alone_by_its_visits_alpha(visit):
+    learner = new_learner(Recipe(alpha=0.5, alpha_decay=0.5, epsilon=0, epsilon_min=0), 0, 1)
+    values, visits = np.array([[[5.0] * 3, [0.0] * 3]]), np.full((2, 3), visit - 1)
     assert choose_action(learner, values, 1, 2) == 0
     learn(learner, values, visits, -1.0)
-    assert (values[0, 1, 0], visits[1, 0]) == (-0.5, 1)
+    assert values[0, 1, 0] == pytest.approx(-0.5 / visit**0.5, rel=1e-9)
+    assert visits[1, 0] == visit
 
 
 def test_epsilon_reaches_its_floor_and_a_seed_repeats():

@@ -14,6 +14,7 @@ from onesuit.simulation.chance import Dice, roll, uniform
 
 MOST_STEPS = 22
 MOST_TRACED = 100
+EARLY_VISITS = 50_000
 
 
 class Step:
@@ -44,6 +45,7 @@ class Learner:
     algorithm: int
     alpha: float
     alpha_decay: float
+    early_alphas: Annotated[Any, Fixed(EARLY_VISITS, float)]  # Worked out once: powers are slow.
     gamma: float
     first_epsilon: float
     last_epsilon: float
@@ -96,7 +98,7 @@ def learn(learner: Learner, values: Any, visits: Any, final_reward: float) -> No
         visit = visits[step.state, step.action]
         if learner.algorithm == DOUBLE_Q:
             visit = (visit + 1) // 2  # Each table gets about half of them.
-        alpha = alpha_at(visit, learner.alpha, learner.alpha_decay)
+        alpha = _alpha_of(learner, visit)
         old = values[table, step.state, step.action]
         target = _target(learner, values, table, index, final_reward)
         new = values[table, step.state, step.action] = q_learning.update(old, target, alpha)
@@ -108,6 +110,13 @@ def learn(learner: Learner, values: Any, visits: Any, final_reward: float) -> No
             traced.old, traced.target, traced.new = old, target, new
     learner.step_count = 0
     learner.episodes += 1
+
+
+@jitable
+def _alpha_of(learner: Learner, visit: int) -> float:
+    if visit <= EARLY_VISITS:
+        return float(learner.early_alphas[visit - 1])
+    return float(alpha_at(visit, learner.alpha, learner.alpha_decay))
 
 
 @jitable

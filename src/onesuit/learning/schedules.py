@@ -1,6 +1,6 @@
 """How exploration and the step size fall as learning goes on."""
 
-import numpy as np
+from typing import Any
 
 from onesuit.compiling import jitable
 
@@ -12,6 +12,6 @@ def epsilon_at(episode: int, start: float, floor: float, decay_episodes: float) 
 
 
 @jitable
-def alpha_at(visits: int, alpha: float, decay: float) -> float:
+def alpha_at(visits: Any, alpha: float, decay: float) -> Any:
     """α / n^decay for an action's nth visit. Decay 0 is constant; 1 is the plain average."""
-    return alpha / float(np.float32(visits) ** np.float32(decay))  # 32 bits are faster, and plenty.
+    return alpha / visits**decay

@@ -10,6 +10,7 @@ from onesuit.errors import require_range
 from onesuit.game.features import state_of
 from onesuit.game.round import legal_actions, points
 from onesuit.learning.learner import (
+    EARLY_VISITS,
     MOST_TRACED,
     Learner,
     Update,
@@ -19,6 +20,7 @@ from onesuit.learning.learner import (
 )
 from onesuit.learning.q_table import DECIMALS, Policy, QTable
 from onesuit.learning.recipe import TABULAR, Recipe
+from onesuit.learning.schedules import alpha_at
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.game import (
     Game,
@@ -69,6 +71,7 @@ def new_learner(recipe: Recipe, done: int, episodes: int, trace: int = 0) -> Lea
     learner = allocate(Learner)
     learner.algorithm, learner.gamma = TABULAR.index(recipe.algorithm), recipe.gamma
     learner.alpha, learner.alpha_decay = recipe.alpha, recipe.alpha_decay
+    learner.early_alphas = alpha_at(np.arange(EARLY_VISITS) + 1, recipe.alpha, recipe.alpha_decay)
     learner.first_epsilon, learner.last_epsilon = recipe.epsilon, recipe.epsilon_min
     learner.episodes, learner.decay_episodes = done, recipe.epsilon_decay * (done + episodes)
     learner.dice.state = root_seed(recipe.seed, Purpose.TRAINING, done)
