@@ -85,7 +85,7 @@ def choose(round: Round, action: int) -> None:
     """The seat whose turn it is takes a legal action."""
     if action == STAND:
         _await_choice(round, True)
-    else:
+    else:  # Selected, not branched on: the processor cannot predict a hit against a double.
         round.stakes[round.turn] = DOUBLED_STAKE if action == DOUBLE else 1
         round.phase = DOUBLE_CARD if action == DOUBLE else HIT_CARD
 
@@ -113,6 +113,7 @@ def points(round: Round, seat: int) -> int:
 
 @jitable
 def _await_choice(round: Round, of_next_seat: bool) -> None:
+    """The turn passes or stays by arithmetic, as a branch on a bust slows the simulator."""
     round.turn += of_next_seat
     round.can_double = of_next_seat
     round.phase = CHOICE if round.turn < round.seats else HOLE_CARD
