@@ -127,6 +127,16 @@ def test_there_is_no_advice_without_a_decision():
             table_after(transcript, seats=1).observe()
 
 
+def test_after_the_last_round_the_game_is_over_until_another_is_dealt():
+    table = Table(Rules(seats=1), rounds=1)
+    table.enter("T 9 T s T")
+    with pytest.raises(NoDecisionError, match="The game is over"):
+        table.observe()
+    table.enter("2")
+    with pytest.raises(NoDecisionError, match="waits for: Dealer"):
+        table.observe()
+
+
 @pytest.mark.parametrize(
     "position", [("T", "9"), ("T 6", "9 2"), ("T 6 K", "9"), ("5 6", "5"), ("T s", "9")]
 )

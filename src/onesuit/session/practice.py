@@ -66,7 +66,7 @@ class Practice:
         if self._unshown:
             return "step"
         if state.between_rounds:
-            return "nothing" if state.rounds_played >= self.rounds else "deal"
+            return "nothing" if state.is_over(self.rounds) else "deal"
         return "action" if state.due + 1 == self.seat else "step"
 
     def view(self) -> TableView:

@@ -69,7 +69,7 @@ def table_view(state: State, seat: int | None, rounds: int, names: Sequence[str]
         rules=str(state.rules),
         round=state.rounds_played + 1,
         rounds=rounds,
-        over=state.between_rounds and state.rounds_played >= rounds,
+        over=state.is_over(rounds),
         prompt=state.prompt + " (past the last round)" * (state.rounds_played >= rounds),
         dealer=HandView(
             "Dealer", _faces(hands[DEALER]), _total(hands[DEALER]), state.due == DEALER

@@ -11,6 +11,8 @@ from onesuit.table.state import State
 
 def observe(state: State, rounds: int) -> Observation:
     """The decision that is due in a game of this many rounds."""
+    if state.is_over(rounds):
+        raise NoDecisionError("There is nothing to decide. The game is over.")
     if state.round.phase != CHOICE:
         raise NoDecisionError(f"There is nothing to decide. The table waits for: {state.prompt}.")
     hands = tuple(tuple(token.number for token in cards) for cards in state.hands)

@@ -78,6 +78,10 @@ class State:
         """What the table waits for."""
         return wording.prompt(self.round, self.due, len(self.hands[self.due]))
 
+    def is_over(self, rounds: int) -> bool:
+        """Whether a game of this many rounds has ended, with no extra round under way."""
+        return self.between_rounds and self.rounds_played >= rounds
+
     def gap_of(self, seat: int) -> int | None:
         """How far a seat, from 1, is behind. None if it is absent, or its rivals are not keyed."""
         if seat > self.rules.seats or self._others_unkeyed():
