@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import psutil
 
-from onesuit.agents.loading import load_agent
+from onesuit.agents.loading import load_agent, load_opponents
 from onesuit.simulation.batches import Plan
 from onesuit.simulation.contests import evaluate
 
@@ -21,7 +21,7 @@ class Row(NamedTuple):
 
 def play(names, rules, seat, games, opponents="basic", threads=None):
     """The records of agents, given by name or loaded already."""
-    others = load_agent(opponents, rules)
+    others = load_opponents(opponents, rules, seat)
     agents = [load_agent(n, rules, others) if isinstance(n, str) else n for n in names]
     plan = Plan(rules, games, SEED, threads=threads)
     return evaluate(plan, [agent.player for agent in agents], seat, others.player)

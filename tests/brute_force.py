@@ -5,16 +5,17 @@ from functools import cache
 from typing import NamedTuple
 
 from onesuit.game.charts import CHARTS, mark
+from onesuit.game.deal import DEALER, HOLE
 from onesuit.game.hands import hand_of
-from onesuit.game.round import DEALER, DEALING, HOLE_CARD
+from onesuit.game.round import DEALING, HOLE_CARD
 from onesuit.table.tokens import Kind
 
 
 class World(NamedTuple):
     pile: tuple
-    table: tuple = ()  # Of the current deck.
+    table: tuple = ((),) * 7  # The current deck's cards: each seat's, the dealer's, and the hole.
     discards: tuple = ()
-    hole: int = 0
+    hole: int = 0  # While it is face down.
     hands: tuple = ((),) * 6
 
 
@@ -26,43 +27,81 @@ def plus(cards, *more):
     return tuple(sorted(cards + more))
 
 
+def put(groups, place, cards):
+    return tuple(plus(cards) if at == place else group for at, group in enumerate(groups))
+
+
+def gathered(world, places):
+    for place in places:
+        discards = plus(world.discards, *world.table[place])
+        world = world._replace(table=put(world.table, place, ()), discards=discards)
+    return world
+
+
+def turned_up(world):
+    table = put(world.table, DEALER, world.table[DEALER] + world.table[HOLE])
+    hands = put(world.hands, DEALER, world.hands[DEALER] + (world.hole,) * (world.hole > 0))
+    return world._replace(table=put(table, HOLE, ()), hands=hands, hole=0)
+
+
 class BruteForce:
     def __init__(self, table, opponents):
-        self.rules, self.chart, self.seen = table.rules, CHARTS[opponents], table.observe()
-        self.deck = plus((*range(1, 10), 10, 10, 10, 10) * self.rules.suits)
+        self.rules, self.seen = rules, _ = table.rules, table.observe()
+        self.charts = [CHARTS[name] for name in opponents]
+        self.deck = plus((*range(1, 10), 10, 10, 10, 10) * rules.suits)
         self.worlds = {World(self.deck): 1.0}
         self.endings = cache(self._endings)
+        # How many face-up cards are dealt before the hole card.
+        seats = rules.seats if rules.deal == "round-robin" else 0
+        self.before_hole = {
+            ("second", False): 2 * rules.seats + 1,
+            ("second", True): seats + 1,
+            ("first", False): seats or 2 * rules.seats,
+            ("first", True): 0,
+        }.get((rules.hole, rules.dealer_first))
+        self.has_hole = self.shuffled_for_hole = False
         for index, state, token in table._log.steps():
             self.watch(state, token, index + 1 in table._log.round_starts)
 
-    def shuffled(self, world, pile_is_empty):
-        if self.rules.reshuffle == "fresh" or (pile_is_empty and not world.discards):
-            return world._replace(pile=self.deck, table=(), discards=())
+    def shuffled(self, world):
+        if self.rules.reshuffle == "fresh":
+            return World(self.deck, hole=world.hole, hands=world.hands)
         return world._replace(pile=plus(world.pile, *world.discards), discards=())
 
-    def draws(self, world, to):
-        world = world if world.pile else self.shuffled(world, True)
+    def refilled(self, world, finished):
+        if not world.discards and self.rules.shortfall == "finished":
+            world = gathered(world, range(finished))
+        if not world.discards and self.rules.shortfall != "new-deck":
+            world = gathered(world, range(HOLE))
+        world = self.shuffled(world)
+        return world if world.pile else World(self.deck, hole=world.hole, hands=world.hands)
+
+    def draws(self, world, to, finished):
+        world = world if world.pile else self.refilled(world, finished)
         for card, count in Counter(world.pile).items():
             at = world.pile.index(card)
             after = world._replace(pile=world.pile[:at] + world.pile[at + 1 :])
             if to == "discards":
                 after = after._replace(discards=plus(world.discards, card))
             else:
-                after = after._replace(table=plus(world.table, card))
-            if to == "hole":
+                after = after._replace(table=put(world.table, to, (*world.table[to], card)))
+            if to == HOLE:
                 after = after._replace(hole=card)
             elif to != "discards":
-                hands = tuple(plus(h, card) if n == to else h for n, h in enumerate(world.hands))
-                after = after._replace(hands=hands)
+                after = after._replace(hands=put(world.hands, to, (*world.hands[to], card)))
             yield count / len(world.pile), card, after
 
-    def dealt(self, worlds, to, shown=0):
+    def dealt(self, worlds, to, finished, shown=0):
         after = defaultdict(float)
         for world, weight in worlds.items():
-            for chance, card, new in self.draws(world, to):
+            for chance, card, new in self.draws(world, to, finished):
                 if shown in (0, card):
                     after[new] += weight * chance
         return after
+
+    def cleared(self, world, seat):
+        bust = self.rules.clear_busts and value(world.hands[seat]) > 21
+        return gathered(world, [seat] * bust)
 
     def change(self, how):
         after = defaultdict(float)
@@ -70,38 +109,63 @@ class BruteForce:
             after[how(world)] += weight
         self.worlds = after
 
+    def deal_hole(self):
+        self.worlds, self.has_hole = self.dealt(self.worlds, HOLE, 0), True
+
     def watch(self, state, token, ends_round):
-        if token.kind == Kind.SHUFFLE:
-            self.change(lambda world: self.shuffled(world, False))
+        dealing, face_up = state.round.phase == DEALING, sum(map(len, state.hands))
+        finished, left = 0 if dealing else state.due, len(next(iter(self.worlds)).pile)
+        hole_is_due = dealing and face_up == self.before_hole and not self.has_hole
+        already, self.shuffled_for_hole = self.shuffled_for_hole, False
+        if token.kind == Kind.SHUFFLE and not already:
+            if hole_is_due and left == 1 and face_up:
+                self.deal_hole()
+            self.change(self.shuffled)
+        elif token.kind == Kind.GATHER:
+            whose = {"all": range(HOLE), "dealer": [DEALER]}.get(token.value, [token.number - 1])
+            self.change(lambda world: gathered(world, whose))
         elif token.kind == Kind.BURN:
-            self.worlds = self.dealt(self.worlds, "discards", token.number)
+            self.worlds = self.dealt(self.worlds, "discards", finished, token.number)
         elif token.kind == Kind.CARD and state.round.phase == HOLE_CARD:
             self.worlds = {w: p for w, p in self.worlds.items() if token.number in (0, w.hole)}
+            self.change(turned_up)
         elif token.kind == Kind.CARD:
-            self.worlds = self.dealt(self.worlds, state.due, token.number)
-            if state.round.phase == DEALING and state.round.dealt == 2 * self.rules.seats:
-                self.worlds = self.dealt(self.worlds, "hole")
+            if hole_is_due:
+                self.deal_hole()
+            self.worlds = self.dealt(self.worlds, state.due, finished, token.number)
+            if dealing and face_up + 1 == self.before_hole == 2 * self.rules.seats + 1:
+                self.shuffled_for_hole = not next(iter(self.worlds)).pile
+                self.deal_hole()
+            if state.due != DEALER and all(t.number for t in (*state.hands[state.due], token)):
+                self.change(lambda world: self.cleared(world, state.due))
         if ends_round:
-            self.change(lambda world: World(world.pile, (), plus(world.discards, *world.table)))
+            self.has_hole = False
+            self.change(lambda w: World(w.pile, discards=gathered(w, range(HOLE + 1)).discards))
             self.change(lambda w: World(self.deck) if len(w.pile) < self.rules.cut else w)
 
     def _endings(self, world, seat, results=()):
         """The chance of each (dealer's total, later seats' totals and stakes)."""
         if seat == self.rules.seats:
-            dealer = (*world.hands[DEALER], world.hole)
+            world = turned_up(world)
+            dealer = world.hands[DEALER]
             soft_17 = value(dealer) == 17 and sum(dealer) == 7
             if value(dealer) >= 17 and not (soft_17 and self.rules.hit_soft_17):
                 return {(value(dealer), results): 1.0}
-            onward = [(p, after, seat, results) for p, _, after in self.draws(world, DEALER)]
+            onward = [(p, after, seat, results) for p, _, after in self.draws(world, DEALER, seat)]
         else:
-            cards = world.hands[seat]
-            text = "S" if value(cards) > 21 else mark(self.chart, hand_of(cards), self.seen.up_card)
+            cards, chart = world.hands[seat], self.charts[seat]
+            text = "S" if value(cards) > 21 else mark(chart, hand_of(cards), self.seen.up_card)
             doubles = text[0] == "D" and len(cards) == 2
             if text in ("S", "Ds") and not doubles:
                 return self.endings(world, seat + 1, (*results, (value(cards), 1)))
             onward = [
-                (p, after, seat + doubles, results + ((value(after.hands[seat]), 2),) * doubles)
-                for p, _, after in self.draws(world, seat)
+                (
+                    p,
+                    self.cleared(after, seat),
+                    seat + doubles,
+                    results + ((value(after.hands[seat]), 2),) * doubles,
+                )
+                for p, _, after in self.draws(world, seat, seat)
             ]
         chances = Counter()
         for chance, *position in onward:
@@ -124,13 +188,15 @@ class BruteForce:
         return sum(
             weight * chance * payoff((value(cards), stake), *ending)
             for world, weight in worlds.items()
-            for ending, chance in self.endings(world, self.seen.seat).items()
+            for ending, chance in self.endings(
+                self.cleared(world, self.seen.seat - 1), self.seen.seat
+            ).items()
         )
 
     def take(self, worlds, cards, payoff, stake):
         total = 0.0
         for card in range(1, 11):
-            if after := self.dealt(worlds, self.seen.seat - 1, card):
+            if after := self.dealt(worlds, self.seen.seat - 1, self.seen.seat - 1, card):
                 options = [self.stop(after, (*cards, card), stake, payoff)]
                 if stake == 1 and value((*cards, card)) <= 21:
                     options.append(self.take(after, (*cards, card), payoff, 1))

@@ -7,6 +7,8 @@ import pytest
 
 from onesuit import Rules, Table
 from onesuit.agents.loading import load_agent
+from onesuit.game.deal import DEALS, HOLES
+from onesuit.game.rules import SHORTFALLS
 from onesuit.learning.recipe import Recipe
 from onesuit.learning.training import Training, untrained
 from onesuit.simulation.chance import Purpose, root_seed
@@ -24,6 +26,22 @@ EVERY_RULE = [
         ((0, "round-robin"), (6, "pairs"), (13, "round-robin")),
     )
 ]
+# Every deal's order with every way of refilling, at tables that run short of cards.
+EVERY_HABIT = [
+    Rules(
+        seats=seats,
+        deal=deal,
+        dealer_first=first,
+        hole=hole,
+        shortfall=shortfall,
+        clear_busts=clears,
+    )
+    for seats, (deal, first, hole, shortfall, clears) in zip(
+        itertools.cycle((5, 4, 5, 3, 5)),
+        itertools.product(DEALS, (False, True), HOLES, SHORTFALLS, (False, True)),
+    )
+]
+EVERY_RULE = EVERY_RULE[::3] + EVERY_RULE[1::5] + EVERY_HABIT
 
 NO_SKIPS = bool(os.environ.get("ONESUIT_NO_SKIPS"))  # CI sets it: what is missing then fails.
 needs_jax = pytest.mark.skipif(

@@ -49,8 +49,18 @@ def surface():
     return sorted(name for name in names if " _" not in name or "(" in name)
 
 
+def _is_kept(promise, names):
+    """A signature may gain parameters with defaults, after those that it had."""
+    start = promise.removesuffix(")") + ", "
+    longer = (name.removeprefix(start) for name in names if name.startswith(start))
+    gains = (all("=" in p or "*" in p for p in added.split(", ")) for added in longer)
+    return promise in names or any(gains)
+
+
 def test_names_flags_and_routes_are_those_that_were_promised():
-    assert surface() == (DATA / "public-surface.txt").read_text().splitlines()
+    names, promised = surface(), (DATA / "public-surface.txt").read_text().splitlines()
+    assert [promise for promise in promised if not _is_kept(promise, names)] == []
+    assert [name for name in names if name not in promised] == []
 
 
 def test_a_version_1_game_opens(tmp_path):

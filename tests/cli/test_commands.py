@@ -107,6 +107,24 @@ def test_evaluate_and_tournament(run):
     assert [entry["agent"] for entry in ranking] == ["basic", "random"]
 
 
+def test_opponents_repeat_and_are_kept_in_files_with_their_case(run):
+    def points(opponents):
+        line = f"evaluate --seats 3 --seat 3 --agent basic --games 300 --json {opponents}"
+        return run(line)["results"][0]["ev_per_round"]
+
+    mixed = "--opponents random --opponents dealer"
+    assert points("--opponents dealer") != points(mixed) == points(f"{mixed} --opponents exact")
+    assert "2 opponents are named" in run(f"evaluate {mixed}", code=2)
+    Path("MyChart.csv").write_bytes((DATA / "charts" / "plain.csv").read_bytes())
+    table = "--seats 3 --hole late --opponents MyChart.csv --opponents dealer"
+    run(f"train {table} --episodes 100 --out q.csv")
+    run("train --resume q.csv --episodes 100")
+    recipe = load_learned(Path("q.csv")).recipe
+    assert (recipe.opponents, recipe.rules.hole) == (("MyChart.csv", "dealer"), "late")
+    run(f"table {table} --file game.txt", "T 2 A 9 6 T 7")
+    assert run("advise --file game.txt --json") == run(f'advise {table} "T 2 A 9 6 T 7" --json')
+
+
 def test_ctrl_c_stops_between_steps():
     done = []
 

@@ -7,19 +7,20 @@ from helpers import DATA, HOLE_IS_TEN, simulated, table_after, trained
 from onesuit import Rules, Table
 from onesuit.agents.learners import QTableAgent
 from onesuit.agents.loading import load_agent
+from onesuit.agents.opponents import Opponents
 from onesuit.explain.review import review
 from onesuit.explain.survey import Setting, survey
 from onesuit.explain.trace import describe_update
 from onesuit.explain.why import explain
-from onesuit.game.charts import CHARTS
+from onesuit.game.charts import ALL_BASIC
 from onesuit.learning.recipe import TABULAR
 
-BASIC = CHARTS["basic"]
+BASIC = ALL_BASIC
 
 
 def decisions(rules, seat):
     basic = load_agent("basic", rules)
-    return survey(basic, Setting(rules, seat, basic), 1)
+    return survey(basic, Setting(rules, seat, Opponents()), 1)
 
 
 def work_out(arithmetic):

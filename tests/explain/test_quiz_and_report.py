@@ -8,6 +8,7 @@ from onesuit import OnesuitError, Rules
 from onesuit.agents.custom import CustomAgent
 from onesuit.agents.learners import QTableAgent
 from onesuit.agents.loading import load_agent
+from onesuit.agents.opponents import Opponents
 from onesuit.explain import report, results
 from onesuit.explain.calculations import KINDS, Calculation, calculation
 from onesuit.explain.charting import chart_of
@@ -17,7 +18,7 @@ from onesuit.game.charts import CHARTS
 from onesuit.learning.recipe import TABULAR
 
 pytestmark = pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")
-SETTING = Setting(Rules(), 1, load_agent("basic", Rules()))
+SETTING = Setting(Rules(), 1, Opponents())
 METHODS = ["exact", "grade", "basic", "random", "dqn", *TABULAR]
 
 

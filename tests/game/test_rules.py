@@ -54,3 +54,20 @@ def test_bad_rules_are_named(bad):
 
 def test_the_grade_bands():
     assert [grade(gap) for gap in (0, 10, 11, 15, 16)] == [25, 25, 20, 20, 15]
+
+
+@pytest.mark.parametrize(
+    ("rules", "hands", "up_card"),
+    [
+        ({"dealer_first": True}, ((3, 5), (4, 6)), 2),
+        ({"hole": "first"}, ((2, 4), (3, 5)), 6),
+        ({"hole": "first", "dealer_first": True}, ((2, 5), (3, 6)), 4),
+        ({"hole": "late"}, ((2, 5), (3, 6)), 4),
+        ({"deal": "pairs", "dealer_first": True}, ((3, 4), (5, 6)), 2),
+    ],
+)
+def test_each_order_of_the_deal(rules, hands, up_card):
+    seen = table_after("2 3 4 5 6", seats=2, **rules).observe()
+    late = rules.get("hole") == "late"
+    assert (seen.hands, seen.up_card) == (hands, up_card)
+    assert (seen.pile, bool(seen.hole_odds)) == (7 + late, not late)

@@ -54,7 +54,7 @@ def test_whole_numbers_may_be_written_with_a_point():
 
 
 def test_a_name_stays_text():
-    saved(opponents="=1+1\n@x")
+    saved(opponents=("=1+1\n@x",))
     cells = [cell for row in csv.reader(PATH.read_text().splitlines(True)) for cell in row]
     assert not any(cell.startswith(("=", "@")) for cell in cells)
 
@@ -62,7 +62,7 @@ def test_a_name_stays_text():
 @pytest.mark.parametrize(
     ("pattern", "replacement", "cause"),
     [
-        ("version=1", "version=9", "Upgrade"),
+        ("version=2", "version=9", "Upgrade"),
         ("gamma=1.0", "gamma=high", "gamma cannot be 'high'"),
         ("hit_visits", "hits", r"line \d+: the column hit_visits is missing"),
         (r"\nhard", "\nfirm", r"line \d+: there is no state with hand 'firm"),

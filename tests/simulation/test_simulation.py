@@ -6,7 +6,7 @@ import pytest
 from helpers import EVERY_RULE, simulated
 
 from onesuit import Rules, Table
-from onesuit.agents.loading import load_agent
+from onesuit.agents.loading import load_agent, load_opponents
 from onesuit.game.cards import spread
 from onesuit.game.rules import house_of
 from onesuit.simulation.batches import Plan, play_batches
@@ -21,7 +21,7 @@ CLASS = Rules()
 
 
 def agent(name, rules=CLASS, opponents="basic"):
-    return load_agent(name, rules, load_agent(opponents, rules))
+    return load_agent(name, rules, load_opponents(opponents, rules, 1))
 
 
 @pytest.mark.parametrize("rules", EVERY_RULE, ids=str)
@@ -29,6 +29,8 @@ def test_the_table_scores_a_simulated_game_alike_and_cards_are_conserved(rules):
     table, game = simulated(rules, rounds=40, agent="random")
     assert table.scores == list(game.seen.scores[: rules.seats])
     house, pile = house_of(rules), table._log.state.tally.pile
+    if pile.left < rules.cut:  # The table shuffles when the next deal begins.
+        pile = table._log.state.upcoming().tally.pile
     ring = np.roll(game.shoe.cards[: house.deck_size], -game.shoe.top)
     assert sorted(ring) == spread(house.deck)
     assert sorted(ring[: game.seen.pile.left]) == spread(pile.unseen)

@@ -8,9 +8,12 @@ from brute_force import BruteForce
 from helpers import DATA, HOLE_IS_TEN, table_after
 
 from onesuit import NoDecisionError, OnesuitError, Rules, Table, advise
-from onesuit.explain.solver_reasons import expected_grade
+from onesuit.agents.loading import load_agent
+from onesuit.explain.solver_reasons import expected_grade, explain_grade
 from onesuit.game.cards import ONE_SUIT, RANKS, card_name, copies
-from onesuit.game.charts import CHARTS
+from onesuit.game.charts import ALL_BASIC
+from onesuit.game.deal import DEALS, HOLES
+from onesuit.game.rules import SHORTFALLS
 from onesuit.solver.solve import solve
 
 
@@ -37,6 +40,18 @@ def test_every_reference_position(opponents, key):
         assert advice.hole == pytest.approx(row["hole"], abs=1e-9), row
 
 
+@pytest.mark.parametrize("key", ["ev_basic", "ev_mixed"])
+def test_every_reference_dealer(key):
+    rows = [json.loads(line) for line in (DATA / "dealers.jsonl").read_text().splitlines()]
+    assert len(rows) == 120
+    for row in rows:
+        opponents = row["opponents"] if key == "ev_mixed" else "basic"
+        advice = advise(table_after(row["transcript"], **row["rules"]), opponents)
+        assert (advice.exact, advice.pile) == (True, row["pile"])
+        assert advice.ev == pytest.approx(row[key], abs=1e-9), row
+        assert advice.hole == pytest.approx(row["hole"], abs=1e-9), row
+
+
 @pytest.mark.parametrize(("suits", "expected"), [(1, 0.003186936520), (4, -0.027371346405)])
 def test_the_first_round_of_a_full_deck(suits, expected):
     total = 0.0
@@ -53,7 +68,10 @@ def test_the_first_round_of_a_full_deck(suits, expected):
     assert total == pytest.approx(expected, abs=1e-9)
 
 
-def messy_position(seed, messy=True, seats=(1, 2, 3, 3, 4, 5)):
+RARE_WORDS = ["shuffle", "shuffle", "next", "gather=1", "gather=3", "gather=dealer", "gather=all"]
+
+
+def messy_position(seed, messy=True, seats=(1, 2, 3, 4, 4, 5, 5)):
     """A decision late in a short one-suit game with missed cards, burns and early shuffles."""
     rng = random.Random(seed)
     rules = Rules(
@@ -61,12 +79,17 @@ def messy_position(seed, messy=True, seats=(1, 2, 3, 3, 4, 5)):
         reshuffle=rng.choice(["discards", "discards", "fresh"]),
         cut=rng.choice([0, 0, 0, 3]),
         hit_soft_17=rng.random() < 0.3,
+        deal=rng.choice(DEALS),
+        dealer_first=rng.random() < 0.5,
+        hole=rng.choice(HOLES),
+        shortfall=rng.choice(SHORTFALLS),
+        clear_busts=rng.random() < 0.5,
     )
     table, missed, decisions = Table(rules, rounds=1), 0, rng.randrange(2, 14)
     while True:
         words = [*"A23456789TTTT", *"s" * 9, "d"]
         if messy:
-            words += ["shuffle", "next"] * (rng.random() < 0.2) + ["?", "burn"] * (missed < 3)
+            words += [rng.choice(RARE_WORDS)] * (rng.random() < 0.4) + ["?", "burn"] * (missed < 3)
         word = rng.choice(words)
         try:
             table.enter(word)
@@ -79,9 +102,10 @@ def messy_position(seed, messy=True, seats=(1, 2, 3, 3, 4, 5)):
             return table
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(120))
 def test_it_agrees_with_brute_force(seed):
-    table, opponents = messy_position(seed), ("basic", "dealer")[seed % 2]
+    table = messy_position(seed)
+    opponents = random.Random(seed).choices(["basic", "dealer"], k=table.rules.seats)
     brute, advice = BruteForce(table, opponents), advise(table, opponents)
     assert advice.exact
     assert advice.ev == pytest.approx(brute.values(brute.points), abs=1e-9), table.transcript
@@ -92,7 +116,7 @@ def test_the_last_rounds_grade_agrees_with_brute_force(seed):
     table, rng = messy_position(seed, messy=False, seats=(2, 3, 4)), random.Random(seed)
     for seat in range(1, table.rules.seats + 1):
         table.enter(f"score{seat}={0 if seat == table.observe().seat else rng.randrange(8, 18)}")
-    brute, solution = BruteForce(table, "basic"), solve(table.observe(), CHARTS["basic"], 0.0)
+    brute, solution = BruteForce(table, ["basic"] * 5), solve(table.observe(), ALL_BASIC, 0.0)
     grades = {action: expected_grade(value) for action, value in solution.values.items()}
     assert solution.exact
     assert grades == pytest.approx(brute.values(brute.grade), abs=1e-6), table.transcript
@@ -145,3 +169,21 @@ def test_it_gambles_when_behind_and_not_when_level():
 def test_nothing_to_decide_is_an_error():
     with pytest.raises(NoDecisionError, match="Seat 1, first card"):
         advise(Table())
+
+
+def test_opponents_are_listed_for_every_seat_or_for_the_others():
+    table = table_after("T 2 A 9 6 T 7", seats=3)
+    mixed = advise(table, ["basic", "dealer"])
+    assert mixed == advise(table, ["no such agent", "basic", "dealer"])
+    assert mixed.ev != advise(table, ["dealer", "basic"]).ev
+    with pytest.raises(OnesuitError, match="4 opponents"):
+        advise(table, ["basic"] * 4)
+
+
+def test_a_grade_that_was_estimated_is_not_called_exact():
+    scores = "round=20 score2=10 score3=9 score4=11 score5=10"
+    table = table_after(f"{scores} T 9 3 8 T 7 4 3 2 4 5", suits=4)
+    advice, agent = advise(table, agent="grade"), load_agent("grade", table.rules)
+    assert not advice.exact
+    assert "grade's chances are an estimate" in advice.note
+    assert "summed card by card" not in explain_grade(agent, table.observe()).as_text(999)

@@ -40,7 +40,7 @@ def test_a_game_as_people_save_it(resave):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (TEXT.replace("version=1", "version=2"), "Upgrade"),
+        (TEXT.replace("version=2", "version=3"), "Upgrade"),
         (TEXT.replace("seats=2 ", ""), "seats= is missing"),
         (TEXT.replace("seats=2", "seats=2 seats=3"), "twice"),
         (TEXT.replace("5 6", "5 x"), "line 6: 'x'"),

@@ -1,12 +1,12 @@
 """Advice for the seat whose turn it is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from onesuit.game.cards import card_name
-from onesuit.game.charts import Chart
+from onesuit.game.charts import SeatCharts
 from onesuit.game.observation import Observation
 from onesuit.table.table import Table
 
@@ -21,8 +21,8 @@ class Advice:
     Attributes:
         action: The agent's choice: "stand", "hit" or "double".
         ev: The solver's expected points for each legal action, whichever agent chose.
-        exact: False where `ev` is an estimate.
-        hole: The chance of each card that the hole card can be.
+        exact: False where `ev`, or the sum behind the agent's choice, is an estimate.
+        hole: The chance of each card that the hole card can be. Empty if it is dealt late.
         pile: The cards left to draw, without the hole card.
         agent: Who chose.
         note: Why the choice is unusual, or why the values are estimates. Often empty.
@@ -43,32 +43,34 @@ class Advice:
 
 def advise(
     table: Table,
-    opponents: str = "basic",
+    opponents: str | Sequence[str] = "basic",
     *,
     agent: str | Path | Callable[[Observation], str] = "exact",
 ) -> Advice:
     """Advise the seat whose turn it is.
 
     `opponents` is how later seats are assumed to play: "basic", "dealer" or a chart file.
+    A list names one for each seat, or for each seat but the one on turn.
     `agent` is a name, a file, "package.module:name", or a function of an `Observation`.
     """
-    from onesuit.agents.loading import assumed_chart, load_agent  # It imports numba.
+    from onesuit.agents.loading import load_agent, load_opponents  # It imports numba.
 
     seen = table.observe()
-    others = load_agent(opponents, table.rules)
+    others = load_opponents(opponents, table.rules, seen.seat)
     adviser = load_agent(agent, table.rules, others, seen.seat)
-    return advice_from(adviser, seen, assumed_chart(others))
+    return advice_from(adviser, seen, others.charts)
 
 
-def advice_from(agent: "Agent", seen: Observation, later_seats: Chart) -> Advice:
+def advice_from(agent: "Agent", seen: Observation, later_seats: SeatCharts) -> Advice:
     from onesuit.solver.solve import solve
 
     solution, choice = solve(seen, later_seats), agent.choose(seen)
-    caveat = "" if solution.exact else _why_estimated(seen)
+    exact = solution.exact and choice.exact
+    caveat = "" if exact else _why_estimated(seen, solution.exact)
     return Advice(
         action=choice.action,
         ev={action: value.points for action, value in solution.values.items()},
-        exact=solution.exact,
+        exact=exact,
         hole={card_name(card): chance for card, chance in seen.hole_odds.items()},
         pile=seen.pile,
         agent=agent.name,
@@ -76,9 +78,13 @@ def advice_from(agent: "Agent", seen: Observation, later_seats: Chart) -> Advice
     )
 
 
-def _why_estimated(seen: Observation) -> str:
+def _why_estimated(seen: Observation, points_are_exact: bool) -> str:
+    if points_are_exact:
+        return "The points are exact, but the grade's chances are an estimate."
     if not seen._others_keyed:
         return "An estimate, for a fresh deck: the other seats' cards are not keyed."
     if not seen._counted:
         return "An estimate, for a fresh deck: the count is lost until a shuffle is keyed."
+    if not seen._belief.complete:
+        return "An estimate: too little is known of the cards that were dealt unseen."
     return "An estimate: the exact sum is too large here."

@@ -11,6 +11,7 @@ from onesuit.simulation.players import OUTSIDE, Player
 class Choice(NamedTuple):
     action: str
     note: str = ""  # What the user should know about it.
+    exact: bool = True  # False if it rests on a sum that was cut short.
 
 
 class Agent(ABC):

@@ -80,7 +80,9 @@ class SelfTrainingAgent(Agent):
         return self.in_seat(seat).player(seat)
 
     def _cached(self, recipe: Recipe) -> QTable:
-        digest = hashlib.sha256(" ".join(as_pairs(recipe)).encode()).hexdigest()[:12]
+        digest = hashlib.sha256(" ".join(as_pairs(recipe, as_released=True)).encode()).hexdigest()[
+            :12
+        ]
         path = home() / "learners" / f"{recipe.features}-seat-{recipe.seat}-{digest}.csv"
         with contextlib.suppress(FileError):  # Missing or damaged: train it again.
             if table := find_q_table(path, read_text(path, MAX_BYTES)):

@@ -1,7 +1,7 @@
 """From an agent's name to the agent."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,8 @@ from onesuit.agents.learners import (
     SelfTrainingAgent,
     warn_of_other_rules,
 )
-from onesuit.agents.names import IMPORT_PATH, LEARNERS, NAMES
+from onesuit.agents.names import IMPORT_PATH, LEARNERS, NAMES, by_seat
+from onesuit.agents.opponents import Opponents
 from onesuit.agents.solvers import ExactAgent, GradeAgent
 from onesuit.errors import AgentError, FileError
 from onesuit.files.storage import read_text, reporting
@@ -35,23 +36,22 @@ _ZIP_MAGIC = b"PK\x03\x04"
 def load_agent(
     source: AgentSource,
     rules: Rules,
-    opponents: Agent | None = None,
+    opponents: Opponents | None = None,
     seat: int | None = None,
     show_progress: bool = True,
 ) -> Agent:
     """`opponents` is who the solver assumes in the other seats; `seat` is only for a warning."""
     if not isinstance(source, str | Path):
         return CustomAgent(getattr(source, "__name__", type(source).__name__), source)
-    name = str(source)
+    name, opponents = str(source), opponents or Opponents()
     if (known := name.lower()) in CHARTS:
         return ChartAgent(known, CHARTS[known])
     if known == "random":
         return RandomAgent()
     if known == "exact":
-        return ExactAgent(assumed_chart(opponents))
+        return ExactAgent(opponents.charts)
     if known == "grade":
-        rivals_count = isinstance(opponents, ExactAgent | GradeAgent)
-        return GradeAgent(assumed_chart(opponents), rules, rivals_count)
+        return GradeAgent(opponents.charts, rules, opponents.count_cards)
     if known in LEARNERS:
         return SelfTrainingAgent(LEARNERS[known], rules, show_progress)
     if os.path.exists(name):  # noqa: PTH110 - unlike Path.exists, it never raises.
@@ -64,9 +64,26 @@ def load_agent(
     )
 
 
-def assumed_chart(opponents: Agent | None) -> Chart:
-    """How the solver takes later seats to play: their own chart, if they have one."""
-    return opponents.chart if isinstance(opponents, ChartAgent) else CHARTS["basic"]
+def load_opponents(
+    sources: AgentSource | Sequence[AgentSource],
+    rules: Rules,
+    seat: int,
+    show_progress: bool = True,
+) -> Opponents:
+    """One source for all, or a list as `names.by_seat` takes it. `seat` is my own."""
+    named, agents = by_seat(sources, rules.seats, seat), dict[int, Agent]()
+    for at, source in named.items():
+        twin = next((agents[other] for other in agents if named[other] == source), None)
+        agents[at] = twin or load_agent(source, rules, show_progress=show_progress)
+    company = Opponents(agents)  # A solver among them knows who else is at the table.
+    return Opponents(
+        {
+            at: load_agent(agent.name, rules, company)
+            if isinstance(agent, ExactAgent | GradeAgent)
+            else agent
+            for at, agent in agents.items()
+        }
+    )
 
 
 def load_learned(path: Path) -> Learned:

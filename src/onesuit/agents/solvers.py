@@ -1,7 +1,7 @@
 """The solver as an agent: for this round's points, or for the grade."""
 
 from onesuit.agents.base import Agent, Choice
-from onesuit.game.charts import Chart
+from onesuit.game.charts import SeatCharts
 from onesuit.game.grading import GRADES, gap
 from onesuit.game.observation import Observation
 from onesuit.game.rules import Rules
@@ -14,7 +14,7 @@ _COUNTING_EDGE = 0.12  # The points a round that counting one suit gains on a ch
 class ExactAgent(Agent):
     name = method = "exact"
 
-    def __init__(self, later_seats: Chart) -> None:
+    def __init__(self, later_seats: SeatCharts) -> None:
         self.later_seats = later_seats
 
     def choose(self, seen: Observation) -> Choice:
@@ -27,7 +27,7 @@ class ExactAgent(Agent):
 class GradeAgent(Agent):
     name = method = "grade"
 
-    def __init__(self, later_seats: Chart, rules: Rules, rivals_count: bool) -> None:
+    def __init__(self, later_seats: SeatCharts, rules: Rules, rivals_count: bool) -> None:
         self.later_seats = later_seats
         self.edge = 0.0 if rivals_count else _COUNTING_EDGE / rules.suits
 
@@ -37,9 +37,11 @@ class GradeAgent(Agent):
 
     def choose(self, seen: Observation) -> Choice:
         for_points, for_grade = solve(seen, self.later_seats), self.solution(seen)
-        if for_grade is None or for_grade.action == for_points.action:
+        if for_grade is None:
             return Choice(for_points.action)
-        return Choice(for_grade.action, departure(seen, for_grade, for_points.action))
+        departs = for_grade.action != for_points.action
+        note = departure(seen, for_grade, for_points.action) if departs else ""
+        return Choice(for_grade.action, note, for_grade.exact)
 
     def player(self, seat: int) -> Player:
         return Player(GRADE, self.later_seats, edge=self.edge)

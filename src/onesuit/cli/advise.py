@@ -20,7 +20,7 @@ from onesuit.cli.options import (
 )
 from onesuit.cli.output import print_document, print_json
 from onesuit.errors import OnesuitError
-from onesuit.game.charts import Chart
+from onesuit.game.charts import SeatCharts
 from onesuit.game.observation import Observation
 from onesuit.table.observing import observe
 from onesuit.table.saved_game import Setup
@@ -35,7 +35,7 @@ Up = Annotated[str | None, Option(metavar="CARD", help="The dealer's up-card.")]
 Seen = Annotated[str | None, Option(metavar="CARDS", help="The discards since the last shuffle.")]
 
 
-def _command(show: "Callable[[Agent, Observation, Chart, bool], None]") -> Callable[..., None]:
+def _command(show: "Callable[[Agent, Observation, SeatCharts, bool], None]") -> Callable[..., None]:
     """The two commands take the same options."""
 
     def command(
@@ -57,11 +57,11 @@ def _command(show: "Callable[[Agent, Observation, Chart, bool], None]") -> Calla
             raise OnesuitError("A position needs both --hand and --up.")
         options = {"opponents": opponents, "rounds": rounds}
         setup, observation = _decision(given, transcript, file, position, options)
-        from onesuit.agents.loading import assumed_chart, load_agent
+        from onesuit.agents.loading import load_agent, load_opponents
 
-        others = load_agent(setup.opponents, setup.rules)
+        others = load_opponents(setup.opponents, setup.rules, observation.seat)
         chooser = load_agent(agent, setup.rules, others, observation.seat)
-        show(chooser, observation, assumed_chart(others), as_json)
+        show(chooser, observation, others.charts, as_json)
 
     command.__name__, command.__doc__ = show.__name__, show.__doc__
     return command
@@ -85,7 +85,7 @@ def _decision(
 
 
 @_command
-def advise(agent: "Agent", seen: Observation, later_seats: Chart, as_json: bool) -> None:
+def advise(agent: "Agent", seen: Observation, later_seats: SeatCharts, as_json: bool) -> None:
     """Say what the seat on turn should do, and what each action is worth.
 
     Example: onesuit advise "2 3 4 5 T 9 6 7 8 T T s s s A s"
@@ -98,11 +98,12 @@ def advise(agent: "Agent", seen: Observation, later_seats: Chart, as_json: bool)
     for action, value in advice.ev.items():
         print(f"  {action:<7}{value:+.6f}{'' if advice.exact else ' (estimate)'}")
     odds = ", ".join(f"{card} {chance:.0%}" for card, chance in advice.hole.items())
+    odds = odds or "not dealt yet"
     print(f"Hole card: {odds}. Left to draw: {advice.pile}.\n{advice.note}".rstrip())
 
 
 @_command
-def explain(agent: "Agent", seen: Observation, later_seats: Chart, as_json: bool) -> None:
+def explain(agent: "Agent", seen: Observation, later_seats: SeatCharts, as_json: bool) -> None:
     """Say why an agent acts as it does: one sentence, then the working.
 
     Example: onesuit explain --hand "T 6" --up 9 --seen "2 3 K"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from onesuit.agents.names import LEARNERS, NAMES, refuse_unasked_code
+from onesuit.agents.names import LEARNERS, NAMES, by_seat, refuse_unasked_code
 from onesuit.cli.options import GivenRules, only_given
 from onesuit.cli.output import note
 from onesuit.errors import OnesuitError
@@ -26,15 +26,13 @@ def setup_from(given: GivenRules, **options: Any) -> Setup:
 
 
 def setting_from(
-    given: GivenRules, seat: int | None, opponents: str | None, rounds: int | None, seed: int
+    given: GivenRules, seat: int | None, opponents: list[str] | None, rounds: int | None, seed: int
 ) -> "Setting":
-    from onesuit.agents.loading import load_agent
+    from onesuit.agents.loading import load_opponents
     from onesuit.explain.survey import Setting
 
     setup = setup_from(given, seat=seat, opponents=opponents, rounds=rounds)
-    others = load_agent(setup.opponents, setup.rules)
-    if others.method == "grade":  # Its rivals count too.
-        others = load_agent("grade", setup.rules, others)
+    others = load_opponents(setup.opponents, setup.rules, setup.seat)
     return Setting(setup.rules, setup.seat, others, setup.rounds, seed)
 
 
@@ -51,6 +49,7 @@ def game_in(path: Path, given: GivenRules, **options: Any) -> tuple[Setup, Log]:
         note(f"Warning: {path} carries its own rules, which are used: {saved.rules}.")
     base = saved or Setup(rules=log.rules)
     refuse_unasked_code(path, base, opponents=options["opponents"])
+    base = replace(base, opponents=base.opponents_at(log.state.rules.seats))
     return replace(base, **only_given(**options)), log
 
 
@@ -79,6 +78,8 @@ def session_in(path: Path, given: GivenRules, **options: Any) -> "Session":
     setup = replace(session.setup, rules=given.over(session.setup.rules), **only_given(**options))
     if options.get("seat") is not None:
         check_seat(given.over(session.log.state.rules), setup.seat)
+    if options["opponents"] is None:
+        setup = replace(setup, opponents=setup.opponents_at(setup.rules.seats))
     if setup != session.setup:
         session.change_setup(with_agents_checked(setup))
     return session
@@ -86,14 +87,18 @@ def session_in(path: Path, given: GivenRules, **options: Any) -> "Session":
 
 def with_agents_checked(setup: Setup) -> Setup:
     """Refuse a wrong name, and train a learner, before the game and not in it."""
-    if setup.agent in LEARNERS or not {setup.agent, setup.opponents} <= set(NAMES):
-        from onesuit.agents.loading import load_agent
+    if setup.agent in LEARNERS or not {setup.agent, *setup.opponents} <= set(NAMES):
+        from onesuit.agents.loading import load_agent, load_opponents
 
-        others = load_agent(setup.opponents, setup.rules)
+        others = load_opponents(setup.opponents, setup.rules, setup.seat)
         load_agent(setup.agent, setup.rules, others, setup.seat).in_seat(setup.seat)
-    # A resumed game must find its files from any folder.
-    agent, opponents = (
-        str(Path(name).resolve()) if name not in NAMES and Path(name).is_file() else name
-        for name in (setup.agent, setup.opponents)
-    )
-    return replace(setup, agent=agent, opponents=opponents)
+    opponents = setup.opponents
+    if len(opponents) > 1:  # Stored by seat, so that they stay put if I move.
+        seated = by_seat(opponents, setup.rules.seats, setup.seat)
+        opponents = tuple(seated.get(at, "basic") for at in range(1, setup.rules.seats + 1))
+    return replace(setup, agent=_findable(setup.agent), opponents=tuple(map(_findable, opponents)))
+
+
+def _findable(name: str) -> str:
+    """A resumed game must find its files from any folder."""
+    return str(Path(name).resolve()) if name not in NAMES and Path(name).is_file() else name

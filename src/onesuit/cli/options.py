@@ -22,11 +22,11 @@ AgentNames = Annotated[
     list[str] | None, Option("--agent", metavar="AGENT", help=f"Repeat it for several: {_AGENTS}.")
 ]
 Opponents = Annotated[
-    str | None,
+    list[str] | None,
     Option(
         metavar="AGENT",
-        help="Who sits in the other seats. The solver assumes that play if it is a chart, and "
-        "otherwise basic. [default: basic]",
+        help="Who sits in the other seats: one for all, or repeat it for each seat. The solver "
+        "assumes that play if it is a chart, and otherwise basic. [default: basic]",
     ),
 ]
 Seat = Annotated[int | None, Option(metavar="K", help="My seat, from 1. [default: 1]")]
@@ -68,6 +68,28 @@ _RULE_OPTIONS = {
     "hit_soft_17": Annotated[
         bool | None, Option("--hit-soft-17/--no-hit-soft-17", help="The dealer draws on soft 17.")
     ],
+    "dealer_first": Annotated[
+        bool | None,
+        Option("--dealer-first/--no-dealer-first", help="The dealer's cards are dealt first."),
+    ],
+    "hole": Annotated[
+        str | None,
+        Option(
+            metavar="second|first|late",
+            help="The dealer's face-down card. late is drawn after the seats. [default: second]",
+        ),
+    ],
+    "shortfall": Annotated[
+        str | None,
+        Option(
+            metavar="new-deck|finished|face-up",
+            help="What is shuffled when there is no pile and no discard. [default: new-deck]",
+        ),
+    ],
+    "clear_busts": Annotated[
+        bool | None,
+        Option("--clear-busts/--no-clear-busts", help="A bust hand is discarded at once."),
+    ],
 }
 
 
@@ -105,4 +127,6 @@ def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def only_given(**options: Any) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
+    """A repeated option becomes a tuple, as the frozen settings hold it."""
+    given = {name: value for name, value in options.items() if value is not None}
+    return {name: tuple(v) if isinstance(v, list) else v for name, v in given.items()}

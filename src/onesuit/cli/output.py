@@ -11,7 +11,7 @@ from collections.abc import Generator
 from typing import Any
 
 from onesuit.document import Document
-from onesuit.files.settings import as_pairs
+from onesuit.files.settings import as_pairs, pairs_of
 from onesuit.progress import progress_bar
 
 _WIDEST = 100
@@ -57,10 +57,12 @@ def quoted(word: str) -> str:
 
 def as_flags(settings: Any, usual: Any) -> str:
     """The options that turn `usual` into `settings`."""
-    flags = []
-    for pair in as_pairs(settings):
-        name, _, value = pair.partition("=")
-        if pair not in as_pairs(usual):
+    flags, pairs, usual_pairs = [], as_pairs(settings), as_pairs(usual)
+    several = "opponents-2" in pairs_of(pairs)  # Then each is named, the usual one too.
+    for pair in pairs:
+        key, _, value = pair.partition("=")
+        name = "opponents" if key.startswith("opponents") else key
+        if pair not in usual_pairs or (several and name == "opponents"):
             switches = {"yes": f"--{name}", "no": f"--no-{name}"}
             flags.append(switches.get(value, f"--{name} {quoted(value)}"))
     return " ".join(flags)

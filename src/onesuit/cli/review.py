@@ -30,12 +30,11 @@ def review(
     setup, log = game_in(
         file or latest_game(), given, seat=seat, opponents=opponents, rounds=rounds
     )
-    from onesuit.agents.loading import load_agent
+    from onesuit.agents.loading import load_opponents
     from onesuit.explain import review as hindsight
 
-    found = hindsight.review(
-        log, setup.seat, setup.rounds, load_agent(setup.opponents, setup.rules)
-    )
+    others = load_opponents(setup.opponents, log.state.rules, setup.seat)
+    found = hindsight.review(log, setup.seat, setup.rounds, others.charts)
     if out is not None:
         from onesuit.explain.plots import check_plot_name, save_plot, score_lines
 

@@ -8,7 +8,7 @@ from onesuit.cli.output import print_document, print_json, run_with_progress
 from onesuit.document import Document, Section
 from onesuit.errors import OnesuitError
 from onesuit.explain.numbers import with_interval
-from onesuit.game.rules import MAX_SEATS
+from onesuit.game.deal import MAX_SEATS
 
 if TYPE_CHECKING:
     from onesuit.simulation.contests import Standing

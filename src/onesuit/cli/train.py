@@ -66,7 +66,7 @@ def train(
 
     Example: onesuit train --seat 3 --episodes 1000000 --trace 2 --out q.csv
     """
-    from onesuit.agents.loading import load_agent, load_learned
+    from onesuit.agents.loading import load_learned, load_opponents
     from onesuit.learning.training import Training, save_learned, untrained
 
     earlier = load_learned(resume) if resume else None
@@ -90,7 +90,8 @@ def train(
     suffix = "npz" if recipe.algorithm == "dqn" else "csv"
     out = out or resume or unused(Path(f"{recipe.algorithm}-{recipe.features}.{suffix}"))
     check_writable(out)
-    learned, others = earlier or untrained(recipe), load_agent(recipe.opponents, recipe.rules)
+    learned = earlier or untrained(recipe)
+    others = load_opponents(recipe.opponents, recipe.rules, recipe.seat)
     before, episodes = learned.episodes, recipe.usual_episodes if episodes is None else episodes
     training = Training(learned, others.player, episodes, trace)
     watcher = None

@@ -40,7 +40,7 @@ def tune(
 
     Example: onesuit tune --trials 3 --episodes 100000
     """
-    from onesuit.agents.loading import load_agent
+    from onesuit.agents.loading import load_opponents
     from onesuit.learning.recipe import usual_recipe
     from onesuit.learning.tuning import Tuning
 
@@ -51,7 +51,7 @@ def tune(
     episodes = _EPISODES if episodes is None else episodes
     if games is None:
         games = _NETWORK_GAMES if recipe.algorithm == "dqn" else _GAMES
-    others = load_agent(recipe.opponents, recipe.rules)
+    others = load_opponents(recipe.opponents, recipe.rules, recipe.seat)
     tuning = Tuning(recipe, others.player, episodes, games, storage, study)
 
     def steps() -> Generator[int, None, None]:

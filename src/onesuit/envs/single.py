@@ -1,5 +1,6 @@
 """One seat at the class table, for Gymnasium. An episode is one round."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,11 +9,11 @@ from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from onesuit.agents.loading import load_agent
+from onesuit.agents.loading import load_opponents
 from onesuit.envs.spaces import checked_actions, checked_options, new_root, observation_box
 from onesuit.errors import require_range
 from onesuit.game.round import ACTIONS, STAND
-from onesuit.game.rules import CLASS_ROUNDS, Rules
+from onesuit.game.rules import CLASS_ROUNDS, Rules, check_seat
 from onesuit.simulation.contests import lineup_of
 from onesuit.simulation.players import OUTSIDE, Player, require_compiled
 from onesuit.simulation.vector import VectorGame
@@ -31,7 +32,7 @@ class OneSuitVectorEnv(VectorEnv[Any, Any, Any]):
         *,
         rules: Rules | None = None,
         seat: int = 1,
-        opponents: str = "basic",
+        opponents: str | Sequence[str] = "basic",
         features: str = "hi-lo",
         rounds: int = CLASS_ROUNDS,
         render_mode: None = None,
@@ -39,8 +40,9 @@ class OneSuitVectorEnv(VectorEnv[Any, Any, Any]):
     ) -> None:
         require_range("num_envs", num_envs, 1, _MAX_ENVS)
         rules, feature_set = checked_options(rules, rule_options, features, rounds)
+        check_seat(rules, seat)
         lineup = lineup_of(
-            rules, lambda _: Player(OUTSIDE), seat, load_agent(opponents, rules).player
+            rules, lambda _: Player(OUTSIDE), seat, load_opponents(opponents, rules, seat).player
         )
         require_compiled(lineup)
         self.num_envs, self.render_mode = num_envs, render_mode

@@ -14,7 +14,7 @@ from onesuit.explain.numbers import fraction, weighted_sum
 from onesuit.explain.phrases import a_card, counted_cards, situation
 from onesuit.explain.survey import Decision
 from onesuit.game.cards import gather, size, spread
-from onesuit.game.charts import CHARTS
+from onesuit.game.charts import ALL_BASIC
 from onesuit.game.hands import BEST_TOTAL, DEALER_STANDS, add_card, hand_name, is_bust, outcome
 from onesuit.game.rules import house_of
 from onesuit.learning import double_q, expected_sarsa, monte_carlo, q_learning, sarsa
@@ -72,9 +72,10 @@ def _busts(decisions: list[Decision]) -> Iterator[Calculation]:
         busting = gather(card for card in spread(cards) if is_bust(add_card(seen._hand, card)))
         bad, unseen = size(busting), size(cards)
         if 0 < bad < unseen and seen.pile > 0 and not seen._position.known_hole:
+            hole = ", and one of them is the hole card" * bool(seen.hole_odds)
             yield Calculation(
                 f"You hold {hand_name(seen._hand)}. The unseen cards are "
-                f"{counted_cards(cards)}, and one of them is the hole card. "
+                f"{counted_cards(cards)}{hole}. "
                 "What is the chance that one hit busts you?",
                 bad / unseen,
                 f"Any unseen card is as likely to come next. {counted_cards(busting)} bust: "
@@ -85,7 +86,7 @@ def _busts(decisions: list[Decision]) -> Iterator[Calculation]:
 def _values(decisions: list[Decision]) -> Iterator[Calculation]:
     candidates = []
     for seen in (decision.seen for decision in decisions if decision.seen.total >= DEALER_STANDS):
-        totals = enumerate(work_out(seen, CHARTS["basic"]).dealer_totals, DEALER_STANDS)
+        totals = enumerate(work_out(seen, ALL_BASIC).dealer_totals, DEALER_STANDS)
         candidates.append((seen, {total: chance for total, chance in totals if chance > 0}))
     candidates.sort(key=lambda c: (len(c[1]) < 2, sum("." in fraction(p) for p in c[1].values())))
     for seen, ends in candidates:

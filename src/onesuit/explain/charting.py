@@ -14,10 +14,10 @@ from onesuit.game.cards import ACE, TEN, card_name, card_names
 from onesuit.game.charts import HANDS, UP_CARDS, Chart, cell, make_chart, mark
 from onesuit.game.hands import Hand, hand_name, hand_of, hard_total, is_soft
 from onesuit.game.observation import Observation
+from onesuit.game.rules import PACK
 from onesuit.table.table import Table
 
 _ENOUGH = 25  # Decisions in a cell. With fewer, the agent is asked about a fresh deck.
-_PACK = 4  # Suits.
 _MARKS = {("double", "hit"): "D", ("double", "stand"): "Ds"}
 
 
@@ -92,7 +92,7 @@ def _cards_for(hand: Hand, can_double: bool) -> list[int] | None:
 
 
 def _fresh_position(setting: Setting, hand: Hand, can_double: bool, up_card: int) -> Observation:
-    rules = replace(setting.rules, suits=max(_PACK, setting.rules.suits), cut=0)
+    rules = replace(setting.rules, suits=max(PACK, setting.rules.suits), cut=0)
     cards = _cards_for(hand, can_double)
     assert cards is not None
     seen = Table.from_position(rules, card_names(cards), card_name(up_card)).observe()

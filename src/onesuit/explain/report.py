@@ -90,7 +90,7 @@ def _method(agent: Agent, setting: Setting) -> Section:
         paragraphs.append(f"It describes itself: {agent.description}")
     if learned is None:
         if agent.method in ("exact", "grade"):
-            assumed = setting.opponents.name if setting.opponents.method == "chart" else "basic"
+            assumed = setting.opponents.assumed_name
             paragraphs.append(f"Its one setting is how later seats are assumed to play: {assumed}.")
         return Section("The method", paragraphs)
     recipe = learned.recipe
@@ -99,9 +99,8 @@ def _method(agent: Agent, setting: Setting) -> Section:
     if agent.method == "dqn":
         del values["alpha-decay"]
     rows = [[key, values[key], text] for key, text in methods["settings"].items() if key in values]
-    trained = (
-        f"It trained in seat {recipe.seat} among {recipe.opponents} opponents: {recipe.rules}."
-    )
+    others = ", ".join(recipe.opponents)
+    trained = f"It trained in seat {recipe.seat} among {others} opponents: {recipe.rules}."
     return Section(
         "The method", paragraphs, [["setting", "value", "what it does"], *rows], [trained]
     )

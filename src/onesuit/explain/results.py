@@ -24,7 +24,7 @@ _BIG_DECK_ROUNDS = 10_000
 
 def usual_games(agents: Sequence[Agent], setting: Setting) -> int:
     """Enough games for a useful interval, and few enough to take seconds."""
-    players = [agent.player(setting.seat) for agent in [*agents, setting.opponents]]
+    players = [agent.player(setting.seat) for agent in [*agents, *setting.opponents.agents]]
     if all(player.kind in (LOOKUP, RANDOM) for player in players):
         return max(2, _LOOKUP_ROUNDS // setting.rounds)
     rounds = _PYTHON_ROUNDS if any(player.act for player in players) else _SOLVER_ROUNDS

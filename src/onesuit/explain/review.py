@@ -6,12 +6,12 @@ from dataclasses import asdict, dataclass, field
 from math import ceil
 from typing import Any
 
-from onesuit.agents.base import Agent
 from onesuit.document import Document, Section
 from onesuit.errors import NoDecisionError
 from onesuit.explain.numbers import signed
 from onesuit.explain.survey import Decision, judge
 from onesuit.game.cards import card_name, card_names
+from onesuit.game.charts import ALL_BASIC, SeatCharts
 from onesuit.game.grading import grade
 from onesuit.game.round import ACTIONS, CHOICE, HIT
 from onesuit.game.rules import check_seat
@@ -81,7 +81,7 @@ class Review:
         }
 
 
-def review(log: Log, seat: int, game_rounds: int, opponents: Agent | None = None) -> Review:
+def review(log: Log, seat: int, game_rounds: int, later_seats: SeatCharts = ALL_BASIC) -> Review:
     check_seat(log.state.rules, seat)
     seats = log.state.rules.seats
     ends = [log.state_before(start) for start in log.round_starts]
@@ -95,7 +95,7 @@ def review(log: Log, seat: int, game_rounds: int, opponents: Agent | None = None
         if token.kind in (Kind.CARD, Kind.ACTION):
             action = ACTIONS[token.number if token.kind == Kind.ACTION else HIT]
             with suppress(NoDecisionError):  # A missed card leaves nothing to judge.
-                decision = judge(observe(state, game_rounds), action, opponents)
+                decision = judge(observe(state, game_rounds), action, later_seats)
                 rounds[bisect_right(log.round_starts, index) - 1].decisions.append(decision)
     by_round = {state.rounds_played: list(state.scores[:seats]) for state in ends}
     history = [by_round[0]]

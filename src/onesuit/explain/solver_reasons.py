@@ -5,23 +5,24 @@ from onesuit.document import Document, Section
 from onesuit.explain.numbers import fraction, signed, weighted_sum
 from onesuit.explain.phrases import DOING, a_card, counted_cards, runner_up, situation
 from onesuit.game.cards import card_name, card_names
-from onesuit.game.charts import CHARTS, Chart, make_chart
+from onesuit.game.charts import ALL_BASIC, SeatCharts, make_chart
+from onesuit.game.deal import MAX_SEATS
 from onesuit.game.grading import GRADES, WIDEST_GAPS
 from onesuit.game.hands import BEST_TOTAL, DEALER_STANDS, add_card, hand_name, is_bust, outcome
 from onesuit.game.observation import Observation
-from onesuit.game.pile import takes_discards
+from onesuit.game.pile import DISCARDS, FACE_UP, FINISHED, NEW_DECK, next_pile
 from onesuit.game.rules import Rules, house_of
 from onesuit.solver.search import Value
 from onesuit.solver.solve import solve
 from onesuit.solver.working import Working, work_out
 from onesuit.table.table import Table
 
-_ALWAYS_STANDS = make_chart(lambda _hand, _up_card: "S")
+_ALWAYS_STANDS = (make_chart(lambda _hand, _up_card: "S"),) * MAX_SEATS
 _SAME_GRADE = 1e-9
 _BIG_SHOE = 8  # Suits.
 
 
-def explain_exact(seen: Observation, later_seats: Chart) -> Document:
+def explain_exact(seen: Observation, later_seats: SeatCharts) -> Document:
     solution = work_out(seen, later_seats)
     points = {action: value.points for action, value in solution.values.items()}
     best, second = solution.action, runner_up(points, solution.action)
@@ -62,6 +63,8 @@ def explain_grade(agent: GradeAgent, seen: Observation) -> Document:
         "seats draw as if from an endless deck, and the rounds to come are a normal distribution."
         if seen.rounds_left
         else "This is the last round, so the chances are summed card by card."
+        if solution.exact
+        else "These chances are an estimate: the sum over every card is too large or too uncertain."
     )
     bands = Section(
         "The chance of each grade",
@@ -93,10 +96,14 @@ def bust_chance(seen: Observation, solution: Working) -> float:
 
 
 def _cards(seen: Observation, solution: Working) -> Section:
-    odds = ", ".join(f"{card_name(card)} {fraction(p)}" for card, p in seen.hole_odds.items())
+    odds = ", ".join(f"{card_name(card)} ({fraction(p)})" for card, p in seen.hole_odds.items())
     lines = [
         f"Unseen in this deck: {counted_cards(seen._pile.unseen)}. Left to draw: {seen.pile}.",
-        f"The hole card's odds: {odds}.",
+        "The dealer has no hole card, and draws a second card after the last seat."
+        if not seen.hole_odds
+        else f"The hole card must be {a_card(hole)}."
+        if (hole := seen._position.known_hole)
+        else f"The chance of each hole card: {odds}.",
     ]
     if not seen._counted:
         size = house_of(seen.rules).deck_size
@@ -139,11 +146,10 @@ def _drawing(seen: Observation, solution: Working) -> Section:
     return Section("If I take a card", [note], [header, *rows], sums)
 
 
-def _influences(seen: Observation, solution: Working, later_seats: Chart) -> list[str]:
+def _influences(seen: Observation, solution: Working, later_seats: SeatCharts) -> list[str]:
     if not solution.met_reshuffle:
         return ["The pile does not run out in this sum, so later seats change nothing for me."]
-    discards = takes_discards(house_of(seen.rules), seen._pile.discards)
-    source = f"the {seen._pile.discards} discards" if discards else "a whole new deck"
+    source = _next_piles(seen)
     lines = [f"The pile can run out in this round. The next cards then come from {source}."]
     alone = solve(seen, _ALWAYS_STANDS).values[solution.action].points
     if abs(alone - solution.values[solution.action].points) > 1e-9:
@@ -154,6 +160,19 @@ def _influences(seen: Observation, solution: Working, later_seats: Chart) -> lis
     return lines
 
 
+def _next_piles(seen: Observation) -> str:
+    house, discards = house_of(seen.rules), seen._pile.discards
+    busts = "any hand that busts" if house.clears_busts else ""
+    words = {
+        DISCARDS: " and ".join(filter(None, [f"the {discards} discards" * (discards > 0), busts])),
+        NEW_DECK: "a whole new deck",
+        FINISHED: "the hands that have finished, and otherwise all the face-up cards",
+        FACE_UP: "all the face-up cards",
+    }
+    first, last = (next_pile(house, has, True) for has in (bool(words[DISCARDS]), False))
+    return words[first] if first == last else f"{words[first]}, and after that from {words[last]}"
+
+
 def _against_basic(seen: Observation, solution: Working) -> Section:
     basic = seen._by_chart()
     if basic == solution.action:
@@ -162,7 +181,7 @@ def _against_basic(seen: Observation, solution: Working) -> Section:
         seats=1, suits=max(_BIG_SHOE, seen.rules.suits), hit_soft_17=seen.rules.hit_soft_17
     )
     typical = Table.from_position(shoe, card_names(seen.cards), card_name(seen.up_card)).observe()
-    usual = work_out(typical, CHARTS["basic"])
+    usual = work_out(typical, ALL_BASIC)
     cost = solution.values[solution.action].points - solution.values[basic].points
     reason = (
         f"It assumes a big, full deck, where one card busts me {bust_chance(typical, usual):.0%} "

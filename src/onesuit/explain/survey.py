@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from onesuit.agents.base import Agent
-from onesuit.agents.loading import assumed_chart
-from onesuit.game.charts import cell
+from onesuit.agents.opponents import Opponents
+from onesuit.game.charts import SeatCharts, cell
 from onesuit.game.observation import Observation
 from onesuit.game.round import ACTIONS
 from onesuit.game.rules import CLASS_ROUNDS, Rules
@@ -24,7 +24,7 @@ class Setting:
 
     rules: Rules
     seat: int
-    opponents: Agent
+    opponents: Opponents
     rounds: int = CLASS_ROUNDS
     seed: int = 0
 
@@ -53,8 +53,8 @@ class Decision(NamedTuple):
         return cell(self.seen._hand, self.seen.can_double, self.seen.up_card)
 
 
-def judge(seen: Observation, action: str, opponents: Agent | None) -> Decision:
-    values = solve(seen, assumed_chart(opponents)).values
+def judge(seen: Observation, action: str, later_seats: SeatCharts) -> Decision:
+    values = solve(seen, later_seats).values
     return Decision(seen, action, {name: value.points for name, value in values.items()})
 
 
@@ -64,7 +64,7 @@ def survey(
     decisions: list[Decision] = []
 
     def act(seen: Observation) -> int:
-        decisions.append(judge(seen, agent.choose(seen).action, setting.opponents))
+        decisions.append(judge(seen, agent.choose(seen).action, setting.opponents.charts))
         seen._solutions.clear()
         return ACTIONS.index(decisions[-1].action)
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from onesuit.agents.base import Agent
 from onesuit.agents.learners import NetworkAgent, QTableAgent
 from onesuit.agents.loading import load_agent
+from onesuit.agents.opponents import Opponents
 from onesuit.explain.plots import check_plot_name, learning_curves, save_plot
 from onesuit.explain.results import BASELINES, measure_named
 from onesuit.explain.survey import Setting, survey
@@ -20,7 +20,7 @@ _PROBE_ROUNDS = 3000
 class Watcher:
     """Regret is the mean cost of the learner's choices in positions from exact play."""
 
-    def __init__(self, learned: Learned, opponents: Agent, plot: Path) -> None:
+    def __init__(self, learned: Learned, opponents: Opponents, plot: Path) -> None:
         check_plot_name(plot)
         check_writable(plot)
         recipe = learned.recipe

@@ -10,7 +10,7 @@ from onesuit.explain.numbers import signed
 from onesuit.explain.phrases import situation
 from onesuit.explain.solver_reasons import explain_exact, explain_grade
 from onesuit.game.cards import card_name
-from onesuit.game.charts import UP_CARDS, Chart, mark
+from onesuit.game.charts import UP_CARDS, Chart, SeatCharts, mark
 from onesuit.game.hands import hand_name
 from onesuit.game.observation import Observation
 from onesuit.solver.solve import Solution, solve
@@ -18,7 +18,7 @@ from onesuit.solver.solve import Solution, solve
 CHART_LEGEND = "H hit, S stand, D double or else hit, Ds double or else stand."
 
 
-def explain(agent: Agent, seen: Observation, later_seats: Chart) -> Document:
+def explain(agent: Agent, seen: Observation, later_seats: SeatCharts) -> Document:
     agent = agent.in_seat(seen.seat)
     if isinstance(agent, ExactAgent):
         return explain_exact(seen, agent.later_seats)

@@ -1,7 +1,9 @@
 """Settings as `name=value` text, which both saved games and Q-tables carry."""
 
 import dataclasses
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, count, islice, takewhile
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,19 +11,29 @@ from onesuit.errors import FileError, OnesuitError
 from onesuit.files.sheets import decimal
 
 Settings = TypeVar("Settings")
+# A field's metadata. Older files lack the first kind, which then takes its default. The
+# second may name a file, as a tuple's items may, so its letter case counts.
+ADDED_LATER = {"setting": "added later"}
+KEEPS_CASE = {"setting": "keeps case"}
 _TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
 
 
-def as_pairs(settings: Any) -> list[str]:
-    """A dataclass's fields. Those that are dataclasses themselves are spelled out."""
+def as_pairs(settings: Any, as_released: bool = False) -> list[str]:
+    """A dataclass's fields. Dataclasses are spelled out, and a tuple's items are numbered.
+
+    `as_released` leaves out later settings at their defaults, so that a name which is worked
+    out from the pairs stays the same in every release.
+    """
     pairs = []
     for field in dataclasses.fields(settings):
-        value = getattr(settings, field.name)
+        value, key = getattr(settings, field.name), _key(field.name)
         if dataclasses.is_dataclass(value):
-            pairs += as_pairs(value)
-        else:
-            text = ("no", "yes")[value] if isinstance(value, bool) else value
-            pairs.append(f"{_key(field.name)}={text}")
+            pairs += as_pairs(value, as_released)
+        elif isinstance(value, tuple):
+            keys = islice(_numbered(key), len(value))
+            pairs += map("{}={}".format, keys, value)
+        elif not (as_released and field.metadata == ADDED_LATER and value == field.default):
+            pairs.append(f"{key}={('no', 'yes')[value] if isinstance(value, bool) else value}")
     return pairs
 
 
@@ -31,14 +43,20 @@ def pairs_of(texts: Iterable[str]) -> dict[str, str]:
 
 
 def from_pairs(defaults: Settings, pairs: Mapping[str, str]) -> Settings:
-    """The inverse of `as_pairs`. `defaults` gives each field's type; every field is required."""
-    values = {}
+    """The inverse of `as_pairs`. `defaults` gives each field's type."""
+    values: dict[str, Any] = {}
     for field in dataclasses.fields(defaults):  # type: ignore[arg-type]
-        example = getattr(defaults, field.name)
+        example, key = getattr(defaults, field.name), _key(field.name)
         if dataclasses.is_dataclass(example):
             values[field.name] = from_pairs(example, pairs)
+        elif key not in pairs and field.metadata == ADDED_LATER:
+            continue
+        elif isinstance(example, tuple) or field.metadata == KEEPS_CASE:
+            read_setting(pairs, key, str)
+            texts = tuple(_name(pairs[at]) for at in takewhile(pairs.__contains__, _numbered(key)))
+            values[field.name] = texts if isinstance(example, tuple) else texts[0]
         else:
-            values[field.name] = read_setting(pairs, _key(field.name), type(example))
+            values[field.name] = read_setting(pairs, key, type(example))
     return type(defaults)(**values)
 
 
@@ -62,3 +80,12 @@ def check_version(path: Path, pairs: Mapping[str, str], newest: int) -> None:
 
 def _key(name: str) -> str:
     return name.replace("_", "-")
+
+
+def _numbered(key: str) -> Iterator[str]:
+    return chain([key], (f"{key}-{number}" for number in count(2)))
+
+
+def _name(text: str) -> str:
+    """A bare word in capitals is a built-in name. A file's name keeps its case."""
+    return text.lower() if re.fullmatch("[A-Z-]+", text) else text

@@ -9,36 +9,48 @@ splits into one world for each card that it could be. Cards seen later reweigh t
 import random
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from itertools import accumulate
 from typing import NamedTuple
 
 from onesuit.game.cards import RANKS, UNKNOWN_CARD, Cards, copies, one, size
-from onesuit.game.rules import MAX_SEATS
+from onesuit.game.deal import DEALER, HOLE
 
 MAX_WORLDS = 1000
 
-# An unseen card's owner is a seat that has yet to play it, or one of these.
-HOLE = -1
-NOBODY = -2  # It lies on the table, but no play depends on it.
+_NOTHING: tuple[Cards, ...] = (0,) * (HOLE + 1)
 
 
 class World(NamedTuple):
     """One way that the pinned cards could be."""
 
     hole: int = UNKNOWN_CARD
-    seats: tuple[Cards, ...] = (0,) * MAX_SEATS
-    on_table: Cards = 0  # The pinned cards of the current deck, by where they lie.
-    discarded: Cards = 0
+    held: tuple[Cards, ...] = _NOTHING  # What each seat that had yet to play was dealt.
+    lying: tuple[Cards, ...] = _NOTHING  # The current deck's that are on the table, by place.
+    pinned: Cards = 0  # All the current deck's: those, and the ones among the discards.
+
+    @property
+    def discarded(self) -> Cards:
+        return self.pinned - sum(self.lying)
 
     def pool(self, unseen: Cards) -> Cards:
-        return unseen - self.on_table - self.discarded
+        return unseen - self.pinned
 
-    def holding(self, owner: int, card: int) -> "World":
-        seats = tuple(held + one(card) * (seat == owner) for seat, held in enumerate(self.seats))
-        hole = card if owner == HOLE else self.hole
-        return World(hole, seats, self.on_table + one(card), self.discarded)
+    def holding(self, place: int, card: int, plays: bool) -> "World":
+        hole = card if place == HOLE else self.hole
+        held = _plus(self.held, place, one(card)) if plays else self.held
+        return World(hole, held, _plus(self.lying, place, one(card)), self.pinned + one(card))
+
+    def moving(self, place: int, to: int | None) -> "World":
+        """The cards at `place` go to another place or, with None, to the discards."""
+        lying = _plus(self.lying, place, -self.lying[place])
+        return self._replace(lying=lying if to is None else _plus(lying, to, self.lying[place]))
+
+
+def _plus(by_place: tuple[Cards, ...], place: int, cards: Cards) -> tuple[Cards, ...]:
+    return (*by_place[:place], by_place[place] + cards, *by_place[place + 1 :])
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +58,8 @@ class Belief:
     """Each world's probability. Every method takes the pile's `unseen` cards as they stand."""
 
     worlds: Mapping[World, float] = field(default_factory=lambda: {World(): 1.0})
-    pooled: tuple[int, ...] = ()  # The owners of the pooled cards on the table.
-    complete: bool = True  # False once worlds were dropped to stay within `MAX_WORLDS`.
+    pooled: tuple[int, ...] = ()  # The places of the pooled cards on the table.
+    complete: bool = True  # False once worlds were dropped to stay within `MAX_WORLDS`, or guessed.
 
     def chance(self, unseen: Cards, card: int) -> float:
         """The chance that the next card, or any one pooled card, is `card`."""
@@ -65,7 +77,7 @@ class Belief:
             odds = {card: self.chance(unseen, card) for card in RANKS}
         else:
             for world, weight in self.worlds.items():
-                if world.hole != UNKNOWN_CARD:  # It is not dealt yet.
+                if world.hole != UNKNOWN_CARD:  # None is face down.
                     odds[world.hole] += weight
         return {card: chance for card, chance in odds.items() if chance > 0}
 
@@ -78,46 +90,62 @@ class Belief:
             for world, weight in self.worlds.items()
         )
 
-    def after_missing(self, owner: int) -> "Belief":
-        return Belief(self.worlds, (*self.pooled, owner), self.complete)
+    def after_missing(self, place: int) -> "Belief":
+        return Belief(self.worlds, (*self.pooled, place), self.complete)
 
-    def after_showing_hole(self, unseen: Cards, card: int, of_this_deck: bool) -> "Belief":
+    def after_showing_hole(self, unseen: Cards, card: int) -> "Belief":
+        """If `card` is `UNKNOWN_CARD`, it becomes a missed card of the dealer's."""
+        if card == UNKNOWN_CARD:
+            turned = self.moving([HOLE], DEALER)
+            return turned._with((w._replace(hole=card), p) for w, p in turned.worlds.items())
         if HOLE in self.pooled:
             return self.after_seeing(unseen, card)._without(HOLE)
         return self._with(
-            (world._replace(on_table=world.on_table - one(card) * of_this_deck), weight)
-            for world, weight in self.worlds.items()
-            if world.hole == card
+            (World(UNKNOWN_CARD, w.held, w.moving(HOLE, None).lying, w.pinned - w.lying[HOLE]), p)
+            for w, p in self.worlds.items()
+            if w.hole == card
         )
 
-    def after_reshuffle(self, unseen: Cards, whole_deck: bool) -> "Belief":
+    def after_gathering(self, unseen: Cards, place: int, waiting: range) -> "Belief":
+        """A hand's missed cards go to the discards. A `waiting` seat will still play them."""
+        still_played = [place] * self.pooled.count(place) if place in waiting else []
+        return self.pinning(unseen, still_played, waiting).moving([place], None)
+
+    def after_reshuffle(self, unseen: Cards, whole_deck: bool, waiting: range) -> "Belief":
         """Discards rejoin the pool. With a whole new deck, nothing pinned belongs to it."""
-        owners = [owner for owner in self.pooled if owner != NOBODY or not whole_deck]
-        pinned = self.pinning(unseen, owners)
-        return replace(pinned, pooled=())._with(
-            (World(world.hole, world.seats, 0 if whole_deck else world.on_table), weight)
-            for world, weight in pinned.worlds.items()
+        places = [at for at in self.pooled if at == HOLE or at in waiting or not whole_deck]
+        pinned = self.pinning(unseen, places, waiting)
+        return Belief(pinned.worlds, (), pinned.complete)._with(
+            (World(w.hole, w.held) if whole_deck else w._replace(pinned=sum(w.lying)), weight)
+            for w, weight in pinned.worlds.items()
         )
 
     def after_round(self) -> "Belief":
-        cleared = replace(self, pooled=())._with(
-            (World(discarded=world.discarded + world.on_table), weight)
-            for world, weight in self.worlds.items()
+        cleared = Belief(self.worlds, (), self.complete)._with(
+            (World(pinned=world.pinned), weight) for world, weight in self.worlds.items()
         )
         return Belief() if list(cleared.worlds) == [World()] else cleared
 
-    def after_turn(self, seat: int) -> "Belief":
-        """Once a seat has played, it stops mattering which of the unseen cards are its."""
-        if seat not in self.pooled:
-            return self
-        return replace(self, pooled=tuple(NOBODY if o == seat else o for o in self.pooled))
+    def guessing_hole(self, deck: Cards) -> "Belief":
+        """For a hole card from a pile that nobody counted: it may be any card of the deck."""
+        return replace(self, complete=False)._with(
+            (World(hole=card), copies(deck, card)) for card in RANKS
+        )
 
-    def pinning(self, unseen: Cards, owners: Iterable[int]) -> "Belief":
-        """Split the worlds by what these owners' pooled cards are."""
+    def moving(self, places: Sequence[int], to: int | None) -> "Belief":
+        """The unseen cards at these places go to another or, with None, to the discards."""
+        pooled = (to if place in places else place for place in self.pooled)
+        return replace(self, pooled=tuple(place for place in pooled if place is not None))._with(
+            (reduce(lambda moved, place: moved.moving(place, to), places, world), weight)
+            for world, weight in self.worlds.items()
+        )
+
+    def pinning(self, unseen: Cards, places: Iterable[int], waiting: range) -> "Belief":
+        """Split the worlds by what the pooled card at each of these places is."""
         belief = self
-        for owner in sorted(owners, key=lambda owner: owner != HOLE):
-            belief = belief._without(owner)._with(
-                (world.holding(owner, card), weight * count)
+        for place in sorted(places, key=lambda place: place != HOLE):
+            belief = belief._without(place)._with(
+                (world.holding(place, card, place in waiting), weight * count)
                 for world, weight in belief.worlds.items()
                 for card in RANKS
                 if (count := copies(world.pool(unseen), card))
@@ -135,8 +163,8 @@ class Belief:
         kept = (pick for group in by_hole.values() for pick in _evenly_spaced(group, most))
         return replace(self, complete=False)._with(kept)
 
-    def _without(self, owner: int) -> "Belief":
-        at = self.pooled.index(owner)
+    def _without(self, place: int) -> "Belief":
+        at = self.pooled.index(place)
         return Belief(self.worlds, self.pooled[:at] + self.pooled[at + 1 :], self.complete)
 
     def _with(self, weighted: Iterable[tuple[World, float]]) -> "Belief":
@@ -157,7 +185,7 @@ def _evenly_spaced(group: list[tuple[World, float]], per_unit: int) -> list[tupl
     """
     running = list(accumulate(weight for _, weight in group))
     count = max(1, round(running[-1] * per_unit))
-    step, scatter = running[-1] / count, random.Random(sum(world.on_table for world, _ in group))
+    step, scatter = running[-1] / count, random.Random(sum(world.pinned for world, _ in group))
     places = (
         bisect(running, (n + scatter.random()) * step, hi=len(group) - 1) for n in range(count)
     )

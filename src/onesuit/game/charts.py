@@ -5,11 +5,14 @@ from typing import TypeAlias
 
 from onesuit.compiling import jitable
 from onesuit.game.cards import ACE, RANKS
+from onesuit.game.deal import MAX_SEATS
 from onesuit.game.hands import BEST_TOTAL, DEALER_STANDS, SOFT, Hand, is_soft, total
 from onesuit.game.round import DOUBLE, HIT, STAND
 
 # One action for each `cell`.
 Chart: TypeAlias = tuple[int, ...]
+# How the solver takes each of the `MAX_SEATS` seats to play.
+SeatCharts: TypeAlias = tuple[Chart, ...]
 
 _LOWEST_HARD = 4
 _LOWEST_SOFT = 12
@@ -85,3 +88,4 @@ def _basic_mark(hand: Hand, up_card: int) -> str:
 
 
 CHARTS = {"basic": make_chart(_basic_mark), "dealer": make_chart(_dealer_mark)}
+ALL_BASIC: SeatCharts = (CHARTS["basic"],) * MAX_SEATS

@@ -6,18 +6,18 @@ from itertools import chain
 from math import ceil
 from typing import Any
 
-from onesuit.game.belief import HOLE, Belief
+from onesuit.game.belief import Belief
 from onesuit.game.cards import CARDS_IN_A_SUIT, ONE_SUIT, RANKS, UNKNOWN_CARD, copies, gather
 from onesuit.game.charts import CHARTS, Chart, cell
 from onesuit.game.counting import running_count, without_hole
+from onesuit.game.deal import DEALER, HOLE
 from onesuit.game.features import Position
 from onesuit.game.hands import Hand, hand_of, is_soft, total
 from onesuit.game.pile import Pile
 from onesuit.game.round import ACTIONS, legal_actions
-from onesuit.game.rules import Rules, house_of
+from onesuit.game.rules import PACK, Rules, house_of
 
 _CARDS_A_HAND = 3
-_PACK = 4  # Suits.
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class Observation:
 
     @cached_property
     def hole_odds(self) -> dict[int, float]:
-        """The chance of each card that the hole card can be, by counting."""
+        """The chance of each card that the hole card can be, by counting. Empty if it is late."""
         return self._belief.hole_odds(self._pile.unseen)
 
     def _roughly(self) -> "Observation":
@@ -102,19 +102,20 @@ class Observation:
         """
         rules, visible = self.rules, [self.up_card, *filter(None, chain(*self.hands))]
         crowded = _CARDS_A_HAND * (rules.seats + 1) > house_of(rules).deck_size
-        suits = max(rules.suits, _PACK) if crowded or rules.reshuffle == "fresh" else rules.suits
+        suits = max(rules.suits, PACK) if crowded or rules.reshuffle == "fresh" else rules.suits
         needed = (ceil(visible.count(card) / copies(ONE_SUIT, card)) for card in visible)
         suits = max(suits, *needed, len(visible) // CARDS_IN_A_SUIT + 1)
         rules = replace(rules, suits=suits, cut=0)
-        face_up = gather(visible)
+        hidden = () if rules.hole == "late" else (HOLE,)
+        seats = [gather(filter(None, cards)) for cards in self.hands]
         pile = Pile(
-            left=house_of(rules).deck_size - len(visible) - 1,
-            on_table=len(visible) + 1,
-            unseen=house_of(rules).deck - face_up,
-            face_up=face_up,
+            left=house_of(rules).deck_size - len(visible) - len(hidden),
+            on_table=len(visible) + len(hidden),
+            unseen=house_of(rules).deck - gather(visible),
+            face_up=[*seats, *[0] * (DEALER - len(seats)), gather([self.up_card])],
         )
         hands = tuple(() if UNKNOWN_CARD in cards else cards for cards in self.hands)
-        belief = Belief(pooled=(HOLE,))
+        belief = Belief(pooled=hidden)
         return replace(self, rules=rules, hands=hands, _pile=pile, _belief=belief, _counted=False)
 
     def _by_chart(self, chart: Chart = CHARTS["basic"]) -> str:
@@ -133,6 +134,6 @@ class Observation:
     def _position(self) -> Position:
         known_hole = next(iter(self.hole_odds)) if len(self.hole_odds) == 1 else UNKNOWN_CARD
         world, unseen = next(iter(self._belief.worlds)), self._pile.unseen
-        among_them = world.hole == UNKNOWN_CARD or copies(world.on_table, world.hole) > 0
+        among_them = world.hole == UNKNOWN_CARD or world.lying[HOLE] > 0
         drawable = without_hole(unseen, known_hole, among_them)
         return Position(self._hand, self.can_double, self.up_card, unseen, known_hole, drawable)

@@ -1,10 +1,20 @@
-"""The pile and its reshuffles, and the tally of cards that anyone watching can keep."""
+"""The pile, what refills it, and the tally of cards that anyone watching can keep.
 
-from dataclasses import dataclass
+The table, the simulator and the solver each hold the cards in their own way. All three ask
+`next_pile` what follows an empty pile, and `is_cleared` whether a hand leaves the table.
+"""
 
-from onesuit.compiling import jitable
-from onesuit.game.cards import UNKNOWN_CARD, Cards, one
-from onesuit.game.rules import House
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from onesuit.compiling import Fixed, jitable
+from onesuit.game.cards import UNKNOWN_CARD, Cards, copies, lowest, one, size
+from onesuit.game.deal import DEALER
+from onesuit.game.hands import Hand, is_bust
+from onesuit.game.rules import SHORTFALLS, House
+
+# What can become the next pile. The first three are in the order of `SHORTFALLS`.
+NEW_DECK, FINISHED, FACE_UP, DISCARDS = range(len(SHORTFALLS) + 1)
 
 
 @dataclass(slots=True)
@@ -15,24 +25,61 @@ class Pile:
     on_table: int = 0
     discards: int = 0
     unseen: Cards = 0  # Those left, and any that were dealt without being seen.
-    face_up: Cards = 0  # The seen ones among those on the table.
+    # The seen ones among those on the table, by the place where they lie.
+    face_up: Annotated[list[Cards], Fixed(DEALER + 1)] = field(
+        default_factory=lambda: [0] * (DEALER + 1)
+    )
+
+    def copy(self) -> "Pile":
+        return Pile(self.left, self.on_table, self.discards, self.unseen, self.face_up[:])
 
 
 @jitable
-def takes_discards(house: House, discards: int) -> bool:
-    """Whether an empty pile is replaced by the discards. If not, it is by a whole deck."""
-    return house.reuses_discards and discards > 0
+def next_pile(house: House, has_discards: bool, has_finished: bool) -> int:
+    """The refill policy. `has_finished`: a seat whose turn is over has cards on the table."""
+    if not house.reuses_discards:
+        return NEW_DECK
+    if has_discards:
+        return DISCARDS
+    return FACE_UP if house.shortfall == FINISHED and not has_finished else house.shortfall
+
+
+@jitable
+def places_taken(source: int, finished_seats: int) -> int:
+    """How many places, from the first seat on, give their face-up cards to that next pile."""
+    return finished_seats if source == FINISHED else DEALER + 1 if source == FACE_UP else 0
+
+
+@jitable
+def is_cleared(house: House, hand: Hand) -> bool:
+    """Whether a seat's cards go to the discards now, before the round's end."""
+    return house.clears_busts and is_bust(hand)
+
+
+@jitable
+def deduce_hole(pool: Cards) -> int:
+    """The hole card, if the unseen cards that it is among are all alike. Else `UNKNOWN_CARD`."""
+    card = lowest(pool)
+    return card if pool == copies(pool, card) * one(card) else UNKNOWN_CARD
+
+
+@jitable
+def face_up_cards(pile: Pile, places: int) -> Cards:
+    """The seen cards that lie in the first `places` places."""
+    cards = 0
+    for place in range(places):
+        cards += pile.face_up[place]
+    return cards
 
 
 @jitable
 def reshuffle(pile: Pile, house: House, whole_deck: bool) -> None:
     """Bring in a whole new deck, or mix the discards into the pile."""
     if whole_deck:
-        pile.on_table = 0
-        pile.face_up = 0
+        clear_table(pile)
     pile.left = house.deck_size - pile.on_table
     pile.discards = 0
-    pile.unseen = house.deck - pile.face_up
+    pile.unseen = house.deck - face_up_cards(pile, DEALER + 1)
 
 
 @jitable
@@ -43,10 +90,10 @@ def take_card(pile: Pile) -> None:
 
 
 @jitable
-def see_card(pile: Pile, card: int) -> None:
+def see_card(pile: Pile, card: int, place: int) -> None:
     """A card of the current deck shows its face on the table."""
     pile.unseen -= one(card)
-    pile.face_up += one(card)
+    pile.face_up[place] += one(card)
 
 
 def burn_card(pile: Pile, card: int) -> None:
@@ -58,10 +105,20 @@ def burn_card(pile: Pile, card: int) -> None:
 
 
 @jitable
+def discard_hand(pile: Pile, place: int, missed: int) -> None:
+    """A place's seen cards, and the `missed` ones that lie with them, go to the discards."""
+    count = size(pile.face_up[place]) + missed
+    pile.on_table -= count
+    pile.discards += count
+    pile.face_up[place] = 0
+
+
+@jitable
 def clear_table(pile: Pile) -> None:
     pile.discards += pile.on_table
     pile.on_table = 0
-    pile.face_up = 0
+    for place in range(DEALER + 1):
+        pile.face_up[place] = 0
 
 
 @jitable
@@ -72,4 +129,4 @@ def is_past_cut(pile: Pile, house: House) -> bool:
 
 @jitable
 def seen_discards(pile: Pile, house: House) -> Cards:
-    return house.deck - pile.unseen - pile.face_up
+    return house.deck - pile.unseen - face_up_cards(pile, DEALER + 1)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from onesuit.compiling import Fixed, jitable
+from onesuit.game.deal import DEALER, HOLE, MAX_SEATS
 from onesuit.game.hands import (
     EMPTY_HAND,
     UNKNOWN_HAND,
@@ -13,13 +14,11 @@ from onesuit.game.hands import (
     is_bust,
     outcome,
 )
-from onesuit.game.rules import MAX_SEATS, House
+from onesuit.game.rules import House
 
 STAND, HIT, DOUBLE = range(3)
 ACTIONS = ("stand", "hit", "double")
 DOUBLED_STAKE = 2
-
-DEALER = MAX_SEATS  # The dealer's place in `Round.hands`, after the seats'.
 
 # What a round waits for.
 DEALING, CHOICE, HIT_CARD, DOUBLE_CARD, HOLE_CARD, DEALER_CARD, OVER = range(7)
@@ -29,7 +28,8 @@ DEALING, CHOICE, HIT_CARD, DOUBLE_CARD, HOLE_CARD, DEALER_CARD, OVER = range(7)
 class Round:
     seats: int = 0
     phase: int = DEALING
-    dealt: int = 0
+    dealt: int = 0  # The steps of the deal that are done, the hole card among them.
+    hole_is_down: bool = False
     turn: int = 0
     can_double: bool = True
     hands: Annotated[list[Hand], Fixed(DEALER + 1)] = field(
@@ -37,12 +37,17 @@ class Round:
     )
     stakes: Annotated[list[int], Fixed(MAX_SEATS)] = field(default_factory=lambda: [1] * MAX_SEATS)
 
+    def copy(self) -> "Round":
+        small = self.seats, self.phase, self.dealt, self.hole_is_down, self.turn, self.can_double
+        return Round(*small, self.hands[:], self.stakes[:])
+
 
 @jitable
 def start_round(round: Round, seats: int) -> None:
     round.seats = seats
     round.phase = DEALING
     round.dealt = 0
+    round.hole_is_down = False
     round.turn = 0
     round.can_double = True
     round.hands[DEALER] = EMPTY_HAND
@@ -53,16 +58,22 @@ def start_round(round: Round, seats: int) -> None:
 
 @jitable
 def receiver(round: Round, house: House) -> int:
-    """Who is due the next face-up card: a seat, from 0, or `DEALER`."""
-    if round.phase >= HOLE_CARD:
-        return DEALER
-    if round.phase != DEALING:
-        return round.turn
-    if house.deals_pairs:
-        return DEALER if round.dealt == 2 * round.seats else round.dealt // 2
-    if round.dealt == round.seats:
-        return DEALER
-    return round.dealt if round.dealt < round.seats else round.dealt - round.seats - 1
+    """The place that the next card goes to. In the deal that may be `HOLE`."""
+    if round.phase == DEALING:
+        return house.deal[round.dealt]
+    return DEALER if round.phase >= HOLE_CARD else round.turn
+
+
+@jitable
+def hole_is_next(round: Round, house: House) -> bool:
+    return receiver(round, house) == HOLE
+
+
+@jitable
+def give_hole(round: Round, house: House) -> None:
+    """The hole card is dealt. The round learns which it is only when it is shown."""
+    round.hole_is_down = True
+    _advance_deal(round, house)
 
 
 @jitable
@@ -71,10 +82,9 @@ def give_card(round: Round, house: House, card: int) -> None:
     place = receiver(round, house)
     hand = round.hands[place] = add_card(round.hands[place], card)
     if round.phase == DEALING:
-        round.dealt += 1
-        if round.dealt > 2 * round.seats:
-            round.phase = CHOICE
+        _advance_deal(round, house)
     elif round.phase >= HOLE_CARD:
+        round.hole_is_down = False
         round.phase = DEALER_CARD if dealer_draws(hand, house.hit_soft_17) else OVER
     else:
         _await_choice(round, (round.phase == DOUBLE_CARD) | is_bust(hand))
@@ -116,4 +126,12 @@ def _await_choice(round: Round, of_next_seat: bool) -> None:
     """The turn passes or stays by arithmetic, as a branch on a bust slows the simulator."""
     round.turn += of_next_seat
     round.can_double = of_next_seat
-    round.phase = CHOICE if round.turn < round.seats else HOLE_CARD
+    dealers_turn = HOLE_CARD if round.hole_is_down else DEALER_CARD
+    round.phase = CHOICE if round.turn < round.seats else dealers_turn
+
+
+@jitable
+def _advance_deal(round: Round, house: House) -> None:
+    round.dealt += 1
+    if round.dealt == house.deal_length:
+        round.phase = CHOICE

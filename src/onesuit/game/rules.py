@@ -1,17 +1,22 @@
 """The rules that tables differ on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Annotated
 
+from onesuit.compiling import Fixed
 from onesuit.errors import OnesuitError, require_choice, require_range
+from onesuit.files.settings import ADDED_LATER
 from onesuit.game.cards import CARDS_IN_A_SUIT, ONE_SUIT, Cards
+from onesuit.game.deal import DEALS, HOLES, LONGEST_DEAL, MAX_SEATS, deal_order
 
-MAX_SEATS = 5
 MAX_SUITS = 32
 MAX_ROUNDS = 1000
 CLASS_ROUNDS = 20
 RESHUFFLES = ("discards", "fresh")
-DEALS = ("round-robin", "pairs")
+SHORTFALLS = ("new-deck", "finished", "face-up")
+SWITCHES = ("hit_soft_17", "dealer_first", "clear_busts")
+PACK = 4  # Suits.
 
 
 @dataclass(frozen=True)
@@ -22,8 +27,11 @@ class House:
     deck: Cards
     deck_size: int
     reuses_discards: bool
+    shortfall: int  # Its place in `SHORTFALLS`.
+    clears_busts: bool
     cut: int
-    deals_pairs: bool
+    deal: Annotated[tuple[int, ...], Fixed(LONGEST_DEAL)]  # The place that each card goes to.
+    deal_length: int
     hit_soft_17: bool
 
 
@@ -38,6 +46,12 @@ class Rules:
         cut: Before a deal, a pile of fewer cards than this has the whole deck shuffled.
         deal: "round-robin" gives each seat one card at a time, "pairs" two.
         hit_soft_17: Whether the dealer draws on soft 17.
+        dealer_first: Whether the dealer's cards come before the seats' in the deal.
+        hole: Which of the dealer's cards is face down: the "second" or the "first". With
+            "late" none is: the second is drawn after the last seat's turn.
+        shortfall: What follows when there is no pile and no discard: a "new-deck", the
+            "finished" seats' cards, or every "face-up" card.
+        clear_busts: Whether a bust hand joins the discards at once.
     """
 
     seats: int = MAX_SEATS
@@ -46,6 +60,10 @@ class Rules:
     cut: int = 0
     deal: str = "round-robin"
     hit_soft_17: bool = False
+    dealer_first: bool = field(default=False, metadata=ADDED_LATER)
+    hole: str = field(default="second", metadata=ADDED_LATER)
+    shortfall: str = field(default="new-deck", metadata=ADDED_LATER)
+    clear_busts: bool = field(default=False, metadata=ADDED_LATER)
 
     def __post_init__(self) -> None:
         require_range("seats", self.seats, 1, MAX_SEATS)
@@ -53,29 +71,42 @@ class Rules:
         require_choice("reshuffle", self.reshuffle, RESHUFFLES)
         require_range("cut", self.cut, 0, CARDS_IN_A_SUIT * self.suits)
         require_choice("deal", self.deal, DEALS)
-        if self.hit_soft_17 not in (False, True):
-            raise OnesuitError(f"hit_soft_17 must be True or False, not {self.hit_soft_17!r}.")
+        require_choice("hole", self.hole, HOLES)
+        require_choice("shortfall", self.shortfall, SHORTFALLS)
+        for name in SWITCHES:
+            if (value := getattr(self, name)) not in (False, True):
+                raise OnesuitError(f"{name} must be True or False, not {value!r}.")
 
     def __str__(self) -> str:
         parts = [
             f"{self.seats} seat{'s' * (self.seats > 1)}",
             f"{CARDS_IN_A_SUIT * self.suits} cards",
             "discards reshuffled" if self.reshuffle == "discards" else "a fresh deck when empty",
+            "then the finished hands" * (self.shortfall == "finished"),
+            "then every face-up card" * (self.shortfall == "face-up"),
+            "bust hands cleared at once" * self.clear_busts,
             f"cut at {self.cut}" * (self.cut > 0),
             "dealt in pairs" * (self.deal == "pairs"),
+            "dealer first" * self.dealer_first,
+            "hole card first" * (self.hole == "first"),
+            "no hole card" * (self.hole == "late"),
             "dealer hits soft 17" * self.hit_soft_17,
         ]
         return ", ".join(filter(None, parts))
 
     @cached_property
     def _house(self) -> House:
+        deal = deal_order(self.seats, self.deal, self.dealer_first, self.hole)
         return House(
             seats=int(self.seats),
             deck=ONE_SUIT * int(self.suits),
             deck_size=CARDS_IN_A_SUIT * int(self.suits),
             reuses_discards=self.reshuffle == "discards",
+            shortfall=SHORTFALLS.index(self.shortfall),
+            clears_busts=bool(self.clear_busts),
             cut=int(self.cut),
-            deals_pairs=self.deal == "pairs",
+            deal=deal + (0,) * (LONGEST_DEAL - len(deal)),
+            deal_length=len(deal),
             hit_soft_17=bool(self.hit_soft_17),
         )
 

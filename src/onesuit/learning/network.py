@@ -23,7 +23,7 @@ from onesuit.learning.header import Header, read_header
 from onesuit.learning.recipe import Recipe
 from onesuit.simulation.chance import Purpose, root_seed
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 50_000_000
 HIDDEN = (128, 128)
 

@@ -15,7 +15,7 @@ from onesuit.learning.header import Header, read_header
 from onesuit.learning.q_table import DECIMALS, QTable
 from onesuit.learning.state_names import state_columns, state_named, state_names
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 500_000_000
 
 _SETTINGS_A_ROW = 7

@@ -23,7 +23,7 @@ class Recipe:
     features: str = "hi-lo"
     rules: Rules = field(default_factory=Rules)
     seat: int = 1
-    opponents: str = "basic"
+    opponents: tuple[str, ...] = ("basic",)  # One for all, or a list by seat.
     rounds: int = CLASS_ROUNDS
     seed: int = 0
     alpha: float = 1.0  # For `dqn`, Adam's first learning rate.

@@ -34,7 +34,7 @@ class Tuning:
         self._recipe, self._opponent, self._episodes = recipe, opponent, episodes
         self._plan = Plan(recipe.rules, games, recipe.seed, recipe.rounds, purpose=Purpose.TUNING)
         optuna.logging.set_verbosity(optuna.logging.ERROR)
-        task = [*as_pairs(recipe), f"episodes={episodes}", f"games={games}"]
+        task = [*as_pairs(recipe, as_released=True), f"episodes={episodes}", f"games={games}"]
         name = name or f"{recipe.algorithm}-{zlib.crc32(' '.join(task).encode()):08x}"
         self.study = _open_study(storage, name)
         earlier = self.study.user_attrs.get("task", task)

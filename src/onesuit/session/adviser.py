@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from onesuit.agents.advice import Advice, advice_from
 from onesuit.document import Document
 from onesuit.errors import OnesuitError, OnesuitWarning
-from onesuit.game.charts import CHARTS
+from onesuit.game.charts import ALL_BASIC
 from onesuit.game.observation import Observation
 from onesuit.game.rules import Rules
 from onesuit.session.session import Session
@@ -19,12 +19,13 @@ from onesuit.table.table import Table
 
 if TYPE_CHECKING:
     from onesuit.agents.base import Agent
+    from onesuit.agents.opponents import Opponents
     from onesuit.explain.review import Review
 
 
 class Wanted(NamedTuple):
     agent: str
-    opponents: str
+    opponents: tuple[str, ...]
     rules: Rules
     seat: int
 
@@ -43,7 +44,7 @@ class Adviser:
     def __init__(self, worker: Worker | None = None) -> None:
         self.worker = worker or Worker()
         self.warning = ""  # From loading the agent.
-        self._loaded: tuple[object, tuple[Agent, Agent]] | None = None
+        self._loaded: tuple[object, tuple[Agent, Opponents]] | None = None
         self._asked: tuple[object, Future[Advice]] | None = None
         self._ready: tuple[object, Future[None]] | None = None
 
@@ -87,11 +88,10 @@ class Adviser:
         seen, wanted = _observe(session), _wanted(session)
 
         def job() -> Document:
-            from onesuit.agents.loading import assumed_chart
             from onesuit.explain.why import explain
 
             agent, opponents = self._agents(wanted)
-            return explain(agent, seen, assumed_chart(opponents))
+            return explain(agent, seen, opponents.charts)
 
         return self.worker.submit(job)
 
@@ -99,22 +99,23 @@ class Adviser:
         tokens, setup, wanted = session.log.tokens[:], session.setup, _wanted(session)
 
         def job() -> "Review":
-            from onesuit.agents.loading import load_agent
+            from onesuit.agents.loading import load_opponents
             from onesuit.explain.review import review
 
             log = Log(setup.rules)
             log.extend(tokens)
-            return review(log, setup.seat, setup.rounds, load_agent(wanted.opponents, wanted.rules))
+            others = load_opponents(wanted.opponents, wanted.rules, wanted.seat, False)
+            return review(log, setup.seat, setup.rounds, others.charts)
 
         return self.worker.submit(job)
 
-    def _agents(self, wanted: Wanted) -> "tuple[Agent, Agent]":
-        from onesuit.agents.loading import load_agent
+    def _agents(self, wanted: Wanted) -> "tuple[Agent, Opponents]":
+        from onesuit.agents.loading import load_agent, load_opponents
 
         if self._loaded is None or self._loaded[0] != wanted:
             with warnings.catch_warnings(record=True, action="ignore") as caught:
                 warnings.simplefilter("always", OnesuitWarning)
-                opponents = load_agent(wanted.opponents, wanted.rules, show_progress=False)
+                opponents = load_opponents(wanted.opponents, wanted.rules, wanted.seat, False)
                 agent = load_agent(wanted.agent, wanted.rules, opponents, wanted.seat, False)
                 self._loaded = (
                     wanted,
@@ -124,10 +125,8 @@ class Adviser:
         return self._loaded[1]
 
     def _advise(self, wanted: Wanted, seen: Observation) -> Advice:
-        from onesuit.agents.loading import assumed_chart
-
         agent, opponents = self._agents(wanted)
-        return advice_from(agent, seen, assumed_chart(opponents))
+        return advice_from(agent, seen, opponents.charts)
 
     def _warm_up(self, wanted: Wanted) -> None:
         warm_up_solver()
@@ -140,12 +139,12 @@ class Adviser:
 def warm_up_solver() -> None:
     from onesuit.solver.solve import solve
 
-    solve(Table.from_position(Rules(seats=1), "T 6", "9").observe(), CHARTS["basic"])
+    solve(Table.from_position(Rules(seats=1), "T 6", "9").observe(), ALL_BASIC)
 
 
 def _wanted(session: Session) -> Wanted:
-    setup = session.setup
-    return Wanted(setup.agent, setup.opponents, session.log.state.rules, setup.seat)
+    setup, rules = session.setup, session.log.state.rules
+    return Wanted(setup.agent, setup.opponents_at(rules.seats), rules, setup.seat)
 
 
 def _observe(session: Session) -> Observation:

@@ -7,13 +7,14 @@ from dataclasses import replace
 
 from onesuit.agents.advice import Advice, advice_from
 from onesuit.agents.base import Agent
-from onesuit.agents.loading import assumed_chart, load_agent
+from onesuit.agents.loading import load_agent
 from onesuit.document import Document, Section
 from onesuit.errors import IllegalActionError, NoDecisionError
 from onesuit.explain.learner_reasons import count_section
 from onesuit.explain.phrases import counted_cards
 from onesuit.explain.review import Review, review
 from onesuit.explain.why import explain
+from onesuit.game.charts import ALL_BASIC
 from onesuit.game.observation import Observation
 from onesuit.game.round import ACTIONS, HOLE_CARD
 from onesuit.game.rules import Rules, check_rounds, check_seat
@@ -110,13 +111,13 @@ class Practice:
         self.log.extend(parse(self._unshown.popleft()))
 
     def hint(self) -> Advice:
-        return advice_from(self._exact, self._my_decision(), assumed_chart(None))
+        return advice_from(self._exact, self._my_decision(), ALL_BASIC)
 
     def why(self) -> Document:
-        return explain(self._exact, self._my_decision(), assumed_chart(None))
+        return explain(self._exact, self._my_decision(), ALL_BASIC)
 
     def count(self) -> Document:
-        state = self.log.state
+        state = self.log.state.upcoming() if self.log.state.between_rounds else self.log.state
         unseen = state.tally.pile.unseen
         lead = f"Unseen: {counted_cards(unseen)}. Left to draw: {state.tally.pile.left}."
         return Document(lead, [count_section(state.tally.house.deck, unseen)])
@@ -126,7 +127,7 @@ class Practice:
         sections = []
         for seen in self._decisions:
             agent = self._agents[seen.seat]
-            why = explain(agent, seen, assumed_chart(None))
+            why = explain(agent, seen, ALL_BASIC)
             title = f"Seat {seen.seat}, {agent.name}"
             first = why.sections[0]
             sections.append(

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from onesuit.game.rules import MAX_SEATS, Rules
+from onesuit.game.deal import MAX_SEATS
+from onesuit.game.rules import Rules
 
 SECOND_SUIT = (
     "With one suit and four or five seats, the cards run out in most rounds with no discards to "

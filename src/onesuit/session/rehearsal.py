@@ -9,12 +9,13 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import NamedTuple
 
-from onesuit.agents.loading import load_agent
+from onesuit.agents.loading import load_agent, load_opponents
 from onesuit.document import Document, Section
 from onesuit.errors import OnesuitError
 from onesuit.files.storage import home
 from onesuit.game.cards import card_name
-from onesuit.game.round import ACTIONS, CHOICE, DEALER
+from onesuit.game.deal import DEALER
+from onesuit.game.round import ACTIONS, CHOICE
 from onesuit.session.game_file import new_game_path
 from onesuit.session.practice import dealer_for
 from onesuit.session.session import Session
@@ -110,7 +111,7 @@ def _script(setup: Setup, seed: int) -> Log:
     """The game as a perfect student would key it. My seat follows the advice."""
     rules, rng = setup.rules, random.Random(seed)
     dealer, log = dealer_for(rules, setup.rounds, seed), Log(rules)
-    others = load_agent(setup.opponents, rules)
+    others = load_opponents(setup.opponents_at(rules.seats), rules, setup.seat)
     me = load_agent(setup.agent, rules, others)
     for round in range(setup.rounds):
         if round and rng.random() < _EARLY_SHUFFLES:
@@ -119,7 +120,7 @@ def _script(setup: Setup, seed: int) -> Log:
         hides = rng.random() < _UNSEEN_CARDS
         while (turn := dealer.turn) is not None:
             seen = observe(log.state, setup.rounds)
-            action = (me if turn + 1 == setup.seat else others).choose(seen).action
+            action = (me if turn + 1 == setup.seat else others.at(turn + 1)).choose(seen).action
             tokens = dealer.act(ACTIONS.index(action))
             if hides and (
                 hidden := _hide_a_card(

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from onesuit.game.cards import RANKS, card_name, copies
+from onesuit.game.deal import DEALER
 from onesuit.game.grading import grade
 from onesuit.game.hands import UNKNOWN_HAND, hand_of, is_bust, is_soft, total
-from onesuit.game.round import CHOICE, DEALER, DEALING, DOUBLED_STAKE, HOLE_CARD
+from onesuit.game.round import CHOICE, DOUBLED_STAKE, HOLE_CARD
 from onesuit.table import wording
 from onesuit.table.log import Log
 from onesuit.table.state import State
@@ -63,7 +64,8 @@ def table_view(state: State, seat: int | None, rounds: int, names: Sequence[str]
     phase, seats = state.round.phase, range(state.rules.seats)
     last = state.last if state.between_rounds else None
     hands, stakes = (last.hands, last.stakes) if last else (state.hands, state.stakes)
-    unseen, possible = _next_card(state)
+    upcoming = state.upcoming()
+    unseen, possible = _next_card(upcoming)
     behind = None if seat is None else state.gap_of(seat)
     return TableView(
         rules=str(state.rules),
@@ -74,7 +76,7 @@ def table_view(state: State, seat: int | None, rounds: int, names: Sequence[str]
         dealer=HandView(
             "Dealer", _faces(hands[DEALER]), _total(hands[DEALER]), state.due == DEALER
         ),
-        hole_is_down=DEALING < phase <= HOLE_CARD,
+        hole_is_down=upcoming.round.hole_is_down and not state.between_rounds,
         seats=[
             HandView(
                 name=names[at] if names else f"Seat {at + 1}",
@@ -92,8 +94,8 @@ def table_view(state: State, seat: int | None, rounds: int, names: Sequence[str]
         ],
         unseen=unseen,
         possible=possible,
-        pile=state.tally.pile.left,
-        counted=state.counted,
+        pile=0 if upcoming.tally.refill and not state.tally.refill else upcoming.tally.pile.left,
+        counted=upcoming.counted,
         can_stand=phase == CHOICE,
         can_double=phase == CHOICE and state.round.can_double,
         my_turn=phase == CHOICE and state.due + 1 == seat,
@@ -124,11 +126,10 @@ def _total(cards: Sequence[Token]) -> str:
 
 
 def _next_card(state: State) -> tuple[dict[str, int], list[str]]:
-    tally = state.tally.copy()
+    tally = state.tally
     if state.round.phase == HOLE_CARD:
         odds = tally.hole_odds()
     else:
-        tally.refill()
         odds = {card: tally.chance(card) for card in RANKS}
     sure = state.counted and tally.belief.complete
     unseen = {card_name(card): copies(tally.pile.unseen, card) for card in RANKS}

@@ -6,13 +6,13 @@ import numpy as np
 
 from onesuit.compiling import Fixed, allocate_many, fill, jitable
 from onesuit.game import pile as piles
-from onesuit.game.cards import UNKNOWN_CARD, card_name, copies, lowest, one, spread
+from onesuit.game.cards import UNKNOWN_CARD, card_name, spread
 from onesuit.game.counting import without_hole
+from onesuit.game.deal import DEALER, MAX_SEATS
 from onesuit.game.features import Position
 from onesuit.game.hands import BEST_TOTAL, hard_total
 from onesuit.game.pile import Pile
 from onesuit.game.round import (
-    DEALER,
     DEALING,
     DOUBLED_STAKE,
     HIT,
@@ -21,12 +21,15 @@ from onesuit.game.round import (
     Round,
     choose,
     give_card,
+    give_hole,
+    hole_is_next,
     points,
+    receiver,
     start_round,
 )
-from onesuit.game.rules import MAX_SEATS, House, Rules, house_of
+from onesuit.game.rules import House, Rules, house_of
 from onesuit.simulation.chance import Dice, child_seed
-from onesuit.simulation.shoe import Shoe, bring_new_deck, draw
+from onesuit.simulation.shoe import Shoe, bring_new_deck, draw, move_to_discards
 
 # The columns of `Game.counts`: a seat's losses, draws, wins and doubles.
 LOSSES, DRAWS, WINS, DOUBLES = range(4)
@@ -76,12 +79,17 @@ def tokens_since(game: Game, event: int) -> list[str]:
 @jitable
 def position_of(seen: Seen) -> Position:
     round, unseen, hole = seen.this_round, seen.pile.unseen, seen.deduced_hole
-    if hole == UNKNOWN_CARD and unseen == copies(unseen, lowest(unseen)) * one(lowest(unseen)):
-        hole = lowest(unseen)
+    if _hole_in_pool(seen):
+        hole = piles.deduce_hole(unseen)
     drawable = without_hole(unseen, hole, seen.hole_of_this_deck)
     return Position(
         round.hands[round.turn], round.can_double, up_card(seen), unseen, hole, drawable
     )
+
+
+@jitable
+def _hole_in_pool(seen: Seen) -> bool:
+    return seen.this_round.hole_is_down & (seen.deduced_hole == UNKNOWN_CARD)
 
 
 @jitable
@@ -107,11 +115,14 @@ def begin_round(game: Game) -> None:
     start_round(seen.this_round, seen.house.seats)
     seen.rounds_left -= 1
     game.event_count = 0
-    while seen.this_round.phase == DEALING:
-        _deal_face_up(game)
-    game.shoe.hole = _take(game)
     seen.deduced_hole = UNKNOWN_CARD
-    seen.hole_of_this_deck = True
+    while seen.this_round.phase == DEALING:
+        card = _take(game)
+        if hole_is_next(seen.this_round, seen.house):
+            game.shoe.hole, seen.hole_of_this_deck = card, True
+            give_hole(seen.this_round, seen.house)
+        else:
+            _lay_face_up(game, card)
 
 
 @jitable
@@ -121,18 +132,22 @@ def act(game: Game, action: int) -> None:
     game.events[np.uintp(game.event_count)] = _ACTION_EVENTS + action
     game.event_count += action != HIT
     if action != STAND:
-        _deal_face_up(game)
+        seat = game.seen.this_round.turn
+        _lay_face_up(game, _take(game))
+        if piles.is_cleared(game.seen.house, game.seen.this_round.hands[seat]):
+            _discard_hand(game, seat)
 
 
 @jitable
 def end_round(game: Game) -> None:
     """The dealer plays, and the round is scored."""
     seen = game.seen
-    if seen.hole_of_this_deck:
-        piles.see_card(seen.pile, game.shoe.hole)
-    _show(game, game.shoe.hole)
+    if seen.this_round.hole_is_down:
+        if seen.hole_of_this_deck:
+            piles.see_card(seen.pile, game.shoe.hole, DEALER)
+        _show(game, game.shoe.hole)
     while seen.this_round.phase != OVER:
-        _deal_face_up(game)
+        _lay_face_up(game, _take(game))
     for seat in range(seen.house.seats):
         result = points(seen.this_round, seat)
         seen.scores[seat] += result
@@ -156,18 +171,34 @@ def reshuffle(game: Game, whole_deck: bool) -> None:
 def _take(game: Game) -> int:
     seen = game.seen
     if seen.pile.left == 0:
-        if seen.deduced_hole == UNKNOWN_CARD:  # Any card that is still unseen is the hole card.
-            seen.deduced_hole = lowest(seen.pile.unseen)
-        reshuffle(game, not piles.takes_discards(seen.house, seen.pile.discards))
+        _refill(game)
     card = draw(game.shoe, seen.house, seen.pile)
     piles.take_card(seen.pile)
     return card
 
 
 @jitable
-def _deal_face_up(game: Game) -> None:
-    card = _take(game)
-    piles.see_card(game.seen.pile, card)
+def _refill(game: Game) -> None:
+    seen, turn = game.seen, game.seen.this_round.turn
+    if _hole_in_pool(seen):
+        seen.deduced_hole = piles.deduce_hole(seen.pile.unseen)
+    finished = piles.face_up_cards(seen.pile, turn) > 0
+    source = piles.next_pile(seen.house, seen.pile.discards > 0, finished)
+    for place in range(piles.places_taken(source, turn)):
+        _discard_hand(game, place)
+    reshuffle(game, source == piles.NEW_DECK)
+
+
+@jitable
+def _discard_hand(game: Game, place: int) -> None:
+    seen = game.seen
+    move_to_discards(game.shoe, seen.house, seen.pile, seen.pile.face_up[place])
+    piles.discard_hand(seen.pile, place, 0)
+
+
+@jitable
+def _lay_face_up(game: Game, card: int) -> None:
+    piles.see_card(game.seen.pile, card, receiver(game.seen.this_round, game.seen.house))
     _show(game, card)
 
 

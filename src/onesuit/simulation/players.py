@@ -11,17 +11,18 @@ from onesuit.errors import AgentError
 from onesuit.game.cards import UNKNOWN_CARD
 from onesuit.game.charts import CELLS, Chart, cell
 from onesuit.game.counting import without_hole
+from onesuit.game.deal import DEALER, MAX_SEATS
 from onesuit.game.features import MOST_STATES, TOTAL, state_of
 from onesuit.game.hands import EMPTY_HAND, add_card
 from onesuit.game.observation import Observation
 from onesuit.game.pile import seen_discards
-from onesuit.game.round import CHOICE, DEALER, legal_actions
-from onesuit.game.rules import MAX_SEATS
+from onesuit.game.round import CHOICE, legal_actions
 from onesuit.simulation.chance import roll
 from onesuit.simulation.game import Game, Seen, act, position_of, up_card
 from onesuit.solver.decide import decide
 from onesuit.solver.search import Search
 from onesuit.solver.solve import thread_search
+from onesuit.solver.stock import IN_THE_POOL
 
 # A LOOKUP player has an action for each state. An OUTSIDE one pauses the game.
 LOOKUP, RANDOM, EXACT, GRADE, OUTSIDE = range(5)
@@ -30,7 +31,7 @@ LOOKUP, RANDOM, EXACT, GRADE, OUTSIDE = range(5)
 @dataclass(frozen=True)
 class Player:
     kind: int
-    policy: Chart | Any = ()  # LOOKUP: its actions. EXACT and GRADE: the later seats' chart.
+    policy: Chart | Any = ()  # LOOKUP: its actions. EXACT and GRADE: each seat's chart.
     features: int = TOTAL
     edge: float = 0.0  # GRADE: see `Standings.edge`.
     act: Callable[[Observation], int] | None = None  # OUTSIDE: who decides, in Python.
@@ -53,7 +54,8 @@ def seat_players(players: Sequence[Player]) -> Seats:
     seats = allocate(Seats)
     for seat, player in zip(seats.at, players, strict=False):
         seat.kind, seat.features, seat.edge = player.kind, player.features, player.edge
-        seat.policy[: len(player.policy)] = player.policy
+        policy = np.ravel(player.policy)
+        seat.policy[: len(policy)] = policy
     return seats
 
 
@@ -105,15 +107,15 @@ def _pose(search: Search, seat: Seat, seen: Seen) -> None:
     search.seat, search.hand = round.turn, round.hands[round.turn]
     search.can_double, search.up_card, search.left = round.can_double, up_card(seen), pile.left
     search.leftovers_return, search.for_grade = False, seat.kind == GRADE
-    for place in range(CELLS):
-        search.chart[place] = seat.policy[place]
+    for place in range((round.turn + 1) * CELLS, MAX_SEATS * CELLS):
+        search.charts[place] = seat.policy[place]
 
     search.scenario_count = 1
     scenario, standings = search.scenarios[0], search.standings
     scenario.weight = 1.0
-    scenario.hole_in_pool = hole == UNKNOWN_CARD
+    scenario.hole = IN_THE_POOL if round.hole_is_down and hole == UNKNOWN_CARD else hole
     scenario.pool = without_hole(pile.unseen, hole, seen.hole_of_this_deck)
-    scenario.pool_size = pile.left + scenario.hole_in_pool
+    scenario.pool_size = pile.left + (scenario.hole == IN_THE_POOL)
     scenario.discards = seen_discards(pile, seen.house)
     scenario.dealer = round.hands[DEALER]
     if hole != UNKNOWN_CARD:
@@ -121,5 +123,6 @@ def _pose(search: Search, seat: Seat, seen: Seen) -> None:
     standings.rounds_left, standings.edge = seen.rounds_left, seat.edge
     for other in range(MAX_SEATS):
         scenario.hands[other] = round.hands[other] if other > round.turn else EMPTY_HAND
+        scenario.lying[other] = pile.face_up[other]
         standings.hands[other], standings.stakes[other] = round.hands[other], round.stakes[other]
         standings.leads[other] = seen.scores[other] - seen.scores[round.turn]

@@ -9,8 +9,8 @@ from typing import Annotated
 
 import numpy as np
 
-from onesuit.compiling import Fixed, jitable
-from onesuit.game.cards import CARDS_IN_A_SUIT
+from onesuit.compiling import Fixed, jitable, kernel
+from onesuit.game.cards import CARDS_IN_A_SUIT, Cards, copies, one
 from onesuit.game.pile import Pile
 from onesuit.game.rules import MAX_SUITS, House
 from onesuit.simulation.chance import Dice, child_seed, roll
@@ -48,3 +48,16 @@ def draw(shoe: Shoe, house: House, pile: Pile) -> int:
     shoe.cards[here], shoe.cards[top] = shoe.cards[top], card
     shoe.top = (shoe.top + 1) * (shoe.top + 1 < house.deck_size)
     return int(card)
+
+
+@kernel
+def move_to_discards(shoe: Shoe, house: House, pile: Pile, cards: Cards) -> None:
+    """Bring these cards to the front of those on the table, which is where the discards end."""
+    front = shoe.top + pile.left + pile.discards
+    for place in range(front, shoe.top + house.deck_size):
+        here, there = place % house.deck_size, front % house.deck_size
+        card = shoe.cards[here] + 0  # A whole word, not a byte.
+        if copies(cards, card) > 0:
+            shoe.cards[here], shoe.cards[there] = shoe.cards[there], shoe.cards[here]
+            cards -= one(card)
+            front += 1

@@ -5,12 +5,12 @@ from onesuit.game.cards import ACE, TEN, copies
 from onesuit.game.hands import DEALER_STANDS, dealer_draws, total
 from onesuit.solver.memo import NOT_FOUND, Row, recall, remember
 from onesuit.solver.search import DEALER_TOTALS, Search, ready_to_draw
-from onesuit.solver.stock import Stock, chance, dealer_gets, stock_key
+from onesuit.solver.stock import IN_THE_POOL, Stock, chance, dealer_gets, stock_key
 
 
 @jitable
 def dealer_is_done(search: Search, stock: Stock) -> bool:
-    return not stock.hole_in_pool and not dealer_draws(stock.dealer, search.house.hit_soft_17)
+    return stock.hole != IN_THE_POOL and not dealer_draws(stock.dealer, search.house.hit_soft_17)
 
 
 @jitable
@@ -30,7 +30,7 @@ def dealer_totals(search: Search, stock: Stock) -> Row:
     if dealer_is_done(search, stock):
         memo.numbers[row + _column(stock)] = 1.0
         return row
-    if not stock.hole_in_pool:
+    if stock.hole != IN_THE_POOL:
         stock = ready_to_draw(search, stock)
     for card in range(ACE, TEN + 1):
         if copies(stock.pool, card) == 0:

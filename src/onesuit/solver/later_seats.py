@@ -6,9 +6,11 @@ on a reshuffle, or when their own results count towards my grade.
 """
 
 from onesuit.compiling import jitable, kernel
-from onesuit.game.cards import ACE, TEN, Cards, copies
-from onesuit.game.charts import HANDS, cell
+from onesuit.game.cards import ACE, TEN, Cards, copies, size
+from onesuit.game.charts import CELLS, HANDS, cell
+from onesuit.game.deal import MAX_SEATS
 from onesuit.game.hands import (
+    BEST_TOTAL,
     DEALER_STANDS,
     EMPTY_HAND,
     Hand,
@@ -17,18 +19,30 @@ from onesuit.game.hands import (
     is_bust,
     outcome,
 )
+from onesuit.game.pile import FINISHED
 from onesuit.game.round import DOUBLE, DOUBLED_STAKE, STAND
-from onesuit.game.rules import MAX_SEATS
 from onesuit.solver.dealer import dealer_is_done, dealer_totals
 from onesuit.solver.memo import NOT_FOUND, Row, recall, remember
 from onesuit.solver.queue import NOBODY_WAITS, Queue, front, push, rest
-from onesuit.solver.search import DEALER_TOTALS, RESULTS, Search, ready_to_draw
-from onesuit.solver.stock import Stock, chance, seat_draws, stock_key
+from onesuit.solver.search import DEALER_TOTALS, RESULTS, Search, ready_to_draw, turn_ends
+from onesuit.solver.stock import (
+    IN_THE_POOL,
+    TAKEN,
+    Returns,
+    Stock,
+    chance,
+    dealers_turn,
+    seat_draws,
+    stock_key,
+    with_returns,
+)
 
 
 @jitable
-def chart_action(search: Search, hand: Hand, can_double: bool) -> int:
-    return STAND if is_bust(hand) else search.chart[cell(hand, can_double, search.up_card)]
+def chart_action(search: Search, seat: int, hand: Hand, can_double: bool) -> int:
+    if is_bust(hand):
+        return STAND
+    return search.charts[seat * CELLS + cell(hand, can_double, search.up_card)]
 
 
 @jitable
@@ -52,43 +66,54 @@ def most_cards(pool: Cards, room: int, hands: int) -> int:
 
 @jitable
 def line_up(search: Search) -> None:
-    """Queue each scenario's later seats, without those that just stand and are not watched."""
+    """Queue each scenario's later seats, without those that just stand and cannot matter."""
     search.highest_hit = 0
-    for hand in HANDS:
-        if chart_action(search, hand, True) != STAND or chart_action(search, hand, False) != STAND:
-            search.highest_hit = max(search.highest_hit, hard_total(hand))
+    for seat in range(search.seat + 1, search.house.seats):
+        for hand in HANDS:
+            first, later = (
+                chart_action(search, seat, hand, True),
+                chart_action(search, seat, hand, False),
+            )
+            if first != STAND or later != STAND:
+                search.highest_hit = max(search.highest_hit, hard_total(hand))
+    house = search.house
+    search.finished_return = (
+        house.reuses_discards and house.shortfall == FINISHED and _can_fall_short(search)
+    )
+    search.hands_return = search.finished_return or (house.reuses_discards and house.clears_busts)
     for index in range(search.scenario_count):
         scenario = search.scenarios[index]
         scenario.queue = NOBODY_WAITS
         for seat in range(MAX_SEATS - 1, search.seat, -1):
             hand = scenario.hands[seat]
             if hand != EMPTY_HAND and (
-                is_watched(search, seat) or chart_action(search, hand, True) != STAND
+                search.finished_return
+                or is_watched(search, seat)
+                or chart_action(search, seat, hand, True) != STAND
             ):
                 scenario.queue = push(scenario.queue, seat, hand, True)
 
 
 @jitable
-def _can_run_out(search: Search, stock: Stock, queue: Queue) -> bool:
+def _can_fall_short(search: Search) -> bool:
+    """Whether the hands that are still to play could take the pile and the discards too."""
+    hands = search.house.seats - search.seat + 1
+    spare = search.left + size(search.scenarios[0].discards)
+    return most_cards(search.house.deck, hands * (BEST_TOTAL - 2), hands) > spare
+
+
+@jitable
+def _next_pile_matters(search: Search, stock: Stock, queue: Queue) -> bool:
+    """Whether the pile can run out before a card that I care about is drawn."""
+    if search.watched == 0 and dealer_is_done(search, stock):
+        return False
     room, hands = max(0, DEALER_STANDS - 1 - hard_total(stock.dealer)), 1
     while queue != NOBODY_WAITS:
         room += max(0, search.highest_hit - hard_total(front(queue)[1]))
         hands += 1
         queue = rest(queue)
     needed = most_cards(stock.pool, room, hands)
-    return needed * search.caution > stock.left + stock.hole_in_pool
-
-
-@jitable
-def _seats_that_matter(search: Search, stock: Stock, queue: Queue) -> Queue:
-    if queue == NOBODY_WAITS:
-        return queue
-    dealer_matters = search.watched != 0 or not dealer_is_done(search, stock)
-    if dealer_matters and _can_run_out(search, stock, queue):
-        return queue
-    while queue != NOBODY_WAITS and not is_watched(search, front(queue)[0]):
-        queue = rest(queue)
-    return queue
+    return needed * search.caution > stock.left + (stock.hole == IN_THE_POOL)
 
 
 @jitable
@@ -119,9 +144,12 @@ def endings(search: Search, stock: Stock, queue: Queue) -> tuple[Row, int]:
 
     Returns the row and how many levels it has, which is 1 when nobody is watched.
     """
-    queue = _seats_that_matter(search, stock, queue)
+    if queue != NOBODY_WAITS and not _next_pile_matters(search, stock, queue):
+        stock = with_returns(stock, Returns(0, 0, 0, TAKEN)) if search.exact else stock
+        while queue != NOBODY_WAITS and not is_watched(search, front(queue)[0]):
+            queue = rest(queue)
     if queue == NOBODY_WAITS:
-        return dealer_totals(search, stock), 1
+        return dealer_totals(search, dealers_turn(stock)), 1
     levels = RESULTS if search.watched != 0 else 1
     key = stock_key(stock, queue)
     row = recall(search.memo, key)
@@ -130,9 +158,10 @@ def endings(search: Search, stock: Stock, queue: Queue) -> tuple[Row, int]:
     row = remember(search.memo, key, levels * DEALER_TOTALS)
 
     seat, hand, can_double = front(queue)
-    action = chart_action(search, hand, can_double)
+    action = chart_action(search, seat, hand, can_double)
     if action == STAND:
-        _add(search, row, 1.0, endings(search, stock, rest(queue)), (seat, hand, 1))
+        onward = endings(search, turn_ends(search, stock, seat, hand), rest(queue))
+        _add(search, row, 1.0, onward, (seat, hand, 1))
         return row, levels
     stock = ready_to_draw(search, stock)
     for card in range(ACE, TEN + 1):
@@ -141,10 +170,13 @@ def endings(search: Search, stock: Stock, queue: Queue) -> tuple[Row, int]:
         new_hand, waiting, stake = add_card(hand, card), rest(queue), 0
         if action == DOUBLE:
             stake = DOUBLED_STAKE
-        elif chart_action(search, new_hand, False) == STAND:
+        elif chart_action(search, seat, new_hand, False) == STAND:
             stake = 1
         else:
             waiting = push(waiting, seat, new_hand, False)
-        onward = endings(search, seat_draws(stock, card), waiting)
+        after = seat_draws(stock, card, search.hands_return)
+        if stake > 0:
+            after = turn_ends(search, after, seat, new_hand)
+        onward = endings(search, after, waiting)
         _add(search, row, chance(stock, card), onward, (seat, new_hand, stake))
     return row, levels

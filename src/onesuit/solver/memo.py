@@ -10,7 +10,7 @@ import numpy as np
 
 from onesuit.compiling import Fixed, jitable, kernel
 
-Key: TypeAlias = tuple[int, int, int]
+Key: TypeAlias = tuple[int, int, int, int, int, int]
 Row: TypeAlias = int  # Where a position's numbers start in `Memo.numbers`.
 
 BUDGET = 1_000_000
@@ -23,9 +23,7 @@ _MOST_SLOTS = 1 << 21
 
 
 class Entry:
-    first: int
-    second: int
-    third: int
+    key: Annotated[list[int], Fixed(6)]
     row: Row
 
 
@@ -40,14 +38,20 @@ class Memo:
 
 
 @jitable
+def _key_of(entry: Entry) -> Key:
+    key = entry.key
+    return key[0], key[1], key[2], key[3], key[4], key[5]
+
+
+@jitable
 def _slot(memo: Memo, key: Key) -> int:
     """The slot that holds this key, or else the free one where it belongs."""
-    mixed = key[0] * 0x2545F4914F6CDD1D + key[1] * 0x1B03738712FAD5C9 + key[2]
+    mixed = key[0] * 0x2545F4914F6CDD1D + key[1] * 0x1B03738712FAD5C9 + key[2] * 0x369DEA0F31A53F85
+    mixed += key[3] * 0x27BB2EE687B0B0FD + key[4] * 0x14057B7EF767814F + key[5]
     mixed = (mixed ^ (mixed >> 31)) * 0x5851F42D4C957F2D
     slot = (mixed >> 40) & (memo.slot_count - 1)
     while memo.slots[slot] != 0:
-        entry = memo.entries[memo.slots[slot]]
-        if (entry.first, entry.second, entry.third) == key:
+        if _key_of(memo.entries[memo.slots[slot]]) == key:
             break
         slot = (slot + 1) & (memo.slot_count - 1)
     return slot
@@ -59,8 +63,7 @@ def _resize(memo: Memo, slot_count: int) -> None:
     for slot in range(slot_count):
         memo.slots[slot] = 0
     for place in range(1, memo.count + 1):
-        entry = memo.entries[place]
-        memo.slots[_slot(memo, (entry.first, entry.second, entry.third))] = place
+        memo.slots[_slot(memo, _key_of(memo.entries[place]))] = place
 
 
 @jitable
@@ -93,7 +96,8 @@ def remember(memo: Memo, key: Key, width: int) -> Row:
     memo.count += 1
     memo.slots[_slot(memo, key)] = memo.count
     entry = memo.entries[memo.count]
-    entry.first, entry.second, entry.third = key
+    for part in range(len(key)):
+        entry.key[part] = key[part]
     entry.row = memo.numbers_used
     memo.numbers_used += width
     for column in range(width):

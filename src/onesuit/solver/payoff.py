@@ -12,6 +12,7 @@ import numpy as np
 
 from onesuit.compiling import jitable, kernel
 from onesuit.game.cards import ACE, CARDS_IN_A_SUIT, ONE_SUIT, TEN, copies
+from onesuit.game.deal import MAX_SEATS
 from onesuit.game.grading import GRADES, WIDEST_GAPS
 from onesuit.game.hands import (
     BEST_TOTAL,
@@ -24,7 +25,6 @@ from onesuit.game.hands import (
     outcome,
 )
 from onesuit.game.round import DOUBLE, DOUBLED_STAKE, STAND
-from onesuit.game.rules import MAX_SEATS
 from onesuit.solver.later_seats import chart_action, is_watched
 from onesuit.solver.search import DEALER_TOTALS, LUCKS, RESULTS, Search
 
@@ -167,7 +167,7 @@ def _play_out(search: Search, seat: int, start: Hand) -> None:
         for hand in (hard, min(SOFT + hard + TEN, UNKNOWN_HAND - 1)):
             if reached[hand] == 0.0:
                 continue
-            action = chart_action(search, hand, hand == start)
+            action = chart_action(search, seat, hand, hand == start)
             if action == STAND:
                 _finish(search, seat, hand, 1, reached[hand])
                 continue

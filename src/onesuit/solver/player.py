@@ -17,7 +17,14 @@ from onesuit.game.hands import DEALER_STANDS, Hand, add_card, is_bust, outcome
 from onesuit.game.round import DOUBLE, DOUBLED_STAKE, HIT, STAND
 from onesuit.solver.later_seats import endings
 from onesuit.solver.memo import NOT_FOUND, recall, remember
-from onesuit.solver.search import DEALER_TOTALS, Scenario, Search, Value, first_stock, ready_to_draw
+from onesuit.solver.search import (
+    DEALER_TOTALS,
+    Search,
+    Value,
+    first_stock,
+    ready_to_draw,
+    turn_ends,
+)
 from onesuit.solver.stock import Stock, chance, seat_draws
 
 _NOTHING = Value(0.0, 0.0, 0.0, 0.0)
@@ -32,9 +39,9 @@ class Line(NamedTuple):
 
     hand: Hand
     length: int
-    from_this_pile: Cards
-    from_last_pile: Cards
-    from_pile_before: Cards
+    # By pile, the latest first. A hand can span this one, the discards, the finished hands and
+    # the face-up cards.
+    cards: tuple[Cards, Cards, Cards, Cards]
 
 
 @jitable
@@ -59,15 +66,15 @@ def _write(numbers: list[float], start: int, value: Value) -> None:
 
 
 @kernel
-def follow(search: Search, scenario: Scenario, length: int) -> tuple[float, Stock]:
+def follow(search: Search, scenario: int, length: int) -> tuple[float, Stock]:
     """The chance of this scenario together with my first cards, and the stock after them."""
-    weight, stock = scenario.weight, first_stock(search, scenario)
+    weight, stock = search.scenarios[scenario].weight, first_stock(search, scenario)
     for index in range(length):
         stock, card = ready_to_draw(search, stock), search.drawn[index]
         if copies(stock.pool, card) == 0:
             return 0.0, stock
         weight *= chance(stock, card)
-        stock = seat_draws(stock, card)
+        stock = seat_draws(stock, card, search.hands_return)
     return weight, stock
 
 
@@ -75,15 +82,15 @@ def follow(search: Search, scenario: Scenario, length: int) -> tuple[float, Stoc
 def _stop(search: Search, line: Line, stake: int) -> Value:
     """The value of taking no more cards."""
     value = _NOTHING
-    for index in range(search.scenario_count):
-        scenario = search.scenarios[index]
+    for scenario in range(search.scenario_count):
         weight, stock = follow(search, scenario, line.length)
         if weight == 0.0:
             continue
         if is_bust(line.hand) and not search.for_grade:  # Then the rest does not matter to me.
             value = _plus(value, weight, _read(search.payoff[DOUBLED_STAKE - stake, 0, 0], 0))
             continue
-        row, levels = endings(search, stock, scenario.queue)
+        stock = turn_ends(search, stock, search.seat, line.hand)
+        row, levels = endings(search, stock, search.scenarios[scenario].queue)
         for column in range(DEALER_TOTALS):
             result = DOUBLED_STAKE + stake * outcome(line.hand, DEALER_STANDS + column)
             for level in range(levels):
@@ -96,8 +103,8 @@ def _stop(search: Search, line: Line, stake: int) -> Value:
 def _next_cards(search: Search, line: Line) -> tuple[int, bool]:
     """The cards that can come next, a bit for each, and whether a reshuffle comes first."""
     possible, reshuffles = 0, False
-    for index in range(search.scenario_count):
-        weight, stock = follow(search, search.scenarios[index], line.length)
+    for scenario in range(search.scenario_count):
+        weight, stock = follow(search, scenario, line.length)
         if weight > 0.0:
             reshuffles = stock.left == 0
             pool = ready_to_draw(search, stock).pool
@@ -109,10 +116,9 @@ def _next_cards(search: Search, line: Line) -> tuple[int, bool]:
 @jitable
 def _take(search: Search, line: Line, card: int, reshuffles: bool) -> Line:
     search.drawn[line.length] = card
-    hand, length, this_pile, last_pile, pile_before = line
-    if reshuffles:
-        this_pile, last_pile, pile_before = 0, this_pile, last_pile
-    return Line(add_card(hand, card), length + 1, this_pile + one(card), last_pile, pile_before)
+    hand, length, cards = line
+    latest, earlier = (0, cards[:3]) if reshuffles else (cards[0], cards[1:])
+    return Line(add_card(hand, card), length + 1, (latest + one(card),) + earlier)
 
 
 @kernel
@@ -120,7 +126,7 @@ def _best(search: Search, line: Line) -> Value:
     """The value of a hand that has hit, with best play from here."""
     if is_bust(line.hand):
         return _stop(search, line, 1)
-    key = line.from_this_pile, line.from_last_pile, ~line.from_pile_before  # Never a stock's key.
+    key = line.cards + (-1, 0)  # Never a stock's key, whose queue is not negative.
     row = recall(search.memo, key)
     if row != NOT_FOUND:
         return _read(search.memo.numbers, row)
@@ -138,7 +144,7 @@ def _best(search: Search, line: Line) -> Value:
 @inlined
 def value_actions(search: Search) -> None:
     """Fill `search.values` with the value of standing, hitting and doubling now."""
-    start = Line(search.hand, 0, 0, 0, 0)
+    start = Line(search.hand, 0, (0, 0, 0, 0))
     hit = double = _NOTHING
     possible, reshuffles = _next_cards(search, start)
     for card in range(ACE, TEN + 1):

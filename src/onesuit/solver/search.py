@@ -8,12 +8,14 @@ from onesuit.compiling import Fixed, jitable
 from onesuit.game.belief import MAX_WORLDS
 from onesuit.game.cards import TEN, Cards
 from onesuit.game.charts import CELLS
+from onesuit.game.deal import MAX_SEATS
 from onesuit.game.grading import WIDEST_GAPS
 from onesuit.game.hands import BEST_TOTAL, DEALER_STANDS, UNKNOWN_HAND, Hand
+from onesuit.game.pile import is_cleared
 from onesuit.game.round import DOUBLED_STAKE
-from onesuit.game.rules import MAX_SEATS, House
+from onesuit.game.rules import House
 from onesuit.solver.memo import Memo
-from onesuit.solver.stock import Stock, refilled
+from onesuit.solver.stock import TAKEN, Returns, Stock, refilled, with_returns
 
 # The dealer ends on 17, 18, 19, 20, 21 or a bust, in this order.
 DEALER_TOTALS = BEST_TOTAL - DEALER_STANDS + 2
@@ -39,7 +41,8 @@ class Scenario:
     pool_size: int
     discards: Cards
     dealer: Hand
-    hole_in_pool: bool
+    hole: int  # As in `Stock`.
+    lying: Annotated[list[Cards], Fixed(MAX_SEATS)]  # This deck's cards in front of each seat.
     hands: Annotated[list[Hand], Fixed(MAX_SEATS)]  # The later seats' true hands, else empty.
     queue: int  # Those of them that can matter, as `later_seats.line_up` packs them.
 
@@ -73,7 +76,7 @@ class Search:
     up_card: int
     left: int
     leftovers_return: bool
-    chart: Annotated[list[int], Fixed(CELLS, np.int8)]  # How later seats play.
+    charts: Annotated[list[int], Fixed(MAX_SEATS * CELLS, np.int8)]  # Each seat's, in a row.
     scenario_count: int
     scenarios: Annotated[list[Scenario], Fixed(2 * MAX_WORLDS, Scenario)]
     for_grade: bool
@@ -87,6 +90,8 @@ class Search:
 
     # Working space.
     highest_hit: int  # The highest hard total on which a later seat takes a card.
+    finished_return: bool  # Whether the finished hands can become a pile in this round.
+    hands_return: bool  # Whether any seat's cards can, apart from all the face-up ones at once.
     caution: float  # Below 1, the search ignores the least likely ways to empty the pile.
     drawn: Annotated[list[int], Fixed(BEST_TOTAL)]  # The cards that I take on this line.
     memo: Memo
@@ -101,15 +106,27 @@ class Search:
 
 
 @jitable
-def first_stock(search: Search, scenario: Scenario) -> Stock:
-    return Stock(
-        scenario.pool,
-        scenario.pool_size,
-        search.left,
-        scenario.discards,
-        scenario.dealer,
-        scenario.hole_in_pool,
-    )
+def first_stock(search: Search, index: int) -> Stock:
+    """The stock of one of the scenarios, before I act."""
+    scenario, finished = search.scenarios[index], 0
+    for seat in range(search.seat if search.finished_return else 0):
+        finished += scenario.lying[seat]
+    returns = Returns(scenario.discards, finished, 0, index if search.hands_return else TAKEN)
+    pool, pool_size = scenario.pool, scenario.pool_size
+    return Stock(pool, pool_size, search.left, scenario.dealer, scenario.hole, returns)
+
+
+@jitable
+def turn_ends(search: Search, stock: Stock, seat: int, hand: Hand) -> Stock:
+    """The seat's cards join the finished hands or, if the dealer clears them, the discards."""
+    discards, finished, cards, dealt = stock.returns
+    if dealt != TAKEN:
+        cards += search.scenarios[dealt].lying[seat]
+    if is_cleared(search.house, hand):
+        discards += cards
+    elif search.finished_return:
+        finished += cards
+    return with_returns(stock, Returns(discards, finished, 0, dealt))
 
 
 @jitable

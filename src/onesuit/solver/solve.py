@@ -2,19 +2,25 @@
 
 import threading
 from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
 
 from onesuit.compiling import allocate, fill
-from onesuit.game.belief import HOLE, MAX_WORLDS, NOBODY, Belief
-from onesuit.game.cards import UNKNOWN_CARD, size, spread
-from onesuit.game.charts import Chart
+from onesuit.game.belief import MAX_WORLDS, Belief
+from onesuit.game.cards import size, spread
+from onesuit.game.charts import SeatCharts
+from onesuit.game.deal import HOLE, MAX_SEATS
 from onesuit.game.hands import EMPTY_HAND, hand_of
 from onesuit.game.observation import Observation
-from onesuit.game.pile import seen_discards
+from onesuit.game.pile import NEW_DECK, seen_discards
 from onesuit.game.round import ACTIONS
-from onesuit.game.rules import MAX_SEATS, house_of
+from onesuit.game.rules import house_of
 from onesuit.solver.decide import decide
 from onesuit.solver.later_seats import most_cards
 from onesuit.solver.search import Search, Value
+from onesuit.solver.stock import IN_THE_POOL
 
 # The tries of a search that overruns its budget: at most this many worlds.
 _WORLDS = (MAX_WORLDS, 250, 60, 1)
@@ -31,7 +37,7 @@ class Solution:
     exact: bool
 
 
-def solve(seen: Observation, later_seats: Chart, edge: float | None = None) -> Solution:
+def solve(seen: Observation, later_seats: SeatCharts, edge: float | None = None) -> Solution:
     """Maximise this round's points or, given my `Standings.edge`, the expected grade."""
     question = later_seats, edge
     if question not in seen._solutions:
@@ -40,7 +46,9 @@ def solve(seen: Observation, later_seats: Chart, edge: float | None = None) -> S
     return solution
 
 
-def search_afresh(seen: Observation, later_seats: Chart, edge: float | None = None) -> Solution:
+def search_afresh(
+    seen: Observation, later_seats: SeatCharts, edge: float | None = None
+) -> Solution:
     """It leaves its working in `thread_search`."""
     search = thread_search()
     _pose(search, seen, later_seats, edge)
@@ -51,7 +59,7 @@ def search_afresh(seen: Observation, later_seats: Chart, edge: float | None = No
         action = decide(search)
         if not search.memo.full:
             return _read(search, seen, action, belief.complete and seen._counted)
-    return search_afresh(seen._roughly(), later_seats)  # A single scenario, which always fits.
+    return search_afresh(seen._roughly(), later_seats, edge)  # One scenario, which always fits.
 
 
 def thread_search() -> Search:
@@ -62,17 +70,22 @@ def thread_search() -> Search:
     return search
 
 
-def _pose(search: Search, seen: Observation, later_seats: Chart, edge: float | None) -> None:
+def _pose(search: Search, seen: Observation, later_seats: SeatCharts, edge: float | None) -> None:
     fill(search.house, house_of(seen.rules))
     search.seat, search.hand, search.can_double = seen.seat - 1, seen._hand, seen.can_double
     search.up_card, search.left, search.for_grade = seen.up_card, seen.pile, edge is not None
-    search.chart[:] = later_seats
+    search.charts[:] = _in_a_row(later_seats)
     if edge is not None:
         standings, seats = search.standings, len(seen.hands)
         standings.rounds_left, standings.edge = seen.rounds_left, edge
         standings.hands[:] = [*map(hand_of, seen.hands), *[EMPTY_HAND] * (MAX_SEATS - seats)]
         standings.leads[:seats] = [score - seen.scores[seen.seat - 1] for score in seen.scores]
         standings.stakes[:seats] = seen.stakes
+
+
+@lru_cache
+def _in_a_row(charts: SeatCharts) -> NDArray[np.int8]:
+    return np.array(charts, np.int8).ravel()
 
 
 def _pinned(search: Search, seen: Observation) -> Belief:
@@ -83,8 +96,11 @@ def _pinned(search: Search, seen: Observation) -> Belief:
     if unseen_cards == (HOLE in belief.pooled) or not _may_run_out(seen):
         return belief
     search.leftovers_return = search.house.reuses_discards and unseen_cards > len(belief.pooled)
-    owners = [owner for owner in belief.pooled if owner != NOBODY or search.leftovers_return]
-    return belief.pinning(pile.unseen, owners)
+    waiting = range(seen.seat, MAX_SEATS)
+    all_matter = search.leftovers_return or search.house.shortfall != NEW_DECK
+    belief = belief.moving(range(1, seen.seat - 1), 0)  # Finished seats share one fate from here.
+    places = [at for at in belief.pooled if all_matter or at == HOLE or at in waiting]
+    return belief.pinning(pile.unseen, places, waiting)
 
 
 def _may_run_out(seen: Observation) -> bool:
@@ -101,12 +117,13 @@ def _list_scenarios(search: Search, seen: Observation, belief: Belief) -> None:
         scenario.pool = pool = world.pool(seen._pile.unseen)
         scenario.pool_size = size(pool)
         scenario.discards = discards + world.discarded
-        scenario.hole_in_pool = world.hole == UNKNOWN_CARD
+        scenario.hole = IN_THE_POOL if HOLE in belief.pooled else world.hole
+        scenario.lying[:] = [seen._pile.face_up[at] + world.lying[at] for at in range(MAX_SEATS)]
         scenario.dealer = hand_of(card for card in (seen.up_card, world.hole) if card)
         hands = [EMPTY_HAND] * MAX_SEATS
         for seat in range(seen.seat, len(seen.hands)):
             if seat not in belief.pooled:  # If it is, the pile cannot run out.
-                hands[seat] = hand_of([*filter(None, seen.hands[seat]), *spread(world.seats[seat])])
+                hands[seat] = hand_of([*filter(None, seen.hands[seat]), *spread(world.held[seat])])
         scenario.hands[:] = hands
 
 

@@ -1,16 +1,29 @@
-"""The cards that are still to come, and how drawing changes them."""
+"""The cards that are still to come, and how play changes them."""
 
 from typing import NamedTuple
 
 from onesuit.compiling import jitable
-from onesuit.game.cards import Cards, copies, lowest, one, size
+from onesuit.game.cards import UNKNOWN_CARD, Cards, copies, one, size
 from onesuit.game.hands import Hand, add_card
-from onesuit.game.pile import takes_discards
+from onesuit.game.pile import DISCARDS, FACE_UP, FINISHED, deduce_hole, next_pile
 from onesuit.game.rules import House
+from onesuit.solver.memo import Key
+
+IN_THE_POOL = -1  # As `Stock.hole`: it is face down, and counting has not given it away.
+TAKEN = -1  # As `Returns.dealt`: a refill has taken those cards, or they cannot matter.
+
+
+class Returns(NamedTuple):
+    """The cards that can come back as a later pile."""
+
+    discards: Cards
+    finished: Cards  # Those that lie in front of the seats whose turn is over.
+    drawn: Cards  # Those that the seat on turn has taken.
+    dealt: int  # The scenario that says which other cards lie in front of each seat, or `TAKEN`.
 
 
 class Stock(NamedTuple):
-    """The pile, the pile after it, and the dealer's hand.
+    """The pile, the piles after it, and the dealer's hand.
 
     The pool is the pile plus the cards that were dealt from it unseen. Any of its cards is
     as likely as any other to come next, so the hole card can wait in it until it is shown.
@@ -19,9 +32,9 @@ class Stock(NamedTuple):
     pool: Cards
     pool_size: int
     left: int  # How many can be drawn before the pile is empty.
-    discards: Cards
-    dealer: Hand
-    hole_in_pool: bool
+    dealer: Hand  # With the hole card, if that is known.
+    hole: int  # The face-down card, `IN_THE_POOL`, or `UNKNOWN_CARD` if there is none.
+    returns: Returns
 
 
 @jitable
@@ -30,17 +43,32 @@ def chance(stock: Stock, card: int) -> float:
 
 
 @jitable
-def seat_draws(stock: Stock, card: int) -> Stock:
-    pool, pool_size, left, discards, dealer, hole_in_pool = stock
-    return Stock(pool - one(card), pool_size - 1, left - 1, discards, dealer, hole_in_pool)
+def with_returns(stock: Stock, returns: Returns) -> Stock:
+    return Stock(stock.pool, stock.pool_size, stock.left, stock.dealer, stock.hole, returns)
+
+
+@jitable
+def seat_draws(stock: Stock, card: int, may_return: bool) -> Stock:
+    pool, pool_size, left, dealer, hole, (discards, finished, drawn, dealt) = stock
+    returns = Returns(discards, finished, drawn + one(card) * may_return, dealt)
+    return Stock(pool - one(card), pool_size - 1, left - 1, dealer, hole, returns)
+
+
+@jitable
+def dealers_turn(stock: Stock) -> Stock:
+    """A known hole card is turned up. One in the pool is shown by `dealer_gets`."""
+    pool, pool_size, left, dealer, hole, (discards, finished, _, _) = stock
+    returns = Returns(discards, finished, 0, TAKEN)
+    return Stock(pool, pool_size, left, dealer, min(hole, UNKNOWN_CARD), returns)
 
 
 @jitable
 def dealer_gets(stock: Stock, card: int) -> Stock:
     """The dealer shows this hole card or, if that is known, draws this card."""
-    pool, pool_size, left, discards, dealer, hole_in_pool = stock
-    left -= not hole_in_pool
-    return Stock(pool - one(card), pool_size - 1, left, discards, add_card(dealer, card), False)
+    pool, pool_size, left, dealer, hole, returns = stock
+    left -= hole != IN_THE_POOL
+    hand = add_card(dealer, card)
+    return Stock(pool - one(card), pool_size - 1, left, hand, UNKNOWN_CARD, returns)
 
 
 @jitable
@@ -52,15 +80,26 @@ def refilled(stock: Stock, house: House, leftovers_return: bool) -> Stock:
     """
     if stock.left > 0:
         return stock
-    if stock.hole_in_pool:
-        stock = dealer_gets(stock, lowest(stock.pool))
-    discards = stock.discards + (stock.pool if leftovers_return else 0)
-    pile = discards if takes_discards(house, discards) else house.deck
-    return Stock(pile, size(pile), size(pile), 0, stock.dealer, False)
+    leftovers, _, _, dealer, hole, (discards, finished, drawn, dealt) = stock
+    if hole == IN_THE_POOL:
+        hole = deduce_hole(leftovers)
+        dealer = add_card(dealer, hole)
+    elif leftovers_return:
+        discards += leftovers
+    source = next_pile(house, discards > 0, finished > 0)
+    if source == DISCARDS:
+        pile, returns = discards, Returns(0, finished, drawn, dealt)
+    elif source == FINISHED:
+        pile, returns = finished, Returns(0, 0, drawn, dealt)
+    else:  # With no pile and no discards, the face-up cards are the deck but for the hole card.
+        face_down = one(hole) if source == FACE_UP and hole != UNKNOWN_CARD else 0
+        pile, returns = house.deck - face_down, Returns(0, 0, 0, TAKEN)
+    return Stock(pile, size(pile), size(pile), dealer, hole, returns)
 
 
 @jitable
-def stock_key(stock: Stock, queue: int) -> tuple[int, int, int]:
+def stock_key(stock: Stock, queue: int) -> Key:
     """The memo's key for this stock with these later seats."""
-    small_fields = (stock.left * 64 + stock.dealer) * 2 + stock.hole_in_pool
-    return stock.pool, stock.discards, (queue << 16) + small_fields
+    discards, finished, drawn, dealt = stock.returns
+    small = (((dealt - TAKEN) * 512 + stock.left) * 64 + stock.dealer) * 16 + stock.hole
+    return stock.pool, discards, finished, drawn, queue, small

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+from onesuit.compiling import kernel
 from onesuit.game.cards import RANKS
-from onesuit.game.charts import Chart
+from onesuit.game.charts import SeatCharts
 from onesuit.game.observation import Observation
 from onesuit.solver.later_seats import endings
+from onesuit.solver.memo import Row
 from onesuit.solver.player import follow
-from onesuit.solver.search import DEALER_TOTALS, Search, Value
+from onesuit.solver.search import DEALER_TOTALS, Search, Value, turn_ends
 from onesuit.solver.solve import Solution, search_afresh, thread_search
 
 
@@ -19,7 +21,7 @@ class Working(Solution):
     dealer_totals: list[float]  # The chance of 17 to 21 and of a bust, if I stand.
 
 
-def work_out(seen: Observation, later_seats: Chart) -> Working:
+def work_out(seen: Observation, later_seats: SeatCharts) -> Working:
     solution, search = search_afresh(seen, later_seats), thread_search()
     met_reshuffle, next_card = bool(search.met_reshuffle), _next_card(search)
     after_card = {
@@ -43,16 +45,23 @@ def _next_card(search: Search) -> dict[int, float]:
     chances = {}
     for card in RANKS:
         search.drawn[0] = card
-        scenarios = search.scenarios[: search.scenario_count]
+        scenarios = range(search.scenario_count)
         chances[card] = sum(follow(search, scenario, 1)[0] for scenario in scenarios)
     return {card: chance for card, chance in chances.items() if chance > 0}
 
 
+@kernel
+def _endings_if_i_stand(search: Search, scenario: int) -> tuple[float, Row, int]:
+    weight, stock = follow(search, scenario, 0)
+    stock = turn_ends(search, stock, search.seat, search.hand)
+    row, levels = endings(search, stock, search.scenarios[scenario].queue)
+    return weight, row, levels
+
+
 def _dealer_totals(search: Search) -> list[float]:
     totals = [0.0] * DEALER_TOTALS
-    for scenario in search.scenarios[: search.scenario_count]:
-        weight, stock = follow(search, scenario, 0)
-        row, levels = endings(search, stock, scenario.queue)
+    for scenario in range(search.scenario_count):
+        weight, row, levels = _endings_if_i_stand(search, scenario)
         for place in range(levels * DEALER_TOTALS):
             totals[place % DEALER_TOTALS] += weight * float(search.memo.numbers[row + place])
     return totals

@@ -1,5 +1,6 @@
 """A game as a list of tokens. Undo, editing and resuming are all a replay of that list."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -19,6 +20,12 @@ class Log:
         self.round_starts = [0]
         self.state = State.start(rules)
         self._checkpoints = [self.state]  # The state at each of `round_starts`.
+        self._log_chances = [0.0]  # Of the cards before each token, and of all of them.
+
+    @property
+    def log_chance(self) -> float:
+        """The logarithm of the chance that the rules give to the cards so far."""
+        return self._log_chances[-1]
 
     def extend(self, tokens: Sequence[Token]) -> None:
         """Take all the tokens, or none."""
@@ -27,19 +34,27 @@ class Log:
             self.cut(length)
             raise refusal
 
-    def take_while_possible(self, tokens: Sequence[Token]) -> TranscriptError | None:
-        """Take tokens up to the first that is refused, and return that refusal."""
+    def take_while_possible(
+        self, tokens: Sequence[Token], budget: float = math.inf
+    ) -> TranscriptError | None:
+        """Take tokens up to the first that is refused, and return that refusal.
+
+        It also stops once their `State.work` comes to more than `budget`.
+        """
         check_length(len(self.tokens) + len(tokens))
         state = self.state.copy()
         for token in tokens:
+            if (budget := budget - state.work) < 0:
+                break
             last = state.last
             try:
-                state.apply(token)
+                chance = state.apply(token)
             except TranscriptError as refusal:
                 refusal._index = len(self.tokens)
                 self.state = self.state_before(len(self.tokens))
                 return refusal
             self.tokens.append(token)
+            self._log_chances.append(self.log_chance + math.log(chance))
             if state.last is not last:
                 self.round_starts.append(len(self.tokens))
                 self._checkpoints.append(state.copy())
@@ -52,6 +67,7 @@ class Log:
             self.state = self.state_before(length)
             kept = bisect_right(self.round_starts, length)
             del self.tokens[length:], self.round_starts[kept:], self._checkpoints[kept:]
+            del self._log_chances[length + 1 :]
 
     def state_before(self, index: int) -> State:
         at = bisect_right(self.round_starts, index) - 1

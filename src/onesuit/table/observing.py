@@ -1,11 +1,10 @@
 """From the table's state to what the seat on turn is told."""
 
-from copy import copy
-
 from onesuit.errors import NoDecisionError
 from onesuit.game.cards import UNKNOWN_CARD
+from onesuit.game.deal import DEALER
 from onesuit.game.observation import Observation
-from onesuit.game.round import CHOICE, DEALER
+from onesuit.game.round import CHOICE
 from onesuit.table.state import State
 
 
@@ -29,7 +28,7 @@ def observe(state: State, rounds: int) -> Observation:
         up_card=hands[DEALER][0],
         scores=state.scores[: state.rules.seats],
         rounds_left=max(0, rounds - state.rounds_played - 1),
-        _pile=copy(state.tally.pile),
+        _pile=state.tally.pile.copy(),
         _belief=state.tally.belief,
         _others_keyed=state.only is None,
     )

@@ -7,15 +7,16 @@ This ranks suggestions only. The solver never takes choices as evidence.
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
 from onesuit.errors import TranscriptError
 from onesuit.game.cards import RANKS, UNKNOWN_CARD, card_name
 from onesuit.game.charts import CHARTS, cell
+from onesuit.game.deal import DEALER
 from onesuit.game.hands import DEALER_STANDS, UNKNOWN_HAND, hard_total, total
-from onesuit.game.round import CHOICE, DEALER, DEALING, HIT, STAND
+from onesuit.game.round import CHOICE, DEALING, HIT, STAND
 from onesuit.table import wording
 from onesuit.table.log import Log
 from onesuit.table.state import State
@@ -177,4 +178,4 @@ def _chance_of_choice(state: State, action: int) -> float:
 
 
 def _summary(state: State) -> Hashable:
-    return state.hands, state.scores, state.round.phase, astuple(state.tally.pile)
+    return state.hands, state.scores, state.round.phase, repr(state.tally.pile)

@@ -1,7 +1,7 @@
 """A saved game: a transcript whose opening comments carry the rules.
 
-# onesuit game version=1
-# seats=2 suits=1 reshuffle=discards cut=0 deal=round-robin hit-soft-17=no
+# onesuit game version=2
+# seats=2 suits=1 reshuffle=discards cut=0 deal=round-robin hit-soft-17=no dealer-first=no ...
 # seat=1 rounds=20 agent=grade opponents=basic
 # revision=10
 2 T 9 3 T 4 T s s T
@@ -9,19 +9,19 @@
 
 import contextlib
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote, unquote
 
 from onesuit.errors import FileError, InvalidTokenError, OnesuitError
-from onesuit.files.settings import as_pairs, check_version, from_pairs, read_setting
+from onesuit.files.settings import KEEPS_CASE, as_pairs, check_version, from_pairs, read_setting
 from onesuit.files.sheets import at_line
 from onesuit.files.storage import read_text
 from onesuit.game.rules import CLASS_ROUNDS, Rules, check_rounds, check_seat
 from onesuit.table.log import Log
 from onesuit.table.tokens import MAX_CHARACTERS, Token, parse_lines
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = MAX_CHARACTERS
 
 _MARKER = re.compile(r"#[\s,;]*onesuit[\s,;]+game[\s,;]+version\s*=", re.IGNORECASE)
@@ -34,12 +34,17 @@ class Setup:
     rules: Rules = field(default_factory=Rules)
     seat: int = 1
     rounds: int = CLASS_ROUNDS
-    agent: str = "grade"
-    opponents: str = "basic"
+    agent: str = field(default="grade", metadata=KEEPS_CASE)
+    opponents: tuple[str, ...] = ("basic",)  # One for all, or one for each seat.
 
     def __post_init__(self) -> None:
         check_seat(Rules(), self.seat)  # A token may still add seats.
         check_rounds(self.rounds)
+
+    def opponents_at(self, seats: int) -> tuple[str, ...]:
+        """For a table that may have grown or shrunk since they were named."""
+        listed = (self.opponents + ("basic",) * seats)[:seats]
+        return self.opponents if len(self.opponents) == 1 else listed
 
 
 @dataclass
@@ -121,8 +126,7 @@ def _read_header(path: Path, game: SavedGame, header: str) -> None:
     try:
         if twice := next((name for name, value in found if pairs[name] != value), None):
             raise OnesuitError(f"the setting {twice} is given twice.")
-        setup = from_pairs(Setup(), pairs)
-        game.setup = replace(setup, agent=pairs["agent"], opponents=pairs["opponents"])
+        game.setup = from_pairs(Setup(), pairs)
         game.revision = read_setting({"revision": "0", **pairs}, "revision", int)
     except OnesuitError as error:
         raise FileError(f"{path}, in its header: {error}") from None

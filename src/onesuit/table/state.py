@@ -1,19 +1,21 @@
 """The game as it stands after some tokens, and what each further token does to it."""
 
-from copy import copy
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from onesuit.errors import IllegalActionError, ImpossibleCardError, OnesuitError, require_range
 from onesuit.game import round as rounds
-from onesuit.game.belief import HOLE, NOBODY
 from onesuit.game.cards import UNKNOWN_CARD
+from onesuit.game.deal import DEALER, HOLE, MAX_SEATS
 from onesuit.game.grading import gap
 from onesuit.game.hands import BEST_TOTAL
-from onesuit.game.round import CHOICE, DEALER, DEALING, DOUBLE, HOLE_CARD, OVER, Round
-from onesuit.game.rules import MAX_ROUNDS, MAX_SEATS, Rules, check_seat, house_of
+from onesuit.game.pile import is_cleared, is_past_cut
+from onesuit.game.round import CHOICE, DEALING, DOUBLE, HOLE_CARD, OVER, Round
+from onesuit.game.rules import MAX_ROUNDS, House, Rules, check_seat, house_of
 from onesuit.table import wording
-from onesuit.table.tally import Sighting, Tally
+from onesuit.table.tally import BURNED, Sighting, Tally, Turn
 from onesuit.table.tokens import Kind, Token
 
 Hands = tuple[tuple[Token, ...], ...]  # By seat from 0, and then the dealer's.
@@ -44,6 +46,9 @@ class State:
     sitting_out: frozenset[int] = frozenset()
     only: int | None = None  # The one seat whose cards are keyed.
     counted: bool = True
+    garbled: bool = False  # This round's own cards do not fit one deck, so no shuffle can help.
+    cut_is_due: bool = False  # The cut is looked at when the next deal's first card comes.
+    hole_took_a_shuffle: bool = False  # The latest token ended a deal whose hole card needed one.
     last: Result | None = None
 
     @classmethod
@@ -53,20 +58,39 @@ class State:
         return state
 
     def copy(self) -> "State":
-        twin = copy(self)
-        twin.tally = self.tally.copy()
-        twin.round = replace(self.round, hands=self.round.hands[:], stakes=self.round.stakes[:])
+        twin = State(*_fields_of(self))
+        twin.tally, twin.round = self.tally.copy(), self.round.copy()
+        return twin
+
+    def upcoming(self) -> "State":
+        """The state as the next card finds it: after any cut, hole card and refill before it."""
+        twin = self.copy()
+        if twin.round.phase != HOLE_CARD:
+            twin._make_ready()
         return twin
 
     @property
     def between_rounds(self) -> bool:
-        return self.round.dealt == 0
+        return not any(self.hands)
+
+    @property
+    def work(self) -> int:
+        """About what the next token costs, where 1 is a token with every card seen."""
+        belief = self.tally.belief
+        splits = len(belief.pooled) > 1 and self.tally.pile.left < 2  # A reshuffle may pin them.
+        return len(belief.worlds) * (1 + (splits << min(2 * len(belief.pooled), 11)))
+
+    @property
+    def deal(self) -> list[int]:
+        """Who gets each face-up card of this round's deal."""
+        house = self.tally.house
+        return [self._owner(at) for at in house.deal[: house.deal_length] if at != HOLE]
 
     @property
     def due(self) -> int:
-        """Who the next card goes to: a seat, from 0, or `DEALER`."""
+        """Who the next face-up card goes to: a seat, from 0, or `DEALER`."""
         place = rounds.receiver(self.round, self.tally.house)
-        return DEALER if place == DEALER else self.playing[place]
+        return self._owner(self.tally.house.deal[self.round.dealt + 1] if place == HOLE else place)
 
     @property
     def stakes(self) -> tuple[int, ...]:
@@ -90,15 +114,16 @@ class State:
 
     def apply(self, token: Token) -> float:
         """Take one token. Returns the chance that a seen card had, and otherwise 1."""
+        just_shuffled, self.hole_took_a_shuffle = self.hole_took_a_shuffle, False
         if token.kind == Kind.CARD:
             return self._card(token)
         if token.kind == Kind.BURN:
-            return self._burn(token.number)
+            self._apply_cut()
+            return self._draw(token.number, BURNED)
         if token.kind == Kind.ACTION:
             self._act(token.number)
         elif token.kind == Kind.SHUFFLE:
-            self.tally.reshuffle(whole_deck=not self.tally.house.reuses_discards)
-            self.counted = not self._others_unkeyed()
+            self._shuffle(just_shuffled)
         elif token.kind == Kind.NEXT:
             if self.between_rounds:
                 raise IllegalActionError("There is no round to end: no card has been dealt.")
@@ -110,67 +135,103 @@ class State:
                 raise IllegalActionError(f"{token.text}: {error}") from None
         return 1.0
 
+    def _owner(self, place: int) -> int:
+        """From a place in `round`, which skips the seats that sit out, to one at the table."""
+        return DEALER if place == DEALER else self.playing[place]
+
+    @property
+    def _turn(self) -> Turn:
+        return (
+            Turn() if self.round.phase == DEALING else Turn(self.due, range(self.due + 1, DEALER))
+        )
+
     def _card(self, token: Token) -> float:
-        place, card, phase = self.due, token.number, self.round.phase
+        place, card, turn = self.due, token.number, self.round.turn
         if len(self.hands[place]) > BEST_TOTAL:
             raise IllegalActionError(wording.too_many_cards(place))
-        if phase == HOLE_CARD:
-            chance = 1.0 if card == UNKNOWN_CARD else self._show_hole(card)
-        elif card == UNKNOWN_CARD:
-            chance = 1.0
-            self.tally.refill()
-            self.tally.miss(place if phase == DEALING and place != DEALER else NOBODY)
+        if self.round.phase == HOLE_CARD:
+            chance = self._show_hole(card)
         else:
-            chance = self._check_drawn(card)
-            self.tally.see(self._sighting(card, place))
+            self._make_ready()
+            chance = self._draw(card, place)
         self.hands = (*self.hands[:place], (*self.hands[place], token), *self.hands[place + 1 :])
-        rounds.give_card(self.round, self.tally.house, card)
-        if phase == DEALING and self.round.phase == CHOICE:
-            self.tally.refill()
-            self.tally.miss(HOLE)
-        elif self.round.phase == OVER:
+        house = self.tally.house
+        rounds.give_card(self.round, house, card)
+        if self.round.phase == OVER:
             self._end_round()
-        elif phase != DEALING and self.due != place:
-            self.tally.belief = self.tally.belief.after_turn(place)
+        elif self.round.dealt == house.deal_length - 1 and rounds.hole_is_next(self.round, house):
+            self.hole_took_a_shuffle = self.tally.pile.left == 0
+            self._deal_hole()
+        elif place != DEALER and is_cleared(house, self.round.hands[turn]):
+            self.tally.clear_bust(place, self._turn)
         return chance
 
-    def _burn(self, card: int) -> float:
-        self.tally.refill()
-        chance = 1.0 if card == UNKNOWN_CARD else self._check_drawn(card)
-        self.tally.burn(Sighting(card, self.rounds_played + 1, "burned"))
+    def _make_ready(self) -> None:
+        """The hole card has no token, so it counts as dealt just before the next face-up card."""
+        if self.round.phase == DEALING:
+            self._apply_cut()
+            if rounds.hole_is_next(self.round, self.tally.house):
+                self._deal_hole()
+        if self.tally.pile.left == 0:
+            self.tally.make_ready(self._turn)
+
+    def _apply_cut(self) -> None:
+        house, due, self.cut_is_due = self.tally.house, self.cut_is_due, False
+        if due and (is_past_cut(self.tally.pile, house) or house.cut == house.deck_size):
+            self.tally = Tally.of_full_deck(house)
+            self.counted |= house.cut == house.deck_size and not self._others_unkeyed()
+
+    def _deal_hole(self) -> None:
+        self._draw(UNKNOWN_CARD, HOLE)
+        rounds.give_hole(self.round, self.tally.house)
+
+    def _draw(self, card: int, place: int) -> float:
+        if self.tally.pile.left == 0:
+            self.tally.make_ready(self._turn)
+        chance = 1.0 if card == UNKNOWN_CARD else self.tally.chance(card) or self._force(card)
+        self.tally.deal(Sighting(card, self.rounds_played + 1, place))
         return chance
 
-    def _check_drawn(self, card: int) -> float:
-        """The card's chance. Without a count to hold it against, it is from a new deck."""
-        self.tally.refill()
-        if (chance := self.tally.chance(card)) > 0:
-            return chance
+    def _force(self, card: int) -> float:
+        """Without a count to hold it against, a card is from the discards or from a new deck."""
         if self.counted and not self.tally.may_have_dropped(card, is_hole=False):
             raise ImpossibleCardError(wording.impossible_card(self.tally, card))
-        self.counted = False
-        self.tally.reshuffle(whole_deck=True)
+        self._lose_count()
+        if self.tally.chance(card) == 0:
+            self._lose_count(garbled=True)
         return self.tally.chance(card)
 
     def _show_hole(self, card: int) -> float:
-        if chance := self.tally.hole_odds().get(card):
-            self.tally.show_hole(self._sighting(card, DEALER))
-            return chance
-        if self.counted and not self.tally.may_have_dropped(card, is_hole=True):
-            raise ImpossibleCardError(wording.impossible_hole(self.tally, card))
-        self.counted = False
-        return 1.0
+        chance = 1.0 if card == UNKNOWN_CARD else self.tally.hole_odds().get(card)
+        if chance is None:
+            if self.counted and not self.tally.may_have_dropped(card, is_hole=True):
+                raise ImpossibleCardError(wording.impossible_hole(self.tally, card))
+            self._lose_count()
+            if card not in self.tally.hole_odds():
+                self._lose_count(garbled=True)
+            chance = self.tally.hole_odds()[card]
+        self.tally.show_hole(Sighting(card, self.rounds_played + 1, DEALER))
+        return chance
 
-    def _sighting(self, card: int, place: int) -> Sighting:
-        return Sighting(card, self.rounds_played + 1, wording.who(place))
+    def _shuffle(self, for_the_hole_card: bool) -> None:
+        """A shuffle of an empty pile may be keyed on either side of the hole card's dealing."""
+        self._apply_cut()
+        tally = self.tally
+        if not self.counted:
+            self._lose_count()
+            fits = not (self.garbled and tally.house.reuses_discards)
+            self.counted = fits and not self._others_unkeyed()
+        elif not for_the_hole_card:
+            last_card = tally.pile.left == 1 and not self.between_rounds
+            if last_card and rounds.hole_is_next(self.round, tally.house):
+                self._deal_hole()
+            tally.shuffle_early(self._turn)
 
     def _act(self, action: int) -> None:
-        seat = self.due
         if self.round.phase != CHOICE or action >= rounds.legal_actions(self.round.can_double):
             late_double = self.round.phase == CHOICE and action == DOUBLE
             raise IllegalActionError(wording.illegal_action(action, self.prompt, late_double))
         rounds.choose(self.round, action)
-        if self.due != seat:
-            self.tally.belief = self.tally.belief.after_turn(seat)
 
     def _end_round(self) -> None:
         points: list[int | None] = [None] * MAX_SEATS
@@ -184,7 +245,7 @@ class State:
         self.scores = tuple(old + (new or 0) for old, new in zip(self.scores, points, strict=True))
         self.unsettled = tuple(unsettled)
         self.rounds_played += 1
-        self.hands = _NO_CARDS
+        self.hands, self.garbled, self.cut_is_due = _NO_CARDS, False, True
         self.tally.end_round()
         if not self.counted:
             self.tally = Tally.of_full_deck(self.tally.house)
@@ -195,13 +256,14 @@ class State:
 
     def _seat_players(self) -> None:
         """Make ready for the next deal."""
-        house = house_of(self.next_rules)
+        self.playing = self._next_players()
+        house = _house_for(self.next_rules, len(self.playing))
+        self.cut_is_due |= house.cut != self.tally.house.cut
         if house.deck != self.tally.house.deck:
             self.tally, self.counted = Tally.of_full_deck(house), False
         self.rules, self.tally.house = self.next_rules, house
-        self.counted |= house.cut == house.deck_size
         self.counted &= not self._others_unkeyed()
-        self.playing = self._next_players()
+        self.cut_is_due |= not self.counted
         rounds.start_round(self.round, len(self.playing))
 
     def _next_players(self) -> tuple[int, ...]:
@@ -221,6 +283,11 @@ class State:
                 self.rounds_played = token.number - 1
             case Kind.LOST:
                 self._lose_count()
+            case Kind.GATHER:
+                if not token.value:
+                    check_seat(self.rules, token.number)
+                for place in {"dealer": [DEALER], "all": range(HOLE)}.get(str(token.value), [seat]):
+                    self.tally.gather(place, self._turn)
             case Kind.OUT:
                 self.sitting_out |= {seat}
             case Kind.IN:
@@ -236,19 +303,17 @@ class State:
         if self.between_rounds:
             self._seat_players()
 
-    def _lose_count(self) -> None:
-        """Start from a full deck, less this round's cards. A shuffle then makes the count true."""
-        self.counted = False
-        self.tally = Tally.of_full_deck(self.tally.house)
-        for place, cards in enumerate(self.hands):
-            for token in cards:
-                if token.number == UNKNOWN_CARD:
-                    self.tally.refill()
-                    waits = place != DEALER and (self.round.phase == DEALING or place >= self.due)
-                    self.tally.miss(place if waits else NOBODY)
-                else:
-                    self._check_drawn(token.number)
-                    self.tally.see(self._sighting(token.number, place))
-        if DEALING < self.round.phase <= HOLE_CARD:
-            self.tally.refill()
-            self.tally.miss(HOLE)
+    def _lose_count(self, garbled: bool = False) -> None:
+        """Forget all but this round's cards. A shuffle then makes the count true."""
+        self.counted, self.garbled = False, self.garbled or garbled
+        missed = sum(token.number == UNKNOWN_CARD for cards in self.hands for token in cards)
+        whole_deck = garbled or not self.tally.house.reuses_discards
+        self.tally.forget(whole_deck, self.round.hole_is_down, missed)
+
+
+_fields_of = attrgetter(*State.__dataclass_fields__)
+
+
+@lru_cache
+def _house_for(rules: Rules, playing: int) -> House:
+    return house_of(replace(rules, seats=playing))

@@ -2,6 +2,7 @@
 
 from onesuit.errors import ImpossibleCardError, InvalidTokenError, OnesuitError, TranscriptError
 from onesuit.game.cards import UNKNOWN_CARD, card_name, copies
+from onesuit.game.deal import DEALER
 from onesuit.game.hands import hand_of, is_bust
 from onesuit.game.observation import Observation
 from onesuit.game.rules import CLASS_ROUNDS, Rules, check_rounds, house_of
@@ -35,15 +36,11 @@ class Table:
         if is_bust(hand_of(token.number for token in mine)):
             raise OnesuitError(f"The hand {hand} has bust, so there is nothing to decide.")
         _check_in_deck(rules, [token.number for token in mine + dealers + discards])
-        up_at = 2 if rules.deal == "pairs" else 1
         table = cls(rules)
-        table._log.extend(
-            [parse_token(f"out={seat}") for seat in range(2, rules.seats + 1)]
-            + [parse_token(f"burn={token.text}") for token in discards]
-            + mine[:up_at]
-            + dealers
-            + mine[up_at:]
-        )
+        table._log.extend([parse_token(f"out={seat}") for seat in range(2, rules.seats + 1)])
+        up_at = table._log.state.deal.index(DEALER)
+        burns = [parse_token(f"burn={token.text}") for token in discards]
+        table._log.extend(burns + mine[:up_at] + dealers + mine[up_at:])
         return table
 
     def enter(self, transcript: str) -> None:

@@ -1,20 +1,37 @@
 """The count that the table keeps: where the deck's cards are, and what the unseen ones can be."""
 
-from copy import copy
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from onesuit.game import pile as piles
-from onesuit.game.belief import HOLE, Belief
+from onesuit.game.belief import Belief
 from onesuit.game.cards import UNKNOWN_CARD, copies
-from onesuit.game.pile import Pile
+from onesuit.game.deal import DEALER, HOLE
+from onesuit.game.pile import DISCARDS, NEW_DECK, Pile
 from onesuit.game.rules import House
+
+BURNED = -1  # The place of a card that went straight to the discards.
 
 
 class Sighting(NamedTuple):
     card: int
     round: int
-    place: str
+    place: int
+
+
+class Turn(NamedTuple):
+    """How far a round has come, which decides whose cards a shuffle takes and which matter."""
+
+    finished: int = 0  # The seats before this one have played.
+    waiting: range = range(DEALER)  # These will still play their cards, missed ones included.
+
+
+class Refill(NamedTuple):
+    """What replaced an empty pile."""
+
+    source: int  # As `pile.next_pile` names it.
+    busts: bool  # Whether this round's bust hands were among the discards.
+    only_busts: bool
 
 
 @dataclass(slots=True)
@@ -22,37 +39,57 @@ class Tally:
     house: House
     pile: Pile = field(default_factory=Pile)
     belief: Belief = field(default_factory=Belief)
-    hole_of_this_deck: bool = False
+    hidden: tuple[int, ...] = ()  # The place of each unseen card of this deck on the table.
     on_table: tuple[Sighting, ...] = ()  # The current deck's seen cards, to explain a refusal.
     discarded: tuple[Sighting, ...] = ()
+    cleared: int = 0  # How many of the discards are from this round's bust hands.
+    refill: Refill | None = None  # Until a card from that new pile is keyed.
 
     @classmethod
     def of_full_deck(cls, house: House) -> "Tally":
         tally = cls(house)
-        tally.reshuffle(whole_deck=True)
+        piles.reshuffle(tally.pile, house, True)
         return tally
 
     def copy(self) -> "Tally":
-        return Tally(
-            self.house,
-            copy(self.pile),
-            self.belief,
-            self.hole_of_this_deck,
-            self.on_table,
-            self.discarded,
+        cards = self.hidden, self.on_table, self.discarded, self.cleared
+        return Tally(self.house, self.pile.copy(), self.belief, *cards, self.refill)
+
+    @property
+    def hole_of_this_deck(self) -> bool:
+        return HOLE in self.hidden
+
+    def reshuffle(self, whole_deck: bool, turn: Turn) -> None:
+        self.belief = self.belief.after_reshuffle(self.pile.unseen, whole_deck, turn.waiting)
+        self._mix(whole_deck)
+
+    def shuffle_early(self, turn: Turn) -> None:
+        whole_deck = not self.house.reuses_discards
+        if self.pile.left == 0 and (whole_deck or self.pile.discards > 0):
+            self.make_ready(turn)
+        else:
+            self.reshuffle(whole_deck, turn)
+
+    def make_ready(self, turn: Turn) -> None:
+        """A card is needed, so an empty pile is refilled."""
+        if self.pile.left > 0:
+            return
+        finished = piles.face_up_cards(self.pile, turn.finished) > 0 or any(
+            place < turn.finished for place in self.hidden
         )
+        source = piles.next_pile(self.house, self.pile.discards > 0, finished)
+        busts = source == DISCARDS and self.cleared > 0
+        self.refill = Refill(source, busts, busts and self.cleared == self.pile.discards)
+        for place in range(piles.places_taken(source, turn.finished)):
+            self.gather(place, turn)
+        self.reshuffle(source == NEW_DECK, turn)
 
-    def reshuffle(self, whole_deck: bool) -> None:
-        self.belief = self.belief.after_reshuffle(self.pile.unseen, whole_deck)
-        piles.reshuffle(self.pile, self.house, whole_deck)
-        self.discarded = ()
-        if whole_deck:
-            self.hole_of_this_deck, self.on_table = False, ()
-
-    def refill(self) -> None:
-        """A card is needed."""
-        if self.pile.left == 0:
-            self.reshuffle(not piles.takes_discards(self.house, self.pile.discards))
+    def forget(self, whole_deck: bool, hole_is_down: bool, missed: int) -> None:
+        """Keep only where this round's cards lie. All the others are taken to be in the pile."""
+        self._mix(whole_deck)
+        self.belief = Belief(pooled=self.hidden, complete=len(self.hidden) == missed + hole_is_down)
+        if hole_is_down and not self.hole_of_this_deck:
+            self.belief = self.belief.guessing_hole(self.house.deck)
 
     def chance(self, card: int) -> float:
         """The chance that `card` comes off the pile, which is not empty."""
@@ -66,34 +103,60 @@ class Tally:
         elsewhere = is_hole and not self.hole_of_this_deck
         return not self.belief.complete and (elsewhere or copies(self.pile.unseen, card) > 0)
 
-    def see(self, sighting: Sighting) -> None:
-        self.belief = self.belief.after_seeing(self.pile.unseen, sighting.card)
-        piles.take_card(self.pile)
-        piles.see_card(self.pile, sighting.card)
-        self.on_table += (sighting,)
-
-    def miss(self, owner: int) -> None:
-        piles.take_card(self.pile)
-        self.belief = self.belief.after_missing(owner)
-        self.hole_of_this_deck |= owner == HOLE
-
-    def burn(self, sighting: Sighting) -> None:
-        if sighting.card != UNKNOWN_CARD:
-            self.belief = self.belief.after_seeing(self.pile.unseen, sighting.card)
+    def deal(self, sighting: Sighting) -> None:
+        """A card goes from the pile to its place. It is `UNKNOWN_CARD` if it was not seen."""
+        card, _, place = sighting
+        if place != HOLE:
+            self.refill = None
+        if card != UNKNOWN_CARD:
+            self.belief = self.belief.after_seeing(self.pile.unseen, card)
+        if place == BURNED:
+            piles.burn_card(self.pile, card)
             self.discarded += (sighting,)
-        piles.burn_card(self.pile, sighting.card)
+            return
+        piles.take_card(self.pile)
+        if card == UNKNOWN_CARD:
+            self.belief = self.belief.after_missing(place)
+            self.hidden += (place,)
+        else:
+            self._see(sighting)
 
     def show_hole(self, sighting: Sighting) -> None:
-        unseen, card = self.pile.unseen, sighting.card
-        self.belief = self.belief.after_showing_hole(unseen, card, self.hole_of_this_deck)
+        """If it is missed, it stays unseen among the dealer's face-up cards."""
+        self.belief = self.belief.after_showing_hole(self.pile.unseen, sighting.card)
         if self.hole_of_this_deck:
-            piles.see_card(self.pile, card)
-            self.on_table += (sighting,)
+            self.hidden = tuple(place for place in self.hidden if place != HOLE)
+            if sighting.card == UNKNOWN_CARD:
+                self.hidden += (DEALER,)
+            else:
+                self._see(sighting)
+
+    def gather(self, place: int, turn: Turn) -> None:
+        """A hand's face-up cards go to the discards."""
+        if missed := self.hidden.count(place):
+            self.belief = self.belief.after_gathering(self.pile.unseen, place, turn.waiting)
+            self.hidden = tuple(other for other in self.hidden if other != place)
+        piles.discard_hand(self.pile, place, missed)
+        self.discarded += tuple(seen for seen in self.on_table if seen.place == place)
+        self.on_table = tuple(seen for seen in self.on_table if seen.place != place)
+
+    def clear_bust(self, seat: int, turn: Turn) -> None:
+        before = self.pile.discards
+        self.gather(seat, turn)
+        self.cleared += self.pile.discards - before
 
     def end_round(self) -> None:
         piles.clear_table(self.pile)
         self.belief = self.belief.after_round()
         self.on_table, self.discarded = (), self.discarded + self.on_table
-        self.hole_of_this_deck = False
-        if piles.is_past_cut(self.pile, self.house):
-            self.reshuffle(whole_deck=True)
+        self.hidden, self.cleared, self.refill = (), 0, None
+
+    def _see(self, sighting: Sighting) -> None:
+        piles.see_card(self.pile, sighting.card, sighting.place)
+        self.on_table += (sighting,)
+
+    def _mix(self, whole_deck: bool) -> None:
+        piles.reshuffle(self.pile, self.house, whole_deck)
+        self.discarded, self.cleared = (), 0
+        if whole_deck:
+            self.hidden, self.on_table = (), ()

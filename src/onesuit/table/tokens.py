@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from onesuit.errors import InvalidTokenError
 from onesuit.game.cards import ACE, TEN, UNKNOWN_CARD
-from onesuit.game.rules import DEALS, RESHUFFLES
+from onesuit.game.deal import DEALS, HOLES
+from onesuit.game.rules import RESHUFFLES, SHORTFALLS, SWITCHES
 
 MAX_TOKENS = 50_000
 MAX_CHARACTERS = 1_000_000
@@ -18,6 +19,7 @@ class Kind(Enum):
     SHUFFLE = auto()
     NEXT = auto()
     BURN = auto()
+    GATHER = auto()
     OUT = auto()
     IN = auto()
     ONLY = auto()
@@ -33,10 +35,22 @@ class Token(NamedTuple):
     text: str
     kind: Kind
     number: int = 0  # A card, an action, a seat or a round.
-    value: int | str = 0  # A score, or a rule's new setting.
+    value: int | str = 0  # A score, a rule's new setting, or whose cards are gathered.
 
 
 _FACES = {"A": ACE, **{str(n): n for n in range(2, TEN)}, **dict.fromkeys("TJQK", TEN)}
+_RULE_SETTINGS: dict[str, dict[str, str] | dict[str, bool]] = {
+    **{
+        name: {way: way for way in ways}
+        for name, ways in {
+            "reshuffle": RESHUFFLES,
+            "deal": DEALS,
+            "hole": HOLES,
+            "shortfall": SHORTFALLS,
+        }.items()
+    },
+    **{name.replace("_", "-"): {"yes": True, "no": False} for name in SWITCHES},
+}
 _PLAIN = [
     *(Token(face, Kind.CARD, card) for face, card in _FACES.items()),
     Token("?", Kind.CARD, UNKNOWN_CARD),
@@ -47,10 +61,12 @@ _PLAIN = [
     Token("next", Kind.NEXT),
     Token("lost", Kind.LOST),
     Token("only=all", Kind.ONLY),
-    *(Token(f"reshuffle={way}", Kind.RULE, value=way) for way in RESHUFFLES),
-    *(Token(f"deal={way}", Kind.RULE, value=way) for way in DEALS),
-    Token("hit-soft-17=yes", Kind.RULE, value=True),
-    Token("hit-soft-17=no", Kind.RULE, value=False),
+    *(Token(f"gather={whose}", Kind.GATHER, value=whose) for whose in ("dealer", "all")),
+    *(
+        Token(f"{name}={word}", Kind.RULE, value=value)
+        for name, settings in _RULE_SETTINGS.items()
+        for word, value in settings.items()
+    ),
 ]
 _ALIASES = {
     "10": "t", "ten": "t", "jack": "j", "queen": "q", "king": "k", "ace": "a",
@@ -58,10 +74,17 @@ _ALIASES = {
 }  # fmt: skip
 _BY_SPELLING = {token.text.lower(): token for token in _PLAIN}
 _BY_SPELLING |= {alias: _BY_SPELLING[text] for alias, text in _ALIASES.items()}
-_NUMBERED = {"out": Kind.OUT, "in": Kind.IN, "only": Kind.ONLY, "round": Kind.ROUND}
+_NUMBERED = {
+    "out": Kind.OUT,
+    "in": Kind.IN,
+    "only": Kind.ONLY,
+    "round": Kind.ROUND,
+    "gather": Kind.GATHER,
+}
 
-_SETTING = re.compile(r"(out|in|only|round|seats|suits|cut|score([0-9]))=([+-]?[0-9]{1,6})")
-_WORD = re.compile(r"[^\s,;\"]+")  # A spreadsheet may add semicolons and quotes.
+_SETTING = re.compile(r"(out|in|only|round|gather|seats|suits|cut|score([0-9]))=([+-]?[0-9]{1,6})")
+# A spreadsheet may add semicolons and quotes. Suits mean nothing, whether as text or as emoji.
+_WORD = re.compile(r"[^\s,;\"♠-♧\ufe0e\ufe0f]+")
 
 
 def parse_token(word: str) -> Token:
@@ -108,6 +131,10 @@ def check_length(tokens: int) -> None:
 
 def _not_a_token(word: str) -> str:
     shown = repr(word if len(word) <= 20 else word[:20] + "…")
+    if ways := _RULE_SETTINGS.get(word.lower().partition("=")[0]):
+        return f"{shown} is not a setting. After the = comes {' or '.join(ways)}."
+    if word.lower().startswith("gather"):
+        return f"{shown} does not say whose cards. Write gather=3, gather=dealer or gather=all."
     if word in ("1", "11"):
         return f"{shown} is not a card. Write an ace as A and a ten as T or 10."
     return (

@@ -1,11 +1,11 @@
 """What the table says: what it waits for, and why it refuses a token."""
 
 from onesuit.game.cards import card_name, copies
+from onesuit.game.deal import DEALER
 from onesuit.game.hands import UNKNOWN_HAND
 from onesuit.game.round import (
     ACTIONS,
     CHOICE,
-    DEALER,
     DEALER_CARD,
     DEALING,
     DOUBLE_CARD,
@@ -13,25 +13,26 @@ from onesuit.game.round import (
     HOLE_CARD,
     Round,
 )
-from onesuit.table.tally import Tally
+from onesuit.table.tally import BURNED, Tally
 
 _SIGHTINGS_SHOWN = 4
 _CAUSES = (
     "A typo, now or earlier? Key the right card, or replace the wrong one.",
     "A forgotten s? Insert it where that seat stood.",
     "Did the dealer shuffle? Put shuffle before this card.",
-    "The wrong deck setting? Correct the suits or the reshuffle rule.",
+    "The wrong deck setting? Correct the suits, or how the dealer refills the pile.",
     "Otherwise put lost before this card and play on, with estimates until a shuffle.",
 )
 
 
 def who(place: int) -> str:
-    return "dealer" if place == DEALER else f"seat {place + 1}"
+    return {DEALER: "dealer", BURNED: "burned"}.get(place, f"seat {place + 1}")
 
 
 def prompt(round: Round, due: int, cards_held: int) -> str:
     if due == DEALER:
-        wanted = {DEALING: "up-card", HOLE_CARD: "hole card"}.get(round.phase, "next card")
+        drawn = "next card" if cards_held > 1 else "second card"
+        wanted = {DEALING: "up-card", HOLE_CARD: "hole card"}.get(round.phase, drawn)
     else:
         wanted = {
             DEALING: "second card" if cards_held else "first card",
@@ -74,7 +75,7 @@ def impossible_hole(tally: Tally, card: int) -> str:
 
 def _sightings(tally: Tally, card: int) -> str:
     seen = [at for at in tally.discarded + tally.on_table if at.card == card]
-    places = [f"{at.place} in round {at.round}" for at in seen[-_SIGHTINGS_SHOWN:]]
+    places = [f"{who(at.place)} in round {at.round}" for at in seen[-_SIGHTINGS_SHOWN:]]
     if len(seen) > _SIGHTINGS_SHOWN:
         places.append(f"{len(seen) - _SIGHTINGS_SHOWN} earlier")
     return f"Seen: {', '.join(places)}." if seen else ""

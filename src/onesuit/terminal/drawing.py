@@ -92,6 +92,8 @@ def _count_text(view: TableView) -> str:
 
 
 def _hole_text(odds: dict[str, float]) -> str:
+    if not odds:
+        return "The dealer has no hole card yet."
     if len(odds) == 1:
         return f"The hole card is {next(iter(odds))}, by counting."
     likeliest = sorted(odds.items(), key=lambda item: -item[1])[:4]

@@ -21,6 +21,10 @@ class TableForm(Form):
     cut: Number = Rules.cut
     deal: Word = Rules.deal
     hit_soft_17: bool = Rules.hit_soft_17
+    dealer_first: bool = Rules.dealer_first
+    hole: Word = Rules.hole
+    shortfall: Word = Rules.shortfall
+    clear_busts: bool = Rules.clear_busts
     seat: Number = 1
     rounds: Number = CLASS_ROUNDS
 

@@ -113,12 +113,12 @@ def _rehearsal(desk: Desk, form: forms.NewRehearsal) -> "Rehearsal":
 
 
 def _quiz(desk: Desk, form: forms.NewQuiz) -> "Quiz":
-    from onesuit.agents.loading import load_agent
+    from onesuit.agents.loading import load_agent, load_opponents
     from onesuit.explain.quiz import Quiz
     from onesuit.explain.survey import Setting
 
     setup = setup_from(desk, form)
-    others = load_agent(setup.opponents, setup.rules, show_progress=False)
+    others = load_opponents(setup.opponents_at(setup.rules.seats), setup.rules, setup.seat, False)
     agent = load_agent(setup.agent, setup.rules, others, show_progress=False)
     return Quiz(agent, Setting(setup.rules, setup.seat, others, seed=_seed(form.seed)), form.drill)
 

@@ -62,6 +62,7 @@ export function adviceCard(action, advice, note, whyButton) {
 
 function holeText(odds) {
   const likeliest = Object.entries(odds).sort((a, b) => b[1] - a[1]);
+  if (!likeliest.length) return "The dealer has no hole card yet.";
   if (likeliest.length === 1) return `The hole card is ${printed(likeliest[0][0])}, by counting.`;
   const shown = likeliest.slice(0, 4).map(([face, chance]) => `${printed(face)}: ${Math.round(chance * 100)}%`);
   return `Hole card  ${shown.join(" · ")}${likeliest.length > 4 ? " …" : ""}`;
