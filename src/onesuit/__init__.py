@@ -17,6 +17,7 @@ from onesuit.errors import (
 )
 from onesuit.game.observation import Observation
 from onesuit.game.rules import Rules
+from onesuit.table.evidence import likely_rules
 from onesuit.table.table import Table
 
 __all__ = [
@@ -34,4 +35,5 @@ __all__ = [
     "Table",
     "TranscriptError",
     "advise",
+    "likely_rules",
 ]

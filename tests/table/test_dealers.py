@@ -1,0 +1,52 @@
+from dataclasses import replace
+
+import pytest
+from card_dealer import CardDealer, loose_game
+from helpers import EVERY_HABIT
+
+from onesuit import ImpossibleCardError, InvalidTokenError, Rules, Table, likely_rules
+
+FRESH = [
+    replace(rules, reshuffle="fresh", cut=n % 2 * 4) for n, rules in enumerate(EVERY_HABIT[::5])
+]
+
+
+@pytest.mark.parametrize("rules", EVERY_HABIT + FRESH, ids=str)
+@pytest.mark.parametrize("says_shuffles", [False, True])
+def test_the_table_follows_real_cards(rules, says_shuffles):
+    dealer, table = CardDealer(rules, 1, says_shuffles), Table(rules, rounds=12)
+
+    def decide(seat):
+        seen = table.observe()
+        assert (seen.seat, seen.pile) == (seat + 1, len(dealer.pile))
+        assert seen.hole_odds[dealer.hole.number] > 0 if dealer.hole else not seen.hole_odds
+        return dealer.loosely(seat)
+
+    for word in dealer.play(12, decide):
+        table.enter(word)
+    assert table.scores == dealer.scores
+
+
+def test_likely_rules_are_bayes_rule_on_paper():
+    found = likely_rules("5 6", Rules(seats=2))
+    one_suit, pack = 1 / 13 * 1 / 12, 4 / 52 * 4 / 51
+    assert [rules.suits for rules, _ in found] == [1] * 7 + [4] * 3
+    assert found[0] == (Rules(seats=2), pytest.approx(one_suit / (7 * one_suit + 3 * pack)))
+    assert sum(chance for _, chance in found) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    "habits",
+    [{}, {"shortfall": "finished"}, {"shortfall": "face-up"}, {"reshuffle": "fresh"}],
+)
+def test_a_whole_game_gives_the_dealers_habits_away(habits):
+    rules = Rules(hole="first", **habits)
+    best, chance = likely_rules(" ".join(loose_game(rules, 3)), Rules(hole="first"))[0]
+    assert (best, chance > 0.75) == (rules, True)
+
+
+def test_a_transcript_that_no_rules_allow_is_refused():
+    with pytest.raises(ImpossibleCardError):
+        likely_rules("5 5 5 5 5", Rules(cut=13))
+    with pytest.raises(InvalidTokenError):
+        likely_rules(None)
