@@ -82,13 +82,21 @@ def allocate_many(layout: type[Record], count: int) -> list[Record]:
     """An array of zeroed records. Memory is taken only where it is written to."""
     import numpy as np
 
-    return cast("list[Record]", np.zeros(count, np.dtype((np.record, _dtype(cast("Any", layout))))))
+    return cast("list[Record]", np.zeros(count, _record_dtype(cast("Any", layout))))
 
 
 def fill(record: Record, instance: Record) -> None:
     """Copy a dataclass's fields into a record of the same layout."""
     for field in dataclasses.fields(cast("Any", instance)):
         setattr(record, field.name, getattr(instance, field.name))
+
+
+@functools.cache
+def _record_dtype(layout: Any) -> Any:
+    """One object for each layout, as numba knows a dtype that it has met by its identity."""
+    import numpy as np
+
+    return np.dtype((np.record, _dtype(layout)))
 
 
 @functools.cache
