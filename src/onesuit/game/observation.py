@@ -48,6 +48,7 @@ class Observation:
     _belief: Belief = field(repr=False)
     _counted: bool = field(default=True, repr=False)  # False while the count is lost.
     _others_keyed: bool = field(default=True, repr=False)
+    _may_double: bool = field(default=True, repr=False)  # False in a game of hit and stand.
 
     @property
     def cards(self) -> tuple[int, ...]:
@@ -66,8 +67,8 @@ class Observation:
 
     @property
     def can_double(self) -> bool:
-        """Whether this is my first action."""
-        return len(self.cards) == 2
+        """Whether this is my first action, in a game that has doubling."""
+        return len(self.cards) == 2 and self._may_double
 
     @property
     def legal_actions(self) -> tuple[str, ...]:
@@ -118,6 +119,9 @@ class Observation:
         belief = Belief(pooled=hidden)
         return replace(self, rules=rules, hands=hands, _pile=pile, _belief=belief, _counted=False)
 
+    def _without_doubling(self) -> "Observation":
+        return replace(self, _may_double=False)
+
     def _by_chart(self, chart: Chart = CHARTS["basic"]) -> str:
         return ACTIONS[chart[cell(self._hand, self.can_double, self.up_card)]]
 
@@ -136,4 +140,5 @@ class Observation:
         world, unseen = next(iter(self._belief.worlds)), self._pile.unseen
         among_them = world.hole == UNKNOWN_CARD or world.lying[HOLE] > 0
         drawable = without_hole(unseen, known_hole, among_them)
-        return Position(self._hand, self.can_double, self.up_card, unseen, known_hole, drawable)
+        first = len(self.cards) == 2  # A learner's state stays the same where doubling is barred.
+        return Position(self._hand, first, self.up_card, unseen, known_hole, drawable)
