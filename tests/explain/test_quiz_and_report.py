@@ -15,6 +15,7 @@ from onesuit.explain.charting import chart_of
 from onesuit.explain.quiz import Quiz, concepts_for
 from onesuit.explain.survey import Setting, survey
 from onesuit.game.charts import CHARTS
+from onesuit.game.observation import by_chart
 from onesuit.learning.recipe import TABULAR
 
 pytestmark = pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")
@@ -107,5 +108,5 @@ def test_a_name_stays_text_in_a_report():
 
 
 def test_flattening_an_agent_that_follows_a_chart_finds_that_chart():
-    follower = CustomAgent("follower", lambda seen: seen._by_chart())
+    follower = CustomAgent("follower", lambda seen: by_chart(seen))
     assert chart_of(follower, SETTING, survey(follower, SETTING, 100)) == CHARTS["basic"]

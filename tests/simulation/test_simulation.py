@@ -53,7 +53,7 @@ def test_the_simulator_and_the_table_show_a_learner_the_same_position():
         for _ in range(9):
             table.enter(" ".join(game.deal()))
             while game.turn is not None:
-                assert position_of(game.record.seen) == table.observe()._position
+                assert position_of(game.record.seen) == table.observe().position
                 table.enter(" ".join(game.act(int(table.observe().total < 16))))
 
 

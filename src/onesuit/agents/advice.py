@@ -81,10 +81,10 @@ def advice_from(agent: "Agent", seen: Observation, later_seats: SeatCharts) -> A
 def _why_estimated(seen: Observation, points_are_exact: bool) -> str:
     if points_are_exact:
         return "The points are exact, but the grade's chances are an estimate."
-    if not seen._others_keyed:
+    if not seen.others_keyed:
         return "An estimate, for a fresh deck: the other seats' cards are not keyed."
-    if not seen._counted:
+    if not seen.counted:
         return "An estimate, for a fresh deck: the count is lost until a shuffle is keyed."
-    if not seen._belief.complete:
+    if not seen.belief.complete:
         return "An estimate: too little is known of the cards that were dealt unseen."
     return "An estimate: the exact sum is too large here."

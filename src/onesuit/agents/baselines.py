@@ -4,7 +4,7 @@ import random
 
 from onesuit.agents.base import Agent, Choice
 from onesuit.game.charts import Chart
-from onesuit.game.observation import Observation
+from onesuit.game.observation import Observation, by_chart
 from onesuit.simulation.players import LOOKUP, RANDOM, Player
 
 
@@ -26,7 +26,7 @@ class ChartAgent(Agent):
         self.name, self.chart = name, chart
 
     def choose(self, seen: Observation) -> Choice:
-        return Choice(seen._by_chart(self.chart))
+        return Choice(by_chart(seen, self.chart))
 
     def player(self, seat: int) -> Player:
         return Player(LOOKUP, self.chart)

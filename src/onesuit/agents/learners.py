@@ -30,7 +30,7 @@ class QTableAgent(Agent):
         self.method = table.recipe.algorithm
 
     def read(self, seen: Observation) -> Reading:
-        return self.policy.read(seen._position, self._has_fine_state(seen))
+        return self.policy.read(seen.position, self._has_fine_state(seen))
 
     def choose(self, seen: Observation) -> Choice:
         reading, note = self.read(seen), ""
@@ -44,7 +44,7 @@ class QTableAgent(Agent):
         return self.policy.player(self._rules)
 
     def _has_fine_state(self, seen: Observation) -> bool:
-        return seen._counted and self.policy.suits(seen.rules)
+        return seen.counted and self.policy.suits(seen.rules)
 
 
 class NetworkAgent(Agent):

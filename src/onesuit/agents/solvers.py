@@ -33,7 +33,7 @@ class GradeAgent(Agent):
 
     def solution(self, seen: Observation) -> Solution | None:
         """None where the rivals' scores are not known, so that only points can count."""
-        return solve(seen, self.later_seats, self.edge) if seen._others_keyed else None
+        return solve(seen, self.later_seats, self.edge) if seen.others_keyed else None
 
     def choose(self, seen: Observation) -> Choice:
         for_points, for_grade = solve(seen, self.later_seats), self.solution(seen)

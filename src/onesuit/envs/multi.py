@@ -103,4 +103,4 @@ class OneSuitAECEnv(AECEnv):  # type: ignore[misc]
         seen = self._table.observe()
         self.agent_selection: str = self.possible_agents[seen.seat - 1]
         self._legal = legal_actions(seen.can_double)
-        write_columns(self._rows[self.agent_selection], self._features, seen._position)
+        write_columns(self._rows[self.agent_selection], self._features, seen.position)

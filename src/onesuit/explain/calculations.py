@@ -56,7 +56,7 @@ def calculation(
 
 def _counts(decisions: list[Decision]) -> Iterator[Calculation]:
     for seen in sorted((d.seen for d in decisions), key=lambda seen: seen.running_count == 0):
-        cards = house_of(seen.rules).deck - seen._pile.unseen
+        cards = house_of(seen.rules).deck - seen.deck.unseen
         low, high = size(tagged(cards, 1)), size(tagged(cards, -1))
         yield Calculation(
             f"These cards of the current deck have been seen: {counted_cards(cards)}. "
@@ -68,13 +68,15 @@ def _counts(decisions: list[Decision]) -> Iterator[Calculation]:
 
 def _busts(decisions: list[Decision]) -> Iterator[Calculation]:
     for seen in (decision.seen for decision in decisions):
-        cards = seen._pile.unseen
-        busting = gather(card for card in spread(cards) if is_bust(add_card(seen._hand, card)))
+        cards = seen.deck.unseen
+        busting = gather(
+            card for card in spread(cards) if is_bust(add_card(seen.position.hand, card))
+        )
         bad, unseen = size(busting), size(cards)
-        if 0 < bad < unseen and seen.pile > 0 and not seen._position.known_hole:
+        if 0 < bad < unseen and seen.pile > 0 and not seen.position.known_hole:
             hole = ", and one of them is the hole card" * bool(seen.hole_odds)
             yield Calculation(
-                f"You hold {hand_name(seen._hand)}. The unseen cards are "
+                f"You hold {hand_name(seen.position.hand)}. The unseen cards are "
                 f"{counted_cards(cards)}{hole}. "
                 "What is the chance that one hit busts you?",
                 bad / unseen,
@@ -94,7 +96,7 @@ def _values(decisions: list[Decision]) -> Iterator[Calculation]:
             f"{total if total <= BEST_TOTAL else 'bust'} ({fraction(p)})"
             for total, p in ends.items()
         )
-        terms = [(chance, outcome(seen._hand, total)) for total, chance in ends.items()]
+        terms = [(chance, outcome(seen.position.hand, total)) for total, chance in ends.items()]
         yield Calculation(
             f"You have {situation(seen)}. With the cards that are left, the dealer ends on, with "
             f"these chances: {listed}. What is standing worth, in expected points?",
@@ -116,7 +118,7 @@ def _updates(agent: Agent, decisions: list[Decision]) -> Iterator[Calculation]:
         new = q_learning.update(old, target, _ALPHA)
         yield Calculation(
             f"With {situation(before.seen)}, Q(hit) = {old}. You hit, draw "
-            f"{a_card(after.seen.cards[-1])} and have {hand_name(after.seen._hand)}, where "
+            f"{a_card(after.seen.cards[-1])} and have {hand_name(after.seen.position.hand)}, where "
             f"Q(stand) = {following[0]} and Q(hit) = {following[1]}. {extra}With α = {_ALPHA} and "
             f"γ = 1, what is the first Q(hit) after one {rule} update?",
             new,

@@ -46,7 +46,7 @@ def chart_of(agent: Agent, setting: Setting, decisions: list[Decision]) -> Chart
     def action_in(hand: Hand, can_double: bool, up_card: int) -> str:
         seen = _fresh_position(setting, hand, can_double, up_card)
         if isinstance(agent, QTableAgent):
-            return seen.legal_actions[agent.policy.read(seen._position, fine=False).action]
+            return seen.legal_actions[agent.policy.read(seen.position, fine=False).action]
         if counts[at := cell(hand, can_double, up_card)] >= _ENOUGH:
             return max(merits[at], key=merits[at].__getitem__)
         return agent.choose(seen).action
@@ -97,4 +97,4 @@ def _fresh_position(setting: Setting, hand: Hand, can_double: bool, up_card: int
     assert cards is not None
     seen = Table.from_position(rules, card_names(cards), card_name(up_card)).observe()
     # Nobody else is dealt in, so there is no rival to play for the grade against.
-    return replace(seen, _others_keyed=False)
+    return replace(seen, others_keyed=False)

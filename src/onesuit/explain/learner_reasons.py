@@ -36,17 +36,17 @@ def explain_table(agent: QTableAgent, seen: Observation, exact: Solution) -> Doc
     counts = features in (HI_LO, TRUE_COUNT)
     detail = ""
     if fine and counts:
-        detail = f" at a count of {count_of(features, seen._position.unseen):+d}"
+        detail = f" at a count of {count_of(features, seen.position.unseen):+d}"
     elif fine and features == COMPOSITION:
         detail = " and these unseen cards"
     state = [agent.choose(seen).note]
     if fine:
-        names = state_names(features, state_of(features, seen._position))
+        names = state_names(features, state_of(features, seen.position))
         state = [", ".join(map("{}: {}".format, state_columns(features), names)) + "."]
     sections = [Section("The state, as it sees it", state)]
-    if counts and seen._counted:
+    if counts and seen.counted:
         sections.append(
-            count_section(house_of(seen.rules).deck, seen._pile.unseen, features == TRUE_COUNT)
+            count_section(house_of(seen.rules).deck, seen.deck.unseen, features == TRUE_COUNT)
         )
     sections.append(_values(reading.values, exact, reading.visits))
     sections.append(Section("What it cannot see", [BLIND_SPOTS[recipe.features]]))

@@ -22,7 +22,7 @@ def a_card(card: int) -> str:
 
 
 def situation(seen: Observation) -> str:
-    return f"{hand_name(seen._hand)} against the dealer's {spoken(seen.up_card)}"
+    return f"{hand_name(seen.position.hand)} against the dealer's {spoken(seen.up_card)}"
 
 
 def decision_process(agent: Agent) -> dict[str, str]:

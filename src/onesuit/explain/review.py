@@ -115,7 +115,7 @@ def _document(found: Review, with_plot: bool) -> Document:
         f"{sum(decision.cost == 0 for decision in decisions)} of {len(decisions)} decisions were "
         f"the best for points, and the others cost {found.cost:.2f} against exact play."
     )
-    if uncounted := sum(not decision.seen._counted for decision in decisions):
+    if uncounted := sum(not decision.seen.counted for decision in decisions):
         lead += f" {uncounted} had no count, and are judged by an estimate."
     meanings = {
         "deal": "luck of the deal: the hands' worth with best play",

@@ -9,7 +9,7 @@ from onesuit.game.charts import ALL_BASIC, SeatCharts, make_chart
 from onesuit.game.deal import MAX_SEATS
 from onesuit.game.grading import GRADES, WIDEST_GAPS
 from onesuit.game.hands import BEST_TOTAL, DEALER_STANDS, add_card, hand_name, is_bust, outcome
-from onesuit.game.observation import Observation
+from onesuit.game.observation import Observation, by_chart
 from onesuit.game.pile import DISCARDS, FACE_UP, FINISHED, NEW_DECK, next_pile
 from onesuit.game.rules import Rules, house_of
 from onesuit.solver.search import Value
@@ -26,7 +26,7 @@ def explain_exact(seen: Observation, later_seats: SeatCharts) -> Document:
     solution = work_out(seen, later_seats)
     points = {action: value.points for action, value in solution.values.items()}
     best, second = solution.action, runner_up(points, solution.action)
-    hole = seen._position.known_hole
+    hole = seen.position.known_hole
     clue = f"counting shows that the hole card is {a_card(hole)}, and " if hole else ""
     lead = (
         f"With {situation(seen)}, I {best}, because {clue}over all the ways the unseen cards can "
@@ -92,20 +92,22 @@ def expected_grade(value: Value) -> float:
 
 
 def bust_chance(seen: Observation, solution: Working) -> float:
-    return sum(p for card, p in solution.next_card.items() if is_bust(add_card(seen._hand, card)))
+    return sum(
+        p for card, p in solution.next_card.items() if is_bust(add_card(seen.position.hand, card))
+    )
 
 
 def _cards(seen: Observation, solution: Working) -> Section:
     odds = ", ".join(f"{card_name(card)} ({fraction(p)})" for card, p in seen.hole_odds.items())
     lines = [
-        f"Unseen in this deck: {counted_cards(seen._pile.unseen)}. Left to draw: {seen.pile}.",
+        f"Unseen in this deck: {counted_cards(seen.deck.unseen)}. Left to draw: {seen.pile}.",
         "The dealer has no hole card, and draws a second card after the last seat."
         if not seen.hole_odds
         else f"The hole card must be {a_card(hole)}."
-        if (hole := seen._position.known_hole)
+        if (hole := seen.position.known_hole)
         else f"The chance of each hole card: {odds}.",
     ]
-    if not seen._counted:
+    if not seen.counted:
         size = house_of(seen.rules).deck_size
         lines.insert(0, f"Without a count I assume {size} fresh cards, less those on the table.")
     if not solution.exact:
@@ -115,7 +117,7 @@ def _cards(seen: Observation, solution: Working) -> Section:
 
 def _standing(seen: Observation, solution: Working) -> Section:
     ends = [
-        (total, chance, outcome(seen._hand, total))
+        (total, chance, outcome(seen.position.hand, total))
         for total, chance in enumerate(solution.dealer_totals, DEALER_STANDS)
         if chance > 0
     ]
@@ -133,7 +135,7 @@ def _standing(seen: Observation, solution: Working) -> Section:
 def _drawing(seen: Observation, solution: Working) -> Section:
     rows = []
     for card, chance in solution.next_card.items():
-        hand = add_card(seen._hand, card)
+        hand = add_card(seen.position.hand, card)
         worth = [fraction(values[card]) for values in solution.after_card.values()]
         name = "bust" if is_bust(hand) else hand_name(hand)
         rows.append([card_name(card), fraction(chance), name, *worth])
@@ -161,7 +163,7 @@ def _influences(seen: Observation, solution: Working, later_seats: SeatCharts) -
 
 
 def _next_piles(seen: Observation) -> str:
-    house, discards = house_of(seen.rules), seen._pile.discards
+    house, discards = house_of(seen.rules), seen.deck.discards
     busts = "any hand that busts" if house.clears_busts else ""
     words = {
         DISCARDS: " and ".join(filter(None, [f"the {discards} discards" * (discards > 0), busts])),
@@ -174,7 +176,7 @@ def _next_piles(seen: Observation) -> str:
 
 
 def _against_basic(seen: Observation, solution: Working) -> Section:
-    basic = seen._by_chart()
+    basic = by_chart(seen)
     if basic == solution.action:
         return Section("Basic strategy", [f"The chart says {basic} too."])
     shoe = Rules(

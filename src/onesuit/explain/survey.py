@@ -50,7 +50,7 @@ class Decision(NamedTuple):
 
     @property
     def cell(self) -> int:
-        return cell(self.seen._hand, self.seen.can_double, self.seen.up_card)
+        return cell(self.seen.position.hand, self.seen.can_double, self.seen.up_card)
 
 
 def judge(seen: Observation, action: str, later_seats: SeatCharts) -> Decision:
@@ -65,7 +65,6 @@ def survey(
 
     def act(seen: Observation) -> int:
         decisions.append(judge(seen, agent.choose(seen).action, setting.opponents.charts))
-        seen._solutions.clear()
         return ACTIONS.index(decisions[-1].action)
 
     me = Player(OUTSIDE, act=act)

@@ -39,11 +39,11 @@ def explain(agent: Agent, seen: Observation, later_seats: SeatCharts) -> Documen
 
 
 def _chart_row(chart: Chart, seen: Observation) -> Section:
-    marks = {up_card: mark(chart, seen._hand, up_card) for up_card in UP_CARDS}
+    marks = {up_card: mark(chart, seen.position.hand, up_card) for up_card in UP_CARDS}
     cells = [f"[{text}]" if card == seen.up_card else text for card, text in marks.items()]
     return Section(
         "The cell",
-        table=[["hand", *map(card_name, UP_CARDS)], [hand_name(seen._hand), *cells]],
+        table=[["hand", *map(card_name, UP_CARDS)], [hand_name(seen.position.hand), *cells]],
         closing=[f"{CHART_LEGEND} A chart takes no notice of the cards that have gone."],
     )
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from math import ceil
-from typing import Any
 
 from onesuit.game.belief import Belief
 from onesuit.game.cards import CARDS_IN_A_SUIT, ONE_SUIT, RANKS, UNKNOWN_CARD, copies, gather
@@ -35,6 +34,14 @@ class Observation:
         up_card: The dealer's face-up card.
         scores: Every seat's score before this round.
         rounds_left: How many rounds follow this one.
+        deck: Where the current deck's cards are, as anyone watching can tally them.
+        belief: The chance of each way that the cards dealt unseen could be.
+        counted: False while the count is lost. The deck is then taken to be fresh.
+        others_keyed: False where the other seats' cards and scores are not entered.
+        may_double: False in a game of only hit and stand.
+
+    `deck`, `belief` and `position` are in the packed forms that the solver and the learners
+    read, which may change. The other members give the same knowledge as plain numbers.
     """
 
     rules: Rules
@@ -44,11 +51,11 @@ class Observation:
     up_card: int
     scores: tuple[int, ...]
     rounds_left: int
-    _pile: Pile = field(repr=False)
-    _belief: Belief = field(repr=False)
-    _counted: bool = field(default=True, repr=False)  # False while the count is lost.
-    _others_keyed: bool = field(default=True, repr=False)
-    _may_double: bool = field(default=True, repr=False)  # False in a game of hit and stand.
+    deck: Pile = field(default_factory=Pile, repr=False)
+    belief: Belief = field(default_factory=Belief, repr=False)
+    counted: bool = field(default=True, repr=False)
+    others_keyed: bool = field(default=True, repr=False)
+    may_double: bool = field(default=True, repr=False)
 
     @property
     def cards(self) -> tuple[int, ...]:
@@ -68,7 +75,7 @@ class Observation:
     @property
     def can_double(self) -> bool:
         """Whether this is my first action, in a game that has doubling."""
-        return len(self.cards) == 2 and self._may_double
+        return len(self.cards) == 2 and self.may_double
 
     @property
     def legal_actions(self) -> tuple[str, ...]:
@@ -78,67 +85,63 @@ class Observation:
     @property
     def pile(self) -> int:
         """How many cards are left to draw, without the hole card."""
-        return self._pile.left
+        return self.deck.left
 
     @property
     def unseen(self) -> dict[int, int]:
         """For each card, how many of the current deck's copies have not been seen."""
-        return {card: copies(self._pile.unseen, card) for card in RANKS}
+        return {card: copies(self.deck.unseen, card) for card in RANKS}
 
     @property
     def running_count(self) -> int:
         """The Hi-Lo count of the current deck's seen cards."""
-        return running_count(self._pile.unseen)
+        return running_count(self.deck.unseen)
 
     @cached_property
     def hole_odds(self) -> dict[int, float]:
         """The chance of each card that the hole card can be, by counting. Empty if it is late."""
-        return self._belief.hole_odds(self._pile.unseen)
-
-    def _roughly(self) -> "Observation":
-        """This round's cards as if they were the first out of the deck, for an estimate.
-
-        Where a round is likely to span two decks, a seen card says less about the next. A
-        bigger deck stands in for that.
-        """
-        rules, visible = self.rules, [self.up_card, *filter(None, chain(*self.hands))]
-        crowded = _CARDS_A_HAND * (rules.seats + 1) > house_of(rules).deck_size
-        suits = max(rules.suits, PACK) if crowded or rules.reshuffle == "fresh" else rules.suits
-        needed = (ceil(visible.count(card) / copies(ONE_SUIT, card)) for card in visible)
-        suits = max(suits, *needed, len(visible) // CARDS_IN_A_SUIT + 1)
-        rules = replace(rules, suits=suits, cut=0)
-        hidden = () if rules.hole == "late" else (HOLE,)
-        seats = [gather(filter(None, cards)) for cards in self.hands]
-        pile = Pile(
-            left=house_of(rules).deck_size - len(visible) - len(hidden),
-            on_table=len(visible) + len(hidden),
-            unseen=house_of(rules).deck - gather(visible),
-            face_up=[*seats, *[0] * (DEALER - len(seats)), gather([self.up_card])],
-        )
-        hands = tuple(() if UNKNOWN_CARD in cards else cards for cards in self.hands)
-        belief = Belief(pooled=hidden)
-        return replace(self, rules=rules, hands=hands, _pile=pile, _belief=belief, _counted=False)
-
-    def _without_doubling(self) -> "Observation":
-        return replace(self, _may_double=False)
-
-    def _by_chart(self, chart: Chart = CHARTS["basic"]) -> str:
-        return ACTIONS[chart[cell(self._hand, self.can_double, self.up_card)]]
+        return self.belief.hole_odds(self.deck.unseen)
 
     @cached_property
-    def _solutions(self) -> dict[object, Any]:
-        """The solver's answers so far: advice and its explanation ask the same question."""
-        return {}
+    def position(self) -> Position:
+        """What the learners' features are made from."""
+        known_hole = next(iter(self.hole_odds)) if len(self.hole_odds) == 1 else UNKNOWN_CARD
+        world, unseen = next(iter(self.belief.worlds)), self.deck.unseen
+        among_them = world.hole == UNKNOWN_CARD or world.lying[HOLE] > 0
+        drawable = without_hole(unseen, known_hole, among_them)
+        first = len(self.cards) == 2  # A learner's state stays the same where doubling is barred.
+        return Position(self._hand, first, self.up_card, unseen, known_hole, drawable)
 
     @cached_property
     def _hand(self) -> Hand:
         return hand_of(self.cards)
 
-    @cached_property
-    def _position(self) -> Position:
-        known_hole = next(iter(self.hole_odds)) if len(self.hole_odds) == 1 else UNKNOWN_CARD
-        world, unseen = next(iter(self._belief.worlds)), self._pile.unseen
-        among_them = world.hole == UNKNOWN_CARD or world.lying[HOLE] > 0
-        drawable = without_hole(unseen, known_hole, among_them)
-        first = len(self.cards) == 2  # A learner's state stays the same where doubling is barred.
-        return Position(self._hand, first, self.up_card, unseen, known_hole, drawable)
+
+def by_chart(seen: Observation, chart: Chart = CHARTS["basic"]) -> str:
+    """The action in the chart's cell."""
+    return ACTIONS[chart[cell(hand_of(seen.cards), seen.can_double, seen.up_card)]]
+
+
+def without_count(seen: Observation) -> Observation:
+    """This round's cards as if they were the first out of the deck, for an estimate.
+
+    Where a round is likely to span two decks, a seen card says less about the next. A
+    bigger deck stands in for that.
+    """
+    rules, visible = seen.rules, [seen.up_card, *filter(None, chain(*seen.hands))]
+    crowded = _CARDS_A_HAND * (rules.seats + 1) > house_of(rules).deck_size
+    suits = max(rules.suits, PACK) if crowded or rules.reshuffle == "fresh" else rules.suits
+    needed = (ceil(visible.count(card) / copies(ONE_SUIT, card)) for card in visible)
+    suits = max(suits, *needed, len(visible) // CARDS_IN_A_SUIT + 1)
+    rules = replace(rules, suits=suits, cut=0)
+    hidden = () if rules.hole == "late" else (HOLE,)
+    seats = [gather(filter(None, cards)) for cards in seen.hands]
+    pile = Pile(
+        left=house_of(rules).deck_size - len(visible) - len(hidden),
+        on_table=len(visible) + len(hidden),
+        unseen=house_of(rules).deck - gather(visible),
+        face_up=[*seats, *[0] * (DEALER - len(seats)), gather([seen.up_card])],
+    )
+    hands = tuple(() if UNKNOWN_CARD in cards else cards for cards in seen.hands)
+    belief = Belief(pooled=hidden)
+    return replace(seen, rules=rules, hands=hands, deck=pile, belief=belief, counted=False)

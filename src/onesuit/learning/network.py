@@ -76,7 +76,7 @@ def forward(layers: Layers, activations: Any) -> Any:
 
 def row_of(seen: Observation) -> Any:
     row = np.zeros(len(COLUMNS[COMPOSITION]), np.int64)
-    write_columns(row, COMPOSITION, seen._position)
+    write_columns(row, COMPOSITION, seen.position)
     return row
 
 

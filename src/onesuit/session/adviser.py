@@ -9,7 +9,7 @@ from onesuit.agents.advice import Advice, advice_from
 from onesuit.document import Document
 from onesuit.errors import OnesuitError, OnesuitWarning
 from onesuit.game.charts import ALL_BASIC
-from onesuit.game.observation import Observation
+from onesuit.game.observation import Observation, by_chart
 from onesuit.game.rules import Rules
 from onesuit.session.session import Session
 from onesuit.session.worker import Worker
@@ -73,7 +73,7 @@ class Adviser:
     def view(self, session: Session, patience: float) -> AdviceView:
         """Waits up to `patience` seconds. Until the answer is there, the chart stands in."""
         try:
-            chart_action = _observe(session)._by_chart()
+            chart_action = by_chart(_observe(session))
         except OnesuitError as error:
             return AdviceView("", None, str(error))
         try:

@@ -1,6 +1,7 @@
 """From an observation to the solver's answer."""
 
 import threading
+from collections import deque
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -13,7 +14,7 @@ from onesuit.game.cards import size, spread
 from onesuit.game.charts import SeatCharts
 from onesuit.game.deal import HOLE, MAX_SEATS
 from onesuit.game.hands import EMPTY_HAND, hand_of
-from onesuit.game.observation import Observation
+from onesuit.game.observation import Observation, without_count
 from onesuit.game.pile import NEW_DECK, seen_discards
 from onesuit.game.round import ACTIONS
 from onesuit.game.rules import house_of
@@ -37,12 +38,17 @@ class Solution:
     exact: bool
 
 
+# Advice, the agent's choice and its explanation all ask about the same observation.
+_recent: deque[tuple[Observation, object, Solution]] = deque(maxlen=4)
+
+
 def solve(seen: Observation, later_seats: SeatCharts, edge: float | None = None) -> Solution:
     """Maximise this round's points or, given my `Standings.edge`, the expected grade."""
-    question = later_seats, edge
-    if question not in seen._solutions:
-        seen._solutions[question] = search_afresh(seen, later_seats, edge)
-    solution: Solution = seen._solutions[question]
+    for asked, terms, solution in list(_recent):
+        if asked is seen and terms == (later_seats, edge):
+            return solution
+    solution = search_afresh(seen, later_seats, edge)
+    _recent.append((seen, (later_seats, edge), solution))
     return solution
 
 
@@ -58,8 +64,8 @@ def search_afresh(
         _list_scenarios(search, seen, belief)
         action = decide(search)
         if not search.memo.full:
-            return _read(search, seen, action, belief.complete and seen._counted)
-    return search_afresh(seen._roughly(), later_seats, edge)  # One scenario, which always fits.
+            return _read(search, seen, action, belief.complete and seen.counted)
+    return search_afresh(without_count(seen), later_seats, edge)  # One scenario, which always fits.
 
 
 def thread_search() -> Search:
@@ -72,7 +78,7 @@ def thread_search() -> Search:
 
 def _pose(search: Search, seen: Observation, later_seats: SeatCharts, edge: float | None) -> None:
     fill(search.house, house_of(seen.rules))
-    search.seat, search.hand, search.can_double = seen.seat - 1, seen._hand, seen.can_double
+    search.seat, search.hand, search.can_double = seen.seat - 1, seen.position.hand, seen.can_double
     search.up_card, search.left, search.for_grade = seen.up_card, seen.pile, edge is not None
     search.charts[:] = _in_a_row(later_seats)
     if edge is not None:
@@ -90,7 +96,7 @@ def _in_a_row(charts: SeatCharts) -> NDArray[np.int8]:
 
 def _pinned(search: Search, seen: Observation) -> Belief:
     """Pin the unseen cards that a reshuffle in this round could tell apart from the pool."""
-    belief, pile = seen._belief, seen._pile
+    belief, pile = seen.belief, seen.deck
     unseen_cards = belief.pool_size(pile.unseen) - pile.left
     search.leftovers_return = False
     if unseen_cards == (HOLE in belief.pooled) or not _may_run_out(seen):
@@ -106,19 +112,19 @@ def _pinned(search: Search, seen: Observation) -> Belief:
 def _may_run_out(seen: Observation) -> bool:
     drawing = [cards for cards in seen.hands[seen.seat - 1 :] if cards] + [(seen.up_card,)]
     room = sum(max(0, _ROOM_IN_A_HAND + 2 - sum(cards)) for cards in drawing)
-    return most_cards(seen._pile.unseen, room, len(drawing)) > seen.pile
+    return most_cards(seen.deck.unseen, room, len(drawing)) > seen.pile
 
 
 def _list_scenarios(search: Search, seen: Observation, belief: Belief) -> None:
-    discards = seen_discards(seen._pile, house_of(seen.rules))
+    discards = seen_discards(seen.deck, house_of(seen.rules))
     search.scenario_count = len(belief.worlds)
     for scenario, (world, weight) in zip(search.scenarios, belief.worlds.items(), strict=False):
         scenario.weight = weight
-        scenario.pool = pool = world.pool(seen._pile.unseen)
+        scenario.pool = pool = world.pool(seen.deck.unseen)
         scenario.pool_size = size(pool)
         scenario.discards = discards + world.discarded
         scenario.hole = IN_THE_POOL if HOLE in belief.pooled else world.hole
-        scenario.lying[:] = [seen._pile.face_up[at] + world.lying[at] for at in range(MAX_SEATS)]
+        scenario.lying[:] = [seen.deck.face_up[at] + world.lying[at] for at in range(MAX_SEATS)]
         scenario.dealer = hand_of(card for card in (seen.up_card, world.hole) if card)
         hands = [EMPTY_HAND] * MAX_SEATS
         for seat in range(seen.seat, len(seen.hands)):

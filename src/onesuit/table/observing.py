@@ -3,7 +3,7 @@
 from onesuit.errors import NoDecisionError
 from onesuit.game.cards import UNKNOWN_CARD
 from onesuit.game.deal import DEALER
-from onesuit.game.observation import Observation
+from onesuit.game.observation import Observation, without_count
 from onesuit.game.round import CHOICE
 from onesuit.table.state import State
 
@@ -28,8 +28,8 @@ def observe(state: State, rounds: int) -> Observation:
         up_card=hands[DEALER][0],
         scores=state.scores[: state.rules.seats],
         rounds_left=max(0, rounds - state.rounds_played - 1),
-        _pile=state.tally.pile.copy(),
-        _belief=state.tally.belief,
-        _others_keyed=state.only is None,
+        deck=state.tally.pile.copy(),
+        belief=state.tally.belief,
+        others_keyed=state.only is None,
     )
-    return seen if state.counted else seen._roughly()
+    return seen if state.counted else without_count(seen)
