@@ -74,7 +74,7 @@ def test_an_impossible_card_comes_with_each_likely_cause():
 def test_the_hole_card_is_known_once_its_pile_has_run_out():
     table = table_after(HOLE_IS_TEN)
     assert table.observe().hole_odds == {10: 1.0}
-    with pytest.raises(ImpossibleCardError, match="must be T"):
+    with pytest.raises(ImpossibleCardError, match="must be 10"):
         table.enter("s 5")
 
 
@@ -180,7 +180,7 @@ def test_any_decision_that_keys_reach_has_a_sound_answer(rules, words):
         if index % 7 == 0:
             with contextlib.suppress(NoDecisionError):
                 advice = advise(table, agent="grade")
-                assert sum(advice.hole.values()) == pytest.approx(1)
+                assert sum(advice.hole.values()) == pytest.approx(table.rules.hole != "late")
                 assert all(abs(value) <= 2 + 1e-9 for value in advice.ev.values())
 
 

@@ -3,12 +3,23 @@
 import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from copy import copy
 from itertools import pairwise
+from typing import NamedTuple
 
 from onesuit.errors import TranscriptError
 from onesuit.game.rules import Rules
 from onesuit.table.state import State
 from onesuit.table.tokens import Token, check_length
+
+
+class Spot(NamedTuple):
+    """Where a token fell."""
+
+    round: int  # From 1.
+    owner: int  # Whose card was due: a seat, from 0, or `DEALER`.
+    phase: int
+    slot: int  # How many cards that hand held.
 
 
 class Log:
@@ -17,6 +28,7 @@ class Log:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules  # Those that the game began with.
         self.tokens: list[Token] = []
+        self.spots: list[Spot] = []  # Each token's.
         self.round_starts = [0]
         self.state = State.start(rules)
         self._checkpoints = [self.state]  # The state at each of `round_starts`.
@@ -26,6 +38,12 @@ class Log:
     def log_chance(self) -> float:
         """The logarithm of the chance that the rules give to the cards so far."""
         return self._log_chances[-1]
+
+    def copy(self) -> "Log":
+        """The states are shared, as none is changed once it is stored."""
+        twin = copy(self)
+        vars(twin).update({name: v[:] for name, v in vars(self).items() if isinstance(v, list)})
+        return twin
 
     def extend(self, tokens: Sequence[Token]) -> None:
         """Take all the tokens, or none."""
@@ -46,7 +64,8 @@ class Log:
         for token in tokens:
             if (budget := budget - state.work) < 0:
                 break
-            last = state.last
+            last, due = state.last, state.due
+            spot = Spot(state.rounds_played + 1, due, state.round.phase, len(state.hands[due]))
             try:
                 chance = state.apply(token)
             except TranscriptError as refusal:
@@ -54,6 +73,7 @@ class Log:
                 self.state = self.state_before(len(self.tokens))
                 return refusal
             self.tokens.append(token)
+            self.spots.append(spot)
             self._log_chances.append(self.log_chance + math.log(chance))
             if state.last is not last:
                 self.round_starts.append(len(self.tokens))
@@ -67,7 +87,7 @@ class Log:
             self.state = self.state_before(length)
             kept = bisect_right(self.round_starts, length)
             del self.tokens[length:], self.round_starts[kept:], self._checkpoints[kept:]
-            del self._log_chances[length + 1 :]
+            del self.spots[length:], self._log_chances[length + 1 :]
 
     def state_before(self, index: int) -> State:
         at = bisect_right(self.round_starts, index) - 1

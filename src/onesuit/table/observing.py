@@ -30,6 +30,6 @@ def observe(state: State, rounds: int) -> Observation:
         rounds_left=max(0, rounds - state.rounds_played - 1),
         deck=state.tally.pile.copy(),
         belief=state.tally.belief,
-        others_keyed=state.only is None,
+        others_keyed=not state.unkeyed,
     )
     return seen if state.counted else without_count(seen)

@@ -14,15 +14,24 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from onesuit.errors import FileError, InvalidTokenError, OnesuitError
-from onesuit.files.settings import KEEPS_CASE, as_pairs, check_version, from_pairs, read_setting
+from onesuit.files.settings import (
+    ADDED_LATER,
+    KEEPS_CASE,
+    as_pairs,
+    check_version,
+    from_pairs,
+    read_setting,
+)
 from onesuit.files.sheets import at_line
 from onesuit.files.storage import read_text
 from onesuit.game.rules import CLASS_ROUNDS, Rules, check_rounds, check_seat
 from onesuit.table.log import Log
-from onesuit.table.tokens import MAX_CHARACTERS, Token, parse_lines
+from onesuit.table.tokens import MAX_CHARACTERS, Token, parse_lines, parse_token
 
 VERSION = 2
 MAX_BYTES = MAX_CHARACTERS
+
+HABITS = ("reshuffle", "shortfall", "clear_busts")  # The rules that show only during play.
 
 _MARKER = re.compile(r"#[\s,;]*onesuit[\s,;]+game[\s,;]+version\s*=", re.IGNORECASE)
 _PAIR = re.compile(r"(?<![\w-])([\w-]+)\s*=\s*([^\s,;\"=]+)")
@@ -36,6 +45,9 @@ class Setup:
     rounds: int = CLASS_ROUNDS
     agent: str = field(default="grade", metadata=KEEPS_CASE)
     opponents: tuple[str, ...] = ("basic",)  # One for all, or one for each seat.
+    # Of the dealer's `HABITS`, those that the user has stated, and those whose guess they let pass.
+    known: tuple[str, ...] = field(default=(), metadata=ADDED_LATER)
+    guessed: tuple[str, ...] = field(default=(), metadata=ADDED_LATER)
 
     def __post_init__(self) -> None:
         check_seat(Rules(), self.seat)  # A token may still add seats.
@@ -54,6 +66,7 @@ class SavedGame:
     lines: list[int] = field(default_factory=list)  # Each token's.
     revision: int = 0  # It rises with every change.
     requests: list[str] = field(default_factory=list)  # The page's latest, to spot a retry.
+    refused: Token | None = None  # The latest key, if it was turned away.
     notes: list[str] = field(default_factory=list)  # Comments that a person added.
 
 
@@ -63,11 +76,12 @@ def game_text(game: SavedGame, rounds: list[str]) -> str:
     pairs = [f"{name}={quote(value, safe='/:')}" for name, _, value in parts]
     rules = len(as_pairs(game.setup.rules))
     requests = [f"requests={'.'.join(game.requests)}"] if game.requests else []
+    refused = [f"refused={quote(game.refused.text)}"] if game.refused else []
     header = [
         [f"onesuit game version={VERSION}"],
         pairs[:rules],
         pairs[rules:],
-        [f"revision={game.revision}", *requests],
+        [f"revision={game.revision}", *requests, *refused],
     ]
     comments = [f"# {' '.join(words)}" for words in header]
     return "\n".join([*comments, *rounds, *(f"# {note}" for note in game.notes)]) + "\n"
@@ -128,6 +142,7 @@ def _read_header(path: Path, game: SavedGame, header: str) -> None:
             raise OnesuitError(f"the setting {twice} is given twice.")
         game.setup = from_pairs(Setup(), pairs)
         game.revision = read_setting({"revision": "0", **pairs}, "revision", int)
+        game.refused = parse_token(pairs["refused"]) if "refused" in pairs else None
     except OnesuitError as error:
         raise FileError(f"{path}, in its header: {error}") from None
     game.requests = pairs["requests"].lower().split(".") if "requests" in pairs else []

@@ -39,6 +39,7 @@ class State:
     tally: Tally
     round: Round
     playing: tuple[int, ...] = ()  # The seats, from 0, that `round` deals to.
+    unkeyed: tuple[int, ...] = ()  # Those that play too, but whose cards are not keyed.
     hands: Hands = _NO_CARDS
     scores: tuple[int, ...] = (0,) * MAX_SEATS
     rounds_played: int = 0
@@ -102,13 +103,18 @@ class State:
         """What the table waits for."""
         return wording.prompt(self.round, self.due, len(self.hands[self.due]))
 
+    @property
+    def scores_are_sure(self) -> bool:
+        """False while some hand has scored 0 for want of its cards."""
+        return not any(self.unsettled[: self.rules.seats])
+
     def is_over(self, rounds: int) -> bool:
         """Whether a game of this many rounds has ended, with no extra round under way."""
         return self.between_rounds and self.rounds_played >= rounds
 
     def gap_of(self, seat: int) -> int | None:
         """How far a seat, from 1, is behind. None if it is absent, or its rivals are not keyed."""
-        if seat > self.rules.seats or self._others_unkeyed():
+        if seat > self.rules.seats or self.unkeyed:
             return None
         return gap(self.scores[: self.rules.seats], seat - 1)
 
@@ -179,7 +185,7 @@ class State:
         house, due, self.cut_is_due = self.tally.house, self.cut_is_due, False
         if due and (is_past_cut(self.tally.pile, house) or house.cut == house.deck_size):
             self.tally = Tally.of_full_deck(house)
-            self.counted |= house.cut == house.deck_size and not self._others_unkeyed()
+            self.counted |= house.cut == house.deck_size and not self.unkeyed
 
     def _deal_hole(self) -> None:
         self._draw(UNKNOWN_CARD, HOLE)
@@ -220,7 +226,7 @@ class State:
         if not self.counted:
             self._lose_count()
             fits = not (self.garbled and tally.house.reuses_discards)
-            self.counted = fits and not self._others_unkeyed()
+            self.counted = fits and not self.unkeyed
         elif not for_the_hole_card:
             last_card = tally.pile.left == 1 and not self.between_rounds
             if last_card and rounds.hole_is_next(self.round, tally.house):
@@ -236,6 +242,8 @@ class State:
     def _end_round(self) -> None:
         points: list[int | None] = [None] * MAX_SEATS
         unsettled = list(self.unsettled)
+        for seat in self.unkeyed:
+            unsettled[seat] += 1
         for place, seat in enumerate(self.playing):
             if rounds.is_settled(self.round, place):
                 points[seat] = rounds.points(self.round, place)
@@ -251,18 +259,17 @@ class State:
             self.tally = Tally.of_full_deck(self.tally.house)
         self._seat_players()
 
-    def _others_unkeyed(self) -> bool:
-        return self.only is not None and self.rules.seats > 1
-
     def _seat_players(self) -> None:
         """Make ready for the next deal."""
         self.playing = self._next_players()
+        absent = {*self.playing, *self.sitting_out}
+        self.unkeyed = tuple(seat for seat in range(self.next_rules.seats) if seat not in absent)
         house = _house_for(self.next_rules, len(self.playing))
         self.cut_is_due |= house.cut != self.tally.house.cut
         if house.deck != self.tally.house.deck:
             self.tally, self.counted = Tally.of_full_deck(house), False
         self.rules, self.tally.house = self.next_rules, house
-        self.counted &= not self._others_unkeyed()
+        self.counted &= not self.unkeyed
         self.cut_is_due |= not self.counted
         rounds.start_round(self.round, len(self.playing))
 
@@ -280,7 +287,12 @@ class State:
                 self.unsettled = (*self.unsettled[:seat], 0, *self.unsettled[seat + 1 :])
             case Kind.ROUND:
                 require_range("round", token.number, 1, MAX_ROUNDS)
+                if token.number - 1 > self.rounds_played:  # Nobody's points in between are known.
+                    self.unsettled = tuple(count + 1 for count in self.unsettled)
                 self.rounds_played = token.number - 1
+            case Kind.SWAP:
+                check_seat(self.next_rules, max(token.number, int(token.value)))
+                self._swap(seat, int(token.value) - 1)
             case Kind.LOST:
                 self._lose_count()
             case Kind.GATHER:
@@ -302,6 +314,14 @@ class State:
             raise OnesuitError("at least one keyed seat has to play.")
         if self.between_rounds:
             self._seat_players()
+
+    def _swap(self, first: int, second: int) -> None:
+        """Two players change seats, and each takes their score along."""
+        source = [{first: second, second: first}.get(seat, seat) for seat in range(MAX_SEATS)]
+        self.scores = tuple(self.scores[seat] for seat in source)
+        self.unsettled = tuple(self.unsettled[seat] for seat in source)
+        self.sitting_out = frozenset(source[seat] for seat in self.sitting_out)
+        self.only = None if self.only is None else source[self.only]
 
     def _lose_count(self, garbled: bool = False) -> None:
         """Forget all but this round's cards. A shuffle then makes the count true."""

@@ -2,11 +2,12 @@
 
 import re
 from enum import Enum, auto
+from itertools import permutations
 from typing import NamedTuple
 
 from onesuit.errors import InvalidTokenError
 from onesuit.game.cards import ACE, TEN, UNKNOWN_CARD
-from onesuit.game.deal import DEALS, HOLES
+from onesuit.game.deal import DEALS, HOLES, MAX_SEATS
 from onesuit.game.rules import RESHUFFLES, SHORTFALLS, SWITCHES
 
 MAX_TOKENS = 50_000
@@ -24,6 +25,7 @@ class Kind(Enum):
     IN = auto()
     ONLY = auto()
     SCORE = auto()
+    SWAP = auto()
     ROUND = auto()
     LOST = auto()
     RULE = auto()
@@ -35,8 +37,10 @@ class Token(NamedTuple):
     text: str
     kind: Kind
     number: int = 0  # A card, an action, a seat or a round.
-    value: int | str = 0  # A score, a rule's new setting, or whose cards are gathered.
+    value: int | str = 0  # A score, a rule's setting, a second seat, or whose cards to gather.
 
+
+BLANK = Token("_", Kind.CARD, UNKNOWN_CARD)  # A card of the deal that is still to be keyed.
 
 _FACES = {"A": ACE, **{str(n): n for n in range(2, TEN)}, **dict.fromkeys("TJQK", TEN)}
 _RULE_SETTINGS: dict[str, dict[str, str] | dict[str, bool]] = {
@@ -54,6 +58,8 @@ _RULE_SETTINGS: dict[str, dict[str, str] | dict[str, bool]] = {
 _PLAIN = [
     *(Token(face, Kind.CARD, card) for face, card in _FACES.items()),
     Token("?", Kind.CARD, UNKNOWN_CARD),
+    BLANK,
+    *(Token(f"swap={a}-{b}", Kind.SWAP, a, b) for a, b in permutations(range(1, MAX_SEATS + 1), 2)),
     *(Token(letter, Kind.ACTION, action) for action, letter in enumerate("shd")),
     *(Token(f"burn={face}", Kind.BURN, card) for face, card in _FACES.items()),
     Token("burn", Kind.BURN, UNKNOWN_CARD),

@@ -2,7 +2,7 @@
 
 from onesuit.game.cards import card_name, copies
 from onesuit.game.deal import DEALER
-from onesuit.game.hands import UNKNOWN_HAND
+from onesuit.game.hands import UNKNOWN_HAND, is_bust
 from onesuit.game.round import (
     ACTIONS,
     CHOICE,
@@ -14,8 +14,18 @@ from onesuit.game.round import (
     Round,
 )
 from onesuit.table.tally import BURNED, Tally
+from onesuit.table.tokens import Token
 
 _SIGHTINGS_SHOWN = 4
+_KEY_NAMES = {
+    "T": "10",
+    "s": "Stand",
+    "d": "Double",
+    "h": "Hit",
+    "shuffle": "Shuffle",
+    "next": "Next",
+}
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _CAUSES = (
     "A typo, now or earlier? Key the right card, or replace the wrong one.",
     "A forgotten s? Insert it where that seat stood.",
@@ -29,20 +39,45 @@ def who(place: int) -> str:
     return {DEALER: "dealer", BURNED: "burned"}.get(place, f"seat {place + 1}")
 
 
+def key_name(token: Token) -> str:
+    """As the keypad has it."""
+    return _KEY_NAMES.get(token.text, token.text)
+
+
+def whose_key(place: int, token: Token) -> str:
+    return f"{'the ' * (place == DEALER)}{who(place)}'s {key_name(token)}"
+
+
+def slot_name(place: int, slot: int) -> str:
+    """Such as "seat 2's first card". `slot` is how many cards lie before it."""
+    card = f"{_ORDINALS[slot]} card" if slot < len(_ORDINALS) else f"card {slot + 1}"
+    if place == DEALER:
+        return "the dealer's up-card" if slot == 0 else f"the dealer's {card}"
+    return f"{who(place)}'s {card}"
+
+
+def deal_prompt(place: int, slot: int) -> str:
+    wanted = "up-card" if place == DEALER else f"{_ORDINALS[slot]} card"
+    return f"{who(place).capitalize()}, {wanted}"
+
+
 def prompt(round: Round, due: int, cards_held: int) -> str:
+    if round.phase == DEALING:
+        return deal_prompt(due, cards_held)
     if due == DEALER:
         drawn = "next card" if cards_held > 1 else "second card"
-        wanted = {DEALING: "up-card", HOLE_CARD: "hole card"}.get(round.phase, drawn)
+        wanted = "hole card" if round.phase == HOLE_CARD else drawn
     else:
         wanted = {
-            DEALING: "second card" if cards_held else "first card",
             CHOICE: "a card, stand or double" if round.can_double else "a card or stand",
             HIT_CARD: "the hit's card",
             DOUBLE_CARD: "the double's card",
         }[round.phase]
     # With a missed card in the hand, the table cannot tell when it has ended.
     if round.phase == DEALER_CARD and round.hands[DEALER] == UNKNOWN_HAND:
-        wanted = "another card, or next when the round ends"
+        wanted = "another card, or Next when the round ends"
+    elif due == DEALER and cards_held == 1 and all(map(is_bust, round.hands[: round.seats])):
+        wanted += ", or Next if the dealer does not play"
     elif round.phase == CHOICE and round.hands[round.turn] == UNKNOWN_HAND:
         wanted += " (stand also if it bust)"
     return f"{who(due).capitalize()}, {wanted}"
@@ -60,7 +95,7 @@ def too_many_cards(place: int) -> str:
 
 
 def impossible_card(tally: Tally, card: int) -> str:
-    name = card_name(card)
+    name = _face(card)
     if copies(tally.pile.unseen, card) == 0:
         return _refusal(f"No {name} is left in the pile. {_sightings(tally, card)}")
     hidden = "the hole card" if tally.hole_odds().get(card) == 1 else "dealt face down or missed"
@@ -68,9 +103,13 @@ def impossible_card(tally: Tally, card: int) -> str:
 
 
 def impossible_hole(tally: Tally, card: int) -> str:
-    candidates = " or ".join(map(card_name, tally.hole_odds()))
+    candidates = " or ".join(map(_face, tally.hole_odds()))
     seen = _sightings(tally, card) if tally.hole_of_this_deck else "It came from the deck before."
-    return _refusal(f"The hole card must be {candidates}, not {card_name(card)}. {seen}")
+    return _refusal(f"The hole card must be {candidates}, not {_face(card)}. {seen}")
+
+
+def _face(card: int) -> str:
+    return _KEY_NAMES.get(card_name(card), card_name(card))
 
 
 def _sightings(tally: Tally, card: int) -> str:
