@@ -2,16 +2,18 @@
 
 from bisect import bisect_right
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from math import ceil
 from typing import Any
 
 from onesuit.document import Document, Section
 from onesuit.errors import NoDecisionError
 from onesuit.explain.numbers import signed
+from onesuit.explain.plotted import PlottedDocument
 from onesuit.explain.survey import Decision, judge
 from onesuit.game.cards import card_name, card_names
 from onesuit.game.charts import ALL_BASIC, SeatCharts
+from onesuit.game.deal import MAX_SEATS
 from onesuit.game.grading import grade
 from onesuit.game.round import ACTIONS, CHOICE, HIT
 from onesuit.game.rules import check_seat
@@ -37,9 +39,12 @@ class Review:
     history: list[list[int]]  # Every seat's score at the start, and after each round.
     rounds: list[ReviewedRound]
     gap: int | None  # None if the other seats' scores are not keyed.
+    scores_are_sure: bool = True
+    mine: bool = True  # Whether the seat is the user's own.
 
     @property
     def cost(self) -> float:
+        """What the decisions gave up, in every round so far."""
         return sum(decision.cost for round in self.rounds for decision in round.decisions)
 
     @property
@@ -59,9 +64,9 @@ class Review:
     def document(self) -> Document:
         return _document(self, with_plot=True)
 
-    def for_page(self) -> dict[str, Any]:
-        """The page draws the plot itself."""
-        return asdict(_document(self, False)) | {"history": self.history, "seat": self.seat}
+    def for_page(self) -> PlottedDocument:
+        plain = _document(self, with_plot=False)
+        return PlottedDocument(plain.lead, plain.sections, self.history, self.seat, self.mine)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -70,6 +75,7 @@ class Review:
             "seat": self.seat,
             "gap": self.gap,
             "grade": None if self.gap is None else grade(self.gap),
+            "scores_are_sure": self.scores_are_sure,
             "cost": self.cost,
             "parts": self.parts,
             "decisions": [
@@ -83,30 +89,43 @@ class Review:
 
 def review(log: Log, seat: int, game_rounds: int, later_seats: SeatCharts = ALL_BASIC) -> Review:
     check_seat(log.state.rules, seat)
-    seats = log.state.rules.seats
+    seats, seated = log.state.rules.seats, _seatings(log)
     ends = [log.state_before(start) for start in log.round_starts]
     rounds = [ReviewedRound(state.rounds_played + 1) for state in ends]
-    for round, after in zip(rounds, ends[1:], strict=False):
+    for round, after, end in zip(rounds, ends[1:], log.round_starts[1:], strict=False):
         round.number = after.rounds_played
-        round.points = after.last.points[seat - 1] if after.last else None
+        round.points = after.last.points[seated[end][seat - 1]] if after.last else None
     for index, state, token in log.steps():
-        if state.round.phase != CHOICE or state.due != seat - 1:
+        if state.round.phase != CHOICE or state.due != seated[index][seat - 1]:
             continue
         if token.kind in (Kind.CARD, Kind.ACTION):
             action = ACTIONS[token.number if token.kind == Kind.ACTION else HIT]
             with suppress(NoDecisionError):  # A missed card leaves nothing to judge.
                 decision = judge(observe(state, game_rounds), action, later_seats)
                 rounds[bisect_right(log.round_starts, index) - 1].decisions.append(decision)
-    by_round = {state.rounds_played: list(state.scores[:seats]) for state in ends}
-    history = [by_round[0]]
-    for played in range(1, log.state.rounds_played + 1):  # A resynchronised game skips some.
+    by_round = {
+        state.rounds_played: [state.scores[at] for at in seated[start][:seats]]
+        for state, start in zip(ends, log.round_starts, strict=True)
+    }
+    history, state = [by_round[0]], log.state
+    for played in range(1, state.rounds_played + 1):  # A resynchronised game skips some.
         history.append(by_round.get(played, history[-1]))
-    scores = list(log.state.scores[:seats])
-    return Review(seat, log.state.rounds_played, scores, history, rounds, log.state.gap_of(seat))
+    scores, behind = list(state.scores[:seats]), state.gap_of(seat)
+    return Review(seat, state.rounds_played, scores, history, rounds, behind, state.scores_are_sure)
+
+
+def _seatings(log: Log) -> list[list[int]]:
+    """Before each token and after the last: where the player who ends in each seat was sitting."""
+    seatings = [list(range(MAX_SEATS))]
+    for token in reversed(log.tokens):
+        pair = (token.number - 1, int(token.value) - 1) if token.kind == Kind.SWAP else ()
+        swapped = dict(zip(pair, pair[::-1], strict=True))
+        seatings.append([swapped.get(at, at) for at in seatings[-1]])
+    return seatings[::-1]
 
 
 def _document(found: Review, with_plot: bool) -> Document:
-    decisions = [decision for round in found.rounds for decision in round.decisions]
+    decisions = [decision for each in found.rounds for decision in each.decisions]
     behind, parts = found.gap, found.parts
     place = "" if behind is None else f", {behind} behind the best: grade {grade(behind)}"
     lead = (
@@ -115,6 +134,12 @@ def _document(found: Review, with_plot: bool) -> Document:
         f"{sum(decision.cost == 0 for decision in decisions)} of {len(decisions)} decisions were "
         f"the best for points, and the others cost {found.cost:.2f} against exact play."
     )
+    if unscored := round(found.cost + parts["skill"], 2):
+        lead += f" Of that, {unscored:.2f} is in rounds with no result, and so not in the score."
+    if not found.scores_are_sure:
+        lead += (
+            " Some hands scored 0 for want of their cards, so the gap and the grade may be wrong."
+        )
     if uncounted := sum(not decision.seen.counted for decision in decisions):
         lead += f" {uncounted} had no count, and are judged by an estimate."
     meanings = {
@@ -123,6 +148,8 @@ def _document(found: Review, with_plot: bool) -> Document:
         "draws": "luck of the draws after that",
         "other": "corrections, and hands with missed cards",
     }
+    parts = {key: round(value, 2) for key, value in parts.items()}
+    parts["draws"] += found.scores[found.seat - 1] - sum(parts.values())  # So that they add up.
     split = [
         [text, signed(parts[key], 2)]
         for key, text in meanings.items()
