@@ -1,5 +1,6 @@
 """A real server on loopback, and Debian's chromium to look at it."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -8,6 +9,7 @@ import sys
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
+PATIENCE = float(os.environ.get("ONESUIT_TEST_PATIENCE", 150))  # Seconds. The first run compiles.
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 

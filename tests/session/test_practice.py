@@ -1,51 +1,122 @@
 import pytest
+from live_table import key, live
 
 from onesuit import OnesuitError, Rules
 from onesuit.agents.loading import load_agent
-from onesuit.session.practice import Practice
+from onesuit.files.settings import as_pairs
+from onesuit.session import saved
+from onesuit.session.commands import Edit, Step
+from onesuit.session.practice import Practice, Record
+from onesuit.session.records import read_record
 from onesuit.session.rehearsal import Rehearsal
+from onesuit.session.script import write_script
 from onesuit.table.saved_game import Setup
 
 
-def played(seed, seat=2, choose=lambda practice: practice.hint().action):
-    rivals = [load_agent(name, Rules()) for name in ("basic", "exact")]
-    practice = Practice(Rules(), seat, rivals, 5, seed)
-    while practice.waits_for != "nothing":
-        view = practice.view()
-        assert len(view.dealer.cards) == 1 or not view.hole_is_down
+def practice_of(seed, seat=2, path=None):
+    return Practice(Record(as_pairs(Rules()), seat, ["basic", "exact"], 5, seed), load_agent, path)
+
+
+def played(practice, choose=lambda practice: practice.hint().action, until=10**6):
+    while practice.waits_for != "nothing" and len(practice.log.tokens) < until:
+        view = practice.view().table
+        assert len(view.dealer.cards) <= 1 or not view.hole_is_down
         practice.act(choose(practice)) if view.my_turn else practice.step()
     return practice
 
 
 def test_a_seed_replays_and_following_the_hints_costs_nothing():
-    first = played(1)
-    assert first.log.tokens == played(1).log.tokens != played(2).log.tokens
+    first = played(practice_of(1))
+    assert first.log.tokens == played(practice_of(1)).log.tokens
+    assert first.log.tokens != played(practice_of(2)).log.tokens
     assert (first.review().cost, first.review().rounds_played) == (0, 5)
-    assert played(1, choose=lambda _: "hit").review().cost > 1
+    assert played(practice_of(1), lambda _: "hit").review().cost > 1
 
 
-def test_agents_can_be_watched_and_asked_why():
-    practice = played(1, seat=None)
-    assert [seat.name for seat in practice.view().seats] == ["basic", "exact"] * 2 + ["basic"]
+def test_agents_can_be_watched_asked_why_and_reviewed_in_any_seat():
+    practice = played(practice_of(1, seat=None))
+    assert [seat.name for seat in practice.view().table.seats][:2] == ["1 basic", "2 exact"]
     assert {section.title[:6] for section in practice.minds().sections} == {
         f"Seat {n}" for n in range(1, 6)
     }
+    assert (practice.review(2).cost, practice.review(2).mine) == (0, False)
     with pytest.raises(OnesuitError, match="not your turn"):
         practice.act("hit")
 
 
+@pytest.mark.parametrize("until", [0, 7, 40])
+def test_a_practice_game_goes_on_after_a_restart(until):
+    path = saved.new_path("practices")
+    first = played(practice_of(1, path=path), until=until)
+    first.save()
+    again = Practice(read_record(path, Record), load_agent, path)
+    assert again.view().table.seats == first.view().table.seats
+    assert played(again).log.tokens == played(first).log.tokens
+    assert [game.name for game in saved.listed("practices")] == [path.name]
+
+
+def rehearsed(seats=2, rounds=40, unknown_habits=False, seed=3):
+    setup, now = Setup(rules=Rules(seats=seats), rounds=rounds, agent="basic"), [0.0]
+    rehearsal = Rehearsal.begin(
+        setup, write_script(setup, seed, unknown_habits), 1.0, lambda: now[0]
+    )
+    return rehearsal, live(rehearsal.session, rehearsal), now
+
+
 @pytest.mark.parametrize("seats", [1, 2, 5])
-def test_a_rehearsal_has_surprises_and_reports_speed_and_slips(seats):
-    now = [0.0]
-    rehearsal = Rehearsal(Setup(rules=Rules(seats=seats), rounds=40), 3, 1.0, lambda: now[0])
+def test_a_rehearsal_has_surprises_and_reports_speed(seats):
+    rehearsal, game, now = rehearsed(seats)
     assert {"shuffle", "?"} <= {cue.token.text for cue in rehearsal.cues}
-    assert rehearsal.recent() == ["Get ready"]
+    assert rehearsal.view().recent == ["Get ready"]
     now[0] = 0.5
     for cue in rehearsal.cues[:30]:
         now[0] += cue.pause
-        assert rehearsal.recent()[-1] == cue.text
-        rehearsal.session.key(cue.token)
-        rehearsal.note_change()
-    assert "30 of 30 cards and actions rightly, typically 0.5 s" in rehearsal.report().lead
-    rehearsal.session.undo()
-    assert rehearsal.report().sections[0].table[1][1] == "left out"
+        assert rehearsal.view().recent[-1] == cue.text
+        key(game, cue.token.text)
+    assert rehearsal.report().lead.startswith(
+        "You keyed 30 of 30 cards and actions rightly at the first try, typically 0.5 s"
+    )
+
+
+@pytest.mark.parametrize("mended", ["yes", "no"])
+def test_a_rehearsal_names_the_slips_that_were_made_and_no_others(mended):
+    rehearsal, game, _ = rehearsed(rounds=6)
+    words, spots = [cue.token.text for cue in rehearsal.cues], rehearsal.script.spots
+    stand = words.index("s", 12)
+    key(game, " ".join(["?", *words[1:stand], *words[stand + 1 :]]), blind=True)
+    if mended == "yes":
+        game.do(Edit(stand, 0, "s"))
+        game.do(Edit(0, 1, words[0]))
+    report = rehearsal.report()
+    assert report.sections[0].table[1:] == [
+        ["1", "seat 1", f"keyed ? for {words[0].replace('T', '10')}", mended],
+        [str(spots[stand].round), f"seat {spots[stand].owner + 1}", "left out Stand", mended],
+    ]
+    assert f"{len(words) - 2} of {len(words)}" in report.lead
+
+
+def test_a_rehearsal_is_paused_and_goes_on_after_a_restart():
+    rehearsal, game, now = rehearsed(rounds=2)
+    now[0] = 5
+    key(game, "? ?")
+    game.do(Step("undo"))
+    rehearsal.pause(True)
+    now[0] = 50
+    again = Rehearsal.open(rehearsal.session.file.path)
+    assert (again.view(), again.report()) == (rehearsal.view(), rehearsal.report())
+    assert [len(hand.cards) for hand in again.view().hands] == [1, 1, 1]
+
+
+def test_a_dealer_of_unknown_habits_is_named_in_the_report():
+    dealers = [rehearsed(5, 1, True, seed)[0] for seed in range(4)]
+    other = next(each for each in dealers if each.script.rules != Rules())
+    assert other.session.setup.rules == Rules()
+    assert "The dealer's rules" in other.report().as_text(200)
+
+
+def test_every_game_is_listed_and_a_deleted_one_comes_back():
+    games = [rehearsed(rounds=1)[0].session.file.path.name for _ in range(7)]
+    saved.set_deleted("rehearsals", games[0], True)
+    assert {game.name for game in saved.listed("rehearsals")} == set(games[1:])
+    saved.set_deleted("rehearsals", games[0], False)
+    assert {game.name for game in saved.listed("rehearsals")} == set(games)

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from onesuit import OnesuitError, Rules
-from onesuit.session.corrections import correct_table, enter, resynchronise
+from onesuit.session.corrections import enter
+from onesuit.session.saved import latest_begun
 from onesuit.session.session import Session, StaleError
-from onesuit.session.trouble import Trouble
 from onesuit.table.saved_game import Setup
 from onesuit.table.tokens import parse, parse_token
 
@@ -82,40 +82,9 @@ def test_undo_goes_on_after_a_resume():
     assert contents(session)[1] == "2"
 
 
-def test_the_rules_are_corrected_from_the_start_or_from_this_round():
-    session = session_after("2 T 9 3 T 4 T s s T  5")
-    correct_table(session, Rules(seats=3, suits=4), 3, 20, from_start=False)
-    assert (session.log.state.scores[:3], session.log.state.playing) == ((0, 1, 0), (0, 1, 2))
-    session.undo()
-    correct_table(session, Rules(seats=2, suits=4), 2, 20, from_start=True)
-    assert (session.setup.seat, session.log.state.tally.pile.left) == (2, 43)
-
-
-def test_a_correction_from_the_start_touches_only_the_rule_that_it_names():
-    session = session_after("2 T 9 3 T 4 T s s T seats=3")
-    correct_table(session, Rules(seats=3, hit_soft_17=True), 1, 20, from_start=True)
-    assert (session.setup.rules, session.log.state.scores[1]) == (
-        Rules(seats=2, hit_soft_17=True),
-        1,
-    )
-    correct_table(session, Rules(seats=2, hit_soft_17=True), 1, 20, from_start=True)
-    assert session.log.state.playing == (0, 1)
-
-
-@pytest.mark.parametrize("from_start", [True, False])
-def test_keying_only_my_cards_follows_my_seat(from_start):
-    session = session_after("only=3 T 9 6", Setup(seat=3))
-    correct_table(session, Rules(seats=2), 2, 20, from_start)
-    assert (session.log.state.prompt, session.waiting) == ("Seat 2, a card, stand or double", [])
-
-
-def test_resynchronising_sets_the_round_and_scores_in_one_undoable_step():
-    session = session_after("2 3 4")
-    resynchronise(session, 8, [3, -2])
-    state = session.log.state
-    assert (state.rounds_played, state.scores[:2], state.counted) == (7, (3, -2), False)
-    session.undo()
-    assert contents(session)[1] == "2 3 4"
+def test_resuming_skips_games_without_a_card():
+    begun, _ = session_after("2"), session_after("")
+    assert latest_begun().name == begun.file.path.name
 
 
 def test_two_programs_on_one_game_never_lose_or_double_a_card():
@@ -167,34 +136,3 @@ def test_a_bare_transcript_is_copied_and_not_changed():
     Path("bare.txt").write_text("2 3")
     enter(Session.open(Path("bare.txt"), TWO), "4")
     assert Path("bare.txt").read_text() == "2 3"
-
-
-@pytest.mark.parametrize(
-    ("keyed", "refused", "suggestion", "card", "mended"),
-    [
-        ("T 5 9 T 6 A", "d", "stood on 21", None, "T 5 9 T 6 A s d"),
-        ("2 3", "3", "keyed twice", None, "2 3"),
-        ("2 3 4 5", "2", "another card", "7", "7 3 4 5 2"),
-    ],
-)
-def test_the_first_suggestion_mends_the_slip(keyed, refused, suggestion, card, mended):
-    session = session_after(keyed)
-    trouble = Trouble.of_key(session, parse_token(refused))
-    assert suggestion in trouble.mends[0].text
-    trouble.mend(0, card and parse_token(card))
-    assert contents(session)[1:] == (mended, "")
-
-
-def test_a_card_skipped_in_the_deal_is_put_where_the_student_says():
-    session = session_after("T 9 T 8")
-    trouble = Trouble.of_key(session, parse_token("s"))
-    assert trouble.mends[0].places[1] == "Seat 2, first card: keyed 9"
-    trouble.mend(0, parse_token("4"), place=1)
-    assert contents(session)[1] == "T 4 9 T 8 s"
-
-
-def test_the_student_can_always_go_on():
-    session = session_after("2 3 4 5")
-    trouble = Trouble.of_key(session, parse_token("2"))
-    trouble.mend(len(trouble.mends) - 1, None)
-    assert contents(session)[1] == "2 3 4 5 lost 2"

@@ -6,12 +6,14 @@ import time
 
 import pyte
 import pytest
+from browser import PATIENCE
+from card_dealer import CardDealer
 from helpers import HOLE_IS_TEN, simulated
 
 from onesuit import Rules
 
 pexpect = pytest.importorskip("pexpect", reason="This system has no pseudo-terminals.")
-LEFT, PASTE = "\x1b[D", "\x1b[200~{}\x1b[201~"
+UP, RIGHT, LEFT, PASTE = "\x1b[A", "\x1b[C", "\x1b[D", "\x1b[200~{}\x1b[201~"
 
 
 class Terminal:
@@ -37,7 +39,7 @@ class Terminal:
     def shows(self, *texts, after=""):
         """Send some keys, and wait until the screen has all the texts."""
         self.child.send(after)
-        deadline = time.monotonic() + 150
+        deadline = time.monotonic() + PATIENCE
         while True:
             shown = "\n".join(self.screen.display)
             if all(text in shown for text in texts):
@@ -58,12 +60,11 @@ def test_a_whole_game_with_slips_a_kill_and_a_resume():
     rounds = [line.replace(" ", "").lower() for line in table.transcript.splitlines()]
     with Terminal("table") as terminal:
         terminal.shows("How many players")
-        terminal.shows("second suit", after="\r3\r\r\r\r\r\r")
+        terminal.shows("1 2 3 4 5 U 1 2 3 4 5 #", after="\r3\r\r")
+        terminal.shows("Press Enter to begin", after="\r")
         terminal.shows("Seat 1, first card", after="\r")
         terminal.shows("Seat 3, second card", after=rounds[0][:8])
-        terminal.shows(
-            "says grade (exact values)", "stand ", after=rounds[0][8:-1][: _my_turn(table) - 8]
-        )
+        terminal.shows("says grade", "stand ", after=rounds[0][8:-1][: _my_turn(table) - 8])
         terminal.shows("Round 2 of 20", after=rounds[0][_my_turn(table) :])
 
         terminal.shows("Round 3 of 20", after="?u" + rounds[1] + "uuyy")  # Undo and redo.
@@ -102,12 +103,46 @@ def test_a_narrow_screen_without_colour_and_the_menu():
         terminal.shows("STAND", "hole card is T", after=PASTE.format(HOLE_IS_TEN))
         terminal.shows("THE CHANCE OF EACH GRADE", after="w")
         terminal.shows("Dealer, hole card", after="s")  # It goes through to the table.
-        terminal.shows("Not entered: t", after="5t")
-        terminal.shows("Correct a score", after="m")
-        terminal.shows("Give 2 whole numbers", after="32\r")
-        terminal.shows("gap 12, grade 20", after=" 12\r")
-        terminal.shows("Round 7 of", "count is lost", after="m57 1 2 3 4 5\r")
+        terminal.shows("must be 10", "f1 ", after="5")
+        terminal.shows("Round 2 of", after="t")
+        terminal.shows("Set the scores", after="m")
+        terminal.shows("whole number", "twelve", after="4\ttwelve\r")
+        terminal.shows("gap 11, grade 20", after="\x7f" * 6 + "12\r")
+        terminal.shows("Round 7 of", "count is lost", after="m57\r")
         assert not any(f"{code}m" in terminal.raw for code in range(31, 37))
+
+
+def test_the_arrows_point_at_a_card_a_place_a_seat_and_a_score():
+    with Terminal("table", "--seats", "2", "--seat", "2", "--agent", "basic") as terminal:
+        terminal.shows("first card")
+        terminal.shows("Pointing at Seat 2's card 1", "[3]", after="23" + LEFT)
+        terminal.shows("Changed 3 to 10", after="t")
+        terminal.shows("Pointing at Seat 2's empty place", after=LEFT + RIGHT)
+        terminal.shows("Seat 1, second card", after="j9")
+        terminal.shows("Seat 1, a card, stand or double", after="4")
+        terminal.shows("Seat 2 is on turn", "STAND", after=LEFT * 3 + "\r")
+        terminal.shows("Set seat 1 to +1", after=LEFT + UP + RIGHT * 2 + "+")
+
+
+def test_a_whole_game_against_a_dealer_with_13_cards_and_unknown_habits():
+    dealer = CardDealer(Rules(shortfall="finished", dealer_first=True, hole="late"), seed=1)
+    words = [word.lower() for word in dealer.play(20, dealer.loosely)]
+    with Terminal("table", "--seat", "4") as terminal:
+        terminal.shows("first card")
+        terminal.shows("no hole card", after="".join(words[:4]) + "o")
+        terminal.shows("Seat 4, first card", after="f\r")
+        at, shown = 4, ""
+        while "What did the dealer shuffle?" not in shown:
+            at += 1
+            shown = terminal.shows(f"Keyed: {_as_keyed(words[:at])}", after=words[at - 1])
+        terminal.shows("f2 The finished hands")
+        terminal.shows("Noted: the dealer shuffles the finished hands", after="f2")
+        scores = ", ".join(f"Seat {n} {score:+d}" for n, score in enumerate(dealer.scores, 1))
+        terminal.shows(f"Final scores: {scores}.", after=PASTE.format(" ".join(words[at:])))
+
+
+def _as_keyed(words):
+    return " ".join(word if word in "sd" else word.upper() for word in words)
 
 
 def test_playing_against_the_agents():

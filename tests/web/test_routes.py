@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from onesuit.session.corrections import enter
-from onesuit.session.game_file import saved_games
+from onesuit.session.saved import listed
 from onesuit.session.session import Session
 from onesuit.table.saved_game import Setup
 from onesuit.web.app import create_app
@@ -15,6 +15,8 @@ from onesuit.web.desk import Desk
 from onesuit.web.guard import MAX_REQUEST_BYTES, Guard
 
 REQUESTS = map(str, itertools.count())
+FIELDS = st.sampled_from(["seat", "seats", "order", "since", "score1", "round", "cut", "other"])
+WORDS = ["basic", "fresh", "2", "s", "?", "seats=1", "table", "out", "round", "resynchronise"]
 
 
 def server(secret=None):
@@ -58,7 +60,7 @@ def test_without_the_secret_nothing_can_be_read_or_changed():
     for path in ("/", "/main.js", "/api/home", "/openapi.json", "/?key=wrong", "/?key=é"):
         assert client.get(path).status_code == 403
     assert client.post("/api/games", json={}).status_code == 403
-    assert saved_games() == []
+    assert listed("games") == []
     assert client.get("/?key=open-sesame").status_code == 200
     assert client.post("/api/games", json={}).status_code == 200
 
@@ -128,6 +130,8 @@ def from_schema(schema, schemas):
         return st.one_of([from_schema(option, schemas) for option in options])
     if "const" in schema or "enum" in schema:
         return st.sampled_from(schema.get("enum") or [schema["const"]])
+    if schema["type"] == "object" and "properties" not in schema:
+        return st.dictionaries(FIELDS, from_schema({"type": "string"}, schemas), max_size=2)
     if schema["type"] == "object":
         fields = {name: from_schema(part, schemas) for name, part in schema["properties"].items()}
         required = {name: fields.pop(name) for name in schema.get("required", [])}
@@ -137,8 +141,7 @@ def from_schema(schema, schemas):
     if "pattern" in schema:
         return st.from_regex(schema["pattern"], fullmatch=True)
     return {
-        "string": st.sampled_from(["basic", "fresh", "2", "s", "?", "seats=1"])
-        | st.text(max_size=9),
+        "string": st.sampled_from(WORDS) | st.text(max_size=9),
         "integer": st.integers(0, 5) | st.sampled_from([-1, 10**7, 10**18]),
         "number": st.floats(allow_nan=False, allow_infinity=False),
         "boolean": st.booleans(),
@@ -169,3 +172,39 @@ def test_the_routes_answer_anything_that_their_schema_allows(client, data):
     response = client.request(method, url, json=body)
     assert response.status_code == 200 or response.json()["error"]
     assert response.status_code < 500
+
+
+def test_every_answer_is_described_in_openapi(client):
+    for path, methods in client.app.openapi()["paths"].items():
+        for route in methods.values():
+            for content in route["responses"]["200"]["content"].values():
+                assert "$ref" in str(content["schema"]) or "json" not in str(route["responses"]), (
+                    path
+                )
+
+
+def test_a_bad_form_is_refused_in_plain_words(client):
+    answer = client.post("/api/games", json={"rounds": "twenty"}).json()
+    assert answer == {"error": "The rounds must be a whole number."}
+
+
+def test_the_forms_of_the_first_release_still_correct_a_game(client):
+    game = client.post("/api/games", json={"seats": 2, "suits": 4}).json()
+    game = change(client, game, kind="enter", text="2 T 9 3 T 4 T s s T")
+    game = change(client, game, kind="table", table={"seats": 3, "suits": 4}, from_start=False)
+    game = change(client, game, kind="resynchronise", round=8, scores=[3, -2, 0])
+    game = change(client, game, kind="agent", agent="basic")
+    assert [seat["score"] for seat in game["table"]["seats"]] == [3, -2, 0]
+    assert (game["table"]["round"], game["settings"]["agent"]) == (8, "basic")
+
+
+def test_play_and_rehearsals_are_on_home_and_survive_a_restart(client):
+    play = client.post("/api/practices", json={"agents": ["basic"], "rounds": 2}).json()
+    path = f"/api/practices/{play['name']}"
+    play = client.post(f"{path}/moves", json={"move": "step", "at": 0}).json()
+    rehearsal = client.post("/api/rehearsals", json={"agent": "basic", "rounds": 2}).json()
+    restarted = server()
+    listed = {game["name"] for game in restarted.get("/api/home").json()["others"]}
+    assert listed == {play["name"], rehearsal["name"]}
+    assert restarted.get(path).json() == play
+    assert restarted.get(f"/api/games/{rehearsal['name']}").json()["rehearsal"]["paused"]

@@ -47,18 +47,18 @@ def _require(condition: bool, problem: str) -> None:
 
 
 def _saving() -> str:
-    from onesuit.session.game_file import games_folder, new_game_path
+    from onesuit.session import saved
     from onesuit.session.session import Session
     from onesuit.table.saved_game import Setup
     from onesuit.table.tokens import parse_token
 
-    session = Session.begin(Setup(), new_game_path(games_folder()).with_suffix(".check"))
+    session = Session.begin(Setup(), saved.new_path("games").with_suffix(".check"))
     session.key(parse_token("A"))
     _require(not session.unsaved, f"{session.unsaved} Set {HOME_VARIABLE} to another folder.")
     reopened = Session.open(session.file.path, Setup())
     session.file.delete()
     _require(reopened.log.tokens == session.log.tokens, "a saved game came back changed.")
-    return f"in {games_folder()}"
+    return f"in {saved.folder('games')}"
 
 
 def _solver() -> str:

@@ -10,8 +10,9 @@ from onesuit.cli.options import GivenRules, only_given
 from onesuit.cli.output import note
 from onesuit.errors import OnesuitError
 from onesuit.game.rules import check_seat
+from onesuit.session import saved
 from onesuit.table.log import Log
-from onesuit.table.saved_game import Setup, load_game
+from onesuit.table.saved_game import HABITS, Setup, load_game
 
 if TYPE_CHECKING:
     from onesuit.agents.base import Agent
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def setup_from(given: GivenRules, **options: Any) -> Setup:
-    setup = Setup(rules=given.over(), **only_given(**options))
+    setup = Setup(rules=given.over(), known=_stated(given), **only_given(**options))
     check_seat(setup.rules, setup.seat)
     return setup
 
@@ -44,21 +45,19 @@ def agent_in(setting: "Setting", name: str) -> "Agent":
 
 def game_in(path: Path, given: GivenRules, **options: Any) -> tuple[Setup, Log]:
     """A saved game keeps its own rules. Its other settings yield to the options."""
-    saved, log = load_game(path, given.over())
-    if saved and given.over(saved.rules) != saved.rules:
-        note(f"Warning: {path} carries its own rules, which are used: {saved.rules}.")
-    base = saved or Setup(rules=log.rules)
+    stored, log = load_game(path, given.over())
+    if stored and given.over(stored.rules) != stored.rules:
+        note(f"Warning: {path} carries its own rules, which are used: {stored.rules}.")
+    base = stored or Setup(rules=log.rules)
     refuse_unasked_code(path, base, opponents=options["opponents"])
     base = replace(base, opponents=base.opponents_at(log.state.rules.seats))
     return replace(base, **only_given(**options)), log
 
 
 def latest_game() -> Path:
-    from onesuit.session.game_file import games_folder, saved_games
-
-    if not (games := saved_games()):
-        raise OnesuitError(f"There is no saved game in {games_folder()}.")
-    return games[0]
+    if (latest := saved.latest_begun()) is None:
+        raise OnesuitError(f"There is no saved game with a card in it in {saved.folder('games')}.")
+    return saved.folder("games") / latest.name
 
 
 def game_to_open(file: Path | None, resume: bool) -> Path | None:
@@ -76,6 +75,7 @@ def session_in(path: Path, given: GivenRules, **options: Any) -> "Session":
     session = Session.open(path, Setup(rules=given.over()))
     refuse_unasked_code(path, session.setup, agent=options["agent"], opponents=options["opponents"])
     setup = replace(session.setup, rules=given.over(session.setup.rules), **only_given(**options))
+    setup = replace(setup, known=_stated(given, setup.known))
     if options.get("seat") is not None:
         check_seat(given.over(session.log.state.rules), setup.seat)
     if options["opponents"] is None:
@@ -97,6 +97,11 @@ def with_agents_checked(setup: Setup) -> Setup:
         seated = by_seat(opponents, setup.rules.seats, setup.seat)
         opponents = tuple(seated.get(at, "basic") for at in range(1, setup.rules.seats + 1))
     return replace(setup, agent=_findable(setup.agent), opponents=tuple(map(_findable, opponents)))
+
+
+def _stated(given: GivenRules, known: tuple[str, ...] = ()) -> tuple[str, ...]:
+    """A habit that an option names is not asked about."""
+    return tuple(name for name in HABITS if name in given.fields or name in known)
 
 
 def _findable(name: str) -> str:

@@ -10,6 +10,7 @@ from onesuit.cli.options import AgentNames, FreshSeed, GivenRules, Rounds, Seat
 from onesuit.cli.output import note, print_document
 from onesuit.cli.table import run_screen
 from onesuit.errors import OnesuitError
+from onesuit.files.settings import as_pairs
 
 _USUAL_PACE = 0.6
 
@@ -21,6 +22,12 @@ def play(
     watch: Annotated[bool, Option("--watch", help="Take no seat.")] = False,
     rehearse: Annotated[
         bool, Option("--rehearse", help="Key dealt cards into the real table, against the clock.")
+    ] = False,
+    unknown_habits: Annotated[
+        bool,
+        Option(
+            "--unknown-habits", help="Rehearse with a dealer who shuffles in a way of their own."
+        ),
     ] = False,
     pace: Annotated[
         float | None,
@@ -39,20 +46,26 @@ def play(
     interactive = sys.stdin.isatty() and sys.stdout.isatty()
     if rehearse and (watch or not interactive):
         raise OnesuitError("A rehearsal needs you in a seat, at a terminal.")
+    if unknown_habits and not rehearse:
+        raise OnesuitError("--unknown-habits is for --rehearse.")
     note("Getting ready. The first run compiles, for up to a minute.")
     from onesuit.agents.loading import load_agent
-    from onesuit.session.practice import USUAL_RIVALS, Practice, fresh_seed
+    from onesuit.session.practice import USUAL_RIVALS, Practice, Record
     from onesuit.session.rehearsal import USUAL_PACE, Rehearsal
+    from onesuit.session.script import fresh_seed, write_script
 
     seed = fresh_seed() if seed is None else seed
     if rehearse:
-        rehearsal = Rehearsal(
-            with_agents_checked(setup), seed, USUAL_PACE if pace is None else pace
-        )
+        setup = with_agents_checked(setup)
+        script = write_script(setup, seed, unknown_habits)
+        rehearsal = Rehearsal.begin(setup, script, USUAL_PACE if pace is None else pace)
         run_screen(rehearsal.session, rehearsal)
         return
-    rivals = [load_agent(name, setup.rules) for name in agents or USUAL_RIVALS]
-    practice = Practice(setup.rules, None if watch else setup.seat, rivals, setup.rounds, seed)
+    names = agents or list(USUAL_RIVALS)
+    record = Record(as_pairs(setup.rules), None if watch else setup.seat, names, setup.rounds, seed)
+    practice = Practice(record, load_agent)
+    if warning := practice.view().notice:
+        note(f"Warning: {warning}")
     if interactive:
         from onesuit.terminal.play_page import PlayPage
         from onesuit.terminal.screen import Screen

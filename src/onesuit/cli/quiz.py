@@ -30,7 +30,7 @@ def quiz(
     Example: onesuit quiz --agent exact --drill
     """
     from onesuit.explain.quiz import Quiz
-    from onesuit.session.practice import fresh_seed
+    from onesuit.session.script import fresh_seed
 
     setting = setting_from(given, seat, opponents, rounds, fresh_seed() if seed is None else seed)
     note("Drawing the questions. The first run compiles, for up to a minute.")

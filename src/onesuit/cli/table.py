@@ -2,13 +2,13 @@
 
 import os
 import sys
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import typer
 
-from onesuit.cli.inputs import game_to_open, session_in
+from onesuit.agents.names import LEARNERS, NAMES
+from onesuit.cli.inputs import game_to_open, session_in, setup_from, with_agents_checked
 from onesuit.cli.options import (
     GameFile,
     GivenRules,
@@ -20,7 +20,8 @@ from onesuit.cli.options import (
     only_given,
 )
 from onesuit.cli.output import note, print_document, quoted
-from onesuit.session.questions import SECOND_SUIT, needs_second_suit
+from onesuit.errors import OnesuitError
+from onesuit.session import saved
 
 if TYPE_CHECKING:
     from onesuit.session.rehearsal import Rehearsal
@@ -42,7 +43,7 @@ def table(
 
     Example: onesuit table --seats 5 --seat 3
     """
-    from onesuit.session.game_file import games_folder, new_game_path
+    from onesuit.session.session import Session
 
     options: dict[str, Any] = {
         "seat": seat,
@@ -57,11 +58,9 @@ def table(
     if file is None and interactive and seat is None and not given.fields:
         from onesuit.terminal.setup import ask_table
 
-        rules, options["seat"] = ask_table()
-        given = GivenRules(asdict(rules))
-        if needs_second_suit(rules):
-            input(f"\n{SECOND_SUIT}\nPress Enter to begin. ")
-    session = session_in(file or new_game_path(games_folder()), given, **options)
+        session = Session.begin(with_agents_checked(ask_table(setup_from(given, **options))))
+    else:
+        session = session_in(file or saved.new_path("games"), given, **options)
     if interactive:
         run_screen(session, None)
     else:
@@ -72,15 +71,18 @@ def table(
 
 def run_screen(session: "Session", rehearsal: "Rehearsal | None") -> None:
     from onesuit.session.adviser import Adviser
+    from onesuit.session.live import LiveGame
+    from onesuit.session.menu import AgentOffer
     from onesuit.terminal.screen import Screen
     from onesuit.terminal.table_page import TablePage
 
     adviser = Adviser()
-    Screen().run(TablePage(session, adviser, rehearsal))
-    over = session.log.state.rounds_played >= session.setup.rounds
+    offer = AgentOffer(lambda: NAMES, _checked_agent, typed=True)
+    Screen().run(TablePage(LiveGame(session, adviser, offer, rehearsal)))
     if rehearsal:
+        rehearsal.pause(True)
         print_document(rehearsal.report())
-    elif over:
+    elif session.log.state.is_over(session.setup.rounds):
         print_document(adviser.review(session).result().document())
     if session.unsaved:
         note(f"{session.unsaved}\nHere is the game, to paste into a new table:")
@@ -97,11 +99,17 @@ def leave_if_busy(busy: bool) -> None:
         os._exit(0)
 
 
-def _offer_to_resume() -> Path | None:
-    from onesuit.session.game_file import progress_of, saved_games
+def _checked_agent(name: str) -> str:
+    if name.lower() in (*NAMES, *LEARNERS):
+        return name.lower()
+    if not os.path.isfile(name):  # noqa: PTH113 - unlike Path.is_file, it never raises.
+        raise OnesuitError(f"There is no agent or file named {name!r}.")
+    return str(Path(name).resolve())
 
-    for path in saved_games()[:1]:
-        if (progress := progress_of(path)) and progress.played < progress.rounds:
-            stopped = f"{path.name} stopped in round {progress.played + 1} of {progress.rounds}."
-            return path if typer.confirm(f"{stopped} Go on with it?", default=True) else None
+
+def _offer_to_resume() -> Path | None:
+    if (game := saved.latest_begun()) and game.played < game.rounds:
+        stopped = f"{game.name} stopped in round {game.played + 1} of {game.rounds}."
+        if typer.confirm(f"{stopped} Go on with it?", default=True):
+            return saved.folder("games") / game.name
     return None

@@ -1,6 +1,8 @@
 """Advice on a thread of its own, so that compiling or a long sum never holds up a key."""
 
+import contextlib
 import warnings
+from collections.abc import Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
@@ -32,7 +34,10 @@ class Wanted(NamedTuple):
 
 @dataclass(frozen=True)
 class AdviceView:
-    """`advice` is None while it is `pending`, or if none can be given; `note` then says why."""
+    """`advice` is None while it is `pending`, or if none can be given.
+
+    `action` is then only the basic chart's, which `note` says. No screen shows it as the answer.
+    """
 
     action: str
     advice: Advice | None
@@ -79,9 +84,10 @@ class Adviser:
         try:
             advice = self.ask(session).result(patience * self.prepare(session).done())
         except TimeoutError:
-            return AdviceView(chart_action, None, "Working. This is only the basic chart.", True)
+            note = f"If you cannot wait, {chart_action} is the play by the basic chart."
+            return AdviceView(chart_action, None, note, True)
         except OnesuitError as error:
-            return AdviceView(chart_action, None, f"This is only the basic chart. {error}")
+            return AdviceView(chart_action, None, f"{error} The basic chart would {chart_action}.")
         return AdviceView(advice.action, advice, advice.note)
 
     def why(self, session: Session) -> Future[Document]:
@@ -113,15 +119,14 @@ class Adviser:
         from onesuit.agents.loading import load_agent, load_opponents
 
         if self._loaded is None or self._loaded[0] != wanted:
-            with warnings.catch_warnings(record=True, action="ignore") as caught:
-                warnings.simplefilter("always", OnesuitWarning)
+            with collected_warnings() as caught:
                 opponents = load_opponents(wanted.opponents, wanted.rules, wanted.seat, False)
                 agent = load_agent(wanted.agent, wanted.rules, opponents, wanted.seat, False)
                 self._loaded = (
                     wanted,
                     (agent.in_seat(min(wanted.seat, wanted.rules.seats)), opponents),
                 )
-            self.warning = " ".join(str(warning.message) for warning in caught or [])
+            self.warning = " ".join(caught)
         return self._loaded[1]
 
     def _advise(self, wanted: Wanted, seen: Observation) -> Advice:
@@ -134,6 +139,16 @@ class Adviser:
             self._agents(wanted)
         except OnesuitError as error:
             self.warning = str(error)
+
+
+@contextlib.contextmanager
+def collected_warnings() -> Iterator[list[str]]:
+    """Our own warnings, for a screen to show. The list is filled when the block ends."""
+    texts: list[str] = []
+    with warnings.catch_warnings(record=True, action="ignore") as caught:
+        warnings.simplefilter("always", OnesuitWarning)
+        yield texts
+    texts += dict.fromkeys(str(warning.message) for warning in caught or [])
 
 
 def warm_up_solver() -> None:

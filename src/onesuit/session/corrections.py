@@ -1,84 +1,119 @@
-"""The corrections that both screens offer, each as one undoable edit."""
+"""Corrections to the table itself: its rules, its seats and its scores.
+
+Each is one undoable edit, changes only what it names, and returns what it did.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 from onesuit.errors import OnesuitError
 from onesuit.files.settings import as_pairs, from_pairs, pairs_of
-from onesuit.game.rules import Rules, check_seat
+from onesuit.game.deal import DEALER
+from onesuit.game.rules import check_seat
 from onesuit.session.session import Session
 from onesuit.table.log import Log
 from onesuit.table.saved_game import Setup, is_saved_game
 from onesuit.table.state import State
 from onesuit.table.tokens import Kind, Token, parse, parse_token
 
-_FROM_THE_DEAL = (Kind.OUT, Kind.IN, Kind.ONLY, Kind.RULE)
+Since = Literal["start", "round", "deal"]  # Always, from this round's deal, or from the next.
 
 
-def enter(session: Session, text: str, request: str = "") -> None:
+def enter(session: Session, text: str, request: str = "") -> str:
     """One token is a key. Of several, as in a paste, those from a refused one on wait."""
+    check_not_a_saved_game(text)
+    tokens = parse(text)
+    if len(tokens) == 1 and tokens[0].kind == Kind.ONLY:
+        return key_only(session, tokens[0].number or None, request)
+    if len(tokens) == 1:
+        session.key(tokens[0], request)
+    elif tokens:
+        session.append(tokens, request)
+    return ""
+
+
+def set_scores(session: Session, scores: dict[int, int], request: str = "") -> str:
+    tokens = _score_tokens(scores)
+    _append(session, tokens, request)
+    return f"Set {', '.join(f'seat {seat} to {score:+d}' for seat, score in scores.items())}."
+
+
+def resynchronise(
+    session: Session, round: int, scores: Sequence[int | None], request: str = ""
+) -> str:
+    """The next card keyed starts this round, with no count. A score that is None stays flagged."""
+    state = session.log.state
+    if len(scores) != state.rules.seats:
+        raise OnesuitError(
+            f"Give {state.rules.seats} score{'s' * (state.rules.seats > 1)}, seat 1 first."
+        )
+    if not 1 <= round <= max(session.setup.rounds + 1, state.rounds_played + 2):
+        raise OnesuitError(
+            f"The game has {session.setup.rounds} rounds, so the next cannot be {round}."
+        )
+    tokens = parse(f"{'' if state.between_rounds else 'next'} lost round={round}")
+    tokens += _score_tokens({seat: s for seat, s in enumerate(scores, 1) if s is not None})
+    check_possible(session.log, len(session.log.tokens), tokens)
+    dropped = f" Dropped {len(session.waiting)} waiting keys." * bool(session.waiting)
+    session.edit(len(session.log.tokens), len(session.waiting), tokens, request)
+    return f"Key on from the deal of round {round}. Advice is an estimate until a Shuffle.{dropped}"
+
+
+def sit_out(session: Session, seat: int, out: bool, since: Since, request: str = "") -> str:
+    state, token = session.log.state, parse_token(f"{'out' if out else 'in'}={seat}")
+    _insert(session, [token], since, request)
+    number = state.rounds_played + 1 + (since == "deal" and not state.between_rounds)
+    return f"Seat {seat} {'sits out' if out else 'plays'} from round {number} on."
+
+
+def key_only(session: Session, seat: int | None, request: str = "") -> str:
+    """One seat's cards and the dealer's, from now on; or, with None, all from the next deal."""
+    log, state = session.log, session.log.state
+    token, start = parse_token(f"only={seat or 'all'}"), _deal_start(session.log)
+    if seat is None or seat - 1 not in state.playing:
+        _append(session, [token], request)
+        return "Key every seat from the next deal." if seat is None else ""
+    check_possible(log, start, [token])
+    kept = [
+        log.tokens[at]
+        for at in range(start, len(log.tokens))
+        if log.spots[at].owner in (seat - 1, DEALER)
+        or log.tokens[at].kind not in (Kind.CARD, Kind.ACTION)
+    ]
+    session.edit(start, len(log.tokens) - start, [token, *kept], request)
+    return "Key only your cards and the dealer's. Those on the table are kept."
+
+
+def correct_table(session: Session, new: Setup, since: Since, request: str = "") -> str:
+    """`new` has the rules that should be in force. Only those that differ are touched."""
+    check_seat(new.rules, new.seat)
+    old, rules = session.setup, session.log.state.next_rules
+    changed = [pair for pair in as_pairs(new.rules) if pair not in as_pairs(rules)]
+    setup = replace(new, rules=old.rules)
+    if not changed and setup == old:
+        return "Nothing was changed."
+    named = changed + [pair for pair in as_pairs(setup) if pair not in as_pairs(old)]
+    words = ", ".join(
+        pair.replace("=", " ") for pair in named if not pair.startswith(("known", "guessed"))
+    )
+    if since == "start":
+        _from_the_start(session, changed, setup, request)
+        return f"From the first card: {words}." if words else "Noted."
+    # Each token must be possible by itself: a cut fits its deck, and a seat its table.
+    changed = changed[::-1] if new.rules.suits < rules.suits else changed
+    moved = [f"swap={old.seat}-{new.seat}"] * (old.seat != new.seat and old.seat <= rules.seats)
+    if moved and since == "deal" and not session.log.state.between_rounds:
+        raise OnesuitError("Change your seat once this round has ended, or from this round on.")
+    tokens = parse(" ".join(moved + changed if new.seat <= rules.seats else changed + moved))
+    _insert(session, tokens, since, request, setup)
+    when = "this round" if since == "round" else "the next deal"
+    return f"From {when} on: {words}.{' Your score moved with you.' * bool(moved)}"
+
+
+def check_not_a_saved_game(text: str) -> None:
     if is_saved_game(text):
         raise OnesuitError("That is a saved game, with rules of its own. Open it with --file.")
-    tokens, log = parse(text), session.log
-    if len(tokens) == 1 and tokens[0].kind not in _FROM_THE_DEAL:
-        session.key(tokens[0], request)
-    elif tokens and all(token.kind in _FROM_THE_DEAL for token in tokens):
-        _from_this_round(session, tokens, request)
-    elif tokens:
-        session.edit(len(log.tokens), 0, tokens, request)
-
-
-def resynchronise(session: Session, round: int, scores: Sequence[int], request: str = "") -> None:
-    """The next card keyed starts this round, with these scores and no count."""
-    seats = session.log.state.rules.seats
-    if len(scores) != seats:
-        raise OnesuitError(f"Give {seats} score{'s' * (seats > 1)}, seat 1 first.")
-    settings = [f"score{seat}={score}" for seat, score in enumerate(scores, 1)]
-    ending = [] if session.log.state.between_rounds else ["next"]
-    tokens = parse(" ".join([*ending, "lost", f"round={round}", *settings]))
-    check_possible(session.log, len(session.log.tokens), tokens)
-    session.edit(len(session.log.tokens), len(session.waiting), tokens, request)
-
-
-def correct_table(
-    session: Session, rules: Rules, seat: int, rounds: int, from_start: bool, request: str = ""
-) -> None:
-    """What differs from the table in force was either always so, or changes with this round."""
-    check_seat(rules, seat)
-    setup, state = replace(session.setup, seat=seat, rounds=rounds), session.log.state
-    changed = [pair for pair in as_pairs(rules) if pair not in as_pairs(state.next_rules)]
-    moved = [f"only={seat}"] if state.only not in (None, seat - 1) else []
-    if from_start:
-        nothing_else = not changed and setup == session.setup
-        _from_the_start(session, as_pairs(rules) if nothing_else else changed, setup, request)
-        return
-    # Each token must be possible by itself: a cut fits its deck, and my seat its table.
-    changed = changed[::-1] if rules.suits < state.next_rules.suits else changed
-    words = moved + changed if seat <= state.next_rules.seats else changed + moved
-    _from_this_round(session, parse(" ".join(words)), request, setup)
-
-
-def _from_the_start(session: Session, pairs: list[str], setup: Setup, request: str) -> None:
-    """These rules go into the header, and later changes to them are dropped."""
-    named = pairs_of(pairs)
-    rules = from_pairs(setup.rules, pairs_of(as_pairs(setup.rules)) | named)
-    mine = {f"only={session.setup.seat}": parse_token(f"only={setup.seat}")}
-    before = session.log.tokens + session.waiting
-    after = [mine.get(t.text, t) for t in before if t.text.partition("=")[0] not in named]
-    session.edit(0, len(before), after, request, replace(setup, rules=rules))
-
-
-def _from_this_round(
-    session: Session, tokens: list[Token], request: str, setup: Setup | None = None
-) -> None:
-    """Seating and rules hold from the deal, so they go before this round's first card."""
-    log = session.log
-    cards = (at for at, _, token in log.steps(log.round_starts[-1]) if token.kind == Kind.CARD)
-    start = next(cards, len(log.tokens))
-    # Keying fewer seats, or more, starts the round afresh: its cards would go to the wrong ones.
-    afresh = (check_possible(log, start, tokens).only is None) != (log.state.only is None)
-    keyed = len(log.tokens) + len(session.waiting) - start
-    session.edit(start, keyed * afresh, tokens, request, setup)
 
 
 def check_possible(log: Log, index: int, tokens: Sequence[Token]) -> State:
@@ -86,3 +121,37 @@ def check_possible(log: Log, index: int, tokens: Sequence[Token]) -> State:
     for token in tokens:
         state.apply(token)
     return state
+
+
+def _score_tokens(scores: dict[int, int]) -> list[Token]:
+    if any(abs(score) > 9999 or not 1 <= seat <= 9 for seat, score in scores.items()):
+        raise OnesuitError("A score is a whole number from -9999 to 9999, for a seat at the table.")
+    return [parse_token(f"score{seat}={score}") for seat, score in scores.items()]
+
+
+def _from_the_start(session: Session, pairs: list[str], setup: Setup, request: str) -> None:
+    """These rules go into the header, and later changes to them are dropped."""
+    named, before = pairs_of(pairs), session.keyed
+    rules = from_pairs(setup.rules, pairs_of(as_pairs(setup.rules)) | named)
+    mine = {f"only={session.setup.seat}": parse_token(f"only={setup.seat}")}
+    after = [mine.get(t.text, t) for t in before if t.text.partition("=")[0] not in named]
+    session.edit(0, len(before), after, request, replace(setup, rules=rules))
+
+
+def _insert(
+    session: Session, tokens: list[Token], since: Since, request: str, setup: Setup | None = None
+) -> None:
+    """Seating and rules hold from the deal that follows them."""
+    index = _deal_start(session.log) if since == "round" else len(session.log.tokens)
+    check_possible(session.log, index, tokens)
+    session.edit(index, 0, tokens, request, setup)
+
+
+def _append(session: Session, tokens: list[Token], request: str) -> None:
+    """They are about the game as the screen shows it, so they go before any keys that wait."""
+    _insert(session, tokens, "deal", request)
+
+
+def _deal_start(log: Log) -> int:
+    this_round = range(log.round_starts[-1], len(log.tokens))
+    return next((at for at in this_round if log.tokens[at].kind == Kind.CARD), len(log.tokens))

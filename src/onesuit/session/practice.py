@@ -1,25 +1,29 @@
 """A game that the program deals. Cards that are not yet shown stay in here."""
 
-import secrets
 from collections import deque
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from onesuit.agents.advice import Advice, advice_from
 from onesuit.agents.base import Agent
 from onesuit.agents.loading import load_agent
 from onesuit.document import Document, Section
-from onesuit.errors import IllegalActionError, NoDecisionError
+from onesuit.errors import FileError, IllegalActionError, NoDecisionError
 from onesuit.explain.learner_reasons import count_section
 from onesuit.explain.phrases import counted_cards
 from onesuit.explain.review import Review, review
 from onesuit.explain.why import explain
+from onesuit.files.settings import from_pairs, pairs_of
 from onesuit.game.charts import ALL_BASIC
 from onesuit.game.observation import Observation
-from onesuit.game.round import ACTIONS, HOLE_CARD
+from onesuit.game.round import ACTIONS, DEALING, HOLE_CARD
 from onesuit.game.rules import Rules, check_rounds, check_seat
-from onesuit.session.adviser import warm_up_solver
-from onesuit.session.view import TableView, table_view
+from onesuit.session.adviser import collected_warnings, warm_up_solver
+from onesuit.session.menu import agent_title
+from onesuit.session.records import write_record
+from onesuit.session.saved import Progress, progress_of
+from onesuit.session.view import PracticeView, WaitsFor, table_view
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.players import OUTSIDE, Player
 from onesuit.simulation.stepping import SteppedGame
@@ -30,10 +34,6 @@ from onesuit.table.tokens import parse
 USUAL_RIVALS = ("exact", "basic", "grade", "dealer", "random")
 
 
-def fresh_seed() -> int:
-    return secrets.randbelow(10**6)
-
-
 def dealer_for(rules: Rules, rounds: int, seed: int) -> SteppedGame:
     """A game in which Python decides for every seat."""
     check_rounds(rounds)
@@ -42,26 +42,44 @@ def dealer_for(rules: Rules, rounds: int, seed: int) -> SteppedGame:
     return game
 
 
+@dataclass
+class Record:
+    """All that it takes to play the game again up to where it stopped."""
+
+    rules: list[str]
+    seat: int | None  # None to watch.
+    agents: list[str]  # They fill the other seats in order, and repeat.
+    rounds: int
+    seed: int
+    actions: list[int] = field(default_factory=list)  # Every seat's, in order.
+    shown: int = 0  # Tokens.
+    progress: Progress | None = None
+
+
 class Practice:
-    """`rivals` fill the other seats in order, and repeat. With no `seat`, the user watches."""
+    """`load` turns a name into an agent. With a `path`, the game is kept there."""
 
     def __init__(
-        self, rules: Rules, seat: int | None, rivals: Sequence[Agent], rounds: int, seed: int
+        self, record: Record, load: Callable[[str, Rules], Agent], path: Path | None = None
     ) -> None:
+        rules, seat = from_pairs(Rules(), pairs_of(record.rules)), record.seat
         if seat is not None:
             check_seat(rules, seat)
-        self.seat, self.rounds, self.seed, self.log = seat, rounds, seed, Log(rules)
+        self.seat, self.rounds, self.seed, self.log = seat, record.rounds, record.seed, Log(rules)
         others = [at for at in range(1, rules.seats + 1) if at != seat]
-        self._agents = {at: rivals[n % len(rivals)].in_seat(at) for n, at in enumerate(others)}
-        self._exact = load_agent("exact", rules)
+        with collected_warnings() as caught:
+            rivals = [load(name, rules) for name in record.agents or USUAL_RIVALS]
+            self._agents = {at: rivals[n % len(rivals)].in_seat(at) for n, at in enumerate(others)}
+        self._notice, self._exact = " ".join(caught), load_agent("exact", rules)
         warm_up_solver()
-        self._dealer = dealer_for(rules, rounds, seed)
+        self._dealer = dealer_for(rules, record.rounds, record.seed)
         self._unshown: deque[str] = deque()
         self._decisions: list[Observation] = []  # The agents', in the round on show.
-        self.said = ""
+        self._record, self._path, self._said = replace(record, actions=[]), path, ""
+        self._replay(deque(record.actions), record.shown)
 
     @property
-    def waits_for(self) -> str:
+    def waits_for(self) -> WaitsFor:
         """The user's "action", the next "deal", a "step" of the program's, or "nothing"."""
         state = self.log.state
         if self._unshown:
@@ -70,31 +88,51 @@ class Practice:
             return "nothing" if state.is_over(self.rounds) else "deal"
         return "action" if state.due + 1 == self.seat else "step"
 
-    def view(self) -> TableView:
-        seats = range(1, self.log.rules.seats + 1)
-        names = [self._agents[at].name if at in self._agents else "You" for at in seats]
-        view = table_view(self.log.state, self.seat, self.rounds, names)
+    def view(self) -> PracticeView:
+        state, waits_for = self.log.state, self.waits_for
+        names = [self._name(seat) for seat in range(1, self.log.rules.seats + 1)]
         prompts = {"action": "Your turn", "deal": "Ready to deal", "nothing": "Game over"}
-        mine = self.waits_for == "action"
-        return replace(view, prompt=prompts.get(self.waits_for, self.said), my_turn=mine)
+        table = table_view(state, self.seat, self.rounds, names)
+        return PracticeView(
+            name=self._path.name if self._path else "",
+            at=len(self.log.tokens),
+            table=replace(
+                table, prompt=prompts.get(waits_for, self._said), my_turn=waits_for == "action"
+            ),
+            waits_for=waits_for,
+            dealing=state.round.phase == DEALING and not state.between_rounds,
+            watching=self.seat is None,
+            seed=self.seed if waits_for == "nothing" else None,
+            notice=self._notice,
+        )
 
-    def step(self) -> None:
+    def save(self) -> None:
+        """A game for fun goes on if it cannot be saved, and says so."""
+        progress = progress_of(self.log, self.seat or 0, self.rounds)
+        try:
+            if self._path:
+                write_record(
+                    self._path, replace(self._record, shown=len(self.log.tokens), progress=progress)
+                )
+        except FileError as error:
+            self._notice = f"NOT SAVED. {error}"
+
+    def step(self, recorded: str | None = None) -> None:
         """Show one more card or choice, starting a new round if none is under way."""
         if self.waits_for == "deal":
             self._decisions.clear()
             self._unshown += self._dealer.deal()
-            self.said = "Dealing"
+            self._said = "Dealing"
         if self.waits_for != "step":
             return
         if not self._unshown:
             seen = self._observe()
-            agent = self._agents[seen.seat]
-            action = agent.choose(seen).action
+            action = recorded or self._agents[seen.seat].choose(seen).action
             self._decisions.append(seen)
-            self._unshown += self._dealer.act(ACTIONS.index(action))
-            self.said = f"Seat {seen.seat}, {agent.name}, {action}s on {seen.total}"
+            self._take(seen, action)
+            self._said = f"{self._title(seen.seat)}, {action}s on {seen.total}"
         elif self.log.state.round.phase >= HOLE_CARD:
-            self.said = "The dealer plays"
+            self._said = "The dealer plays"
         self.log.extend(parse(self._unshown.popleft()))
 
     def skip_ahead(self) -> None:
@@ -104,10 +142,8 @@ class Practice:
 
     def act(self, action: str) -> None:
         seen = self._my_decision()
-        if action not in seen.legal_actions:
-            raise IllegalActionError(f"You may {' or '.join(seen.legal_actions)} now.")
-        self._unshown += self._dealer.act(ACTIONS.index(action))
-        self.said = f"You {action} on {seen.total}"
+        self._take(seen, action)
+        self._said = f"You {action} on {seen.total}"
         self.log.extend(parse(self._unshown.popleft()))
 
     def hint(self) -> Advice:
@@ -128,7 +164,7 @@ class Practice:
         for seen in self._decisions:
             agent = self._agents[seen.seat]
             why = explain(agent, seen, ALL_BASIC)
-            title = f"Seat {seen.seat}, {agent.name}"
+            title = self._title(seen.seat)
             first = why.sections[0]
             sections.append(
                 Section(title, [why.lead, *first.paragraphs], first.table, first.closing)
@@ -136,9 +172,33 @@ class Practice:
         lead = "The agents' decisions in this round." if sections else "No agent has acted yet."
         return Document(lead, sections)
 
-    def review(self) -> Review:
-        scores = self.log.state.scores[: self.log.rules.seats]
-        return review(self.log, self.seat or scores.index(max(scores)) + 1, self.rounds)
+    def review(self, seat: int | None = None) -> Review:
+        """Of any seat. By default it is mine or, for a watcher, the first."""
+        seat = seat or self.seat or 1
+        return replace(review(self.log, seat, self.rounds), mine=seat == self.seat)
+
+    def _name(self, seat: int) -> str:
+        return f"{seat} {agent_title(self._agents[seat].name)}" if seat in self._agents else "You"
+
+    def _title(self, seat: int) -> str:
+        return f"Seat {seat}, {agent_title(self._agents[seat].name)}"
+
+    def _take(self, seen: Observation, action: str) -> None:
+        if action not in seen.legal_actions:
+            raise IllegalActionError(f"You may {' or '.join(seen.legal_actions)} now.")
+        self._record.actions.append(ACTIONS.index(action))
+        self._unshown += self._dealer.act(ACTIONS.index(action))
+
+    def _replay(self, actions: deque[int], shown: int) -> None:
+        while len(self.log.tokens) < shown and self.waits_for != "nothing":
+            decides = not (self._unshown or self.log.state.between_rounds)
+            if decides and not (actions and 0 <= actions[0] < len(ACTIONS)):
+                raise FileError(f"{self._path} is damaged: its actions do not fit its cards.")
+            action = ACTIONS[actions.popleft()] if decides else None
+            if action and self.waits_for == "action":
+                self.act(action)
+            else:
+                self.step(action)
 
     def _observe(self) -> Observation:
         return observe(self.log.state, self.rounds)

@@ -1,161 +1,162 @@
 """A dress rehearsal: cards come at a dealer's pace, and the student keys them into a real table."""
 
-import random
+import contextlib
 import statistics
 import time
 from bisect import bisect_right
-from collections.abc import Callable
-from difflib import SequenceMatcher
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
-from typing import NamedTuple
+from pathlib import Path
 
-from onesuit.agents.loading import load_agent, load_opponents
 from onesuit.document import Document, Section
-from onesuit.errors import OnesuitError
-from onesuit.files.storage import home
+from onesuit.errors import FileError, OnesuitError
+from onesuit.files.settings import as_pairs, from_pairs, pairs_of
 from onesuit.game.cards import card_name
-from onesuit.game.deal import DEALER
-from onesuit.game.round import ACTIONS, CHOICE
-from onesuit.session.game_file import new_game_path
-from onesuit.session.practice import dealer_for
+from onesuit.game.rules import Rules
+from onesuit.session.keying_record import Slip, match
+from onesuit.session.records import read_record, write_record
+from onesuit.session.saved import new_path
+from onesuit.session.script import cues_of
 from onesuit.session.session import Session
+from onesuit.session.view import RehearsalView, table_view
 from onesuit.table import wording
 from onesuit.table.log import Log
-from onesuit.table.observing import observe
 from onesuit.table.saved_game import Setup
-from onesuit.table.tokens import Kind, Token, parse
+from onesuit.table.tokens import BLANK, Kind, Token, parse
 
 USUAL_PACE = 1.5  # Seconds a card.
-_EARLY_SHUFFLES, _UNSEEN_CARDS = 0.12, 0.15  # The chance of each in a round.
-_LONG_PAUSE = 3  # Times the pace: before a deal, and before each of my decisions.
 _CUES_SHOWN = 6
-_SLIPS = {"replace": "wrong", "delete": "left out", "insert": "extra"}
+_CALLED_OUT = (Kind.CARD, Kind.ACTION, Kind.SHUFFLE, Kind.NEXT)
 
 
-class Cue(NamedTuple):
-    token: Token
-    text: str
-    pause: int  # Before it, in paces.
+@dataclass
+class Record:
+    """What is kept beside the rehearsal's saved game."""
+
+    rules: list[str]  # The dealer's own, which the student may not have been told.
+    script: str
+    pace: float
+    elapsed: float = 0.0
+    keyed_at: list[float] = field(default_factory=list)  # When each cue was first keyed.
+    slips: list[Slip] = field(default_factory=list)  # Those in the game before some correction.
+    corrections: int = 0
+    refusals: int = 0
 
 
 class Rehearsal:
+    """One that is opened again is paused."""
+
     def __init__(
-        self, setup: Setup, seed: int, pace: float, clock: Callable[[], float] = time.monotonic
+        self, session: Session, record: Record, clock: Callable[[], float] = time.monotonic
     ) -> None:
-        if not 0.05 <= pace <= 60:
-            raise OnesuitError(f"pace must be from 0.05 to 60 seconds, not {pace}.")
-        self.script = _script(setup, seed)
-        self.cues = _cues(self.script, setup.seat)
-        self.session = Session.begin(setup, new_game_path(home() / "rehearsals"))
-        self.refusals = 0
-        self._times = list(accumulate(cue.pause * pace for cue in self.cues))
-        self._clock, self._started = clock, clock()
-        self._keyed_at: list[float] = []  # When each place of the transcript was first filled.
-        self._changes = 0
+        if not 0.05 <= record.pace <= 60:
+            raise OnesuitError(f"pace must be from 0.05 to 60 seconds, not {record.pace}.")
+        self.session, self._record, self._clock = session, record, clock
+        self.script = Log(from_pairs(Rules(), pairs_of(record.rules)))
+        self.script.extend(parse(record.script))
+        self.cues = cues_of(self.script, session.setup.seat)
+        self._wanted = _plain(self.script.tokens)
+        self._times = list(accumulate(cue.pause * record.pace for cue in self.cues))
+        self._since: float | None = None  # When the clock was last started.
+        self._correcting = False
+
+    @classmethod
+    def begin(
+        cls, setup: Setup, script: Log, pace: float, clock: Callable[[], float] = time.monotonic
+    ) -> "Rehearsal":
+        record = Record(as_pairs(script.rules), "\n".join(script.lines()), pace)
+        rehearsal = cls(Session(new_path("rehearsals"), setup), record, clock)
+        rehearsal.session.change_setup(setup)
+        rehearsal.pause(False)
+        return rehearsal
+
+    @classmethod
+    def open(cls, path: Path) -> "Rehearsal":
+        return cls(Session.open(path, Setup()), read_record(path.with_suffix(".json"), Record))
+
+    @property
+    def paused(self) -> bool:
+        return self._since is None
 
     @property
     def shown(self) -> int:
-        return bisect_right(self._times, self._clock() - self._started)
+        return bisect_right(self._times, self._elapsed)
 
-    @property
-    def done(self) -> bool:
-        return self.shown == len(self.cues)
+    def pause(self, paused: bool) -> None:
+        self._record.elapsed, self._since = self._elapsed, None if paused else self._clock()
+        self._save()
 
-    def recent(self) -> list[str]:
-        """The latest cues, oldest first."""
-        return [cue.text for cue in self.cues[: self.shown][-_CUES_SHOWN:]] or ["Get ready"]
+    def view(self) -> RehearsalView:
+        shown, setup = self.shown, self.session.setup
+        table = table_view(self.script.state_before(shown), setup.seat, setup.rounds)
+        recent = [cue.text for cue in self.cues[:shown][-_CUES_SHOWN:]] or ["Get ready"]
+        dealer = replace(table.dealer, cards=table.dealer.cards + ["#"] * table.hole_is_down)
+        return RehearsalView(recent, shown == len(self.cues), self.paused, [dealer, *table.seats])
 
-    def note_change(self) -> None:
-        """Call this after each change to the session."""
-        new = len(self.session.log.tokens) - len(self._keyed_at)
-        self._keyed_at += [self._clock() - self._started] * new
-        self._changes += new <= 0
+    def note(self, before: Sequence[Token], session: Session) -> None:
+        """Call this after each command, with all that was keyed before it, a refused key too."""
+        record, refused = self._record, [session.refused] if session.refused else []
+        old, new = _plain(before), _plain([*session.keyed, *refused])
+        if BLANK in before or BLANK in session.keyed:  # The deal is being keyed out of order.
+            return
+        corrects = new[: len(old)] != old
+        if corrects and not self._correcting:  # Several undos in a row are one correction.
+            record.corrections += 1
+            record.slips += [s for s in match(self._wanted, old)[0] if s not in record.slips]
+        self._correcting = corrects and len(new) < len(old)
+        record.refusals += bool(refused) and new != old
+        record.keyed_at += [self._elapsed] * (min(len(new), len(self.cues)) - len(record.keyed_at))
+        self._save()
 
     def report(self) -> Document:
-        wanted = [cue.token.text for cue in self.cues[: self.shown]]
-        keyed = [_plain(token) for token in self.session.log.tokens if token.text != "h"]
-        matcher = SequenceMatcher(None, wanted, keyed, autojunk=False)
-        slips = [
-            [
-                str(bisect_right(self.script.round_starts, min(start, len(wanted) - 1))),
-                _SLIPS[kind],
-                " ".join(wanted[start:end][:12]),
-                " ".join(keyed[keyed_start:keyed_end][:12]),
-            ]
-            for kind, start, end, keyed_start, keyed_end in matcher.get_opcodes()
-            if kind != "equal"
-        ]
-        delays = [
-            max(0.0, self._keyed_at[match.b + step] - self._times[match.a + step])
-            for match in matcher.get_matching_blocks()
-            for step in range(min(match.size, len(self._keyed_at) - match.b))
-        ]
-        lead = f"You keyed {len(delays)} of {len(wanted)} cards and actions rightly"
-        if delays:
+        record, state = self._record, self.session.log.state
+        left, reach = match(self._wanted, _plain(self.session.keyed))
+        slips = sorted({*record.slips, *left})
+        cues = max(reach, self.shown)
+        right = reach - len({slip.at for slip in slips if slip.kind != "extra" and slip.at < reach})
+        lead = f"You keyed {right} of {cues} cards and actions rightly at the first try"
+        if delays := [max(0.0, a - b) for a, b in zip(record.keyed_at, self._times, strict=False)]:
             typical, worst = statistics.median(delays), max(delays)
             lead += f", typically {typical:.1f} s behind the dealer and at worst {worst:.1f} s"
-        same = self.session.log.state.scores == self.script.state_before(len(wanted)).scores
+        same = state.scores == self.script.state_before(reach).scores
         summary = (
-            f"Keys refused: {self.refusals}. Undos and corrections: {self._changes}. Slips left "
-            f"in the game: {len(slips)}. Your scores are {'right' if same else 'wrong'}."
+            f"Slips: {len(slips)}, of which {len(slips) - len(left)} mended. "
+            f"Keys refused: {record.refusals}. Corrections: {record.corrections}. "
+            f"Your scores are {'right' if same else 'wrong'}."
         )
-        table = [["round", "slip", "the dealer", "you keyed"], *slips] if slips else []
-        return Document(f"{lead}.", [Section("Slips", [summary], table)])
+        rows = [[*self._describe(slip), "no" if slip in left else "yes"] for slip in slips]
+        table = [["round", "whose", "slip", "mended"], *rows] if rows else []
+        habits = f"The dealer's rules: {self.script.rules}. Yours: {state.rules}."
+        return Document(
+            f"{lead}.",
+            [Section("Slips", [summary], table, [habits] * (self.script.rules != state.rules))],
+        )
 
+    @property
+    def _elapsed(self) -> float:
+        return self._record.elapsed + (0.0 if self._since is None else self._clock() - self._since)
 
-def _plain(token: Token) -> str:
-    return card_name(token.number) if token.kind == Kind.CARD else token.text
-
-
-def _script(setup: Setup, seed: int) -> Log:
-    """The game as a perfect student would key it. My seat follows the advice."""
-    rules, rng = setup.rules, random.Random(seed)
-    dealer, log = dealer_for(rules, setup.rounds, seed), Log(rules)
-    others = load_opponents(setup.opponents_at(rules.seats), rules, setup.seat)
-    me = load_agent(setup.agent, rules, others)
-    for round in range(setup.rounds):
-        if round and rng.random() < _EARLY_SHUFFLES:
-            log.extend(parse(" ".join(dealer.shuffle_early())))
-        log.extend(parse(" ".join(dealer.deal())))
-        hides = rng.random() < _UNSEEN_CARDS
-        while (turn := dealer.turn) is not None:
-            seen = observe(log.state, setup.rounds)
-            action = (me if turn + 1 == setup.seat else others.at(turn + 1)).choose(seen).action
-            tokens = dealer.act(ACTIONS.index(action))
-            if hides and (
-                hidden := _hide_a_card(
-                    tokens, action, turn + 1 == setup.seat, seen.rules.seats, dealer.turn != turn
-                )
-            ):
-                tokens, hides = hidden, False
-            log.extend(parse(" ".join(tokens)))
-    return log
-
-
-def _hide_a_card(
-    tokens: list[str], action: str, mine: bool, seats: int, turn_ended: bool
-) -> list[str] | None:
-    """The card that ends another seat's turn or, at a table of one, the dealer's last."""
-    if not turn_ended or (seats > 1 and (mine or action == "stand")):
-        return None
-    if seats == 1:
-        return [*tokens[:-1], "?", "next"]
-    return ["d", "?", *tokens[2:]] if action == "double" else ["?", "s", *tokens[1:]]
-
-
-def _cues(script: Log, seat: int) -> list[Cue]:
-    cues = []
-    for _, state, token in script.steps():
-        mine = state.due + 1 == seat and state.due != DEALER
-        who = "You" if mine else wording.who(state.due).capitalize()
-        texts = {
-            "s": f"{who}: stand",
-            "d": f"{who}: double",
-            "?": f"{who}: an unseen card",
-            "shuffle": "The dealer shuffles",
-            "next": "The round ends",
+    def _describe(self, slip: Slip) -> list[str]:
+        at = min(slip.at - (slip.kind == "extra" and slip.at > 0), len(self.cues) - 1)
+        spot, wanted = self.script.spots[at], wording.key_name(self.script.tokens[at])
+        keyed = " ".join(map(wording.key_name, parse(slip.keyed)))
+        words = {
+            "wrong": f"keyed {keyed} for {wanted}",
+            "left out": f"left out {wanted}",
+            "extra": f"an extra {keyed}",
         }
-        slow = state.between_rounds or (mine and state.round.phase == CHOICE)
-        text = texts.get(token.text, f"{who}: {token.text}")
-        cues.append(Cue(token, text, _LONG_PAUSE if slow else 1))
-    return cues
+        return [str(spot.round), wording.who(spot.owner), words[slip.kind]]
+
+    def _save(self) -> None:
+        with contextlib.suppress(FileError):  # The game's own save says what is wrong.
+            write_record(
+                self.session.file.path.with_suffix(".json"),
+                replace(self._record, elapsed=self._elapsed),
+            )
+
+
+def _plain(tokens: Sequence[Token]) -> list[str]:
+    """Only what a dealer calls out, with every ten alike."""
+    called = (t for t in tokens if t.kind in _CALLED_OUT and t.text != "h")
+    return [card_name(t.number) if t.kind == Kind.CARD else t.text for t in called]

@@ -6,18 +6,23 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from onesuit.errors import FileError, OnesuitError, TranscriptError
+from onesuit.errors import FileError, IllegalActionError, OnesuitError, TranscriptError
 from onesuit.files.storage import read_text, unused
-from onesuit.session.game_file import GameFile, games_folder, new_game_path
+from onesuit.session.game_file import GameFile
+from onesuit.session.saved import new_path
 from onesuit.table.log import Log
 from onesuit.table.saved_game import MAX_BYTES, SavedGame, Setup, game_text, parse_game
-from onesuit.table.tokens import Token, check_length
+from onesuit.table.tokens import Kind, Token, check_length
 
 _REQUESTS_KEPT = 20
 
 
 class StaleError(OnesuitError):
     """The user acted on a screen that another window has since outdated."""
+
+
+class GameOverError(IllegalActionError):
+    """A card was keyed after the last round."""
 
 
 class Change(NamedTuple):
@@ -45,7 +50,7 @@ class Session:
 
     @classmethod
     def begin(cls, setup: Setup, path: Path | None = None) -> "Session":
-        session = cls(path or new_game_path(games_folder()), setup)
+        session = cls(path or new_path("games"), setup)
         session._save()
         return session
 
@@ -82,15 +87,39 @@ class Session:
         # An edit by hand leaves the revision as it was, and a page must still notice it.
         game.revision = max(game.revision, self.revision + (game.revision > 0))
         self.saved, self.setup, self.log, self.waiting = game, game.setup, Log(game.setup.rules), []
+        refused = game.refused
         self._apply(Change(0, 0, game.tokens, game.setup))
+        game.refused = refused
         self._undo, self._redo = [], []
         return True
 
-    def key(self, token: Token, request: str = "") -> None:
-        """One key. If it is refused, nothing changes."""
+    @property
+    def keyed(self) -> list[Token]:
+        """Every token of the game, those that wait too."""
+        return self.log.tokens + self.waiting
+
+    @property
+    def refused(self) -> Token | None:
+        """The latest key, if it was turned away. It is no part of the game."""
+        return self.saved.refused
+
+    def key(self, token: Token, request: str = "", setup: Setup | None = None) -> None:
+        """One key, after all the others. If it is refused, nothing changes."""
         with self._changing(request):
-            self.log.state.copy().apply(token)
-            self._record(Change(len(self.log.tokens), 0, [token], self.setup))
+            if not self.waiting:
+                self.check(token)
+            self._record(Change(len(self.keyed), 0, [token], setup or self.setup))
+
+    def check(self, token: Token) -> None:
+        """Raise the refusal that this key would get."""
+        if token.kind == Kind.CARD and self.log.state.is_over(self.setup.rounds):
+            raise GameOverError("The game is over, and its result stands.")
+        self.log.state.copy().apply(token)
+
+    def turn_away(self, token: Token | None, request: str = "") -> None:
+        """Remember a refused key, which a mend may yet let in. None forgets it."""
+        with self._changing(request):
+            self.saved.refused = token
 
     def edit(
         self,
@@ -101,20 +130,28 @@ class Session:
         setup: Setup | None = None,
     ) -> None:
         with self._changing(request):
-            if not 0 <= index <= index + remove <= len(self.log.tokens) + len(self.waiting):
+            if not 0 <= index <= index + remove <= len(self.keyed):
                 raise OnesuitError("There is no such place in the game.")
             self._record(Change(index, remove, insert, setup or self.setup))
 
+    def append(
+        self, tokens: Sequence[Token], request: str = "", setup: Setup | None = None
+    ) -> None:
+        self.edit(len(self.keyed), 0, tokens, request, setup)
+
     def change_setup(self, setup: Setup, request: str = "") -> None:
         """As if it had been so from the first card."""
-        self.edit(len(self.log.tokens), 0, [], request, setup)
+        self.append([], request, setup)
 
     def undo(self, request: str = "") -> None:
         """After a resume there are no changes to take back, so it takes back tokens."""
         with self._changing(request):
-            if not (self._undo or self.log.tokens):
+            if self.refused:
+                self.saved.refused = None
+                return
+            if not (self._undo or self.keyed):
                 raise OnesuitError("There is nothing to undo.")
-            last_token = Change(len(self.log.tokens) - 1, 1, [], self.setup)
+            last_token = Change(len(self.keyed) - 1, 1, [], self.setup)
             self._redo.append(self._apply(self._undo.pop() if self._undo else last_token))
 
     def redo(self, request: str = "") -> None:
@@ -142,6 +179,7 @@ class Session:
     def _apply(self, change: Change) -> Change:
         """Returns the change that reverses this one."""
         index, remove, insert, setup = change
+        self.saved.refused = None
         start = 0 if setup.rules != self.setup.rules else min(index, len(self.log.tokens))
         tail, at = self.log.tokens[start:] + self.waiting, index - start
         reverse = Change(index, len(insert), tail[at : at + remove], self.setup)

@@ -1,7 +1,8 @@
 """What a screen shows of a game, as plain data."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
 from onesuit.game.cards import RANKS, card_name, copies
 from onesuit.game.deal import DEALER
@@ -12,6 +13,8 @@ from onesuit.table import wording
 from onesuit.table.log import Log
 from onesuit.table.state import State
 from onesuit.table.tokens import Token
+
+WaitsFor = Literal["action", "deal", "step", "nothing"]
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,10 @@ class HandView:
     score: int = 0
     flagged: bool = False  # Some hand of this seat scored 0 for want of its cards.
     result: int | None = None  # Of the last round, while its cards are still shown.
+    # At the live table, what can be pointed at:
+    indexes: list[int] = field(default_factory=list)  # Each card's place among the game's tokens.
+    hits: list[int] = field(default_factory=list)  # Those of them that a stand could come before.
+    open: list[int] = field(default_factory=list)  # The places in the hand that can be filled.
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,27 @@ class TableView:
     my_turn: bool
     gap: int | None  # None if no seat is mine, or the others' scores are not keyed.
     grade: int | None
+    scores_are_sure: bool  # If not, neither are the gap and the grade.
+
+
+@dataclass(frozen=True)
+class PracticeView:
+    name: str
+    at: int  # How many tokens are on show.
+    table: TableView
+    waits_for: WaitsFor
+    dealing: bool
+    watching: bool
+    seed: int | None  # Only at the end, as it gives away the cards' order.
+    notice: str
+
+
+@dataclass(frozen=True)
+class RehearsalView:
+    recent: list[str]  # The latest cues, oldest first.
+    done: bool
+    paused: bool
+    hands: list[HandView]  # As they lie in front of the dealer, the dealer's own first.
 
 
 @dataclass(frozen=True)
@@ -72,7 +100,7 @@ def table_view(state: State, seat: int | None, rounds: int, names: Sequence[str]
         round=state.rounds_played + 1,
         rounds=rounds,
         over=state.is_over(rounds),
-        prompt=state.prompt + " (past the last round)" * (state.rounds_played >= rounds),
+        prompt=state.prompt + " (an extra round)" * (state.rounds_played >= rounds),
         dealer=HandView(
             "Dealer", _faces(hands[DEALER]), _total(hands[DEALER]), state.due == DEALER
         ),
@@ -101,13 +129,14 @@ def table_view(state: State, seat: int | None, rounds: int, names: Sequence[str]
         my_turn=phase == CHOICE and state.due + 1 == seat,
         gap=behind,
         grade=None if behind is None else grade(behind),
+        scores_are_sure=state.scores_are_sure,
     )
 
 
 def history(log: Log, waiting: Sequence[Token], start: int = 0) -> list[Entry]:
     entries = [
-        Entry(index, token.text, state.rounds_played + 1, wording.who(state.due))
-        for index, state, token in log.steps(start)
+        Entry(index, log.tokens[index].text, spot.round, wording.who(spot.owner))
+        for index, spot in enumerate(log.spots[start:], start)
     ]
     round = log.state.rounds_played + 1
     after = enumerate(waiting, len(log.tokens))

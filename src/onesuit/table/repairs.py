@@ -1,43 +1,47 @@
-"""Which slip led to a refusal? Each single mend is tried, and ranked by Bayes' rule.
+"""Which slip led to a refusal? Each mend is tried, and ranked by Bayes' rule.
 
-A mend's weight is how common its slip is, times the chance of the mended game: of its
-cards, and of the seats' choices. Nobody hits on 20, which gives a forgotten `s` away.
-This ranks suggestions only. The solver never takes choices as evidence.
+A mend's weight is how common its slip is, times how much likelier the mended game is than the
+one that was keyed.
 """
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from onesuit.errors import TranscriptError
 from onesuit.game.cards import RANKS, UNKNOWN_CARD, card_name
-from onesuit.game.charts import CHARTS, cell
 from onesuit.game.deal import DEALER
-from onesuit.game.hands import DEALER_STANDS, UNKNOWN_HAND, hard_total, total
-from onesuit.game.round import CHOICE, DEALING, HIT, STAND
+from onesuit.game.hands import UNKNOWN_HAND, is_bust, total
+from onesuit.game.round import CHOICE, DEALING, HOLE_CARD
 from onesuit.table import wording
 from onesuit.table.log import Log
+from onesuit.table.plausibility import Budget, chance_of_choice
 from onesuit.table.state import State
-from onesuit.table.tokens import Kind, Token, parse_token
+from onesuit.table.tokens import Kind, Token, parse, parse_token
 
 _LOOK_BACK = 70  # Tokens.
-_BUDGET = 40_000  # Tokens replayed, each times the worlds that it has to weigh.
 _CARDS = [parse_token(card_name(card)) for card in RANKS]
-_STAND, _DOUBLE, _SHUFFLE = map(parse_token, ("s", "d", "shuffle"))
+_STAND, _DOUBLE, _SHUFFLE, _NEXT, _BURN = parse("s d shuffle next burn")
 
 # How common each slip is at one place where it can happen, against a doubled key.
 _FORGOTTEN_STAND, _FORGOTTEN_DOUBLE, _DOUBLED_KEY, _STRAY_KEY = 5.0, 0.5, 1.0, 0.02
-_SKIPPED_CARD, _WRONG_CARD = 1.2, 1.2 / (len(RANKS) - 1)
-_SHUFFLE_BETWEEN_ROUNDS, _SHUFFLE_IN_A_ROUND = 15.0, 0.2
+_ANOTHER_STAND = 0.15  # The chance that whoever forgot one stand forgets a given later one.
+_SKIPPED_CARD, WRONG_CARD = 1.2, 1.2 / (len(RANKS) - 1)
+# Each of these is between rounds, and then inside one.
+_EARLY_SHUFFLE, _UNKEYED_BURN = (15.0, 0.2), (12.0, 0.05)
+_SWEPT_AFTER_BUSTS, _ENDED_EARLY, _CLEARED_UNSEEN_BUST = 100.0, 0.2, 50.0
+
+
+class Place(NamedTuple):
+    at: int
+    text: str
 
 
 @dataclass(frozen=True)
 class Repair:
     """At `index`, take out `remove` tokens and put in `insert`, or a card that the user names.
 
-    With `places`, the user also says which of them it was. They start at `index`.
+    With `places`, the user also says at which of them it was.
     """
 
     text: str
@@ -45,136 +49,137 @@ class Repair:
     remove: int = 0
     insert: tuple[Token, ...] = ()
     asks_card: bool = False
-    places: tuple[str, ...] = ()
+    places: tuple[Place, ...] = ()
 
 
 class Trial(NamedTuple):
     repair: Repair
-    inserted: Sequence[Token]
     commonness: float
+    card: Token | None = None  # One answer that the user may give.
 
 
-def suggest_repairs(log: Log, refused: Token) -> list[Repair]:
-    """The mends to earlier tokens that let `refused` in, the likeliest first."""
+def suggest_repairs(
+    log: Log, coming: Sequence[Token], budget: Budget
+) -> list[tuple[float, Repair]]:
+    """The mends that let in `coming`, whose first token was refused, each with its weight."""
     weights: dict[Hashable, float] = defaultdict(float)
-    shown: dict[Hashable, tuple[float, Repair]] = {}
-    for repair, weight, after in _weighed(log, [*log.tokens, refused]):
-        # Mends that end in the same game are one suggestion.
-        key = repair if repair.asks_card else _summary(after)
+    found: dict[Hashable, dict[Repair, float]] = defaultdict(lambda: defaultdict(float))
+    for repair, weight, after in _weighed(log, [*log.tokens, *coming], budget):
+        # Mends that read alike, or that end in the same game, are one suggestion.
+        key = repair.text if repair.asks_card else _summary(after)
         weights[key] += weight
-        if weight > shown.get(key, (0.0,))[0]:
-            shown[key] = weight, repair
-    return [shown[key][1] for key in sorted(weights, key=weights.__getitem__, reverse=True)]
+        found[key][repair] += weight
+    return [(weights[key], _as_one(repairs)) for key, repairs in found.items()]
 
 
-def _weighed(log: Log, tokens: list[Token]) -> Iterator[tuple[Repair, float, State]]:
-    """Each possible mend, latest first, with its weight and the state that it leads to."""
-    start = max(0, len(log.tokens) - _LOOK_BACK)
-    state, chance_so_far, stops = log.state_before(start), 1.0, []
-    for index in range(start, len(tokens)):
-        stops.append((index, state.copy(), chance_so_far))
-        chance_so_far *= _likelihood(state, tokens[index : index + 1])[0]
-    skips, budget = _skips(tokens, [(index, state) for index, state, _ in stops]), _BUDGET
-    for index, state, before in reversed(stops):
-        for repair, inserted, commonness in _trials(tokens, index, state, skips[index]):
-            after = state.copy()
-            chance, work = _likelihood(after, [*inserted, *tokens[index + repair.remove :]])
-            if (weight := commonness * before * chance) > 0:
-                yield repair, weight, after
-            if (budget := budget - work) < 0:
-                return
-
-
-def _skips(tokens: Sequence[Token], stops: list[tuple[int, State]]) -> dict[int, Repair]:
-    """The mend for a skipped card at each place.
-
-    The keys say almost nothing about where in a deal a card was skipped, but the table shows
-    it at a glance. So a whole deal is one mend, which asks for the place.
-    """
-    skips = {}
-    for (round, dealing), group in groupby(
-        stops, lambda stop: (stop[1].rounds_played + 1, stop[1].round.phase == DEALING)
-    ):
-        indexes, states = zip(*group, strict=True)
-        places = tuple(
-            f"{s.prompt}: keyed {tokens[at].text}" for at, s in zip(indexes, states, strict=True)
+def _as_one(repairs: dict[Repair, float]) -> Repair:
+    """The keys say little about where a card went wrong, but the table shows it at a glance."""
+    best = max(repairs, key=repairs.__getitem__)
+    if not best.asks_card:
+        return best
+    if len(repairs) == 1:
+        return replace(
+            best, text=f"{best.text} ({best.places[0].text.partition(':')[0].lower()})", places=()
         )
-        text = f"A card was skipped in the deal of round {round}"
-        for index, state in zip(indexes, states, strict=True):
-            skips[index] = (
-                Repair(text, indexes[0], asks_card=True, places=places)
-                if dealing and len(places) > 1
-                else Repair(
-                    f"A card was skipped in round {round}: {_hand(state)}", index, asks_card=True
-                )
-            )
-    return skips
+    places = tuple(sorted(place for repair in repairs for place in repair.places))
+    return replace(best, places=places)
 
 
-def _hand(state: State) -> str:
-    held = " ".join(token.text for token in state.hands[state.due])
-    return (
-        f"{wording.who(state.due)}'s, after {held}" if held else f"{wording.who(state.due)}'s first"
+def _weighed(
+    log: Log, tokens: list[Token], budget: Budget
+) -> Iterator[tuple[Repair, float, State]]:
+    """Each possible mend, latest first, with its weight and the state that it leads to."""
+    refused, start = len(log.tokens), max(0, len(log.tokens) - _LOOK_BACK)
+    start = next((at for at in log.round_starts if at >= start), start)  # No replay is needed.
+    state, stops = log.state_before(start), []
+    for index in range(start, refused):
+        stops.append((index, state.copy(), budget.chance_of(state, [tokens[index]])))
+    as_keyed = 1.0  # The chance of the keys from `index` to the refused one.
+    for index, before, chance in reversed([*stops, (refused, log.state, 1.0)]):
+        as_keyed *= chance
+        for repair, commonness, card in _trials(tokens, index, before, index == refused):
+            if budget.left <= 0:
+                return
+            after, put = before.copy(), [card] if card else repair.insert
+            mended = budget.chance_of(after, [*put, *tokens[index + repair.remove :]])
+            if mended > 0:
+                yield repair, commonness * mended / as_keyed, after
+
+
+def _trials(tokens: list[Token], index: int, state: State, is_refused: bool) -> Iterator[Trial]:
+    token, key = tokens[index], wording.key_name(tokens[index])
+    who, round = wording.who(state.due).capitalize(), f"round {state.rounds_played + 1}"
+    phase, inside = state.round.phase, not state.between_rounds
+    when = (
+        f"in {round}, before {wording.whose_key(state.due, token)}" if inside else f"before {round}"
     )
 
-
-def _trials(tokens: Sequence[Token], index: int, state: State, skip: Repair) -> Iterator[Trial]:
-    token, is_refused = tokens[index], index == len(tokens) - 1
-    who, round = wording.who(state.due).capitalize(), f"round {state.rounds_played + 1}"
-
     def inserting(text: str, new: Token, commonness: float) -> Trial:
-        return Trial(Repair(text, index, 0, (new,)), [new], commonness)
+        return Trial(Repair(text, index, 0, (new,)), commonness)
 
-    if state.round.phase == CHOICE:
-        held = total(state.round.hands[state.round.turn])
-        yield inserting(f"{who} stood on {held} in {round}: insert s", _STAND, _FORGOTTEN_STAND)
-        yield inserting(f"{who} doubled on {held} in {round}: insert d", _DOUBLE, _FORGOTTEN_DOUBLE)
+    if phase == CHOICE:
+        held = f"on {total(state.round.hands[state.round.turn]) or '?'} in {round}"
+        yield inserting(f"{who} stood {held}: add Stand", _STAND, _FORGOTTEN_STAND)
+        yield inserting(f"{who} doubled {held}: add Double", _DOUBLE, _FORGOTTEN_DOUBLE)
+        yield from _two_stands(tokens, index, state)
     if index > 0 and tokens[index - 1] == token:
-        twice = Repair(f"{token.text} was keyed twice in {round}: delete one", index, 1)
-        yield Trial(twice, [], _DOUBLED_KEY)
-    elif not is_refused and token.kind != Kind.CARD:
-        stray = Repair(f"The {token.text} in {round} was a stray key: delete it", index, 1)
-        yield Trial(stray, [], _STRAY_KEY)
-    if state.between_rounds:
-        yield inserting(f"The dealer shuffled before {round}", _SHUFFLE, _SHUFFLE_BETWEEN_ROUNDS)
-    else:
-        text = (
-            f"The dealer shuffled in {round}, before {'this' if is_refused else 'the'} {token.text}"
+        twice = Repair(f"{key} was keyed twice in {round}: delete one", index, 1)
+        yield Trial(twice, _DOUBLED_KEY)
+    elif token.kind != Kind.CARD and not is_refused:
+        stray = f"{wording.whose_key(state.due, token).capitalize()} in {round} was a stray key"
+        yield Trial(Repair(f"{stray}: delete it", index, 1), _STRAY_KEY)
+    yield inserting(f"The dealer shuffled {when}: add Shuffle", _SHUFFLE, _EARLY_SHUFFLE[inside])
+    yield inserting(f"A card was burned {when}", _BURN, _UNKEYED_BURN[inside])
+    if phase >= HOLE_CARD:
+        swept = len(state.hands[DEALER]) < 3 and all(
+            map(is_bust, state.round.hands[: state.round.seats])
         )
-        yield inserting(text, _SHUFFLE, _SHUFFLE_IN_A_ROUND)
-    wrong = Repair(f"{who}'s {token.text} in {round} was another card", index, 1, asks_card=True)
+        text = f"The dealer did not play out {round}: add Next"
+        yield inserting(text, _NEXT, _SWEPT_AFTER_BUSTS if swept else _ENDED_EARLY)
+    if (
+        state.rules.clear_busts
+        and phase == CHOICE
+        and token == _STAND
+        and state.round.hands[state.round.turn] == UNKNOWN_HAND
+    ):
+        text = f"{who} bust in {round}, and its cards were cleared"
+        yield inserting(text, parse_token(f"gather={state.due + 1}"), _CLEARED_UNSEEN_BUST)
+    yield from _card_trials(token, index, state, is_refused)
+
+
+def _card_trials(token: Token, index: int, state: State, is_refused: bool) -> Iterator[Trial]:
+    key, round = wording.key_name(token), f"round {state.rounds_played + 1}"
+    slot = wording.slot_name(state.due, len(state.hands[state.due]))
+    places = (Place(index, f"{slot[0].upper()}{slot[1:]}: keyed {key}"),)
+    part = "the deal of" if state.round.phase == DEALING else "the play of"
+    skipped = Repair(f"A card was skipped in {part} {round}", index, 0, (), True, places)
+    wrong = Repair(f"The {key} in {round} was another card", index, 1, (), True, places)
     may_be_wrong = token.kind == Kind.CARD and token.number != UNKNOWN_CARD and not is_refused
     for card in _CARDS:
-        yield Trial(skip, [card], _SKIPPED_CARD)
+        yield Trial(skipped, _SKIPPED_CARD, card)
         if may_be_wrong and card.number != token.number:
-            yield Trial(wrong, [card], _WRONG_CARD)
+            yield Trial(wrong, WRONG_CARD, card)
 
 
-def _likelihood(state: State, tokens: Sequence[Token]) -> tuple[float, int]:
-    """Apply the tokens. Returns their chance, which is 0 if one is refused, and the work done."""
-    chance, work = 1.0, 0
-    for token in tokens:
-        work += len(state.tally.belief.worlds)
-        if state.round.phase == CHOICE and token.kind in (Kind.CARD, Kind.ACTION):
-            chance *= _chance_of_choice(state, token.number if token.kind == Kind.ACTION else HIT)
-        try:
-            chance *= state.apply(token)
-        except TranscriptError:
-            return 0.0, work
-    return chance, work
-
-
-def _chance_of_choice(state: State, action: int) -> float:
-    """A loose model of a classmate: mostly the chart, and hardly ever something absurd."""
-    round = state.round
-    hand, up_card = round.hands[round.turn], hard_total(round.hands[DEALER])
-    if UNKNOWN_HAND in (hand, round.hands[DEALER]):
-        return 0.4
-    if action == CHARTS["basic"][cell(hand, round.can_double, up_card)]:
-        return 0.85
-    if action == STAND:
-        return 0.1 if hard_total(hand) > 11 or total(hand) >= DEALER_STANDS else 0.005
-    return 0.005 if hard_total(hand) >= DEALER_STANDS or total(hand) > 18 else 0.1 / action**2
+def _two_stands(tokens: list[Token], index: int, state: State) -> Iterator[Trial]:
+    """A stand here, and another later in the round."""
+    if chance_of_choice(state, _STAND) < 0.1 or state.work > 1:
+        return
+    first, after, budget = state.due + 1, state.copy(), Budget(len(tokens) + 1)
+    after.apply(_STAND)
+    for at in range(index, len(tokens)):
+        if after.round.phase >= HOLE_CARD:
+            return
+        if after.round.phase == CHOICE:
+            text = (
+                f"Seats {first} and {after.due + 1} both stood in round {state.rounds_played + 1}"
+            )
+            both = Repair(
+                f"{text}: add Stand twice", index, at - index, (_STAND, *tokens[index:at], _STAND)
+            )
+            yield Trial(both, _FORGOTTEN_STAND * _ANOTHER_STAND)
+        if not budget.chance_of(after, [tokens[at]]):
+            return
 
 
 def _summary(state: State) -> Hashable:

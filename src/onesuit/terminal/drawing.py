@@ -3,7 +3,9 @@
 import textwrap
 
 from onesuit.session.adviser import AdviceView
-from onesuit.session.view import HandView, TableView
+from onesuit.session.menu import agent_title
+from onesuit.session.questions import Field
+from onesuit.session.view import HandView, RehearsalView, TableView
 
 Line = tuple[str, str]  # A prompt_toolkit style, and the text.
 
@@ -24,7 +26,8 @@ def wrapped(text: str, width: int, style: str = "") -> list[Line]:
 
 def table_lines(view: TableView, width: int, with_count: bool = True) -> list[Line]:
     title = "Game over" if view.over else f"Round {view.round} of {view.rounds}"
-    standing = "" if view.gap is None else f"gap {view.gap}, grade {view.grade}"
+    doubt = "?" * (not view.scores_are_sure)
+    standing = "" if view.gap is None else f"gap {view.gap}{doubt}, grade {view.grade}{doubt}"
     dealer = view.dealer
     lines = [
         ("reverse", f" {title}".ljust(width - len(standing) - 1) + f"{standing} "),
@@ -41,14 +44,11 @@ def table_lines(view: TableView, width: int, with_count: bool = True) -> list[Li
 
 
 def advice_lines(view: AdviceView, width: int) -> list[Line]:
-    if not view.action:
-        return wrapped(view.note, width, "bold")
-    word, advice = view.action.upper(), view.advice
-    beside = [word, "", ""]
-    if advice:
-        values = "  ".join(f"{action} {value:+.3f}" for action, value in advice.ev.items())
-        kind = "exact" if advice.exact else "ESTIMATED"
-        beside = [f"{word}, says {advice.agent} ({kind} values)", values, _hole_text(advice.hole)]
+    if (advice := view.advice) is None:
+        return wrapped(f"{'Working. ' * view.pending}{view.note}", width)
+    word, kind = advice.action.upper(), "Exact" if advice.exact else "ESTIMATED"
+    values = "  ".join(f"{action} {value:+.3f}" for action, value in advice.ev.items())
+    beside = [f"{word}, says {agent_title(advice.agent)}", f"{kind} points, by the solver:", values]
     style = f"bold {_COLOURS[view.action]}"
     if width < _WIDE:
         lines = [line for text in beside for line in wrapped(text, width, style)]
@@ -58,12 +58,35 @@ def advice_lines(view: AdviceView, width: int) -> list[Line]:
             (style, f" {big:<{_LARGE_WIDTH}}{text}")
             for big, text in zip(large, beside, strict=True)
         ]
-    return lines + wrapped(view.note, width)
+    return lines + wrapped(f"{_hole_text(advice.hole)}\n{view.note}", width)
+
+
+def cue_lines(view: RehearsalView, width: int) -> list[Line]:
+    hands = (
+        f"{hand.name.replace('Seat ', '')}: {' '.join(hand.cards)}"
+        for hand in view.hands
+        if hand.cards
+    )
+    ending = "  That was the last. Press r for your report." * view.done
+    latest = "Paused. Press p to go on." if view.paused else view.recent[-1] + ending
+    return [
+        *wrapped(" | ".join(hands), width, "ansigreen"),
+        ("bold reverse ansigreen", f" {latest} "),
+    ]
+
+
+def choice_texts(field: Field, seats: int) -> list[str]:
+    return [
+        f"{c.pictures[seats - 1]:<{4 * seats + 3}}   {c.text}" if c.pictures else c.text
+        for c in field.choices
+    ]
 
 
 def final_lines(view: TableView, width: int) -> list[Line]:
-    scores = ", ".join(f"{seat.name} {seat.score:+d}" for seat in view.seats)
+    scores = ", ".join(f"{seat.name} {seat.score:+d}{'?' * seat.flagged}" for seat in view.seats)
     grade = "" if view.gap is None else f"\nYour gap to the best is {view.gap}: grade {view.grade}."
+    if view.gap is not None and not view.scores_are_sure:
+        grade += " That may be wrong, as a score with ? lacks a hand."
     return wrapped(f"Final scores: {scores}.{grade}", width, "bold")
 
 

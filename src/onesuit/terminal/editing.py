@@ -1,15 +1,15 @@
-"""Changing what was keyed: by hand, or by one of the table's suggestions."""
+"""Changing what was keyed: in the history, or by one of the table's suggestions."""
 
 from itertools import groupby
 from string import ascii_lowercase
 
 from onesuit.errors import OnesuitError
-from onesuit.session.session import Session
-from onesuit.session.trouble import Trouble
+from onesuit.session.commands import Answer, Edit
+from onesuit.session.keys import STEPS, TABLE_KEYS
+from onesuit.session.live import LiveGame
+from onesuit.session.options import Question
 from onesuit.session.view import history
-from onesuit.table.tokens import Token, parse_token
 from onesuit.terminal.drawing import Line, wrapped
-from onesuit.terminal.keys import CARD_KEYS, TOKEN_KEYS
 from onesuit.terminal.screen import BACKSPACE, DELETE, DOWN, ENTER, ESCAPE, LEFT, RIGHT, UP, Page
 
 _HELP = (
@@ -21,8 +21,9 @@ _HELP = (
 class Editor(Page):
     """One change closes it, so that the table shows what came of it."""
 
-    def __init__(self, session: Session) -> None:
-        self._session, self._entries = session, history(session.log, session.waiting)
+    def __init__(self, game: LiveGame) -> None:
+        session = game.session
+        self._game, self._entries = game, history(session.log, session.waiting)
         if not self._entries:
             raise OnesuitError("Nothing has been keyed yet.")
         self._at = min(len(session.log.tokens), len(self._entries) - 1)
@@ -59,10 +60,10 @@ class Editor(Page):
             self.screen.close()
         elif key in (DELETE, BACKSPACE):
             self.screen.close()
-            self._session.edit(index, 1, [])
-        elif key in TOKEN_KEYS:
+            self._game.do(Edit(index, 1, ""))
+        elif TABLE_KEYS.get(key, STEPS[0]) not in STEPS:
             self.screen.close()
-            self._session.edit(index, int(not self._inserting), [parse_token(TOKEN_KEYS[key])])
+            self._game.do(Edit(index, int(not self._inserting), TABLE_KEYS[key]))
 
     def _jump(self, step: int) -> None:
         """To the first token of the round before or after."""
@@ -72,45 +73,43 @@ class Editor(Page):
         self._at = min(onward, key=lambda at: abs(at - self._at), default=self._at)
 
 
-class Mending(Page):
-    """Takes the number of a mend, and then its place and its card if it needs them."""
+class Answering(Page):
+    """Takes the number of an answer, and then its place and its card if it needs them."""
 
-    def __init__(self, trouble: Trouble, table: Page) -> None:
-        self._trouble, self._table = trouble, table
+    def __init__(self, game: LiveGame, question: Question, table: Page) -> None:
+        self._game, self._options, self._table = game, question.options, table
         self._number: int | None = None
         self._place: int | None = None
 
     def draw(self, width: int, height: int) -> list[Line]:
-        lines, ask = self._table.draw(width, height - 1), "Which mend? Its number"
+        lines, ask = self._table.draw(width, height - 1), "Which one? Its number"
         if self._number is not None and self._place is None:
-            places = self._trouble.mends[self._number].places
-            listed = [
-                ("", f"{key}  {text}") for key, text in zip(ascii_lowercase, places, strict=False)
-            ]
-            lines = lines[: min(8, height - 1 - len(listed))] + listed
+            places = zip(ascii_lowercase, self._options[self._number].places, strict=False)
+            listed = [("", f"{key}  {place.text}") for key, place in places]
+            lines = lines[: max(0, min(8, height - 1 - len(listed)))] + listed
             ask = "Where does the screen first differ from the table?"
         elif self._number is not None:
             ask = "Which card was it? Or ?"
         return [*lines, ("bold reverse", f" {ask} (Esc cancels) ")]
 
     def press(self, key: str) -> None:
-        key, mends = key.lower(), self._trouble.mends
-        if self._number is None and key in map(str, range(1, len(mends) + 1)):
+        key, options = key.lower(), self._options
+        if self._number is None and key in map(str, range(1, len(options) + 1)):
             self._number = int(key) - 1
-            self._place = None if mends[self._number].places else 0
-            if not mends[self._number].asks_card:
+            self._place = None if options[self._number].places else 0
+            if not options[self._number].asks_card:
                 self._apply(self._number, None)
         elif self._number is None:
             self.screen.close()
         elif self._place is None and key in list(
-            ascii_lowercase[: len(mends[self._number].places)]
+            ascii_lowercase[: len(options[self._number].places)]
         ):
             self._place = ascii_lowercase.index(key)
-        elif self._place is not None and key in CARD_KEYS:
-            self._apply(self._number, parse_token(CARD_KEYS[key]))
+        elif self._place is not None and key in "a234567890tjqk?":
+            self._apply(self._number, TABLE_KEYS[key])
         elif key != "1":  # It may begin 10.
             self.screen.close()
 
-    def _apply(self, number: int, card: Token | None) -> None:
+    def _apply(self, number: int, card: str | None) -> None:
         self.screen.close()
-        self._trouble.mend(number, card, self._place or 0)
+        self._game.do(Answer(number, card, self._place or 0))

@@ -1,14 +1,10 @@
-"""The table's keys."""
+"""What the table's screen says about its keys."""
 
 from onesuit.document import Document, Section
 
-CARD_KEYS = {**{face.lower(): face for face in "A23456789TJQK?"}, "0": "T"}
-TOKEN_KEYS = {**CARD_KEYS, "s": "s", "d": "d", "h": "h", "x": "shuffle", "n": "next", "b": "burn"}
-ACTION_KEYS = {"h": "hit", "s": "stand", "d": "double"}  # In `onesuit play`.
-
 REMINDER = (
     "a 2-9 t card  s stand  d double  ? missed  x shuffle  n next  u undo  y redo\n"
-    "e edit  w why  m more (seats, scores, lost track)  i help  Ctrl-C quit"
+    "arrows correct  e history  w why  o deal order  m more  i help  Ctrl-C quit"
 )
 
 HELP = Document(
@@ -24,11 +20,14 @@ HELP = Document(
                 ["?", "a card was dealt and I missed it"],
                 ["x  n  b", "the dealer shuffled early; the round ended early; a burned card"],
                 ["u  y", "undo (also Backspace); redo"],
+                ["arrows", "point at a card, an empty place, a seat or a score, and correct it"],
                 ["e", "replace, insert or delete any earlier card or action"],
-                ["f", "after a refusal, f and a number applies that mend"],
+                ["f", "f and a number takes that mend, or that answer to a question"],
+                ["F1-F6", "the same in one key"],
                 ["w  r", "why this action; a review of the game so far"],
-                ["m", "correct the table or a score, resynchronise, switch the agent"],
-                [":", "type tokens, such as burn=7 or score2=-3; pasting works too"],
+                ["o  m", "change the deal's order; the menu of other corrections"],
+                [":", "type tokens, such as burn=7 or gather=3; pasting works too"],
+                ["p", "pause a rehearsal, or go on with it"],
                 ["Ctrl-C", "quit; every key is already saved"],
             ],
         )

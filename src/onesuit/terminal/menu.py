@@ -1,104 +1,107 @@
-"""The corrections that are needed too seldom for a key of their own."""
+"""The menu, and its forms: one field after another, with the answers so far in view."""
 
-import os
-import re
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from string import ascii_lowercase
 
-from onesuit.agents.names import NAMES
-from onesuit.errors import OnesuitError
-from onesuit.files.settings import as_pairs, from_pairs, pairs_of
-from onesuit.session import corrections
-from onesuit.session.session import Session
-from onesuit.terminal.drawing import Line, wrapped
-from onesuit.terminal.screen import Page, Prompt
+from onesuit.session.commands import Submit
+from onesuit.session.live import LiveGame
+from onesuit.session.menu import MenuItem
+from onesuit.session.questions import ORDER, ORDER_LEGEND, Field
+from onesuit.terminal.drawing import Line, choice_texts, wrapped
+from onesuit.terminal.screen import BACKSPACE, DOWN, ENTER, ESCAPE, LEFT, RIGHT, UP, Page
+
+_MOST_TYPED = 200
 
 
 class Menu(Page):
-    def __init__(self, session: Session, table: Page) -> None:
-        self._session, self._table = session, table
-        setup = replace(session.setup, rules=session.log.state.next_rules)
-        self._settings = [pair for pair in as_pairs(setup) if not re.match("agent|opponents", pair)]
-        change = f"Now: {' '.join(self._settings)}\nType what to change, such as seats=4 seat=2:"
-        keyed = (
-            "every seat's cards again"
-            if session.log.state.only is not None
-            else "only my cards and the dealer's"
-        )
-        # Each item's title, its question, and what takes the answer.
-        self._items: list[tuple[str, str, Callable[[str], None]]] = [
-            (
-                "Correct the seats, my seat or the deck, from the start",
-                change,
-                partial(self._correct, True),
-            ),
-            ("Change them from this round on", change, partial(self._correct, False)),
-            ("Correct a score", "The seat and its total score, such as 2 -3:", self._score),
-            ("A seat sits out, or is back", "Which seat?", self._sit_out),
-            (
-                "I lost track, or joined late",
-                "The number of the next round to be dealt, then every score, such as 7 2 -1 0:",
-                self._resynchronise,
-            ),
-            (f"Key {keyed}, from this round's first card", "", self._only),
-            ("Switch the agent", f"One of {', '.join(NAMES)}, or a file:", self._switch),
-        ]
+    def __init__(self, game: LiveGame) -> None:
+        self._game, self._items = game, game.menu()
 
     def draw(self, width: int, height: int) -> list[Line]:
-        items = "\n".join(f"{n}  {title}" for n, (title, _, _) in enumerate(self._items, 1))
-        about = f"{self._session.log.state.rules}.\nSaved in {self._session.file.path}"
-        return [
-            *wrapped(items, width),
-            ("", ""),
-            *wrapped(about, width),
-            ("bold reverse", " Which number? (Esc goes back) "),
-        ]
+        session = self._game.session
+        items = "\n".join(f"{n}  {item.title}" for n, item in enumerate(self._items, 1))
+        about = f"{session.log.state.rules}.\nSaved in {session.file.path}"
+        ask = ("bold reverse", " Which number? (Esc goes back) ")
+        return [*wrapped(items, width), ("", ""), *wrapped(about, width), ask]
 
     def press(self, key: str) -> None:
         self.screen.close()
         if key in map(str, range(1, len(self._items) + 1)):
-            _, question, accept = self._items[int(key) - 1]
-            if question:
-                self.screen.open(Prompt(question, accept, self._table))
+            item = self._items[int(key) - 1]
+            if item.fields:
+                self.screen.open(Form(self._game, item))
             else:
-                accept("")
-
-    def _correct(self, from_start: bool, text: str) -> None:
-        pairs = pairs_of(self._settings)
-        for word in re.sub(r"\s*=\s*", "=", text).replace(",", " ").lower().split():
-            name, _, value = word.partition("=")
-            if name not in pairs:
-                raise OnesuitError(f"{word} is not a setting. Write it as in the list above.")
-            pairs[name] = value
-        new = from_pairs(self._session.setup, {**pairs, "agent": "", "opponents": ""})
-        corrections.correct_table(self._session, new.rules, new.seat, new.rounds, from_start)
-
-    def _score(self, text: str) -> None:
-        seat, score = _numbers(text, 2)
-        corrections.enter(self._session, f"score{seat}={score}")
-
-    def _sit_out(self, text: str) -> None:
-        [seat] = _numbers(text, 1)
-        away = seat - 1 in self._session.log.state.sitting_out
-        corrections.enter(self._session, f"{'in' if away else 'out'}={seat}")
-
-    def _resynchronise(self, text: str) -> None:
-        round, *scores = _numbers(text, 1 + self._session.log.state.rules.seats)
-        corrections.resynchronise(self._session, round, scores)
-
-    def _only(self, _: str) -> None:
-        seat = self._session.setup.seat if self._session.log.state.only is None else "all"
-        corrections.enter(self._session, f"only={seat}")
-
-    def _switch(self, name: str) -> None:
-        if name.lower() not in NAMES and not os.path.isfile(name):  # noqa: PTH113 - it never raises.
-            raise OnesuitError(f"There is no agent or file named {name!r}.")
-        self._session.change_setup(replace(self._session.setup, agent=name))
+                self._game.do(Submit(item.name))
 
 
-def _numbers(text: str, count: int) -> list[int]:
-    words = text.replace(",", " ").split()
-    if len(words) != count or not all(re.fullmatch(r"[+-]?[0-9]{1,5}", word) for word in words):
-        raise OnesuitError(f"Give {count} whole number{'s' * (count > 1)}.")
-    return [int(word) for word in words]
+class Form(Page):
+    """If it is refused, it stays open with what was typed."""
+
+    def __init__(self, game: LiveGame, item: MenuItem) -> None:
+        self._game, self._item, self._at = game, item, 0
+        self._values = {each.name: each.value for each in item.fields}
+        self._typed: set[str] = set()  # The first key in a field replaces its value.
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        here, lines = self._item.fields[self._at], [("bold", self._item.title)]
+        for each in self._item.fields:
+            texts = {choice.value: choice.text for choice in each.choices}
+            shown = texts.get(value := self._values[each.name], value) + "_" * (
+                each is here and not each.choices
+            )
+            label = each.label[: max(8, width - len(shown) - 4)]
+            lines.append(
+                (
+                    "bold" if each is here else "",
+                    f"{'>' if each is here else ' '} {label}  {shown}"[:width],
+                )
+            )
+        seats = int(self._values.get("seats", self._game.session.log.state.next_rules.seats))
+        listed = [
+            f"{'*' if choice.value == self._values[here.name] else ' '} {key}  {text}"[:width]
+            for key, choice, text in zip(
+                _keys_for(here), here.choices, choice_texts(here, seats), strict=False
+            )
+        ]
+        detail = [*wrapped(here.label, width, "bold"), *(("", text) for text in listed)]
+        detail += wrapped(ORDER_LEGEND * (here.name == ORDER), width)
+        footer = (
+            "bold reverse",
+            " ↑↓ field  ←→ or a key chooses  Enter applies  Esc cancels "[:width],
+        )
+        room = max(1, height - len(detail) - 2)
+        top = max(0, min(self._at + 2 - room, len(lines) - room))
+        return [*lines[top : top + room], ("", ""), *detail, footer]
+
+    def press(self, key: str) -> None:
+        here = self._item.fields[self._at]
+        choices = [choice.value for choice in here.choices]
+        if key == ENTER:
+            self._game.do(Submit(self._item.name, self._values))
+            self.screen.close()
+        elif key == ESCAPE:
+            self.screen.close()
+        elif key in (UP, DOWN) or (key == " " and here.name != "agent"):
+            self._at = (self._at + (-1 if key == UP else 1)) % len(self._item.fields)
+        elif key in (LEFT, RIGHT) and choices:
+            now = (
+                choices.index(self._values[here.name]) if self._values[here.name] in choices else 0
+            )
+            self._values[here.name] = choices[(now + (1 if key == RIGHT else -1)) % len(choices)]
+        elif choices and key in _keys_for(here)[: len(choices)]:
+            self._values[here.name] = choices[_keys_for(here).index(key)]
+        elif key == BACKSPACE and not choices:
+            self._typed.add(here.name)
+            self._values[here.name] = self._values[here.name][:-1]
+        elif len(key) == 1:
+            self.paste(key)
+
+    def paste(self, text: str) -> None:
+        here = self._item.fields[self._at]
+        if not here.choices:
+            before = self._values[here.name] * (here.name in self._typed)
+            self._values[here.name] = (before + text.strip("\r\n"))[:_MOST_TYPED]
+            self._typed.add(here.name)
+
+
+def _keys_for(field: Field) -> list[str]:
+    return list("123456789" if len(field.choices) < 10 else ascii_lowercase)

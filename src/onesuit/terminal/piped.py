@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from onesuit.errors import OnesuitError
 from onesuit.session import corrections
 from onesuit.session.adviser import Adviser
+from onesuit.session.keys import PLAY_KEYS
 from onesuit.session.session import Session
 from onesuit.session.view import table_view
 from onesuit.table.tokens import MAX_CHARACTERS, parse
 from onesuit.terminal.drawing import advice_lines, final_lines, table_lines
-from onesuit.terminal.keys import ACTION_KEYS
 
 if TYPE_CHECKING:
     from onesuit.session.practice import Practice
@@ -25,8 +25,10 @@ def run_piped(session: Session) -> None:
         number += 1
         try:
             text = line.decode("utf-8-sig", errors="replace")
-            corrections.check_possible(session.log, len(session.log.tokens), parse(text))
-            corrections.enter(session, text)
+            corrections.check_not_a_saved_game(text)
+            corrections.check_possible(session.log, len(session.log.tokens), tokens := parse(text))
+            if tokens:
+                session.append(tokens)
         except OnesuitError as error:
             saved = f"Earlier lines are saved in {session.file.path}."
             raise OnesuitError(f"Line {number}: {error}\n{session.unsaved or saved}") from None
@@ -47,12 +49,12 @@ def play_piped(practice: "Practice") -> None:
     while practice.waits_for != "nothing":
         practice.step()
         practice.skip_ahead()
-        print(*(text for _, text in table_lines(practice.view(), _WIDTH, False)), sep="\n")
+        print(*(text for _, text in table_lines(practice.view().table, _WIDTH, False)), sep="\n")
         if practice.waits_for == "action":
             print("Your turn: h, s or d?", flush=True)
             if (word := next(words, None)) is None:
                 return
-            practice.act(ACTION_KEYS.get(word, word))
+            practice.act(PLAY_KEYS.get(word, word))
 
 
 def _print_advice(session: Session, adviser: Adviser) -> None:

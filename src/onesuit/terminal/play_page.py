@@ -5,15 +5,16 @@ from collections.abc import Callable
 
 from onesuit.document import Document
 from onesuit.errors import OnesuitError
+from onesuit.game.round import ACTIONS
 from onesuit.session.adviser import AdviceView
+from onesuit.session.keys import PLAY_KEYS
 from onesuit.session.practice import Practice
 from onesuit.terminal.drawing import Line, advice_lines, final_lines, table_lines, wrapped
-from onesuit.terminal.keys import ACTION_KEYS
 from onesuit.terminal.screen import ENTER, Page, Reader
 
 _REMINDER = (
-    "h hit  s stand  d double  space deal, or skip ahead  Ctrl-C quit\n"
-    "? hint  w why  c the count  a what the agents saw  r review"
+    "h hit  s stand  d double  space deal, or skip ahead  p pause  Ctrl-C quit\n"
+    "? hint  w why  c the count  a what the agents saw  r review (1-5: of that seat)"
 )
 _DEAL_SPEED_UP = 3
 _WATCHER_PAUSE = 4  # Paces, between rounds.
@@ -22,13 +23,18 @@ _WATCHER_PAUSE = 4  # Paces, between rounds.
 class PlayPage(Page):
     def __init__(self, practice: Practice, pace: float) -> None:
         self._practice, self._pace = practice, pace
-        self._last_step = 0.0
+        self._last_step, self._paused = 0.0, False
         self._hint: AdviceView | None = None
 
     def draw(self, width: int, height: int) -> list[Line]:
         self._step_if_due()
-        view = self._practice.view()
-        lines = [*table_lines(view, width, with_count=False), ("", "")]
+        whole = self._practice.view()
+        view = whole.table
+        lines = [
+            *table_lines(view, width, with_count=False),
+            *wrapped(whole.notice, width),
+            ("", ""),
+        ]
         if view.over:
             lines += final_lines(view, width)
             lines += wrapped(
@@ -36,38 +42,43 @@ class PlayPage(Page):
             )
         elif self._hint:
             lines += advice_lines(self._hint, width)
-        bottom = [("bold reverse", f" {view.prompt} "), *wrapped(_REMINDER, width)]
+        bottom = [
+            ("bold reverse", f" {'Paused' if self._paused else view.prompt} "),
+            *wrapped(_REMINDER, width),
+        ]
         return lines + [("", "")] * (min(height, 18) - len(lines) - len(bottom)) + bottom
 
     def press(self, key: str) -> None:
-        practice, key = self._practice, key.lower()
+        practice, name = self._practice, PLAY_KEYS.get(" " if key == ENTER else key.lower())
         documents: dict[str, Callable[[], Document]] = {
-            "w": practice.why,
-            "c": practice.count,
-            "a": practice.minds,
-            "r": lambda: practice.review().document(),
+            "why": practice.why,
+            "count": practice.count,
+            "minds": practice.minds,
+            "review": lambda: practice.review().document(),
         }
-        if key in ACTION_KEYS:
-            practice.act(ACTION_KEYS[key])
+        if name in ACTIONS:
+            practice.act(name)
             self._hint, self._last_step = None, time.monotonic()
-        elif key in (" ", ENTER) and practice.waits_for == "deal":
-            practice.step()
-        elif key in (" ", ENTER):
-            practice.skip_ahead()
-        elif key == "?":
+        elif name == "onward":
+            (practice.step if practice.waits_for == "deal" else practice.skip_ahead)()
+        elif name == "pause":
+            self._paused = not self._paused
+        elif name == "hint":
             advice = practice.hint()
             self._hint = AdviceView(advice.action, advice, advice.note)
-        elif key in documents:
-            self.screen.open(Reader(documents[key]()))
+        elif name in documents:
+            self.screen.open(Reader(documents[name]()))
+        elif key in list("12345"):
+            self.screen.open(Reader(practice.review(int(key)).document()))
 
     def _step_if_due(self) -> None:
         practice = self._practice
-        pause = self._pace / (_DEAL_SPEED_UP if practice.said == "Dealing" else 1)
+        pause = self._pace / (_DEAL_SPEED_UP if practice.view().dealing else 1)
         if practice.waits_for == "deal":
             if practice.seat is not None and practice.log.tokens:
                 return
             pause = self._pace * _WATCHER_PAUSE
-        if time.monotonic() - self._last_step >= pause:
+        if not self._paused and time.monotonic() - self._last_step >= pause:
             try:
                 practice.step()
             except OnesuitError as error:

@@ -21,10 +21,13 @@ from onesuit.terminal.drawing import Line, wrapped
 
 ENTER, BACKSPACE, ESCAPE, PAGE_UP = "<enter>", "<backspace>", "<escape>", "<page up>"
 UP, DOWN, LEFT, RIGHT, DELETE = "<up>", "<down>", "<left>", "<right>", "<delete>"
+ARROWS = (UP, DOWN, LEFT, RIGHT)
+FUNCTION_KEYS = tuple(f"<f{number}>" for number in range(1, 7))
 _NAMED: dict[Keys, str] = {
     Keys.ControlM: ENTER, Keys.ControlJ: ENTER, Keys.ControlH: BACKSPACE, Keys.Escape: ESCAPE,
     Keys.Up: UP, Keys.Down: DOWN, Keys.Left: LEFT, Keys.Right: RIGHT, Keys.Delete: DELETE,
     Keys.PageDown: " ", Keys.PageUp: PAGE_UP, Keys.ControlI: " ",
+    **{Keys(name.strip("<>")): name for name in FUNCTION_KEYS},
 }  # fmt: skip
 _TICK = 0.1  # Seconds between redraws.
 _MOST_TYPED = 200
@@ -53,7 +56,8 @@ class Screen:
         self.pages: list[Page] = []
         self.message = ""  # Shown until the next key.
         self._keys: list[str] = []
-        self._refused = False
+        self.unseen_refusal = False  # The key in hand was typed before a refusal could be seen.
+        self._drops_keys = False
         bindings = KeyBindings()
         for key in (Keys.Any, *_NAMED):
             bindings.add(key, eager=True)(self._on_key)
@@ -85,8 +89,9 @@ class Screen:
         if not self._app.is_done:
             self._app.exit()
 
-    def refuse(self) -> None:
-        self._refused = True
+    def refuse(self, keeps_keys: bool = False) -> None:
+        """Keys that were typed ahead are dropped, and named, unless the page keeps them."""
+        self.unseen_refusal, self._drops_keys = keeps_keys, not keeps_keys
         self._app.output.bell()
 
     def _draw(self) -> StyleAndTextTuples:
@@ -108,9 +113,10 @@ class Screen:
         if len(keys) < 2 or self._guarded(lambda: self.pages[-1].burst(keys)) is False:
             for at, key in enumerate(keys, 1):
                 self._guarded(partial(self.pages[-1].press, key))
-                if self._refused and keys[at:]:  # They were typed before the refusal was seen.
+                if self._drops_keys and keys[at:]:
                     self.message += f" Not entered: {' '.join(keys[at:])}"
                     break
+        self.unseen_refusal = False
         self._app.invalidate()
 
     def _on_paste(self, event: KeyPressEvent) -> None:
@@ -118,7 +124,7 @@ class Screen:
         self._guarded(lambda: self.pages[-1].paste(event.data))
 
     def _guarded(self, action: Callable[[], bool | None]) -> bool | None:
-        self.message, self._refused = "", False
+        self.message, self._drops_keys = "", False
         try:
             return action()
         except OnesuitError as error:

@@ -1,33 +1,41 @@
-"""The questions before a game."""
+"""The questions before a game: only what is plain to see, with the rest behind "more"."""
 
-from typing import Any
-
-from onesuit.game.cards import CARDS_IN_A_SUIT
-from onesuit.game.rules import Rules
-from onesuit.session.questions import CUT_QUESTION, QUESTIONS
-
-
-def ask_table() -> tuple[Rules, int]:
-    """The rules and my seat."""
-    print("Ask the dealer. Enter takes the answer in brackets. All can be corrected later.")
-    seats = _ask_number(QUESTIONS["seats"].text, 1, Rules().seats, Rules().seats)
-    seat = _ask_number(QUESTIONS["seat"].text, 1, seats, seats) if seats > 1 else 1
-    answers = {name: _ask_choice(name) for name in ("suits", "reshuffle", "deal", "hit_soft_17")}
-    cards = CARDS_IN_A_SUIT * answers["suits"]
-    cut = _ask_number(f"{CUT_QUESTION}\n  0 is never, {cards} is every round.", 0, cards, 0)
-    return Rules(seats=seats, cut=cut, **answers), seat
+from onesuit.errors import OnesuitError
+from onesuit.session.questions import ORDER, ORDER_LEGEND, Field, answered, table_fields
+from onesuit.table.saved_game import Setup
+from onesuit.terminal.drawing import choice_texts
 
 
-def _ask_choice(name: str) -> Any:
-    text, choices = QUESTIONS[name]
-    listed = "".join(f"\n  {number}) {words}" for number, words in enumerate(choices.values(), 1))
-    return list(choices)[_ask_number(text + listed, 1, len(choices), 1) - 1]
+def ask_table(setup: Setup) -> Setup:
+    print("Enter takes the answer in brackets. All can be corrected later.")
+    fields = table_fields(setup)
+    for field in fields:
+        if field.rare:
+            break
+        if field.name != "seat" or setup.rules.seats > 1:
+            setup = _ask(setup, field)
+    print("\nThe table asks how the dealer shuffles when that first happens.")
+    if input("Press Enter to begin, or type m for more rules: ").strip().lower().startswith("m"):
+        for field in (field for field in fields if field.rare):
+            setup = _ask(setup, field)
+    return setup
 
 
-def _ask_number(text: str, low: int, high: int, usual: int) -> int:
-    print(f"\n{text}")
+def _ask(setup: Setup, field: Field) -> Setup:
+    values, texts = (
+        [choice.value for choice in field.choices],
+        choice_texts(field, setup.rules.seats),
+    )
+    numbers = [str(number) for number in range(1, len(values) + 1)]
+    print(f"\n{field.label}{f' {ORDER_LEGEND}' * (field.name == ORDER)}")
+    if texts != numbers:
+        print(*(f"  {n:>2}) {text}" for n, text in zip(numbers, texts, strict=True)), sep="\n")
+    usual = numbers[values.index(field.value)] if values else field.value
     while True:
-        answer = input(f"{low}-{high} [{usual}]: ").strip() or str(usual)
-        if answer in map(str, range(low, high + 1)):
-            return int(answer)
-        print(f"Type a number from {low} to {high}.")
+        answer = input(f"[{usual}]: ").strip() or usual
+        try:
+            if values and answer not in numbers:
+                raise OnesuitError(f"Type a number from 1 to {len(values)}.")
+            return answered(setup, {field.name: values[int(answer) - 1] if values else answer})
+        except OnesuitError as error:
+            print(error)

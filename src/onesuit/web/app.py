@@ -8,12 +8,29 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 
 from onesuit.errors import OnesuitError
-from onesuit.web.desk import Desk, MissingError
+from onesuit.session.saved import MissingError
+from onesuit.web.answers import Problem
+from onesuit.web.desk import Desk
 from onesuit.web.guard import Guard, refusal
+from onesuit.web.home_routes import home_routes
 from onesuit.web.study_routes import study_routes
 from onesuit.web.table_routes import table_routes
 
 STATIC = Path(__file__).with_name("static")
+
+# By pydantic's name for each kind of error.
+_PROBLEMS = {
+    "missing": "is missing",
+    "extra_forbidden": "is not something that can be set here",
+    "json_invalid": "is not valid JSON",
+    **dict.fromkeys(["int_type", "int_parsing", "int_from_float"], "must be a whole number"),
+    **dict.fromkeys(["float_type", "float_parsing"], "must be a number"),
+    **dict.fromkeys(["bool_type", "bool_parsing"], "must be true or false"),
+    **dict.fromkeys(["less_than_equal", "int_parsing_size"], "is too large"),
+    **dict.fromkeys(["string_too_long", "too_long"], "is too long"),
+    "greater_than_equal": "is too small",
+    "string_type": "must be text",
+}
 
 
 def create_app(desk: Desk, guard: Guard) -> FastAPI:
@@ -28,9 +45,10 @@ def create_app(desk: Desk, guard: Guard) -> FastAPI:
     @app.exception_handler(RequestValidationError)
     def bad_form(_: Request, error: RequestValidationError) -> Response:
         first = error.errors()[0]
-        return refusal(422, f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
+        name = next((part for part in first["loc"][:0:-1] if isinstance(part, str)), "request")
+        return refusal(422, f"The {name} {_PROBLEMS.get(first['type'], 'cannot be that')}.")
 
-    app.include_router(table_routes(desk))
-    app.include_router(study_routes(desk))
+    for routes in (home_routes, table_routes, study_routes):
+        app.include_router(routes(desk), responses={"4XX": {"model": Problem}})
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     return app

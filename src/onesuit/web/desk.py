@@ -1,43 +1,48 @@
-"""What the server has open. Games are found again on disk; the rest lasts until it stops."""
+"""What the server has open. Games are found again on disk; a quiz lasts until it stops."""
 
+import contextlib
 import secrets
 import threading
-from dataclasses import dataclass
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from onesuit.agents.names import NAMES, refuse_unasked_code
-from onesuit.errors import OnesuitError
-from onesuit.session.adviser import Adviser, warm_up_solver
-from onesuit.session.game_file import saved_games
+from onesuit.errors import OnesuitError, OnesuitWarning
+from onesuit.files.storage import home
+from onesuit.game.rules import Rules
+from onesuit.session import saved
+from onesuit.session.adviser import Adviser, collected_warnings, warm_up_solver
+from onesuit.session.live import LiveGame
+from onesuit.session.menu import AgentOffer
+from onesuit.session.rehearsal import Rehearsal
+from onesuit.session.saved import MissingError
 from onesuit.session.session import Session
-from onesuit.session.trouble import Trouble
 from onesuit.session.worker import Worker
 from onesuit.table.saved_game import Setup
 
 if TYPE_CHECKING:
+    from onesuit.agents.base import Agent
     from onesuit.explain.quiz import Quiz
     from onesuit.session.practice import Practice
-    from onesuit.session.rehearsal import Rehearsal
 
 Item = TypeVar("Item")
-_KEPT = 20
-
-
-class MissingError(OnesuitError):
-    """The server has nothing by that name."""
 
 
 class Shelf(Generic[Item]):
     """The most recently used few of something."""
 
-    def __init__(self, kind: str) -> None:
+    def __init__(self, kind: str, kept: int = 20) -> None:
         self.items: dict[str, Item] = {}
-        self._kind = kind
+        self._kind, self._kept = kind, kept
 
     def put(self, item: Item, name: str | None = None) -> str:
         name = name or secrets.token_hex(6)
         self.items[name] = item
-        while len(self.items) > _KEPT:
+        while len(self.items) > self._kept:
             del self.items[next(iter(self.items))]
         return name
 
@@ -50,11 +55,8 @@ class Shelf(Generic[Item]):
 
 @dataclass
 class OpenGame:
-    name: str
-    session: Session
-    adviser: Adviser
-    rehearsal: "Rehearsal | None" = None
-    trouble: tuple[object, Trouble | None] = (None, None)  # The latest, and what it was for.
+    game: LiveGame
+    lock: threading.Lock = field(default_factory=threading.Lock)
 
 
 class Desk:
@@ -62,11 +64,12 @@ class Desk:
 
     def __init__(self, usual: Setup, first: Session | None) -> None:
         self.usual, self.first = usual, first
-        self.lock = threading.Lock()  # For the games.
+        self.extra_agents: list[str] = []  # Learners that were trained on the page.
         # Play and the quiz have a thread of their own, so that they never hold up the table.
         self._advising, self.studying = Worker(), Worker()
+        self._opening = threading.Lock()  # Each game then has a lock of its own.
         self._games: Shelf[OpenGame] = Shelf("game")
-        self.practices: Shelf[Practice] = Shelf("game")
+        self.practices: Shelf[Practice] = Shelf("game", kept=4)
         self.quizzes: Shelf[Quiz] = Shelf("quiz")
         self._advising.submit(warm_up_solver)
 
@@ -77,32 +80,68 @@ class Desk:
     @property
     def agents(self) -> list[str]:
         """The page may name only these: a file or code comes from the command line alone."""
-        return list(dict.fromkeys([*NAMES, self.usual.agent]))
+        return list(dict.fromkeys([*NAMES, self.usual.agent, *self.extra_agents]))
 
     def checked_agent(self, name: str) -> str:
         if name not in self.agents:
             raise OnesuitError("That agent is not on offer. Start the server with it as --agent.")
         return name
 
-    def keep(self, session: Session, rehearsal: "Rehearsal | None" = None) -> OpenGame:
-        game = OpenGame(session.file.path.name, session, Adviser(self._advising), rehearsal)
-        self._games.put(game, game.name)
-        return game
+    def load_rival(self, name: str, rules: Rules) -> "Agent":
+        """Practice games share their agents, as a learner can be large."""
+        is_trained_here = Path(name).parent == home() / "learners" and name.endswith(".csv")
+        agent, texts = _shared_agent(name if is_trained_here else self.checked_agent(name), rules)
+        for text in texts:
+            warnings.warn(text, OnesuitWarning, stacklevel=2)
+        return agent
 
-    def game(self, name: str) -> OpenGame:
-        if name not in self._games.items:
+    def keep(self, session: Session, rehearsal: Rehearsal | None = None) -> str:
+        with self._opening:
+            return self._put(session, rehearsal)
+
+    def close(self, name: str) -> None:
+        with self._opening:
+            self._games.items.pop(name, None)
+            self.practices.items.pop(name, None)
             if self.first and name == self.first.file.path.name:
-                return self.keep(self.first)
-            if path := next((path for path in saved_games() if path.name == name), None):
-                session = Session.open(path, self.usual)
-                asked = {"agent": self.usual.agent, "opponents": self.usual.opponents}
-                refuse_unasked_code(
-                    path,
-                    session.setup,
-                    **{
-                        option: value if value == getattr(session.setup, option) else None
-                        for option, value in asked.items()
-                    },
-                )
-                return self.keep(session)
-        return self._games.get(name)
+                self.first = None
+
+    @contextlib.contextmanager
+    def game(self, name: str) -> Iterator[LiveGame]:
+        with self._opening:
+            if name not in self._games.items:
+                self._open(name)
+            found = self._games.get(name)
+        with found.lock:
+            yield found.game
+
+    def _put(self, session: Session, rehearsal: Rehearsal | None) -> str:
+        offer = AgentOffer(lambda: self.agents, self.checked_agent, typed=False)
+        game = LiveGame(session, Adviser(self._advising), offer, rehearsal)
+        return self._games.put(OpenGame(game), session.file.path.name)
+
+    def _open(self, name: str) -> None:
+        rehearsal = None
+        if self.first and name == self.first.file.path.name:
+            self._put(self.first, None)
+            return
+        if path := saved.find("games", name):
+            session = Session.open(path, self.usual)
+        elif path := saved.find("rehearsals", name):
+            rehearsal = Rehearsal.open(path)
+            session = rehearsal.session
+        else:
+            return
+        asked = {"agent": self.usual.agent, "opponents": self.usual.opponents}
+        same = {key: v if v == getattr(session.setup, key) else None for key, v in asked.items()}
+        refuse_unasked_code(path, session.setup, **same)
+        self._put(session, rehearsal)
+
+
+@lru_cache(maxsize=8)
+def _shared_agent(name: str, rules: Rules) -> "tuple[Agent, list[str]]":
+    from onesuit.agents.loading import load_agent
+
+    with collected_warnings() as caught:
+        agent = load_agent(name, rules, show_progress=False)
+    return agent, caught

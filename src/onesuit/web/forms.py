@@ -1,10 +1,15 @@
 """What the page may send. Ranges are checked where each rule lives, not here."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from onesuit.game.rules import CLASS_ROUNDS, Rules
+from onesuit.session.commands import Command
+from onesuit.session.questions import answered
+from onesuit.session.saved import Category
+from onesuit.table.saved_game import HABITS, Setup
 
 Word = Annotated[str, Field(max_length=1000)]
 Number = Annotated[int, Field(ge=-(10**18), le=10**18)]
@@ -21,15 +26,22 @@ class TableForm(Form):
     cut: Number = Rules.cut
     deal: Word = Rules.deal
     hit_soft_17: bool = Rules.hit_soft_17
-    dealer_first: bool = Rules.dealer_first
-    hole: Word = Rules.hole
-    shortfall: Word = Rules.shortfall
-    clear_busts: bool = Rules.clear_busts
+    # Left out, these four stay as they are.
+    dealer_first: bool | None = None
+    hole: Word | None = None
+    shortfall: Word | None = None
+    clear_busts: bool | None = None
     seat: Number = 1
     rounds: Number = CLASS_ROUNDS
+    answers: dict[Word, Word] = {}  # To the home page's `fields`. They outrank all the above.
 
-    def rules(self) -> Rules:
-        return Rules(**self.model_dump(include=set(Rules.__dataclass_fields__)))
+    def over(self, setup: Setup) -> Setup:
+        given = self.model_dump(include=set(Rules.__dataclass_fields__), exclude_none=True)
+        known = (name for name in HABITS if name in setup.known or name in self.model_fields_set)
+        new = replace(
+            setup, rules=replace(setup.rules, **given), seat=self.seat, rounds=self.rounds
+        )
+        return answered(replace(new, known=tuple(known)), self.answers)
 
 
 class NewGame(TableForm):
@@ -38,6 +50,7 @@ class NewGame(TableForm):
 
 class NewRehearsal(NewGame):
     pace: float = 1.5
+    unknown_habits: bool = False
     seed: Number | None = None
 
 
@@ -52,22 +65,7 @@ class NewQuiz(NewGame):
     seed: Number | None = None
 
 
-class Enter(Form):
-    kind: Literal["enter"]
-    text: str
-
-
-class Edit(Form):
-    kind: Literal["edit"]
-    index: Number
-    remove: Number
-    text: Word
-
-
-class Step(Form):
-    kind: Literal["undo", "redo"]
-
-
+# These four say in their own way what some `Command`s do. Programs may rely on them.
 class Mend(Form):
     kind: Literal["mend"]
     number: Number
@@ -93,13 +91,25 @@ class SwitchAgent(Form):
     agent: Word
 
 
-Change = Enter | Edit | Step | Mend | Correct | Resynchronise | SwitchAgent
+Change = Command | Mend | Correct | Resynchronise | SwitchAgent
 
 
 class ChangeRequest(Form):
+    model_config = ConfigDict(strict=False)  # A strict field takes a dataclass only as an instance.
+
     request: Annotated[str, Field(pattern=r"^[a-z0-9]{1,24}$")]  # The same in a retry.
     revision: Number  # Of the game that the user was looking at.
     change: Annotated[Change, Field(discriminator="kind")]
+
+
+class Pause(Form):
+    paused: bool
+
+
+class Deletion(Form):
+    category: Category
+    name: Word
+    deleted: bool
 
 
 class Move(Form):

@@ -1,115 +1,124 @@
 """The routes of play against the agents, the rehearsal and the quiz."""
 
 from collections.abc import Callable
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from fastapi import APIRouter
 
+from onesuit.agents.advice import Advice
+from onesuit.document import Document
+from onesuit.explain.plotted import PlottedDocument
+from onesuit.files.settings import as_pairs
+from onesuit.session import saved
+from onesuit.session.game_view import GameView
+from onesuit.session.records import read_record
+from onesuit.session.rehearsal import Rehearsal
+from onesuit.session.script import fresh_seed, write_script
+from onesuit.session.view import PracticeView
 from onesuit.web import forms
+from onesuit.web.answers import ModelAnswer, QuizView
 from onesuit.web.desk import Desk
-from onesuit.web.table_routes import Json, game_state, setup_from
+from onesuit.web.table_routes import look_at, setup_from
 
 if TYPE_CHECKING:
     from onesuit.explain.quiz import Quiz
     from onesuit.session.practice import Practice
-    from onesuit.session.rehearsal import Rehearsal
+
+Answer = TypeVar("Answer")
+Note = Advice | PlottedDocument | Document
 
 
 def study_routes(desk: Desk) -> APIRouter:
     router = APIRouter(prefix="/api")
 
-    def in_turn(job: Callable[[], Json]) -> Json:
+    def in_turn(job: Callable[[], Answer]) -> Answer:
         return desk.studying.submit(job).result()
 
     @router.post("/practices")
-    def begin_practice(form: forms.NewPractice) -> Json:
-        return in_turn(lambda: _practice_state(desk, desk.practices.put(_practice(desk, form))))
+    def begin_practice(form: forms.NewPractice) -> PracticeView:
+        return in_turn(lambda: _new_practice(desk, form).view())
 
     @router.get("/practices/{name}")
-    def look_at_practice(name: str) -> Json:
-        return in_turn(lambda: _practice_state(desk, name))
+    def look_at_practice(name: str) -> PracticeView:
+        return in_turn(lambda: _practice(desk, name).view())
 
     @router.post("/practices/{name}/moves")
-    def move(name: str, form: forms.Move) -> Json:
-        return in_turn(lambda: _move(desk, name, form))
+    def move(name: str, form: forms.Move) -> PracticeView:
+        return in_turn(lambda: _move(_practice(desk, name), form))
 
     @router.get("/practices/{name}/notes/{topic}")
-    def note(name: str, topic: Literal["hint", "why", "count", "minds", "review"]) -> Json:
-        return in_turn(lambda: _note(desk.practices.get(name), topic))
+    def note(
+        name: str,
+        topic: Literal["hint", "why", "count", "minds", "review"],
+        seat: int | None = None,
+    ) -> Note:
+        """`seat` is whose game the review is of."""
+        return in_turn(lambda: _note(_practice(desk, name), topic, seat))
 
     @router.post("/rehearsals")
-    def begin_rehearsal(form: forms.NewRehearsal) -> Json:
-        rehearsal = desk.studying.submit(lambda: _rehearsal(desk, form)).result()
-        with desk.lock:
-            return game_state(desk.keep(rehearsal.session, rehearsal))
+    def begin_rehearsal(form: forms.NewRehearsal) -> GameView:
+        setup = setup_from(desk, form)
+        script = in_turn(lambda: write_script(setup, _seed(form.seed), form.unknown_habits))
+        rehearsal = Rehearsal.begin(setup, script, form.pace)
+        return look_at(desk, desk.keep(rehearsal.session, rehearsal))
 
     @router.post("/quizzes")
-    def begin_quiz(form: forms.NewQuiz) -> Json:
-        return in_turn(lambda: _quiz_state(desk, desk.quizzes.put(_quiz(desk, form))))
+    def begin_quiz(form: forms.NewQuiz) -> QuizView:
+        return in_turn(lambda: _quiz_view(desk, desk.quizzes.put(_quiz(desk, form))))
 
     @router.get("/quizzes/{name}")
-    def look_at_quiz(name: str) -> Json:
-        return in_turn(lambda: _quiz_state(desk, name))
+    def look_at_quiz(name: str) -> QuizView:
+        return in_turn(lambda: _quiz_view(desk, name))
 
     @router.post("/quizzes/{name}/reply")
-    def reply(name: str, form: forms.Reply) -> Json:
+    def reply(name: str, form: forms.Reply) -> ModelAnswer:
         return in_turn(lambda: _model_answer(desk.quizzes.get(name), form.text))
 
     @router.post("/quizzes/{name}/mark")
-    def mark(name: str, form: forms.Mark) -> Json:
+    def mark(name: str, form: forms.Mark) -> QuizView:
         return in_turn(lambda: _mark(desk, name, form))
 
     return router
 
 
 def _seed(given: int | None) -> int:
-    from onesuit.session.practice import fresh_seed
-
     return fresh_seed() if given is None else given
 
 
-def _practice(desk: Desk, form: forms.NewPractice) -> "Practice":
-    from onesuit.agents.loading import load_agent
-    from onesuit.session.practice import Practice
+def _new_practice(desk: Desk, form: forms.NewPractice) -> "Practice":
+    from onesuit.session.practice import Practice, Record
 
-    rules, names = form.rules(), map(desk.checked_agent, form.agents)
-    rivals = [load_agent(name, rules, show_progress=False) for name in names]
-    return Practice(rules, None if form.watch else form.seat, rivals, form.rounds, _seed(form.seed))
-
-
-def _practice_state(desk: Desk, name: str) -> Json:
-    practice = desk.practices.get(name)
-    return {
-        "name": name,
-        "at": len(practice.log.tokens),
-        "table": asdict(practice.view()),
-        "waits_for": practice.waits_for,
-        "watching": practice.seat is None,
-        "seed": practice.seed if practice.waits_for == "nothing" else None,  # It gives the order.
-    }
+    setup, agents = form.over(desk.usual), list(map(desk.checked_agent, form.agents))
+    seat, path = None if form.watch else setup.seat, saved.new_path("practices")
+    record = Record(as_pairs(setup.rules), seat, agents, setup.rounds, _seed(form.seed))
+    practice = Practice(record, desk.load_rival, path)
+    practice.save()
+    desk.practices.put(practice, path.name)
+    return practice
 
 
-def _move(desk: Desk, name: str, form: forms.Move) -> Json:
-    practice = desk.practices.get(name)
+def _practice(desk: Desk, name: str) -> "Practice":
+    from onesuit.session.practice import Practice, Record
+
+    if name not in desk.practices.items and (path := saved.find("practices", name)):
+        desk.practices.put(Practice(read_record(path, Record), desk.load_rival, path), name)
+    return desk.practices.get(name)
+
+
+def _move(practice: "Practice", form: forms.Move) -> PracticeView:
     if form.at == len(practice.log.tokens):
-        moves = {"step": practice.step, "skip": practice.skip_ahead}
+        moves: dict[str, Callable[[], None]] = {"step": practice.step, "skip": practice.skip_ahead}
         moves.get(form.move, lambda: practice.act(form.move))()
-    return _practice_state(desk, name)
+        practice.save()
+    return practice.view()
 
 
-def _note(practice: "Practice", topic: str) -> Json:
+def _note(practice: "Practice", topic: str, seat: int | None) -> Note:
     if topic == "hint":
-        return practice.hint().to_dict()
+        return practice.hint()
     if topic == "review":
-        return practice.review().for_page()
-    return asdict({"why": practice.why, "count": practice.count, "minds": practice.minds}[topic]())
-
-
-def _rehearsal(desk: Desk, form: forms.NewRehearsal) -> "Rehearsal":
-    from onesuit.session.rehearsal import Rehearsal
-
-    return Rehearsal(setup_from(desk, form), _seed(form.seed), form.pace)
+        return practice.review(seat).for_page()
+    return {"why": practice.why, "count": practice.count, "minds": practice.minds}[topic]()
 
 
 def _quiz(desk: Desk, form: forms.NewQuiz) -> "Quiz":
@@ -123,27 +132,27 @@ def _quiz(desk: Desk, form: forms.NewQuiz) -> "Quiz":
     return Quiz(agent, Setting(setup.rules, setup.seat, others, seed=_seed(form.seed)), form.drill)
 
 
-def _quiz_state(desk: Desk, name: str) -> Json:
+def _quiz_view(desk: Desk, name: str) -> QuizView:
     quiz = desk.quizzes.get(name)
     question = quiz.question
-    return {
-        "name": name,
-        "at": quiz.right + quiz.wrong,
-        "position": quiz.position if question else None,
-        "question": question.text if question else None,
-        "is_calculation": bool(question and question.calculation),
-        "summary": None if question else quiz.summary,
-    }
+    return QuizView(
+        name=name,
+        at=quiz.right + quiz.wrong,
+        position=quiz.position if question else None,
+        question=question.text if question else None,
+        is_calculation=bool(question and question.calculation),
+        summary=None if question else quiz.summary,
+    )
 
 
-def _model_answer(quiz: "Quiz", reply: str) -> Json:
+def _model_answer(quiz: "Quiz", reply: str) -> ModelAnswer:
     right, question = quiz.check(reply), quiz.question
     assert question is not None
-    return {"right": right, "answer": question.answer, "points": question.points}
+    return ModelAnswer(right, question.answer, question.points)
 
 
-def _mark(desk: Desk, name: str, form: forms.Mark) -> Json:
+def _mark(desk: Desk, name: str, form: forms.Mark) -> QuizView:
     quiz = desk.quizzes.get(name)
     if form.at == quiz.right + quiz.wrong:
         quiz.mark(form.right)
-    return _quiz_state(desk, name)
+    return _quiz_view(desk, name)

@@ -9,11 +9,13 @@ export class Refused extends Error {
 
 // Throws Refused if the server says no, and any other error if it cannot be reached.
 export async function call(path, body, { quick = false } = {}) {
+  const impatient = new AbortController();
+  if (quick) setTimeout(() => impatient.abort(), QUICK);
   const response = await fetch(`/api/${path}`, {
     method: body ? "POST" : "GET",
     headers: body ? { "Content-Type": "application/json" } : {},
     body: body && JSON.stringify(body),
-    signal: quick ? AbortSignal.timeout(QUICK) : undefined,
+    signal: impatient.signal,
   });
   const content = await response.json();
   if (!response.ok) throw new Refused(content.error ?? content.detail, response.status);

@@ -31,7 +31,7 @@ function section({ title, paragraphs, table, closing }) {
   );
 }
 
-function plot({ history, seat }) {
+function plot({ history, seat, mine }) {
   const [low, high] = [Math.min(-1, ...history.flat()), Math.max(1, ...history.flat())];
   const last = history.length - 1;
   const x = (round) => 44 + (round / Math.max(1, last)) * 250;
@@ -51,6 +51,6 @@ function plot({ history, seat }) {
     label(10, 80, "score", { transform: "rotate(-90 10 84)" }),
     lines,
     [...ends].map(([score, ats]) =>
-      label(298, y(score), ats.map((at) => (at + 1 === seat ? "me" : at + 1)).join(","), { "text-anchor": "start" })),
+      label(298, y(score), ats.map((at) => (mine && at + 1 === seat ? "me" : at + 1)).join(","), { "text-anchor": "start" })),
   );
 }

@@ -53,11 +53,7 @@ export function openDialog(title, ...content) {
   return dialog.querySelector(".content");
 }
 
-// When a dialog last opened or closed, and so moved what lies under a finger.
-export let lastShift = -Infinity;
-
 export function closeDialog() {
-  lastShift = performance.now();
   for (const dialog of document.querySelectorAll("dialog")) {
     dialog.close();
     dialog.remove();

@@ -1,61 +1,69 @@
 // What the live table and play both show: the header, the hands and the advice.
 
-import { card, printed } from "./cards.js";
-import { classes, el, put, signed } from "./dom.js";
+import { card, printed, spoken } from "./cards.js";
+import { button, classes, el, put, signed } from "./dom.js";
 
 export function drawStanding(element, table) {
+  const doubt = table.scores_are_sure ? "" : "?";
   put(
     element,
     el("h1", {}, table.over ? "Game over" : `Round ${table.round} of ${table.rounds}`),
-    table.gap !== null && el("p", {}, `gap ${table.gap} · grade `, el("b", {}, table.grade)),
+    table.gap !== null && el("p", {}, `gap ${table.gap}${doubt} · grade `, el("b", {}, table.grade, doubt)),
   );
 }
 
-export function drawFelt(element, table) {
-  const hole = table.hole_is_down ? ["#"] : [];
+export function drawFelt(element, table, pointer) {
   const away = table.gap === null ? "not keyed" : "sits out";
   put(
     element,
-    hand({ ...table.dealer, cards: [...table.dealer.cards, ...hole] }, table.over),
-    el("div", { class: "seats" }, table.seats.map((seat) => hand(seat, table.over, away))),
+    hand(table.dealer, 0, table, pointer),
+    el("div", { class: "seats" }, table.seats.map((seat, at) => hand(seat, at + 1, table, pointer, away))),
   );
 }
 
-function hand(view, over, away) {
+function hand(view, seat, table, pointer, away) {
   const isSeat = Boolean(away);
-  const cards = view.cards.map((face) => el("span", {}, card(face)));
+  const part = (kind, slot, style, label, ...content) => {
+    const target = { kind, seat, slot };
+    if (!pointer || (kind === "seat" && !isSeat)) return el("span", { class: style }, content);
+    return button(content, () => pointer.point(target, view), { class: style, "aria-label": label, "aria-pressed": String(pointer.isOn(target)) });
+  };
+  const cards = [
+    view.cards.map((face, slot) => part("card", slot, classes("slot", { empty: face === "_" }),
+      `${view.name}'s ${face === "_" ? "empty place" : spoken(face)}`, face !== "_" && card(face))),
+    view.open.map((slot) => part("place", slot, classes("slot empty", { extra: slot > 1 }), `${view.name}'s empty place ${slot + 1}`)),
+    !isSeat && table.hole_is_down && el("span", { class: "slot" }, card("#")),
+  ];
   const result = view.result === null ? "" : signed(view.result);
+  const score = `${signed(view.score)}${view.flagged ? "?" : ""}`;
   return el(
     "div",
     {
-      class: classes(isSeat ? "hand seat" : "hand dealer", { due: view.due && !over, mine: view.mine }),
+      class: classes(isSeat ? "hand seat" : "hand dealer", { due: view.due && !table.over, mine: view.mine }),
       role: "group",
       "aria-label": view.name,
     },
-    el("span", { class: "name" }, view.name, view.mine && view.name !== "You" && el("small", {}, "me")),
-    el("div", { class: "cards" }, view.out ? el("i", {}, away) : cards),
+    part("seat", 0, "name", null, view.name, view.mine && view.name !== "You" && el("small", {}, " me")),
+    el("div", { class: "cards" }, view.out && !view.cards.length ? el("i", {}, away) : cards),
     el("span", { class: "total" }, view.total, view.doubled && el("b", {}, " ×2")),
-    isSeat && el(
-      "span",
-      { class: "points" },
-      result && el("small", { title: "last round" }, result),
-      el("b", { class: "score", title: view.flagged ? "A hand scored 0 for want of its cards" : "score" },
-        signed(view.score), view.flagged && "?"),
-    ),
+    isSeat && part("score", 0, "points", `${view.name}'s score, ${score}${view.flagged ? ", which lacks a hand" : ""}`,
+      result && el("small", { title: "last round" }, result), el("b", { class: "score" }, score)),
   );
 }
 
-// `advice` is null while the chart stands in for it.
-export function adviceCard(action, advice, note, whyButton) {
-  const values = Object.entries(advice?.ev ?? {}).map(([name, value]) =>
+export function adviceCard(advice, whyButton, nextKey) {
+  const { action, agent, exact, note } = advice;
+  const values = Object.entries(advice.ev).map(([name, value]) =>
     el("div", { class: name === action && "chosen" }, el("dt", {}, name), el("dd", {}, signed(value, 3))));
+  const whose = ["exact", "grade"].includes(agent) ? "" : "The values are the solver's. ";
   return el(
     "div",
     { class: `advice ${action}` },
     el("strong", { class: "action" }, action.toUpperCase()),
+    el("small", {}, nextKey),
     whyButton,
-    advice && el("dl", {}, values),
-    advice && el("p", { class: "hole" }, advice.exact ? "" : "Estimate. ", holeText(advice.hole)),
+    el("dl", {}, values),
+    el("p", { class: "hole" }, exact ? "" : "Estimate. ", whose, holeText(advice.hole)),
     note && el("p", { class: "note" }, note),
   );
 }
@@ -69,6 +77,7 @@ function holeText(odds) {
 }
 
 export function finalText(table) {
+  if (table.gap !== null && !table.scores_are_sure) return `Perhaps grade ${table.grade}: some scores lack a hand`;
   if (table.gap !== null) return `Grade ${table.grade}, ${table.gap ? `${table.gap} behind the best` : "with the best score"}`;
   const best = table.seats.filter((seat) => !seat.out).sort((a, b) => b.score - a.score)[0];
   return `${best.name} ends on ${signed(best.score)}`;

@@ -1,7 +1,8 @@
-// Forms: their fields, and the questions about the table.
+// Forms and their fields.
 
 import { describe } from "./api.js";
 import { el, put } from "./dom.js";
+import { answersIn } from "./fields.js";
 
 export function choice(name, label, choices, chosen) {
   if (!choices.some(([value]) => value === chosen)) choices = [...choices, [chosen, String(chosen)]];
@@ -10,30 +11,12 @@ export function choice(name, label, choices, chosen) {
   return el("label", {}, label, el("select", { name }, options));
 }
 
-// Not type=number: some phones' number pads have no minus sign.
-export function number(name, label, value, { optional = false, signed = false } = {}) {
-  const pattern = signed ? "\\s*[+−\\-]?\\d+\\s*" : "\\s*\\d+\\s*";
-  const inputmode = signed ? "text" : "numeric";
-  return el("label", {}, label, el("input", { name, value: value ?? "", pattern, inputmode, required: !optional, autocomplete: "off" }));
+export function optionalNumber(name, label) {
+  return el("label", {}, label, el("input", { name, pattern: "\\s*\\d{1,15}\\s*", inputmode: "numeric", autocomplete: "off" }));
 }
 
 export function agentChoice(name, label, home, chosen) {
-  return choice(name, label, home.agents.map((agent) => [agent, agent]), chosen);
-}
-
-export function tableFields(home, settings) {
-  const ask = (name) => choice(name, ...home.questions[name], settings[name]);
-  return [
-    ["seats", "seat", "suits", "reshuffle"].map(ask),
-    el(
-      "details",
-      {},
-      el("summary", {}, "More to ask the dealer"),
-      ["deal", "hit_soft_17"].map(ask),
-      number("cut", `${home.cut_question} 0 is never.`, settings.cut),
-      number("rounds", "How many rounds?", settings.rounds),
-    ),
-  ];
+  return choice(name, label, home.agent_choices.map(({ value, text }) => [value, text]), chosen);
 }
 
 export function form(fields, label, submit) {
@@ -44,12 +27,12 @@ export function form(fields, label, submit) {
     send.disabled = true;
     const slow = setTimeout(() => put(status, "Preparing. The first run compiles, for up to a minute."), 700);
     try {
-      await submit(valuesOf(event.target));
+      await submit(valuesOf(event.target), answersIn(event.target));
     } catch (error) {
-      put(status, describe(error));
+      put(status, describe(error)).scrollIntoView({ block: "nearest" });
+      send.disabled = false;
     }
     clearTimeout(slow);
-    send.disabled = false;
   }
   return el("form", { onsubmit }, fields, status, send);
 }
@@ -58,7 +41,7 @@ function valuesOf(element) {
   const read = (field) => {
     if (field.matches("select")) return JSON.parse(field.value);
     if (field.matches("textarea")) return field.value;
-    return field.value.trim() ? Number(field.value.replace("−", "-")) : null;
+    return field.value.trim() ? Number(field.value) : null;
   };
-  return Object.fromEntries([...element.querySelectorAll("[name]")].map((field) => [field.name, read(field)]));
+  return Object.fromEntries([...element.querySelectorAll("[name]:not([data-answer])")].map((field) => [field.name, read(field)]));
 }

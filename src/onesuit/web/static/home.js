@@ -3,19 +3,21 @@
 import { call } from "./api.js";
 import { card } from "./cards.js";
 import { button, el, openDialog, put } from "./dom.js";
-import { agentChoice, choice, form, number, tableFields } from "./forms.js";
+import { fieldsOf } from "./fields.js";
+import { agentChoice, choice, form, optionalNumber } from "./forms.js";
+import { savedGames } from "./saved.js";
 import { themeButton } from "./theme.js";
 
 const RIVALS = ["exact", "basic", "grade", "dealer", "basic"];
 
 export function showHome(screen, home) {
   const begin = (title, fields, path, place, shape = (values) => values) => () =>
-    openDialog(title, form(fields(), "Begin", async (values) => {
-      location.hash = `${place}/${encodeURIComponent((await call(path, shape(values))).name)}`;
+    openDialog(title, form(fields(), "Begin", async (values, answers) => {
+      location.hash = `${place}/${encodeURIComponent((await call(path, { ...shape(values), answers })).name)}`;
     }));
-  const table = () => tableFields(home, home.usual);
+  const table = () => fieldsOf(home.fields, home.usual.seats, home.order_legend);
   const adviser = () => agentChoice("agent", "Who advises me?", home, home.usual.agent);
-  const seed = () => number("seed", "A seed, to replay the same shuffles (optional)", null, { optional: true });
+  const seed = () => optionalNumber("seed", "A seed, to replay the same shuffles (optional)");
   const rivals = () => RIVALS.map((usual, at) =>
     agentChoice(`rival${at}`, at < 4 ? `Agent ${at + 1}` : "Agent 5, if I only watch", home, at === 0 && home.agents.length > 6 ? home.usual.agent : usual));
   const withRivals = ({ rival0, rival1, rival2, rival3, rival4, ...rest }) =>
@@ -23,7 +25,7 @@ export function showHome(screen, home) {
 
   const choices = [
     ["New game at the table", "Key the real cards, and get advice",
-      begin("Ask the dealer", () => [table(), adviser()], "games", "table")],
+      begin("The table", () => [table(), adviser()], "games", "table")],
     ["Play against the AI", "The program deals; hints on request",
       begin("Play against the AI", () => [
         choice("watch", "Do I play?", [[false, "I take a seat"], [true, "I only watch"]], false),
@@ -33,6 +35,7 @@ export function showHome(screen, home) {
     ["Rehearse", "Key cards at a dealer's pace",
       begin("Rehearse", () => [
         choice("pace", "The dealer's pace", [[2.5, "slow"], [1.5, "steady"], [0.9, "brisk"]], 1.5),
+        choice("unknown_habits", "How does the dealer shuffle?", [[false, "as I set it below"], [true, "I find out as we go"]], false),
         table(), adviser(),
       ], "rehearsals", "table")],
     ["Mock oral", "Questions on your own method",
@@ -48,13 +51,7 @@ export function showHome(screen, home) {
       el("h1", {}, "onesuit"), el("p", {}, "Blackjack, with every card counted")),
     el("div", { class: "list" },
       choices.map(([title, about, open]) => button([el("b", {}, title), el("small", {}, about)], open))),
-    home.games.length > 0 && [el("h2", {}, "Saved games"), el("div", { class: "list" }, home.games.map(savedGame))],
+    savedGames(home),
     themeButton(),
   ));
-}
-
-function savedGame({ name, played, rounds, seat, saved }) {
-  const when = new Date(saved * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const title = played < rounds ? `Resume round ${played + 1} of ${rounds}` : `Finished, ${played} rounds`;
-  return el("a", { href: `#table/${encodeURIComponent(name)}` }, el("b", {}, title), el("small", {}, `Seat ${seat} · ${when}`));
 }

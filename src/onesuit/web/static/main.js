@@ -3,9 +3,11 @@
 import { call, describe } from "./api.js";
 import { button, closeDialog, el, put } from "./dom.js";
 import { showHome } from "./home.js";
+import { KEYBOARD } from "./keypad.js";
 import { showPlay } from "./play.js";
 import { showQuiz } from "./quiz.js";
 import { showTable } from "./table.js";
+import { guardAgainstDoubleTaps } from "./taps.js";
 import { applyTheme } from "./theme.js";
 
 const SCREENS = new Map([["table", showTable], ["play", showPlay], ["quiz", showQuiz]]);
@@ -16,10 +18,10 @@ async function show() {
   const { signal } = (leaving = new AbortController());
   const screen = document.getElementById("screen");
   const [place, name] = location.hash.slice(1).split("/");
-  closeDialog();
   try {
     const home = await call("home");
     if (signal.aborted) return;
+    for (const [key, token] of Object.entries(home.table_keys)) KEYBOARD.set(key, token);
     if (SCREENS.has(place)) await SCREENS.get(place)(screen, name, signal, home);
     else if (home.open && !place) location.replace(`#table/${encodeURIComponent(home.open)}`);
     else showHome(screen, home);
@@ -27,8 +29,10 @@ async function show() {
     put(screen, el("div", { class: "home" }, el("h1", {}, "onesuit"), el("p", { role: "alert" }, describe(error)),
       el("div", { class: "list" }, button("Try again", show), el("a", { href: "#home" }, "Home"))));
   }
+  if (!signal.aborted) closeDialog();
 }
 
 applyTheme();
+guardAgainstDoubleTaps();
 addEventListener("hashchange", show);
 show();

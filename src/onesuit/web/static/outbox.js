@@ -1,30 +1,42 @@
-// Changes on their way to the server: one at a time, in order, and kept across a reload.
+// Changes on their way to the server: one at a time, in order, and kept when the tab closes.
 //
 // Each has an id, so a retry is applied once, and the revision that it was made on, so it
 // is never applied to a game that another window has changed. Changes behind one that
-// fails are held for the user to enter or drop.
+// fails are held for the user to enter or drop, and later ones are held behind those.
 
 import { call, pause, Refused } from "./api.js";
 
 const RETRY = 700; // Milliseconds.
 
+export const requestId = () => [...crypto.getRandomValues(new Uint32Array(2))].map((n) => n.toString(36)).join("");
+
 export class Outbox {
   #sending = false;
 
   constructor(game, signal, listener) {
-    Object.assign(this, { game, signal, listener, queue: [], held: [] });
-    Object.assign(this, JSON.parse(sessionStorage.getItem(game) ?? "{}"));
+    Object.assign(this, { game, signal, listener });
+    this.load();
+  }
+
+  load() {
+    Object.assign(this, { queue: [], held: [] }, JSON.parse(localStorage.getItem(`outbox ${this.game}`) ?? "{}"));
   }
 
   add(change, shownRevision) {
-    const revision = this.queue.length ? this.queue.at(-1).revision + 1 : shownRevision;
-    const request = [...crypto.getRandomValues(new Uint32Array(2))].map((n) => n.toString(36)).join("");
-    this.queue.push({ request, revision, change });
+    this.load();
+    if (this.held.length && change.kind === "undo") this.held.pop();
+    else if (this.held.length) this.held.push(change);
+    else {
+      const revision = this.queue.length ? this.queue.at(-1).revision + 1 : shownRevision;
+      const blind = change.kind === "key" ? { blind: this.queue.length > 0 } : {};
+      this.queue.push({ request: requestId(), revision, change: { ...change, ...blind } });
+    }
     this.#keep();
     this.send();
   }
 
   release() {
+    this.load();
     const held = this.held.splice(0);
     this.#keep();
     return held;
@@ -34,28 +46,35 @@ export class Outbox {
     if (this.#sending) return;
     this.#sending = true;
     while (this.queue.length && !this.signal.aborted) {
+      const [sent] = this.queue;
       try {
-        this.#settle(await call(`games/${this.game}/changes`, this.queue[0], { quick: true }));
+        this.#settle(sent, await call(`games/${this.game}/changes`, sent, { quick: true }));
       } catch (error) {
         const malformed = error instanceof Refused && [413, 422].includes(error.status);
-        if (malformed) this.#settle({ outcome: "refused", error: error.message });
+        if (malformed) this.#settle(sent, { outcome: "refused", error: error.message });
         else {
           this.listener.unreachable(error);
           await pause(RETRY);
+          this.load();
         }
       }
     }
     this.#sending = false;
   }
 
-  #settle(answer) {
-    if (answer.outcome !== "stale") this.queue.shift();
-    if (answer.outcome !== "done") this.held.push(...this.queue.splice(0).map((item) => item.change));
-    this.#keep();
+  #settle(sent, answer) {
+    this.load();
+    if (this.queue[0]?.request === sent.request) {
+      if (answer.outcome !== "stale") this.queue.shift();
+      if (answer.outcome !== "done") this.held.push(...this.queue.splice(0).map((item) => item.change));
+      this.#keep();
+    }
     this.listener.answered(answer);
   }
 
   #keep() {
-    sessionStorage.setItem(this.game, JSON.stringify({ queue: this.queue, held: this.held }));
+    const { game, queue, held } = this;
+    if (queue.length || held.length) localStorage.setItem(`outbox ${game}`, JSON.stringify({ queue, held }));
+    else localStorage.removeItem(`outbox ${game}`);
   }
 }

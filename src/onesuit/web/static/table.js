@@ -1,15 +1,19 @@
 // The live table.
 
-import { call, describe, pause } from "./api.js";
-import { editToken, showMenu, showTrouble } from "./corrections.js";
+import { promptAhead } from "./ahead.js";
+import { call, describe, pause, Refused } from "./api.js";
+import { printed } from "./cards.js";
+import { chip, editToken, showMenu } from "./corrections.js";
 import { showDocument } from "./documents.js";
-import { announce, button, classes, el, onKeys, put } from "./dom.js";
+import { announce, button, el, onKeys, put } from "./dom.js";
 import { adviceCard, drawFelt, drawStanding, finalText } from "./felt.js";
 import { KEYBOARD, keypad, tokenLabel, updateKeypad } from "./keypad.js";
-import { Outbox } from "./outbox.js";
+import { Outbox, requestId } from "./outbox.js";
+import { Pointer } from "./pointer.js";
 
 const POLL = 1200; // Milliseconds.
 const EAGER_POLL = 200;
+const NEXT_KEYS = { stand: "Tap Stand.", hit: "Tap the card that comes.", double: "Tap Double, then the card." };
 
 export async function showTable(screen, name, signal, home) {
   const table = new LiveTable(name, await call(`games/${name}`), signal, home);
@@ -23,6 +27,7 @@ class LiveTable {
   lost = ""; // Why the server cannot be reached.
   remark = null; // Shown until the next key.
   #answers = 0;
+  #scrolledFor = "";
   #drawn = new Map();
 
   constructor(name, state, signal, home) {
@@ -32,13 +37,16 @@ class LiveTable {
       standing: el("div", { class: "standing" }),
       alerts: el("div", { class: "alerts", role: "alert" }),
       felt: el("div", { class: "felt" }),
-      panel: el("div", { class: "panel", tabindex: 0, role: "region", "aria-label": "Advice" }),
+      cues: el("div", { class: "cues" }),
+      main: el("div", { class: "main" }),
       recent: el("div", { class: "recent", role: "group", "aria-label": "Keyed so far" }),
-      keypad: keypad((token) => this.press(token), (token) => this.doubleTapped(token)),
+      keypad: keypad((token) => this.press(token), (token, count) => this.doubleTapped(token, count)),
     };
-    const { standing, ...rest } = this.parts;
+    this.pointer = new Pointer((change) => this.correct(change), () => this.draw(), (item) => showMenu(this, item));
+    const { standing, alerts, felt, cues, main, recent, keypad: keys } = this.parts;
+    const panel = el("div", { class: "panel", tabindex: 0, role: "region", "aria-label": "Advice" }, cues, alerts, main, recent);
     const bar = el("header", { class: "bar" }, standing, button("Menu", () => showMenu(this)));
-    this.element = el("div", { class: "game" }, bar, Object.values(rest));
+    this.element = el("div", { class: "game" }, bar, felt, panel, keys);
     onKeys(signal, (key) => this.keyboard(key));
     document.addEventListener("paste", (event) => {
       if (!document.querySelector("dialog[open]")) this.enter(event.clipboardData.getData("text"));
@@ -46,11 +54,29 @@ class LiveTable {
     document.addEventListener("visibilitychange", () => this.refresh(), { signal });
   }
 
-  // `revision` is that of the screen on which the user chose this change.
   send(change, revision = this.state.revision) {
     this.remark = null;
     this.outbox.add(change, revision);
     this.draw();
+  }
+
+  // `revision` is that of the screen on which the user chose this change.
+  correct(change, revision = this.state.revision) {
+    if (!this.#isBehind()) return this.send(change, revision);
+    this.remark = "That was not done: earlier keys are not in yet.";
+    this.draw();
+  }
+
+  // A form waits for its answer, so that it can keep what was typed.
+  async submit(change) {
+    if (this.#isBehind()) throw new Refused("Earlier keys are not in yet. Try again when they are.");
+    const answer = await call(`games/${this.name}/changes`, { request: requestId(), revision: this.state.revision, change });
+    this.answered({ ...answer, outcome: "done", error: null });
+    if (answer.outcome !== "done") throw new Refused(answer.error.split("\n")[0]);
+  }
+
+  #isBehind() {
+    return this.outbox.queue.length + this.outbox.held.length > 0;
   }
 
   enter(text) {
@@ -58,19 +84,19 @@ class LiveTable {
   }
 
   press(token) {
-    if (["undo", "redo"].includes(token)) this.send({ kind: token });
-    else this.enter(token);
+    if (this.pointer.step && this.pointer.take(token)) return;
+    this.send(["undo", "redo"].includes(token) ? { kind: token } : { kind: "key", text: token });
   }
 
   keyboard(key) {
-    const actions = { w: () => this.why(), r: () => this.review(), m: () => showMenu(this) };
+    const actions = { w: () => this.why(), r: () => this.review(), m: () => showMenu(this), escape: () => this.pointer.take("") };
     if (KEYBOARD.has(key)) this.press(KEYBOARD.get(key));
     else if (Object.hasOwn(actions, key)) actions[key]();
     return KEYBOARD.has(key) || Object.hasOwn(actions, key);
   }
 
-  doubleTapped(token) {
-    this.remark = [`A double tap on ${tokenLabel(token)} counted once.`, button("Enter it again", () => this.press(token))];
+  doubleTapped(token, count) {
+    this.remark = `${tokenLabel(token)} was tapped ${count} times, and each one counts. Undo takes one back.`;
     this.draw();
   }
 
@@ -85,15 +111,17 @@ class LiveTable {
   answered(answer) {
     this.#answers += 1;
     this.lost = "";
+    const changed = answer.table && answer.revision !== this.state.revision;
+    if (changed) this.pointer.step = undefined;
     if (answer.table) this.state = answer;
-    if (answer.outcome !== "done") navigator.vibrate?.(150);
-    if (answer.refusal) showTrouble(this, answer.refusal);
-    else if (answer.error) this.remark = answer.error;
+    if (answer.outcome !== "done" || (changed && answer.trouble)) navigator.vibrate?.(150);
+    if (answer.error) this.remark = answer.error.split("\n")[0];
     this.draw();
   }
 
   unreachable(error) {
     this.lost = describe(error);
+    this.refusedUs = error instanceof Refused;
     this.draw();
   }
 
@@ -105,7 +133,8 @@ class LiveTable {
   }
 
   async refresh() {
-    if (this.outbox.queue.length) return;
+    this.outbox.load();
+    if (this.outbox.queue.length) return this.outbox.send();
     const answers = this.#answers;
     try {
       const state = await call(`games/${this.name}`, null, { quick: true });
@@ -116,24 +145,29 @@ class LiveTable {
   }
 
   draw() {
-    const { table, advice, recent, rehearsal, trouble, notice, tip, unsaved, revision } = this.state;
+    const { table, advice, recent, rehearsal, trouble, question, said, guess, notice, tip, unsaved, revision } = this.state;
     const { queue, held } = this.outbox;
+    const { step } = this.pointer;
     const behind = queue.length > 0;
     this.element.dataset.revision = revision;
     this.element.dataset.sending = queue.length;
-    this.#redraw("felt", table, () => {
+    this.element.classList.toggle("taking-card", Boolean(step?.withCard));
+    this.element.classList.toggle("crowded", Boolean(step || trouble || question || rehearsal || advice?.note || (advice && (said || guess)) || held.length));
+    this.#redraw("felt", [table, step?.target], () => {
       drawStanding(this.parts.standing, table);
-      drawFelt(this.parts.felt, table);
+      drawFelt(this.parts.felt, table, this.pointer);
       updateKeypad(this.parts.keypad, table);
     });
-    this.#redraw("panel", [table, advice, rehearsal, trouble, notice, tip, behind], () =>
-      put(this.parts.panel, rehearsal && this.#cues(rehearsal), this.#panel(behind)));
+    this.#redraw("cues", rehearsal, () => this.parts.cues.replaceChildren(...(rehearsal ? this.#cues(rehearsal) : [])));
+    this.#redraw("main", [table, advice, trouble, question, said, guess, notice, tip, step?.title, behind, this.lost && queue], () =>
+      put(this.parts.main, this.pointer.panel() ?? this.#main(behind)));
     this.#redraw("recent", [recent, queue, revision], () => {
-      put(this.parts.recent, recent.map((entry) => this.#chip(entry, revision)),
+      put(this.parts.recent, recent.map((entry) => chip(entry, () => editToken(this, entry, revision))),
         queue.map(({ change }) => el("span", { class: "unsent" }, label(change))));
-      this.parts.recent.scrollLeft = this.parts.recent.scrollWidth;
     });
-    this.#redraw("alerts", [this.lost, unsaved, held, String(this.remark), this.lost && queue.length], () =>
+    this.parts.recent.scrollLeft = this.#scrolledFor === `${revision} ${queue.length}` ? this.parts.recent.scrollLeft : 1e6;
+    this.#scrolledFor = `${revision} ${queue.length}`;
+    this.#redraw("alerts", [this.lost, unsaved, held, this.remark, this.lost && queue.length], () =>
       put(this.parts.alerts, this.#alerts()));
   }
 
@@ -144,47 +178,55 @@ class LiveTable {
     this.#drawn.set(part, key);
   }
 
-  #panel(behind) {
-    const { table, advice, trouble, notice, tip, rehearsal } = this.state;
+  #main(behind) {
+    const { table, advice, trouble, question, said, guess, notice, tip, rehearsal, ahead } = this.state;
+    const line = (text, ...more) => text && el("p", { class: "line" }, text, more);
+    const link = (text, item) => button(text, () => showMenu(this, item), { class: "link" });
     const prompt = (text, ...more) => {
-      if (!behind) announce([rehearsal?.recent.at(-1), text].filter(Boolean).join(". "));
+      if (!behind) announce([rehearsal?.recent.at(-1), said, text, question?.reason].filter(Boolean).join(". "));
       return el("div", { class: "prompt" }, el("strong", {}, text), more);
     };
-    if (trouble) return prompt("A later key is impossible now", button("Mend it", () => showTrouble(this, trouble)));
-    if (table.over) return prompt(finalText(table), button("Review the game", () => this.review(), { class: "primary" }));
-    if (advice?.action && !behind) {
-      announce(`Your turn: ${advice.action}. ${advice.note}`);
-      return adviceCard(advice.action, advice.advice, advice.note, button("Why?", () => this.why()));
+    const asking = (asked) => asked && el("div", { class: `asking ${asked.topic}` },
+      el("p", { role: asked === trouble && "alert" }, asked.reason), el("div", { class: "options" }, this.pointer.options(asked)));
+    if (behind && this.lost) return prompt(promptAhead(ahead, this.outbox.queue.map(({ change }) => change)) || "Key on, in the order of the table");
+    if (trouble) return [line(said), asking(trouble)];
+    const more = [line(said), !behind && asking(question), line(notice)];
+    if (table.over) {
+      return [prompt(finalText(table), el("div", { class: "row" }, !table.scores_are_sure && button("Set the scores", () => showMenu(this, "scores")),
+        button("Review the game", () => this.review(), { class: "primary" }))), more];
     }
-    const count = table.counted ? `${table.pile} left in the pile` : "The count is lost: advice is an estimate";
-    const flagged = table.seats.some((seat) => seat.flagged) && "A score with ? lacks a hand: correct it in the menu.";
-    return prompt(table.prompt, el("p", {}, advice?.note || tip || notice || flagged || count));
+    if (advice?.advice && !behind) {
+      announce(`Your turn: ${advice.action}. ${advice.note}`);
+      return [adviceCard(advice.advice, button("Why?", () => this.why()), NEXT_KEYS[advice.action]), more, !question && line(guess, link("Say how", "habits"))];
+    }
+    if (advice && !behind) return [prompt(advice.pending ? "Your turn. Working it out…" : table.prompt, el("p", {}, advice.note)), more];
+    const count = table.counted ? `${table.pile} left in the pile.` : "The count is lost: advice is an estimate.";
+    const flagged = !table.scores_are_sure && !this.state.only_mine && "A score with ? lacks a hand: tap it to set it.";
+    return [prompt(table.prompt, !question && el("p", {}, flagged || count, tip && link("Change the deal's order", "order"))), more];
   }
 
-  #cues({ recent, done }) {
-    return el("div", { class: "cues" }, el("span", {}, recent.slice(-3, -1).join(" · ")), el("b", {}, recent.at(-1)),
-      done && button("Report", () => this.review()));
-  }
-
-  #chip(entry, revision) {
-    return button(tokenLabel(entry.text), () => editToken(this, entry, revision), {
-      class: classes("chip", { waiting: entry.place === "waiting" }),
-      "aria-label": `${tokenLabel(entry.text)}, ${entry.place}, round ${entry.round}: change it`,
-    });
+  #cues({ recent, done, paused, hands }) {
+    const toggle = () => call(`games/${this.name}/pause`, { paused: !paused }).then(() => this.refresh(), (error) => this.unreachable(error));
+    const dealt = hands.map((hand, seat) => el("span", { class: hand.due && "due" }, el("small", {}, seat || "D"),
+      hand.cards.map((face) => el("b", { class: face === "#" && "down" }, printed(face)))));
+    return [
+      el("div", { class: "dealt", role: "group", "aria-label": "The cards on the dealer's table" }, dealt),
+      el("p", {}, el("b", {}, paused ? "Paused" : recent.at(-1)), done ? button("Report", () => this.review()) : button(paused ? "Go on" : "Pause", toggle)),
+    ];
   }
 
   #alerts() {
     const { queue, held } = this.outbox;
-    const kept = queue.length ? `${queue.length} kept here, to send when it is back.` : "Keys are kept until it is back.";
+    const kept = queue.length ? `${queue.length} kept here, to send later.` : "Keys are kept until it is back.";
     const settle = (enter) => () => {
       this.remark = null;
       for (const change of this.outbox.release()) if (enter && label(change) !== "…") this.send(change);
       this.draw();
     };
     return [
-      this.lost && el("p", { class: "lost" }, `No connection. ${this.lost} ${kept}`),
+      this.lost && el("p", { class: "lost" }, this.refusedUs ? this.lost : `No connection. ${kept}`),
       this.state.unsaved && el("p", {}, this.state.unsaved),
-      this.remark && el("p", {}, this.remark),
+      this.remark && el("p", { class: "remark" }, this.remark),
       held.length > 0 && el("p", {}, `Not entered: ${held.map(label).join(" ")}`,
         button("Enter now", settle(true)), button("Drop", settle(false))),
     ];
@@ -193,6 +235,6 @@ class LiveTable {
 
 // A change that names a place in the game means nothing once the game has moved on: "…".
 function label(change) {
-  if (change.kind === "enter") return tokenLabel(change.text.slice(0, 30));
+  if (["key", "enter"].includes(change.kind)) return tokenLabel(change.text.slice(0, 30));
   return ["undo", "redo"].includes(change.kind) ? change.kind : "…";
 }

@@ -1,0 +1,33 @@
+"""The files that keep a practice game or a rehearsal: a dataclass as JSON, with a version."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, TypeVar
+
+from onesuit.errors import FileError
+from onesuit.files.settings import check_version
+from onesuit.files.storage import read_text, write_whole
+from onesuit.table.saved_game import MAX_BYTES
+
+VERSION = 1
+
+Kept = TypeVar("Kept")
+
+
+def write_record(path: Path, record: Any) -> None:
+    write_whole(path, json.dumps({"version": VERSION, **asdict(record)}))
+
+
+def read_record(path: Path, kind: type[Kept]) -> Kept:
+    from pydantic import TypeAdapter  # It is slow to import, and the table starts without it.
+
+    text = read_text(path, MAX_BYTES)
+    try:
+        content = TypeAdapter(dict[str, Any]).validate_json(text)
+        check_version(path, {"version": str(content.get("version"))}, VERSION)
+        return TypeAdapter(kind).validate_python(content)
+    except FileError:
+        raise
+    except ValueError:
+        raise FileError(f"{path} is damaged, or was not written by onesuit.") from None

@@ -1,0 +1,88 @@
+"""What the dealer does in a rehearsal, and how it is called out."""
+
+import random
+import secrets
+from typing import NamedTuple
+
+from onesuit.game.deal import DEALER
+from onesuit.game.round import ACTIONS, CHOICE
+from onesuit.game.rules import Rules
+from onesuit.session.habits import refill_name
+from onesuit.table import wording
+from onesuit.table.evidence import candidates
+from onesuit.table.log import Log
+from onesuit.table.observing import observe
+from onesuit.table.saved_game import Setup
+from onesuit.table.tokens import Kind, Token, parse
+
+_EARLY_SHUFFLES, _UNSEEN_CARDS = 0.12, 0.15  # The chance of each in a round.
+_LONG_PAUSE = 3  # Times the pace: before a deal, and before each of my decisions.
+
+
+class Cue(NamedTuple):
+    token: Token
+    text: str
+    pause: int  # Before it, in paces.
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(10**6)
+
+
+def write_script(setup: Setup, seed: int, unknown_habits: bool = False) -> Log:
+    """The game as a perfect student would key it. My seat follows the advice."""
+    from onesuit.agents.loading import load_agent, load_opponents  # These import numba.
+    from onesuit.session.practice import dealer_for
+
+    rng = random.Random(seed)
+    alike = [other for other in candidates(setup.rules) if other.suits == setup.rules.suits]
+    rules = rng.choice(alike) if unknown_habits else setup.rules
+    dealer, log = dealer_for(rules, setup.rounds, seed), Log(rules)
+    others = load_opponents(setup.opponents_at(rules.seats), rules, setup.seat)
+    me = load_agent(setup.agent, rules, others)
+    hides = False
+    for round in range(setup.rounds):
+        if round and rng.random() < _EARLY_SHUFFLES:
+            log.extend(parse(" ".join(dealer.shuffle_early())))
+        log.extend(parse(" ".join(dealer.deal())))
+        # A bust that nobody saw, and that was cleared, would need more than a key.
+        hides |= rng.random() < _UNSEEN_CARDS and not rules.clear_busts
+        while (turn := dealer.turn) is not None:
+            mine = turn + 1 == setup.seat
+            action = (
+                (me if mine else others.at(turn + 1))
+                .choose(observe(log.state, setup.rounds))
+                .action
+            )
+            tokens = dealer.act(ACTIONS.index(action))
+            if hides and dealer.turn != turn and (hidden := _hide(tokens, action, mine, rules)):
+                tokens, hides = hidden, False
+            log.extend(parse(" ".join(tokens)))
+    return log
+
+
+def _hide(tokens: list[str], action: str, mine: bool, rules: Rules) -> list[str] | None:
+    """The card that ends another seat's turn or, at a table of one, the dealer's last."""
+    if rules.seats == 1:
+        return [*tokens[:-1], "?", "next"]
+    if mine or action == "stand":
+        return None
+    return ["d", "?", *tokens[2:]] if action == "double" else ["?", "s", *tokens[1:]]
+
+
+def cues_of(script: Log, seat: int) -> list[Cue]:
+    cues = []
+    for _, state, token in script.steps():
+        mine = state.due + 1 == seat and state.due != DEALER
+        who = "You" if mine else wording.who(state.due).capitalize()
+        texts = {
+            "?": f"{who}: an unseen card",
+            "shuffle": "The dealer shuffles",
+            "next": "The round ends",
+        }
+        text = texts.get(token.text, f"{who}: {wording.key_name(token)}")
+        if token.kind == Kind.CARD and (refill := state.upcoming().tally.refill):
+            text += f", after shuffling {refill_name(refill).lower()}"
+        slow = state.between_rounds or (mine and state.round.phase == CHOICE)
+        cues.append(Cue(token, text, _LONG_PAUSE if slow else 1))
+    return cues

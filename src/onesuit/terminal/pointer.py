@@ -1,0 +1,147 @@
+"""Pointing at the felt with the arrows, to correct a card, an empty place, a seat or a score."""
+
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from onesuit.session import commands
+from onesuit.session.commands import Command
+from onesuit.session.keys import TABLE_KEYS
+from onesuit.session.live import LiveGame
+from onesuit.session.questions import whole_number
+from onesuit.session.view import HandView, TableView
+from onesuit.table.tokens import Kind, parse_token
+from onesuit.terminal.drawing import Line, table_lines, wrapped
+from onesuit.terminal.screen import (
+    BACKSPACE,
+    DELETE,
+    DOWN,
+    ENTER,
+    ESCAPE,
+    LEFT,
+    RIGHT,
+    UP,
+    Page,
+    Prompt,
+)
+
+_HELP = {
+    "card": "A card replaces it. Delete deletes it. i and a card inserts before it. v swaps it.",
+    "hit": " s: the seat stood before it.",
+    "place": "A card's key fills this place.",
+    "seat": "Enter: this seat is on turn. Between rounds, a card begins the deal with it.",
+    "score": "Enter types the true score. + and - change it by one. = confirms it.",
+    "swap": "Point at the other card, and press Enter.",
+    "insert": "Key the card to insert before it.",
+}
+
+
+class Target(NamedTuple):
+    kind: Literal["seat", "card", "place", "score"]
+    number: int = 0  # A card's or an empty place's position in the hand.
+
+
+class Pointer(Page):
+    """One correction closes it, so that the table shows what came of it."""
+
+    def __init__(self, game: LiveGame, view: TableView) -> None:
+        self._game, self._view, self._hands = game, view, [view.dealer, *view.seats]
+        latest = max(self._hands, key=lambda hand: max(hand.indexes, default=-1))
+        self._row = self._hands.index(latest)  # As the commands number the seats.
+        self._column = max(0, len(latest.cards) - (self._row == 0))
+        self._mode, self._first = "", 0
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        hand, target = self._hands[self._row], self._target
+        cards = [[*each.cards, *"." * len(each.open)] for each in self._hands]
+        if target.kind in ("card", "place"):
+            at = (
+                target.number
+                if target.kind == "card"
+                else len(hand.cards) + hand.open.index(target.number)
+            )
+            cards[self._row][at] = f"[{cards[self._row][at]}]"
+        dealer, *seats = (
+            replace(each, cards=faces) for each, faces in zip(self._hands, cards, strict=True)
+        )
+        lines = table_lines(replace(self._view, dealer=dealer, seats=seats), width)
+        if target.kind in ("seat", "score"):
+            lines[self._row + 1] = ("reverse", lines[self._row + 1][1])
+        is_hit = target.kind == "card" and hand.indexes[target.number] in hand.hits
+        about = _HELP[self._mode] if self._mode else _HELP[target.kind] + _HELP["hit"] * is_hit
+        what = {
+            "seat": "",
+            "score": "'s score",
+            "card": f"'s card {target.number + 1}",
+            "place": "'s empty place",
+        }
+        title = ("bold reverse", f" Pointing at {hand.name}{what[target.kind]} ")
+        return [
+            *lines,
+            ("", ""),
+            title,
+            *wrapped(f"{about}\nThe arrows move. Esc goes back.", width),
+        ]
+
+    def press(self, key: str) -> None:
+        key, target, hand = key.lower(), self._target, self._hands[self._row]
+        if key in (UP, DOWN):
+            self._row = (self._row + (1 if key == DOWN else -1)) % len(self._hands)
+        elif key in (LEFT, RIGHT):
+            count = len(self._targets(hand))
+            self._column = (min(self._column, count - 1) + (1 if key == RIGHT else -1)) % count
+        elif key == ESCAPE:
+            self.screen.close()
+        elif key in ("i", "v") and target.kind == "card":
+            self._mode, self._first = (
+                "insert" if key == "i" else "swap",
+                hand.indexes[target.number],
+            )
+        elif key == ENTER and target.kind == "score":
+            self.screen.close()
+            self.screen.open(
+                Prompt(f"{hand.name}'s true score:", self._set_score, self.screen.pages[-1])
+            )
+        elif command := self._command(key, target, hand):
+            self._game.do(command)
+            self.screen.close()
+        elif key != "1":  # It may begin 10.
+            self.screen.refuse()
+
+    @property
+    def _target(self) -> Target:
+        targets = self._targets(self._hands[self._row])
+        return targets[min(self._column, len(targets) - 1)]
+
+    def _targets(self, hand: HandView) -> list[Target]:
+        cards = [
+            *(Target("card", at) for at in range(len(hand.cards))),
+            *(Target("place", at) for at in hand.open),
+        ]
+        return (
+            cards or [Target("seat")]
+            if hand is self._view.dealer
+            else [Target("seat"), *cards, Target("score")]
+        )
+
+    def _command(self, key: str, target: Target, hand: HandView) -> Command | None:
+        text = TABLE_KEYS.get(key, "")
+        card = text if len(text) == 1 and parse_token(text).kind == Kind.CARD else ""
+        if target.kind == "score" and key in ("+", "-", "="):
+            return commands.Score(self._row, hand.score + (key == "+") - (key == "-"))
+        if target.kind == "seat" and key == ENTER:
+            return commands.Turn(self._row)
+        if target.kind in ("seat", "place") and card:
+            return commands.Fill(self._row, target.number, card)
+        if target.kind != "card":
+            return None
+        index = hand.indexes[target.number]
+        if self._mode == "swap":
+            return commands.Swap(self._first, index) if key == ENTER else None
+        if key in (DELETE, BACKSPACE):
+            return commands.Edit(index, 1, "")
+        if key == "s" and index in hand.hits:
+            return commands.Edit(index, 0, "s")
+        return commands.Edit(index, int(self._mode != "insert"), card) if card else None
+
+    def _set_score(self, text: str) -> None:
+        self._game.do(commands.Score(self._row, whole_number(text, "A score")))

@@ -1,0 +1,69 @@
+"""What the routes send, apart from the views of `session`. OpenAPI describes them all."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from onesuit.session.game_view import GameView, QuestionView
+from onesuit.session.questions import Choice, Field
+from onesuit.session.saved import Listed
+from onesuit.session.view import Entry
+
+
+@dataclass(frozen=True)
+class Home:
+    open: str | None  # The game that the server was started with.
+    games: list[Listed]  # At the table.
+    others: list[Listed]  # Rehearsals and practice games.
+    usual: dict[str, int | str | bool]
+    agents: list[str]
+    agent_choices: list[Choice]
+    fields: list[Field]  # The set-up's. Their answers go in a form's `answers`.
+    order_legend: str
+    table_keys: dict[str, str]
+    play_keys: dict[str, str]
+    questions: dict[str, tuple[str, list[tuple[bool | int | str, str]]]]
+    cut_question: str
+
+
+@dataclass(frozen=True)
+class Done(GameView):
+    outcome: Literal["done"]
+
+
+@dataclass(frozen=True)
+class NotDone(GameView):
+    """Nothing has changed."""
+
+    outcome: Literal["refused", "stale"]
+    error: str
+    refusal: QuestionView | None  # For a single token that `enter` turned away.
+
+
+@dataclass(frozen=True)
+class History:
+    revision: int
+    entries: list[Entry]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """The answer with any status but 200."""
+
+    error: str
+
+
+@dataclass(frozen=True)
+class QuizView:
+    name: str
+    at: int  # How many questions are marked.
+    position: str | None
+    question: str | None
+    is_calculation: bool
+    summary: str | None  # Only at the end.
+
+
+@dataclass(frozen=True)
+class ModelAnswer:
+    right: bool | None  # None where only the student can tell.
+    answer: str
+    points: list[str]

@@ -1,0 +1,44 @@
+"""The routes of the first screen: what can be begun, and what is saved."""
+
+from fastapi import APIRouter
+
+from onesuit.session import saved
+from onesuit.session.game_view import settings_of
+from onesuit.session.keys import PLAY_KEYS, TABLE_KEYS
+from onesuit.session.menu import agent_title
+from onesuit.session.questions import CUT_QUESTION, ORDER_LEGEND, QUESTIONS, Choice, table_fields
+from onesuit.web import forms
+from onesuit.web.answers import Home
+from onesuit.web.desk import Desk
+
+
+def home_routes(desk: Desk) -> APIRouter:
+    router = APIRouter(prefix="/api")
+
+    @router.get("/home")
+    def home() -> Home:
+        return Home(
+            open=desk.first.file.path.name if desk.first else None,
+            games=saved.listed("games"),
+            others=saved.listed("rehearsals") + saved.listed("practices"),
+            usual=settings_of(desk.usual),
+            agents=desk.agents,
+            agent_choices=[Choice(name, agent_title(name)) for name in desk.agents],
+            fields=table_fields(desk.usual),
+            order_legend=ORDER_LEGEND,
+            table_keys=TABLE_KEYS,
+            play_keys=PLAY_KEYS,
+            questions={
+                name: (text, [*answers.items()]) for name, (text, answers) in QUESTIONS.items()
+            },
+            cut_question=CUT_QUESTION,
+        )
+
+    @router.post("/deletions")
+    def delete_or_restore(form: forms.Deletion) -> Home:
+        """A deleted game is only moved aside, so `deleted: false` brings it back."""
+        saved.set_deleted(form.category, form.name, form.deleted)
+        desk.close(form.name)
+        return home()
+
+    return router

@@ -1,0 +1,63 @@
+// @ts-check
+// Home's list of saved games, rehearsals and practice games.
+
+import { call, describe } from "./api.js";
+import { button, el, put, signed } from "./dom.js";
+
+/** @typedef {import("./views.js").SavedGame} SavedGame */
+
+const TITLES = { games: "At the table", rehearsals: "Rehearsal", practices: "Against the AI" };
+
+/** @param {import("./views.js").Home} home */
+export function savedGames(home) {
+  const list = el("div", { class: "saved" });
+  const status = el("p", { role: "alert" });
+  const games = [...home.games, ...home.others].sort((a, b) => b.saved - a.saved);
+
+  /** @type {(game: SavedGame, row: HTMLElement, deleted: boolean) => HTMLElement} */
+  function draw(game, row, deleted) {
+    const { category, name } = game;
+    async function toggle() {
+      try {
+        await call("deletions", { category, name, deleted: !deleted });
+        draw(game, row, !deleted).querySelector("button")?.focus();
+        put(status);
+      } catch (error) {
+        put(status, describe(error));
+      }
+    }
+    const href = `#${category === "practices" ? "play" : "table"}/${encodeURIComponent(name)}`;
+    const about = [
+      el("b", {}, deleted ? "Deleted" : headline(game)),
+      el("small", {}, details(game)),
+    ];
+    const label = deleted ? "Bring back" : "Delete";
+    return put(
+      row,
+      el(deleted ? "p" : "a", { href: !deleted && href }, about),
+      button(label, toggle, { "aria-label": `${label}: ${headline(game)}, ${details(game)}` }),
+    );
+  }
+
+  put(
+    list,
+    games.map((game) => draw(game, el("div"), false)),
+  );
+  return games.length ? [el("h2", {}, "Saved games"), status, list] : [];
+}
+
+/** @param {SavedGame} game */
+function headline({ category, played, rounds, opening }) {
+  const begun = played < rounds ? `round ${played + 1} of ${rounds}` : "finished";
+  return `${TITLES[category]}: ${opening ? begun : "not begun"}`;
+}
+
+/** @param {SavedGame} game */
+function details({ seat, seats, score, opening, saved }) {
+  const when = new Date(saved * 1000).toLocaleString([], {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
+  const place = seat ? `Seat ${seat} of ${seats}, ${signed(score)}` : `Watching ${seats} agents`;
+  return [place, opening && `began ${opening}`, when].filter(Boolean).join(" · ");
+}

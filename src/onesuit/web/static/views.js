@@ -1,0 +1,19 @@
+// @ts-check
+// The shapes that the server sends, as far as the page reads them. /openapi.json has them whole.
+
+/**
+ * @typedef {{name: string, cards: string[], score: number, out: boolean, due: boolean,
+ *   indexes: number[], hits: number[], open: number[], total: string}} Hand
+ * @typedef {{text: string, asks_card: boolean, places: string[]}} Option
+ * @typedef {{topic: "refusal" | "stand" | "rules" | "habit", reason: string, mends: Option[]}} Question
+ * @typedef {{prompt: string, takes: "card" | "turn"}} Step
+ * @typedef {{value: string, text: string, pictures: string[]}} Choice
+ * @typedef {{name: string, label: string, value: string, choices: Choice[], rare: boolean}} Field
+ * @typedef {{category: "games" | "rehearsals" | "practices", name: string, saved: number,
+ *   played: number, rounds: number, seat: number, seats: number, score: number,
+ *   opening: string}} SavedGame
+ * @typedef {{games: SavedGame[], others: SavedGame[]}} Home
+ * @typedef {{kind: string, text?: string} & Record<string, unknown>} Command
+ */
+
+export {};
