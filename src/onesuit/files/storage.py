@@ -3,14 +3,20 @@
 import contextlib
 import itertools
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 import platformdirs
 
 from onesuit.errors import FileError
 
 HOME_VARIABLE = "ONESUIT_HOME"
+
+Result = TypeVar("Result")
+
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.3)  # Seconds between tries.
 
 
 def home() -> Path:
@@ -27,12 +33,24 @@ def reporting(verb: str, path: Path) -> Iterator[None]:
         raise FileError(f"Cannot {verb} {path}: {error.strerror or error}.") from error
 
 
+def patiently(action: Callable[[], Result]) -> Result:
+    """Try for a second: on Windows, a virus scanner holds each new file for a moment."""
+    for pause in _PAUSES:
+        try:
+            return action()
+        except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
+            raise
+        except OSError:
+            time.sleep(pause)
+    return action()
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     too_large = FileError(f"{path} is too large. The limit is {limit // 10**6:,} MB.")
-    with reporting("read", path), path.open("rb") as file:
-        if os.fstat(file.fileno()).st_size > limit:
+    with reporting("read", path), patiently(lambda: path.open("rb")) as file:
+        if (size := os.fstat(file.fileno()).st_size) > limit:
             raise too_large
-        content = file.read(limit + 1)  # A pipe has no size.
+        content = file.read(-1 if size else limit + 1)  # A pipe has no size.
     if len(content) > limit:
         raise too_large
     return content
@@ -49,11 +67,11 @@ def write_whole(path: Path, content: str | bytes, private: bool = False) -> None
     """Write beside `path` and then rename, so a crash leaves the old file or the new one."""
     with _draft_of(path) as draft:
         draft.touch(0o600 if private else 0o666)
-        with draft.open("wb") as file:
+        with patiently(lambda: draft.open("wb")) as file:
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        patiently(lambda: draft.replace(path))
 
 
 def check_writable(path: Path) -> None:
@@ -78,4 +96,5 @@ def _draft_of(path: Path) -> Iterator[Path]:
         try:
             yield draft
         finally:
-            draft.unlink(missing_ok=True)
+            with contextlib.suppress(OSError):  # It must not hide why the write failed.
+                draft.unlink()

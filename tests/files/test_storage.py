@@ -1,0 +1,48 @@
+from pathlib import Path
+
+import pytest
+
+from onesuit import FileError
+from onesuit.files import storage
+from onesuit.files.storage import read_text, write_whole
+
+PATH = Path("game.txt")
+
+
+@pytest.fixture
+def hold(monkeypatch):
+    """Make one of Path's methods fail so many times, as it does while a scanner has the file."""
+    monkeypatch.setattr(storage.time, "sleep", lambda _: None)
+
+    def hold(method, times):
+        real, failures = getattr(Path, method), iter(range(times))
+
+        def held(*arguments, **options):
+            if next(failures, None) is not None:
+                raise PermissionError(13, "Access is denied")
+            return real(*arguments, **options)
+
+        monkeypatch.setattr(Path, method, held)
+
+    return hold
+
+
+@pytest.mark.parametrize("method", ["open", "replace"])
+def test_a_file_that_is_held_for_a_moment_is_written(hold, method):
+    hold(method, 3)
+    write_whole(PATH, "new")
+    assert (PATH.read_text(), list(Path().iterdir())) == ("new", [PATH])
+
+
+def test_a_file_that_is_held_for_a_moment_is_read(hold):
+    PATH.write_text("old")
+    hold("open", 3)
+    assert read_text(PATH, 100) == "old"
+
+
+def test_a_file_that_stays_held_is_named_and_kept(hold):
+    PATH.write_text("old")
+    hold("replace", 1000)
+    with pytest.raises(FileError, match=r"Cannot write game\.txt: Access is denied"):
+        write_whole(PATH, "new")
+    assert (PATH.read_text(), list(Path().iterdir())) == ("old", [PATH])
