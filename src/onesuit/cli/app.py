@@ -79,10 +79,15 @@ def _show_warning(message: Warning | str, category: type[Warning], *_: Any, **__
         print(f"Warning: {message}", file=sys.stderr)
 
 
-def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
+def _set_encodings() -> None:
+    """Pipes and files carry UTF-8, where Windows would use a code page that has no α or ε."""
+    for stream, piped in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8"), (sys.stderr, "utf-8")):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # An old console may have no ± or ε.
+            stream.reconfigure(encoding=None if stream.isatty() else piped, errors="replace")
+
+
+def main() -> None:
+    _set_encodings()
     if not sys.warnoptions:
         warnings.showwarning = _show_warning
     try:
