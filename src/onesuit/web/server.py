@@ -1,5 +1,6 @@
 """Running the page's server: on loopback, or for a phone behind a secret."""
 
+import asyncio
 import contextlib
 import ipaddress
 import secrets
@@ -44,8 +45,10 @@ def run(desk: Desk, port: int, lan: bool, address: str | None, browser: bool) ->
     if browser:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
     config = uvicorn.Config(create_app(desk, guard), log_level="error", timeout_graceful_shutdown=2)
-    with contextlib.suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+    # Windows' default loop stops listening for good when one connection drops as it is accepted.
+    runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
+    with contextlib.suppress(KeyboardInterrupt), runner:
+        runner.run(uvicorn.Server(config).serve([listener]))
 
 
 def _lan_addresses(chosen: str | None) -> list[str]:
