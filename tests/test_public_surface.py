@@ -4,6 +4,7 @@ import doctest
 import inspect
 import json
 import shutil
+import sys
 
 import pytest
 import typer
@@ -98,6 +99,8 @@ def test_a_version_1_quiz_memory_opens(home):
 def test_the_docs_python_examples_are_true(page):
     text = (ROOT / page).read_text("utf-8").replace("```", "")
     example = doctest.DocTestParser().get_doctest(text, {}, page, None, 0)
+    if sys.version_info >= (3, 15):  # PettingZoo refuses it.
+        example.examples = [line for line in example.examples if "AECEnv(" not in line.source]
     result = doctest.DocTestRunner().run(example)
     assert result.attempted > 0
     assert result.failed == 0

@@ -1,13 +1,16 @@
+import sys
+
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 from helpers import EVERY_RULE, table_after
-from pettingzoo.test import api_test, seed_test
 
-from onesuit import IllegalActionError
+from onesuit import IllegalActionError, OnesuitError
 from onesuit.envs import OneSuitAECEnv
 from onesuit.game.features import FEATURES
+
+needs_pettingzoo = pytest.mark.skipif(sys.version_info >= (3, 15), reason="PettingZoo refuses 3.15")
 
 
 @pytest.mark.parametrize("features", FEATURES)
@@ -18,13 +21,23 @@ def test_gymnasiums_checker(features, options):
     assert env.reset(seed=1)[1]["action_mask"].dtype == np.int8
 
 
+@needs_pettingzoo
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("features", FEATURES)
 def test_pettingzoos_checkers(features):
+    from pettingzoo.test import api_test, seed_test
+
     api_test(OneSuitAECEnv(features=features), num_cycles=300)
     seed_test(lambda: OneSuitAECEnv(features=features, seats=3))
 
 
+def test_without_pettingzoo_its_environment_says_why(monkeypatch):
+    monkeypatch.setattr("onesuit.envs.multi.AECEnv", object)
+    with pytest.raises(OnesuitError, match="needs PettingZoo"):
+        OneSuitAECEnv()
+
+
+@needs_pettingzoo
 def test_all_seats_are_paid_what_the_table_scores():
     env, totals = OneSuitAECEnv(seats=3), dict.fromkeys(["seat_1", "seat_2", "seat_3"], 0)
     env.reset(seed=4)

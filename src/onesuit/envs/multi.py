@@ -4,15 +4,20 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
-from pettingzoo import AECEnv
 
 from onesuit.envs.spaces import checked_actions, checked_options, new_root, observation_box
+from onesuit.errors import OnesuitError
 from onesuit.game.features import write_columns
 from onesuit.game.round import ACTIONS, legal_actions
 from onesuit.game.rules import CLASS_ROUNDS, Rules
 from onesuit.simulation.players import OUTSIDE, Player
 from onesuit.simulation.stepping import SteppedGame
 from onesuit.table.table import Table
+
+try:
+    from pettingzoo import AECEnv
+except ModuleNotFoundError:
+    AECEnv = object
 
 
 class OneSuitAECEnv(AECEnv):  # type: ignore[misc]
@@ -32,6 +37,11 @@ class OneSuitAECEnv(AECEnv):  # type: ignore[misc]
         render_mode: str | None = None,
         **rule_options: Any,
     ) -> None:
+        if AECEnv is object:
+            raise OnesuitError(
+                "This environment needs PettingZoo, which onesuit installs only on Python 3.14 "
+                "or older, as it refuses 3.15. The Gymnasium environments work without it."
+            )
         super().__init__()
         self._legal = 0  # How many actions the seat on turn has.
         self._rules, self._features = checked_options(rules, rule_options, features, rounds)
