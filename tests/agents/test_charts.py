@@ -1,5 +1,7 @@
 import csv
 import random
+import re
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -7,16 +9,37 @@ from helpers import DATA
 from hypothesis import given
 from hypothesis import strategies as st
 
-from onesuit import FileError, Rules
+from onesuit import FileError, OnesuitWarning, Rules
 from onesuit.agents.chart_file import chart_as_csv, read_chart
-from onesuit.agents.chart_notation import label_named
+from onesuit.agents.chart_notation import label_named, mark_named
 from onesuit.agents.loading import load_agent
-from onesuit.game.charts import CHARTS
-from onesuit.game.hands import hand_name
+from onesuit.game.charts import CHARTS, mark
+from onesuit.game.hands import SOFT, hand_name
 
 PLAIN = (DATA / "charts" / "plain.csv").read_text()
 SECTIONS = (DATA / "charts" / "title-and-sections.csv").read_text("utf-8-sig")
 WORDS = {"H": "Hit", "S": " stand ", "D": "DOUBLE", "Ds": "double, else stand"}
+TRIMMED = (DATA / "charts" / "trimmed-with-surrender.csv").read_text()
+HEADER, *ROWS = csv.reader(PLAIN.splitlines())
+CELLS = [
+    (*row[0].split(), up, action)
+    for row in ROWS
+    for up, action in zip(HEADER[1:], row[1:], strict=True)
+]
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*skipped")
+
+
+def rows(*labels, action):
+    return "".join(label + f",{action}" * 10 + "\n" for label in labels)
+
+
+def as_cards(kind, total):
+    return total if kind == "hard" else "A," + ("A" if total == "12" else str(int(total) - 11))
+
+
+def listed(row_of, header=""):
+    return header + "".join(row_of(*cell) + "\n" for cell in CELLS)
 
 
 def read(text):
@@ -51,6 +74,13 @@ def test_any_order_separator_case_and_wording(separator, seed):
         "\n".join(f"{at or ''},{line}" for at, line in enumerate(PLAIN.splitlines())),
         PLAIN + "H = hit, S = stand\n",
         PLAIN.replace("\n", ",,\n"),
+        "H,Hit\nP,Split\n" + PLAIN.replace("hard ", ""),
+        PLAIN.replace("hard ", "").replace("\n", ",17,Split\n").replace("17,Split", "Key", 1),
+        PLAIN.replace("hard ", "").replace("S\n", "S,a note\n"),
+        PLAIN + "6,decks\nDealer stands on soft 17,no,peek,at,all\n",
+        PLAIN + "Late surrender\n16,,,,,,,,SUR,SUR,SUR\n15,,,,,,,,,SUR,\n",
+        re.sub(r"(hard|soft) (\d+)", r"\2 (\1)", PLAIN),
+        PLAIN.replace(",".join(HEADER), ",dealer_".join(HEADER)),
     ],
     ids=[
         "spaces",
@@ -60,10 +90,108 @@ def test_any_order_separator_case_and_wording(separator, seed):
         "index column",
         "legend",
         "trailing commas",
+        "legend above",
+        "legend on the right",
+        "notes on some rows",
+        "notes below",
+        "a table of surrenders",
+        "kind in brackets",
+        "prefixed up-cards",
     ],
 )
 def test_charts_as_people_type_them(text):
     assert read(text) == CHARTS["basic"]
+
+
+@pytest.mark.parametrize(
+    "pairs",
+    [
+        rows("P2", "p_8", "8x2", "8-8", "D16", "11,11", "11-11", "AA", "88P", action="P"),
+        rows("P10", "10,10P", "TT", "20D", "pair:T", action="S"),
+        rows("8,8", "9,9", action="?"),
+        rows("10,10", action="S") + rows("J,J", action="H"),
+        rows("2", "3", action="P") + rows("5", action="D") + rows("10", action="S"),
+        rows("A", action="Y") + rows("10", "9", action="S"),
+        rows("16", action="P") + rows("10", action="D") + rows("8", action="S"),
+        "Pairs\n" + rows("10", action="D") + rows("4", action="S"),
+    ],
+    ids=range(8),
+)
+def test_pairs_are_skipped_however_they_are_spelled(pairs):
+    with pytest.warns(OnesuitWarning, match="skipped"):
+        assert read(TRIMMED.partition("P8")[0] + pairs) == CHARTS["basic"]
+
+
+def test_what_was_skipped_is_said(recwarn):
+    read(PLAIN)
+    read(TRIMMED)
+    assert [str(warning.message) for warning in recwarn] == [
+        "chart.csv: skipped the pairs (this game has no split), "
+        "line 22 ('six packs, late surrender')."
+    ]
+
+
+def test_a_pair_fills_in_for_a_total_that_has_no_row():
+    assert mark(read(TRIMMED + rows("A,A", action="D")), SOFT + 12, 6) == "D"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        listed(lambda kind, total, up, action: f"{kind} {total},{up},{action}", "hand,up,play\n"),
+        listed(lambda kind, total, up, action: f"{kind[0].upper()}{total} {up} {action}"),
+        listed(lambda kind, total, up, action: f"{action}\t{total}\t{kind}\t{up}"),
+        listed(lambda kind, total, up, action: f"{as_cards(kind, total)},{up},{action}"),
+        listed(lambda kind, total, up, action: f"{up},{as_cards(kind, total)},{action}"),
+        listed(
+            lambda kind, total, up, action: f"7,{total},{up},{kind == 'soft'},{action},0.25",
+            "Mine\n,player_sum,dealer_card,usable_ace,action,ev\n",
+        ),
+        listed(
+            lambda kind, total, up, action: f"{total},{int(kind == 'soft')},0,{up},{action}",
+            "total,is_soft,is_pair,dealer,best_move\n10,0,1,2,S\n16,0,1,2,P\n",
+        ),
+    ],
+    ids=["header", "prefixes", "kinds", "unquoted A,2", "up-card first", "usable ace", "flags"],
+)
+def test_one_cell_to_a_row(text):
+    assert read(text) == CHARTS["basic"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "meaning"),
+    [
+        (["Hit me", "always hit", "R/H", "Surrender if allowed, otherwise hit", "H*"], "H"),
+        (["Stay", "Rs", "surrender/stand"], "S"),
+        (["Double down", "DOUBLE_OR_HIT", "Double if possible, hit if not", "Dh"], "D"),
+        (["DoubleOrStand", "double (else stand)", "dS", "D/S"], "Ds"),
+        (["Split if double after split is allowed, otherwise hit", "Y/N", "Rp"], "P"),
+        (["hit or stand", "do not hit", "no double", "standard", "1", "X"], None),
+    ],
+)
+def test_actions_may_be_phrases(texts, meaning):
+    assert {text: mark_named(text) for text in texts} == dict.fromkeys(texts, meaning)
+
+
+def test_a_bare_surrender_hits_below_17_and_stands_from_there():
+    chart = read(TRIMMED.replace("17,S", "17,Surrender").replace("16,S", "16,R"))
+    assert (mark(chart, 16, 2), mark(chart, 17, 2)) == ("H", "S")
+
+
+def test_a_double_on_the_edge_is_not_carried_outwards():
+    chart = read(TRIMMED.replace("\n8,H", "\n8,D").replace('8",S', '8",Ds'))
+    assert [mark(chart, hand, 2) for hand in (7, 8, SOFT + 19, SOFT + 20)] == ["H", "D", "Ds", "S"]
+
+
+def test_a_huge_file_is_refused_without_being_parsed():
+    Path("huge.csv").write_text("1," * 5_000_000)
+    tracemalloc.start()
+    try:
+        with pytest.raises(FileError, match="too large for a chart"):
+            load_agent("huge.csv", Rules())
+        assert tracemalloc.get_traced_memory()[1] < 4 * Path("huge.csv").stat().st_size
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_chart_may_have_its_hands_across_the_top():
@@ -82,6 +210,14 @@ def test_a_chart_may_have_its_hands_across_the_top():
         ("A2-A3", None, ["soft 13", "soft 14"]),
         ("A,9+", None, ["soft 20", "soft 21"]),
         ("8-8", None, ["hard 16"]),
+        ("13S", None, ["soft 13"]),
+        ("13-soft", None, ["soft 13"]),
+        ("soft_13", None, ["soft 13"]),
+        ("13h", "soft", ["hard 13"]),
+        ("Soft 18 (A,7)", None, ["soft 18"]),
+        ("('A', 7)", None, ["soft 18"]),
+        ("11,7", None, ["soft 18"]),
+        ("A,2-3", None, ["soft 13", "soft 14"]),
         ("≤5", None, ["hard 4", "hard 5"]),
     ],
 )
@@ -99,8 +235,17 @@ def test_row_labels(label, section, hands):
         (PLAIN.replace("soft 15", "Feb-02"), "'Feb-02' is not a hand"),
         (PLAIN.replace(",A", ",B", 1), "no column for the up-card A"),
         ("hello", "neither a chart nor a Q-table"),
+        (re.sub(r"\n8,.*", "", TRIMMED), "no action for hard 5"),
+        (re.sub(r"\n17,.*", "", TRIMMED), "no action for hard 17"),
+        (TRIMMED.replace("17,S", "17,H"), "no action for hard 18 against 2"),
+        (PLAIN.replace("hard 19", "hard 99"), "no action for hard 19"),
+        (PLAIN.partition("\n")[2], "no labels for the up-cards"),
+        (re.sub(r"(?m)^\w+ \d+", "", PLAIN), "Rows need labels"),
+        (PLAIN.replace(",H", ",1").replace(",S", ",0"), "'1' is not an action.*private codes"),
+        ("hand,dealer,action\n16,10,1\n", "'1' is not an action.*private codes"),
+        (PLAIN.replace("hard ", "").replace("soft ", ""), "Unlabelled blocks need headings"),
     ],
-    ids=range(7),
+    ids=range(16),
 )
 def test_a_missing_or_contradictory_cell_is_named(text, cause):
     with pytest.raises(FileError, match=f"chart.csv.*{cause}"):
@@ -112,10 +257,13 @@ def test_a_written_chart_loads_again(name):
     assert read(chart_as_csv(CHARTS[name])) == CHARTS[name]
 
 
+@pytest.mark.parametrize(
+    "text", [SECTIONS, listed(lambda *cell: ",".join(cell))], ids=["grid", "list"]
+)
 @given(st.integers(0, len(SECTIONS)), st.integers(0, 30), st.text('",;\n A2sé-', max_size=8))
-def test_a_damaged_chart_loads_whole_or_gets_our_own_error(at, length, junk):
+def test_a_damaged_chart_loads_whole_or_gets_our_own_error(text, at, length, junk):
     try:
-        chart = read(SECTIONS[:at] + junk + SECTIONS[at + length :])
+        chart = read(text[:at] + junk + text[at + length :])
     except FileError as error:
         assert "chart.csv" in str(error)  # noqa: PT017
     else:

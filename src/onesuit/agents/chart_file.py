@@ -1,23 +1,26 @@
-"""A strategy chart as CSV: a row for each hand, and a column for each up-card."""
+"""A strategy chart as CSV. Only what this game needs is read, and the rest is skipped aloud."""
 
 import re
-from itertools import zip_longest
+import warnings
 from pathlib import Path
+from typing import NamedTuple
 
+from onesuit.agents.chart_layouts import Entry, entries_of
 from onesuit.agents.chart_notation import (
     NO_SPLIT,
     SPLIT,
+    SURRENDER,
     Label,
     label_named,
     mark_named,
     section_named,
     up_card_named,
 )
-from onesuit.errors import FileError
+from onesuit.errors import FileError, OnesuitWarning
 from onesuit.files.settings import check_version
-from onesuit.files.sheets import Row, as_csv, at_line, find_sheet
-from onesuit.game.cards import RANKS, TEN, card_name
-from onesuit.game.charts import HANDS, UP_CARDS, Chart, make_chart, mark
+from onesuit.files.sheets import as_csv, at_line
+from onesuit.game.cards import TEN, card_name
+from onesuit.game.charts import CHARTS, HANDS, MARKS, UP_CARDS, Chart, make_chart, mark
 from onesuit.game.hands import SOFT, Hand, hand_name
 
 VERSION = 1
@@ -25,8 +28,13 @@ MAX_CHARACTERS = 200_000
 
 # Printed charts leave these out, as only a pair or a natural makes them.
 _UNLISTED = {4: "H", SOFT + 12: "H", SOFT + 21: "S"}
-_MOST_COLUMNS = 60
-_FEWEST_UP_CARDS = 6  # In a row that is taken for the header.
+# From each obvious edge outwards, with the marks that play alike out there.
+_EDGES = (
+    (range(8, 3, -1), ("H", "D")),
+    (range(17, 22), ("S", "Ds")),
+    (range(SOFT + 19, SOFT + 22), ("S", "Ds")),
+)
+_NOTES_SHOWN = 3
 
 
 def chart_as_csv(chart: Chart) -> str:
@@ -37,110 +45,132 @@ def chart_as_csv(chart: Chart) -> str:
 
 
 def read_chart(path: Path, text: str) -> Chart:
-    sheet = find_sheet(path, text, _is_header) or find_sheet(path, text, _names_hands)
-    if sheet is None:
-        raise FileError(
-            f"{path} is neither a chart nor a Q-table: no row names the up-cards 2 to 10 and A."
-        )
     if len(text) > MAX_CHARACTERS:
-        raise FileError(f"{path} is too large for a chart: over {MAX_CHARACTERS:,} characters.")
+        raise FileError(
+            f"{path} has no Q-table's header, and is too large for a chart: "
+            f"over {MAX_CHARACTERS:,} characters."
+        )
     if version := re.search(r"onesuit chart version (\d+)", text, re.IGNORECASE):
         check_version(path, {"version": version[1]}, VERSION)
     reader = _Reader(path)
-    for row in sheet.above[-1:]:
-        reader.note_section(row.cells)
-    rows = [sheet.header, *sheet.rows]
-    for row in _turned(rows) if _names_hands(sheet.header.cells) else rows:
-        reader.take(row)
-    return make_chart(reader.mark_of)
+    for entry in entries_of(path, text):
+        reader.take(entry)
+    chart = make_chart(reader.mark_of)
+    if skipped := reader.skipped():
+        warnings.warn(f"{path}: skipped {skipped}.", OnesuitWarning, stacklevel=2)
+    return chart
 
 
-def _is_header(cells: list[str]) -> bool:
-    return len({up_card_named(cell) for cell in cells} - {None}) >= _FEWEST_UP_CARDS
-
-
-def _names_hands(cells: list[str]) -> bool:
-    others = [cell for cell in cells[:_MOST_COLUMNS] if up_card_named(cell) is None]
-    return sum(label_named(cell, None) is not None for cell in others) > TEN
-
-
-def _turned(rows: list[Row]) -> list[Row]:
-    """For a chart that has its hands across the top."""
-    columns = zip_longest(*(row.cells[:_MOST_COLUMNS] for row in rows), fillvalue="")
-    return [Row(rows[0].line, list(cells)) for cells in columns]
+class _Cell(NamedTuple):
+    mark: str
+    line: int
+    is_bare: bool
 
 
 class _Reader:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._section: str | None = None
-        self._columns: dict[int, int] = {}  # Each place's up-card.
-        self._width = 0
-        # Each cell's mark and line. A pair's row only fills in for a missing total.
-        self._totals: dict[tuple[Hand, int], tuple[str, int]] = {}
-        self._pairs: dict[tuple[Hand, int], tuple[str, int]] = {}
+        self._totals: dict[tuple[Hand, int], _Cell] = {}
+        self._pairs: dict[tuple[Hand, int], str] = {}  # They only fill in for a missing total.
+        self._has_pairs = False
+        self._notes: list[Entry] = []
 
-    def note_section(self, cells: list[str]) -> None:
-        self._section = next(filter(None, map(section_named, cells)), self._section)
-
-    def take(self, row: Row) -> None:
-        if _is_header(row.cells):
-            self._take_header(row)
+    def take(self, entry: Entry) -> None:
+        heading = next(filter(section_named, entry.words), None)
+        if not entry.actions:
+            in_legend = any(mark_named(word) for word in entry.words if word != heading)
+            if heading and not in_legend:
+                self._section = section_named(heading)
+            else:
+                self._notes.append(entry)
             return
-        cells = self._aligned(row.cells)
-        others = [cell for at, cell in enumerate(cells) if cell and at not in self._columns]
-        marks = {at: cells[at] for at in self._columns if cells[at]}
-        self.note_section(others if marks and others else cells)
-        labels = [label for cell in others if (label := label_named(cell, self._section))]
-        if labels:  # An index column comes before the hand.
-            self._take_marks(row.line, labels[-1], marks)
-        elif sum(mark_named(text) is not None for text in marks.values()) >= _FEWEST_UP_CARDS:
-            name = " ".join(others)[:40]
-            raise at_line(self._path, row.line, f"{name!r} is not a hand, such as 12 or soft 17.")
+        self._section = section_named(heading) if heading else self._section
+        labels = [label for word in entry.words if (label := label_named(word, self._section))]
+        label = labels[-1] if labels else None  # An index column comes before the hand.
+        marks = {mark_named(text) if text else NO_SPLIT for _, text in entry.actions}
+        if SPLIT in marks and self._opens_pairs(entry, label):
+            self._section = "pair"
+        if label and label.is_pair:
+            self._take_pair(entry, label.hands[0])
+        elif (self._section == "pair" and label and label.is_bare) or (
+            SPLIT in marks and not label
+        ):
+            self._has_pairs = True
+        elif not (label and label.hands) or marks == {SURRENDER, NO_SPLIT}:
+            self._notes.append(entry)
+        else:
+            self._take_totals(entry, label)
 
     def mark_of(self, hand: Hand, up_card: int) -> str:
-        if found := self._totals.get((hand, up_card)) or self._pairs.get((hand, up_card)):
-            return found[0]
-        if hand in _UNLISTED:
-            return _UNLISTED[hand]
-        raise FileError(f"{self._path} has no action for {_cell_name(hand, up_card)}.")
+        if given := self._totals.get((hand, up_card)):
+            return given.mark
+        beyond = self._pairs.get((hand, up_card)) or self._past_edge(hand, up_card)
+        if found := beyond or _UNLISTED.get(hand):
+            return found
+        raise FileError(f"{self._path} has no action for {_cell_name(hand, up_card)}.{self._why()}")
 
-    def _take_header(self, row: Row) -> None:
-        self.note_section(row.cells)
-        self._columns = {at: c for at, cell in enumerate(row.cells) if (c := up_card_named(cell))}
-        self._width = len(row.cells)
-        if len(self._columns) >= 2 * len(RANKS):
-            raise at_line(
-                self._path, row.line, "two tables are side by side. Put one below the other."
-            )
-        if missing := [card_name(card) for card in RANKS if card not in self._columns.values()]:
-            raise at_line(self._path, row.line, f"no column for the up-card {', '.join(missing)}.")
+    def skipped(self) -> str:
+        lines = {" ".join(note.words)[:30]: note.line for note in reversed(self._notes)}
+        named = [f"line {lines[text]} ({text!r})" for text in sorted(lines, key=lines.__getitem__)]
+        if len(named) > _NOTES_SHOWN:
+            named[_NOTES_SHOWN:] = [f"{len(named) - _NOTES_SHOWN} more"]
+        return ", ".join(["the pairs (this game has no split)"] * self._has_pairs + named)
 
-    def _aligned(self, cells: list[str]) -> list[str]:
-        """A row is too long where the separator split its label, as in A,2 or soft 13."""
-        while cells and not cells[-1]:
-            cells = cells[:-1]
-        extra = len(cells) - max(self._columns) - 1
-        cornerless = 0 in self._columns  # The header has no cell above the labels.
-        label = " ".join(cells[: max(0, extra + (not cornerless))])
-        if extra > 0 and label_named(label, self._section):
-            return [*cells[extra:], label] if cornerless else [label, *cells[extra + 1 :]]
-        return cells + [""] * (self._width - len(cells))
+    def _opens_pairs(self, entry: Entry, label: Label | None) -> bool:
+        """Whether a row that splits starts a block of pairs that go by one card or by a total."""
+        if label is None:
+            return any(map(up_card_named, entry.words[-1:]))
+        up_card = entry.actions[0][0]
+        return label.is_bare and all((hand, up_card) in self._totals for hand in label.hands)
 
-    def _take_marks(self, line: int, label: Label, marks: dict[int, str]) -> None:
-        cells = self._pairs if label.is_pair else self._totals
+    def _take_pair(self, entry: Entry, hand: Hand) -> None:
+        self._has_pairs = True
+        for up_card, text in entry.actions:
+            if (found := mark_named(text)) in MARKS:
+                self._pairs.setdefault((hand, up_card), found)
+
+    def _take_totals(self, entry: Entry, label: Label) -> None:
         for hand in label.hands:
-            for at, up_card in self._columns.items():
-                name, found = _cell_name(hand, up_card), mark_named(marks.get(at, ""))
-                if found in (SPLIT, NO_SPLIT) or (label.is_pair and at not in marks):
-                    continue
+            for up_card, text in entry.actions:
+                name, found = _cell_name(hand, up_card), mark_named(text)
                 if found is None:
-                    problem = f"{marks[at][:40]!r} is not H, S, D or Ds" if at in marks else "empty"
-                    raise at_line(self._path, line, f"{name}: {problem}.")
-                first, first_line = cells.setdefault((hand, up_card), (found, line))
-                if first != found:
-                    problem = f"{name} is {found} here, but {first} on line {first_line}."
-                    raise at_line(self._path, line, problem)
+                    raise at_line(self._path, entry.line, f"{name}: {_not_an_action(text)}.")
+                if found in (SPLIT, NO_SPLIT):
+                    continue
+                if found == SURRENDER:
+                    found = mark(CHARTS["dealer"], hand, up_card)
+                cell = _Cell(found, entry.line, label.is_bare)
+                first = self._totals.setdefault((hand, up_card), cell)
+                if first.mark != found:
+                    problem = f"{name} is {found} here, but {first.mark} on line {first.line}."
+                    if first.is_bare and label.is_bare:
+                        problem += " Unlabelled blocks need headings: Hard, Soft and Pairs."
+                    raise at_line(self._path, entry.line, problem)
+
+    def _past_edge(self, hand: Hand, up_card: int) -> str | None:
+        for outwards, obvious in _EDGES:
+            given = [self._totals.get((other, up_card)) for other in outwards]
+            last = max((at for at, cell in enumerate(given) if cell), default=0)
+            if (edge := given[last]) and edge.mark in obvious and hand in outwards[last:]:
+                return obvious[0]
+        return None
+
+    def _why(self) -> str:
+        """A skipped row of actions may be the one that is missing."""
+        for line, words, actions in self._notes:
+            if not any(mark_named(text) in MARKS or text.isdecimal() for _, text in actions):
+                continue
+            if not words:
+                return f" Rows need labels, such as 12 or soft 17, and line {line} has none."
+            return f" On line {line}, {words[-1][:40]!r} is not a hand, such as 12 or soft 17."
+        return ""
+
+
+def _not_an_action(text: str) -> str:
+    if not text:
+        return "empty"
+    return f"{text[:40]!r} is not an action. In place of private codes, write H, S, D or Ds"
 
 
 def _cell_name(hand: Hand, up_card: int) -> str:

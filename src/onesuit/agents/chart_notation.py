@@ -1,92 +1,121 @@
 """How people write a strategy chart's up-cards, hands and actions."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
+from onesuit.files.sheets import without_zero_decimal
 from onesuit.game.cards import ACE, TEN
 from onesuit.game.charts import HANDS
 from onesuit.game.hands import SOFT, Hand, hand_of, is_soft, total
 
+# Marks that the game has no use for, beside those of `charts.MARKS`.
 SPLIT = "P"
 NO_SPLIT = "N"
+SURRENDER = "R"
 
 _WORDS = ["ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _CARDS = {
     **{word: card for card, word in enumerate(_WORDS, 1)},
     **{str(card): card for card in range(1, TEN + 1)},
-    **dict.fromkeys(["t", "j", "q", "k", "jack", "queen", "king"], TEN),
+    **dict.fromkeys(["t", "j", "q", "k", "jack", "queen", "king", "face"], TEN),
     **dict.fromkeys(["a", "11", "aces"], ACE),
 }
 _CARD = r"(a|10|[2-9tjqk])"
-_TWO_CARDS = re.compile(rf"{_CARD}([\s,;/+&-]*){_CARD}")
+_TWO_CARDS = re.compile(rf"{_CARD}[\s,;/+&-]*{_CARD}")
 _TOTALS = re.compile(
-    r"(?P<kind>hard|soft|h|s)? ?(?P<sign><=|>=|≤|≥|<|>)? ?(?P<low>[0-9]{1,2})"
+    r"(?:(?P<kind>hard|soft|h|s)[ :-]*)?(?P<sign><=|>=|≤|≥|<|>)? ?(?P<low>[0-9]{1,2})"
     r"(?: ?(?:-|–|to) ?(?P<high>[0-9]{1,2}))? ?"
     r"(?:(?P<up>\+|(?:or|and|&) (?:more|higher|above|over|up))"
-    r"|(?P<down>-|(?:or|and|&) (?:less|lower|below|under|fewer)))? ?(?P<kind_after>hard|soft)?"
+    r"|(?P<down>-(?![hs])|(?:or|and|&) (?:less|lower|below|under|fewer)))?"
+    r"[ -]*\(?(?P<kind_after>hard|soft|h|s)?\)?"
 )
 _HEADING = re.compile(
     r"\W*(?:(?:your|my|player'?s?) )?(hard|soft|pair|split)(?:s|ting)?"
-    r"(?: (?:totals?|hands?|splitting|splits?|pairs?))?\s*(?:\(.*\))?\W*"
+    r"(?: (?:totals?|hands?|splitting|splits?|pairs?|strategy|table|chart))?\s*(?:\(.*\))?\W*"
 )
-_MARKS = {
-    "S": ["s", "st", "stand", "stay", "stick", "rs", "surrenderstand"],
-    "H": ["h", "hit", "draw", "rh", "surrenderhit"],
-    "D": ["d", "dd", "dbl", "dh", "double", "doubledown", "doublehit"],
-    "Ds": ["ds", "doublestand", "doubledownstand"],
-    SPLIT: ["p", "sp", "split", "y", "yes", "yn", "ph", "pd", "ps", "rp", "splithit"],
-    NO_SPLIT: ["n", "no"],
+
+# Each word as the actions that it names, in the order in which they are tried.
+_SPELLINGS = {
+    "S": "s st stand stay stick bj blackjack",
+    "H": "h hit draw",
+    "D": "d dd db dbl double doubledown",
+    "DH": "dh doublehit doubledownhit",
+    "DS": "ds doublestand doubledownstand",
+    "R": "r sr su sur surr surrender",
+    "RH": "rh srh suh uh surrenderhit",
+    "RS": "rs srs sus us surrenderstand",
+    "P": "p sp spl split y yes ph pd ps rp splithit",
+    "N": "n no",
 }
-_BY_SPELLING = {spelling: mark for mark, spellings in _MARKS.items() for spelling in spellings}
-_FILLER = re.compile(r"\b(if allowed|if possible|otherwise|else|or)\b|[\s,/()-]")
+_ACTIONS = {word: actions for actions, words in _SPELLINGS.items() for word in words.split()}
+_MARKS = {"S": "S", "H": "H", "D": "D", "DH": "D", "DS": "Ds", "R": SURRENDER, "N": NO_SPLIT}
 
 
 class Label(NamedTuple):
-    """The hands that a row is for."""
+    """The hands that a row is for. A bare number does not say whether it is hard or soft."""
 
     hands: list[Hand]
     is_pair: bool = False
+    is_bare: bool = False
 
 
+@lru_cache(maxsize=1000)
 def up_card_named(text: str) -> int | None:
     """Also for a column of equals, such as "10/J/Q/K"."""
-    words = re.split(r"[\s/,-]+", re.sub(r"^(dealer|vs\.?) ?", "", text.lower()))
-    cards = {_CARDS.get(word) for word in words}
+    text = re.sub(r"^(dealer|d|up ?card|up|vs\.?) ?", "", _plain(text))
+    cards = {_CARDS.get(word) for word in re.split(r"[\s/,(-]+", text.removesuffix(")"))}
     return cards.pop() if len(cards) == 1 else None
 
 
+@lru_cache(maxsize=1000)
 def mark_named(text: str) -> str | None:
-    return _BY_SPELLING.get(_FILLER.sub("", text.lower()))
+    """A code, or a phrase that starts with its action: "Double if allowed, otherwise stand"."""
+    if text.lower() not in _ACTIONS:
+        text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", text)  # As in DoubleOrHit.
+    words = re.findall(r"[^\W_]+", text.lower().removeprefix("always").replace("'s", ""))
+    if not words or words[0] not in _ACTIONS:
+        return None
+    actions = "".join(dict.fromkeys("".join(_ACTIONS.get(word, "") for word in words)))
+    actions = actions.removeprefix(SURRENDER) or SURRENDER
+    return SPLIT if actions.startswith(SPLIT) else _MARKS.get(actions)
 
 
 def section_named(text: str) -> str | None:
     """Only for a cell that is wholly a heading. A title may mention splitting too."""
-    match = _HEADING.fullmatch(text.lower())
+    match = _HEADING.fullmatch(_plain(text))
     return match and match[1].replace("split", "pair")
 
 
+@lru_cache(maxsize=1000)
 def label_named(text: str, section: str | None) -> Label | None:
-    text = " ".join(text.lower().split())
+    text = re.sub(r"^[(\[](.*)[)\]]$", r"\1", _plain(text).replace("'", ""))
     for word, card in _CARDS.items():
         if len(word) > 2:
             text = re.sub(rf"\b{word}s?\b", "a" if card == ACE else str(card), text)
-    if pair := re.fullmatch(rf"pair (?:of )?{_CARD}'?s?|{_CARD}'?s", text):
+    text = re.sub(rf"^11?[ ,]+(?={_CARD}$)", "a,", text)
+    if pair := re.fullmatch(rf"pair (?:of )?{_CARD}s?|{_CARD}s", text):
         return Label([hand_of([_CARDS[pair[1] or pair[2]]] * 2)], is_pair=True)
-    if section == "pair" and re.fullmatch(_CARD, text):
-        return Label([hand_of([_CARDS[text]] * 2)], is_pair=True)
-    return _two_cards(re.sub(r"^(soft|hard|pair) ", "", text)) or _totals(text, section)
+    label = _two_cards(re.sub(r"^(soft|hard|pair) ", "", text)) or _totals(text, section)
+    if label is None and (glossed := re.fullmatch(r"(.+?) ?\([a\d ,+-]+\)", text)):
+        return label_named(glossed[1], section)  # As in "soft 18 (A,7)".
+    return label
+
+
+def _plain(text: str) -> str:
+    return without_zero_decimal(" ".join(text[:200].lower().replace("_", " ").split()))
 
 
 def _two_cards(text: str) -> Label | None:
     if open_ended := re.fullmatch(rf"a[\s,/-]*{_CARD} ?(\+|or more|or higher)", text):
         least = hand_of([ACE, _CARDS[open_ended[1]]])
         return Label([hand for hand in HANDS if hand >= least])
-    if span := re.fullmatch(rf"a[\s,]*{_CARD} ?(?:-|–|to) ?a[\s,]*{_CARD}", text):
+    if span := re.fullmatch(rf"a[\s,]*{_CARD} ?(?:-|–|to) ?(?:a[\s,]*)?{_CARD}", text):
         ends = sorted(hand_of([ACE, _CARDS[card]]) for card in span.groups())
         return Label([hand for hand in HANDS if ends[0] <= hand <= ends[1]])
     if not (match := _TWO_CARDS.fullmatch(text)):
         return None
-    first, second = _CARDS[match[1]], _CARDS[match[3]]
+    first, second = _CARDS[match[1]], _CARDS[match[2]]
     if first != second and ACE not in (first, second):
         return None  # "5-8" is a range of totals.
     return Label([hand_of([first, second])], is_pair=first == second)
@@ -95,11 +124,15 @@ def _two_cards(text: str) -> Label | None:
 def _totals(text: str, section: str | None) -> Label | None:
     if not (match := _TOTALS.fullmatch(text)):
         return None
+    if match["low"] == match["high"]:
+        return None  # "11-11" is a pair.
     low, high = sorted((int(match["low"]), int(match["high"] or match["low"])))
     sign = match["sign"] or ""
     if match["up"] or sign in (">=", "≥", ">"):
         low, high = low + (sign == ">"), SOFT
     elif match["down"] or sign:
         low, high = 0, high - (sign == "<")
-    soft = (match["kind"] or match["kind_after"] or section or "hard").startswith("s")
-    return Label([hand for hand in HANDS if is_soft(hand) == soft and low <= total(hand) <= high])
+    kind = match["kind"] or match["kind_after"]
+    soft = (kind or section or "hard").startswith("s")
+    hands = [hand for hand in HANDS if is_soft(hand) == soft and low <= total(hand) <= high]
+    return Label(hands, is_bare=not kind)

@@ -12,6 +12,8 @@ from onesuit.errors import FileError
 
 _SEPARATORS = ",;\t| "
 _LINES_ABOVE_HEADER = 200
+_CHARACTERS_ABOVE_HEADER = 1_000_000
+_LONGEST_HEADER = 50_000
 
 
 class Row(NamedTuple):
@@ -27,8 +29,9 @@ class Sheet(NamedTuple):
 
 def find_sheet(path: Path, text: str, is_header: Callable[[list[str]], bool]) -> Sheet | None:
     """Blank rows are left out, and cells are stripped."""
-    for number, line in enumerate(islice(io.StringIO(text, newline=None), _LINES_ABOVE_HEADER), 1):
-        for separator in _SEPARATORS:
+    top = io.StringIO(text[:_CHARACTERS_ABOVE_HEADER], newline=None)
+    for number, line in enumerate(islice(top, _LINES_ABOVE_HEADER), 1):
+        for separator in _SEPARATORS if len(line) <= _LONGEST_HEADER else "":
             if separator in line and any(is_header(r.cells) for r in _rows(path, line, separator)):
                 rows, above = _rows(path, text, separator), list[Row]()
                 for row in rows:

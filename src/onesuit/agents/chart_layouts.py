@@ -1,0 +1,209 @@
+"""Where a chart's cells are in a sheet: in a grid, either way round, or one to a row."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import permutations, takewhile, zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from onesuit.agents.chart_notation import label_named, mark_named, section_named, up_card_named
+from onesuit.errors import FileError
+from onesuit.files.sheets import Row, Sheet, at_line, find_sheet
+from onesuit.game.cards import RANKS, TEN, card_name
+from onesuit.game.charts import MARKS
+
+_MOST_COLUMNS = 60
+_MOST_COLUMNS_OF_A_LIST = 12
+_FEWEST_UP_CARDS = 6  # In a row that is taken for the header.
+_FEWEST_CELLS = 3  # A row of a grid that fills fewer is a heading or a note.
+_FLAGS = {"pair": r"pair|split", "soft": r"soft|usable|(\b|_)ace"}  # Columns of yes and no.
+_TRUE = ("1", "1.0", "true", "t", "yes", "y")
+_FALSE = ("0", "0.0", "false", "f", "no", "n")
+
+
+class Entry(NamedTuple):
+    """What one row says. A heading or a note has no actions."""
+
+    line: int
+    words: list[str]  # The cells that may name its hand or its section.
+    actions: list[tuple[int, str]]  # Each up-card, with its cell's text.
+
+
+def entries_of(path: Path, text: str) -> Iterator[Entry]:
+    if sheet := find_sheet(path, text, _names_up_cards) or find_sheet(path, text, _names_hands):
+        rows = [sheet.header, *sheet.rows]
+        yield from map(_note, sheet.above)
+        yield from _grid(path, _turned(rows) if _names_hands(sheet.header.cells) else rows)
+    elif sheet := find_sheet(path, text, lambda cells: _names_columns(cells) or _is_cell(cells)):
+        yield from map(_note, sheet.above)
+        yield from _list(path, sheet)
+    else:
+        raise FileError(
+            f"{path} is neither a chart nor a Q-table: it has no labels for the up-cards. A chart "
+            "has a row such as hand,2,3,4,5,6,7,8,9,10,A, or rows such as hard 16,10,hit."
+        )
+
+
+def _note(row: Row) -> Entry:
+    return Entry(row.line, [cell for cell in row.cells if cell], [])
+
+
+# A grid has a row for each hand and a column for each up-card.
+
+
+def _names_up_cards(cells: list[str]) -> bool:
+    return len({up_card_named(cell) for cell in cells} - {None}) >= _FEWEST_UP_CARDS
+
+
+def _names_hands(cells: list[str]) -> bool:
+    others = [cell for cell in cells[:_MOST_COLUMNS] if up_card_named(cell) is None]
+    return sum(label_named(cell, None) is not None for cell in others) > TEN
+
+
+def _turned(rows: list[Row]) -> list[Row]:
+    """For a chart that has its hands across the top."""
+    columns = zip_longest(*(row.cells[:_MOST_COLUMNS] for row in rows), fillvalue="")
+    return [Row(rows[0].line, list(cells)) for cells in columns]
+
+
+def _grid(path: Path, rows: list[Row]) -> Iterator[Entry]:
+    columns: dict[int, int] = {}  # Each place's up-card.
+    for row in rows:
+        if _names_up_cards(row.cells):
+            columns = _up_card_columns(path, row)
+            if headings := list(filter(section_named, _beside(row.cells, columns))):
+                yield Entry(row.line, headings, [])
+        elif columns:
+            yield _grid_row(row, columns)
+    if not columns:
+        raise at_line(path, rows[0].line, "the hands are here, but no labels name the up-cards.")
+
+
+def _up_card_columns(path: Path, row: Row) -> dict[int, int]:
+    columns = {at: card for at, cell in enumerate(row.cells) if (card := up_card_named(cell))}
+    if len(columns) >= 2 * len(RANKS):
+        raise at_line(path, row.line, "two tables are side by side. Put one below the other.")
+    if missing := [card_name(card) for card in RANKS if card not in columns.values()]:
+        raise at_line(path, row.line, f"no column for the up-card {', '.join(missing)}.")
+    return columns
+
+
+def _beside(cells: list[str], columns: dict[int, int]) -> list[str]:
+    """Labels are left of the grid, if anything can be. What is right of it is then a note."""
+    end = max(columns) if min(columns) > 0 else len(cells)
+    return [cell for at, cell in enumerate(cells[:end]) if cell and at not in columns]
+
+
+def _grid_row(row: Row, columns: dict[int, int]) -> Entry:
+    cells, first = row.cells, min(columns)
+    # A label spills into the grid where the separator split it, as in A,2, or where the
+    # header has no cell above the labels. The row is then too long by as much.
+    extra = max((at for at, cell in enumerate(cells) if cell), default=0) - max(columns)
+    spilled = len(list(takewhile(_is_text, cells[first : first + max(0, extra)])))
+    label = " ".join(cells[max(0, first - 1) : first + spilled])
+    cells = cells[:first] + cells[first + spilled :] + [""] * max(columns)
+    words = _beside(cells, columns)
+    if spilled:
+        words = [*filter(None, cells[: max(0, first - 1)]), label]
+    actions = [(card, cells[at]) for at, card in columns.items()]
+    if sum(bool(text) for _, text in actions) < _FEWEST_CELLS:
+        return _note(row)
+    return Entry(row.line, words, actions)
+
+
+def _is_text(cell: str) -> bool:
+    return bool(cell) and mark_named(cell) is None
+
+
+# A list has a row for each cell: its hand, its up-card and its action, in any order.
+
+
+def _column_called(names: list[str], pattern: str) -> int | None:
+    named = enumerate(names[:_MOST_COLUMNS_OF_A_LIST])
+    return next((at for at, name in named if re.search(pattern, name, re.IGNORECASE)), None)
+
+
+def _named_columns(names: list[str]) -> tuple[int | None, int | None]:
+    """The places of the up-card and the action."""
+    up_card = _column_called(names, r"^(dealer|up)([\W_]?(s|up|card|showing|value|total))*$")
+    return up_card, _column_called(names, r"^((best|optimal)[\W_]?)?(action|move|decision|play)$")
+
+
+def _names_columns(cells: list[str]) -> bool:
+    return None not in _named_columns(cells)
+
+
+def _is_action(cell: str) -> bool:
+    return mark_named(cell) in MARKS and not _is_hand(cell)
+
+
+def _is_hand(cell: str) -> bool:
+    label = label_named(cell, None)
+    return bool(label and label.hands)
+
+
+def _is_cell(cells: list[str]) -> bool:
+    cells = [cell for cell in cells if cell]
+    return (
+        len(cells) <= _MOST_COLUMNS_OF_A_LIST
+        and sum(map(_is_action, cells)) == 1
+        and any(up_card_named(up) and _is_hand(hand) for up, hand in permutations(cells, 2))
+    )
+
+
+def _list(path: Path, sheet: Sheet) -> Iterator[Entry]:
+    rows = [sheet.header, *sheet.rows]
+    names = rows.pop(0).cells if _names_columns(sheet.header.cells) else []
+    names = names or next((row.cells for row in sheet.above[-1:]), [])
+    at_hand, at_up, at_action = _list_columns(rows, names)
+    if len({at_hand, at_up, at_action}) < 3:
+        problem = "the columns need labels: hand, dealer and action."
+        raise at_line(path, sheet.header.line, problem)
+    places = {kind: _column_called(names, name) for kind, name in _FLAGS.items()}
+    flags = {kind: at for kind, at in places.items() if at is not None}
+    for row in rows:
+        cells = row.cells + [""] * _MOST_COLUMNS_OF_A_LIST
+        joined = [*cells[:at_hand], " ".join(cells[at_hand : at_hand + 2]), *cells[at_hand + 2 :]]
+        whole = _is_hand(cells[at_hand]) and mark_named(cells[at_action])
+        if not whole and joined[max(at_hand, at_up, at_action)] and mark_named(joined[at_action]):
+            cells = joined  # The separator split the hand, as in A,2.
+        up_card = up_card_named(cells[at_up])
+        if up_card is None or not cells[at_hand]:
+            yield _note(row)
+            continue
+        kinds = [cell for at, cell in enumerate(cells) if at != at_action and section_named(cell)]
+        kinds += [kind for kind, at in flags.items() if cells[at].lower() in _TRUE]
+        kinds += ["hard"] * any(cells[at].lower() in _FALSE for at in flags.values())
+        yield Entry(row.line, [*kinds, cells[at_hand]], [(up_card, cells[at_action])])
+
+
+def _list_columns(rows: list[Row], names: list[str]) -> tuple[int, int, int]:
+    """The places of the hand, the up-card and the action: by name, or by what they hold."""
+    widths = [len(list(filter(None, row.cells))) for row in rows]
+    common = [width for width, count in Counter(widths).items() if count >= len(rows) / 5]
+    narrow = [row for row, width in zip(rows, widths, strict=True) if width in sorted(common)[:1]]
+    cells = (row.cells[:_MOST_COLUMNS_OF_A_LIST] for row in narrow)  # Wider ones may be shifted.
+    columns = list(zip_longest(*cells, fillvalue=""))
+
+    def best(score: Callable[[tuple[str, ...]], int], *taken: int | None) -> int:
+        free = (at for at in range(len(columns)) if at not in taken)
+        return max(free, key=lambda at: score(columns[at]), default=0)
+
+    # Both how many and how various, so that neither an index nor a constant wins.
+    def up_cards(column: tuple[str, ...]) -> int:
+        cards = list(filter(None, map(up_card_named, column)))
+        return len(cards) * len(set(cards))
+
+    def hands(column: tuple[str, ...]) -> int:
+        labels = list(filter(_is_hand, column))
+        return len(labels) * len(set(labels))
+
+    at_up, at_action = (
+        None if at is None or at >= len(columns) else at for at in _named_columns(names)
+    )
+    if at_action is None:
+        at_action = best(lambda column: sum(map(_is_action, column)), at_up)
+    if at_up is None:
+        at_up = best(up_cards, at_action)
+    return best(hands, at_up, at_action), at_up, at_action
