@@ -5,44 +5,255 @@ python3 start.py test       runs the tests
 python3 start.py serve      any other words go to the onesuit command
 """
 
+from __future__ import annotations  # An old Python must get far enough to be told so.
+
+import csv
 import hashlib
+import json
+import os
+import platform
+import re
+import shutil
 import signal
 import subprocess
 import sys
-import venv
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
+SOURCE = ROOT / "src"
 ENVIRONMENT = ROOT / ".venv"
+EARLIER = ROOT / ".venv-earlier"  # It waits here until its replacement works.
+STAMP = ENVIRONMENT / "onesuit-setup.json"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
 
+FIRST_ADVICE = ["advise", "2 3 4 5 T 9 6 7 8 T T", "--agent", "grade"]
+ASK_PYTHON = (
+    "import json, sys, sysconfig; "
+    "print(json.dumps([sys.version, sys.base_prefix, sysconfig.get_path('purelib')]))"
+)
+SAFE_CHOICE = "A 64-bit Python 3.13 from python.org has them all: run start.py with that."
+# What a failed step printed, and what that means. The first match counts.
+CAUSES = {
+    r"No space left|not enough space|quota exceeded": "The disk is full.",
+    r"ensurepip is not|No module named '?(ensurepip|venv)": (
+        "This Python cannot make virtual environments. On Debian or Ubuntu, install python3-venv."
+    ),
+    r"Long Path|name too long|WinError 206": "The folder's path is too long. Move it higher up.",
+    r"CERTIFICATE_VERIFY_FAILED|SSLError": (
+        "pip does not trust the connection. Sign in to the Wi-Fi, or try another network."
+    ),
+    r"OSError.*(Permission denied|Read-only|WinError (5|32)\])": (
+        "A file cannot be written. Close any running onesuit, or move it to a folder of your own."
+    ),
+    r"Retrying \(|ConnectionError|ProxyError|timed out|Max retries|incomplete-download": (
+        "pip cannot reach the package index. Check the network, and run this again."
+    ),
+    r"No matching distribution found for (numba|llvmlite)|no matching distributions": (
+        "A library has no ready-made build for this Python on this computer. " + SAFE_CHOICE
+    ),
+    r"No matching distribution": (
+        "pip found no ready-made build of a library. Either pip's index lacks it (see "
+        "`pip config list`), or there is none for this Python on this computer. " + SAFE_CHOICE
+    ),
+}
 
-def install(target):
-    """Only when pyproject.toml has changed or the folder has moved, so later runs are offline."""
-    recipe = (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
-    stamp = ENVIRONMENT / f"installed-{hashlib.sha256(recipe + target.encode()).hexdigest()[:12]}"
-    if stamp.exists():
-        return
-    print("Setting up, once. This needs the network and takes a minute or two.", flush=True)
-    try:
-        venv.create(ENVIRONMENT, with_pip=True, symlinks=sys.platform != "win32")
-    except subprocess.CalledProcessError:
-        sys.exit("Python could not make a virtual environment. On Debian, install python3-venv.")
-    if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", target], cwd=ROOT):
-        sys.exit("The install failed; pip says why above. Check the network, and run this again.")
-    stamp.touch()
+
+class SetupError(Exception):
+    """Its message is fit to show as it is."""
 
 
-def main(words):
+def say(text: str, end: str = "\n") -> None:
+    print(text, end=end, file=sys.stderr, flush=True)  # Standard output is the command's own.
+
+
+def variables() -> dict[str, str]:
+    """The source goes on the path by name. Python skips a .pth file that iCloud has hidden."""
+    path = [str(SOURCE), *filter(None, [os.environ.get("PYTHONPATH")])]
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(path)}
+
+
+def cause_of(output: str) -> str:
+    found = (cause for sign, cause in CAUSES.items() if re.search(sign, output))
+    return next(found, "The lines above say why.")
+
+
+def run_step(title: str, *command: str | Path, env: dict[str, str] | None = None) -> None:
+    """Show a dot every two seconds, and the command's own words only if it fails."""
+    say(f"  {title} ", end="")
+    started = time.monotonic()
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, cwd=ROOT, env=env, **pipes) as process:
+        while True:
+            try:
+                output = process.communicate(timeout=2)[0].decode(errors="replace")
+                break
+            except subprocess.TimeoutExpired:
+                say(".", end="")
+    say(" failed" if process.returncode else f" {time.monotonic() - started:.0f} s")
+    if process.returncode:
+        raise SetupError("\n".join([*output.splitlines()[-12:], "", cause_of(output)]))
+
+
+def check_python() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file must run on an older Python to say so.
-        sys.exit("onesuit needs Python 3.11 or newer.")
+        raise SetupError(f"onesuit needs Python 3.11 or newer, not {platform.python_version()}.")
+    if sys.version_info >= (3, 14) and (sys.platform, platform.machine()) == ("darwin", "x86_64"):
+        raise SetupError(
+            "On an Intel Mac, onesuit needs Python 3.11, 3.12 or 3.13: numba, which compiles the "
+            "solver, has no build for a newer one. Install 3.13, and run: python3.13 start.py"
+        )
+
+
+def ask_environment() -> tuple[str, str, str] | None:
+    """Its Python's version and home, and where its libraries are. None if it does not run."""
+    try:
+        answer = subprocess.run(
+            [PYTHON, "-I", "-c", ASK_PYTHON], stdin=subprocess.DEVNULL, capture_output=True
+        )
+        version, home, libraries = json.loads(answer.stdout)
+    except (OSError, ValueError):
+        return None
+    return (
+        (version, home, libraries)
+        if ENVIRONMENT.resolve() in Path(libraries).resolve().parents
+        else None
+    )
+
+
+def read_stamp() -> dict:
+    try:
+        stamp = json.loads(STAMP.read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return stamp if isinstance(stamp, dict) else {}
+
+
+def installed(libraries: Path) -> set[str]:
+    return {record.parent.name.partition("-")[0] for record in libraries.glob("*/RECORD")}
+
+
+def damaged(libraries: Path) -> set[str]:
+    """The code that pip recorded, and that has since gone or been cut short."""
+    found = set()
+    for record in libraries.glob("*.dist-info/RECORD"):
+        for row in csv.reader(record.read_text("utf-8", "replace").splitlines()):
+            if len(row) == 3 and row[0].endswith((".py", ".so", ".pyd", ".dll", ".dylib")):
+                try:
+                    # Thousands of files at each start, so no Path is made for them.
+                    whole = os.stat(f"{libraries}/{row[0]}").st_size >= int(row[2] or 0)  # noqa: PTH116
+                except (OSError, ValueError):
+                    whole = False
+                if not whole:
+                    found.add(row[0])
+    return found
+
+
+def recipe() -> str:
+    return hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
+
+
+def install(libraries: Path, testing: bool) -> None:
+    """What is already there stays, so extras that were added by hand are kept."""
+    if "pip" not in installed(libraries):
+        run_step("Adding pip", PYTHON, "-m", "ensurepip")
+    # With wheels alone, pip never spends minutes on a source build that cannot succeed.
+    options = ["--only-binary=:all:", "--no-input", "--editable", ".[test]" if testing else "."]
+    title = "Installing the libraries, which needs the network"
+    run_step(title, PYTHON, "-m", "pip", "install", *options)
+    # For .venv's own `onesuit` command. An absolute path would break when the folder moves, or,
+    # with an accent, where Python 3.11 reads this file in Windows' code page.
+    for link in libraries.glob("*onesuit*.pth"):
+        link.write_text(os.path.relpath(SOURCE, libraries.resolve()) + "\n", "utf-8")
+    stamp = {
+        "recipe": recipe(),
+        "testing": testing,
+        "installed": sorted(installed(libraries)),
+        "flaws": sorted(damaged(libraries)),  # Two libraries may share a file's name.
+    }
+    STAMP.write_text(json.dumps(stamp))
+
+
+def build(testing: bool) -> None:
+    """A new .venv. If that fails, the earlier one is put back."""
+    if ENVIRONMENT.exists():
+        remove(EARLIER)
+        ENVIRONMENT.rename(EARLIER)
+    try:
+        python = getattr(sys, "_base_executable", sys.executable)  # Not .venv's, which has moved.
+        run_step("Making .venv", python, "-m", "venv", ENVIRONMENT)
+        found = ask_environment()
+        if found is None:
+            raise SetupError(f"{PYTHON} does not run. Try a Python from python.org.")
+        install(Path(found[2]), testing)
+    except BaseException:
+        remove(ENVIRONMENT)
+        if EARLIER.exists():
+            EARLIER.rename(ENVIRONMENT)
+            say("The earlier .venv is back as it was.")
+        raise
+
+
+def remove(path: Path) -> None:
+    if path.is_symlink() or path.is_file():
+        path.unlink()
+    shutil.rmtree(path, ignore_errors=True)
+
+
+def set_up(testing: bool) -> None:
+    """Only what is out of date is done again, so later runs are quick and offline."""
+    stamp, found = read_stamp(), ask_environment()
+    if found is None:
+        broken = "The Python in .venv is gone or broken. Setting up again."
+        say(broken if ENVIRONMENT.exists() else "Setting up, once. It takes a few minutes.")
+        return build(testing)
+    version, home, libraries = found[0], Path(found[1]), Path(found[2])
+    if version != sys.version or home.resolve() != Path(sys.base_prefix).resolve():
+        say(f".venv has Python {version.split()[0]} from {home}. Setting up again with this one.")
+        return build(testing)
+    lost = damaged(libraries) - set(stamp.get("flaws", []))
+    if lost:
+        say(f".venv is damaged: {min(lost)} is missing or cut short. Setting up again.")
+        return build(testing)
+    current = stamp.get("recipe") == recipe() and stamp.get("testing", False) >= testing
+    if not (current and installed(libraries) >= set(stamp.get("installed", []))):
+        say("Bringing .venv up to date.")
+        install(libraries, testing)
+    return None
+
+
+def compile_solver() -> None:
+    """After each change of the source, so that a game's first advice is exact at once."""
+    stamp = read_stamp()
+    changed = max(path.stat().st_mtime_ns for path in SOURCE.rglob("*.py"))
+    if stamp.get("compiled") != changed:
+        try:
+            run_step(
+                "Compiling the solver", PYTHON, "-m", "onesuit", *FIRST_ADVICE, env=variables()
+            )
+            STAMP.write_text(json.dumps({**stamp, "compiled": changed}))
+        except (SetupError, OSError) as error:
+            say(f"{error}\nGoing on without it. `start.py doctor` checks each part.")
+
+
+def main(words: list[str]) -> int | str:
     testing = words[:1] == ["test"]
-    install(".[test]" if testing else ".")
+    try:
+        check_python()
+        set_up(testing)
+        remove(EARLIER)
+        compile_solver()
+    except SetupError as error:
+        return str(error)
+    except OSError as error:
+        return f"Cannot set up in {ROOT}: {error}\n{cause_of(f'OSError {error}')}"
+    except KeyboardInterrupt:
+        return "\nStopped. Run this again to finish setting up."
     if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
         words = ["table", *words]
     command = ["pytest", "-n", "2", *words[1:]] if testing else ["onesuit", *words]
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the command to handle.
-    return subprocess.call([PYTHON, "-m", *command], cwd=ROOT if testing else None)
+    return subprocess.call([PYTHON, "-m", *command], cwd=ROOT if testing else None, env=variables())
 
 
 if __name__ == "__main__":
