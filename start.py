@@ -43,7 +43,7 @@ CAUSES = {
     r"CERTIFICATE_VERIFY_FAILED|SSLError": (
         "pip does not trust the connection. Sign in to the Wi-Fi, or try another network."
     ),
-    r"OSError.*(Permission denied|Read-only|WinError (5|32)\])": (
+    r"(?m)(OSError|^Error: ).*(Permission denied|Read-only|WinError (5|32)\])": (
         "A file cannot be written. Close any running onesuit, or move it to a folder of your own."
     ),
     r"Retrying \(|ConnectionError|ProxyError|timed out|Max retries|incomplete-download": (

@@ -121,6 +121,7 @@ def test_an_intel_mac_is_told_which_python_to_use(start, monkeypatch):
     [
         ("OSError: [Errno 28] No space left on device", "disk is full"),
         ("OSError: [WinError 5] Zugriff verweigert", "cannot be written"),
+        ("Error: [Errno 13] Permission denied: '.venv'", "cannot be written"),
         ("Retrying (Retry(total=0)) No matching distribution found for numba", "the network"),
         ("No matching distribution found for numba>=0.61", "no ready-made build for this Python"),
         ("something new", "lines above"),
