@@ -22,7 +22,7 @@ from onesuit.simulation.game import Game, Seen, act, position_of, up_card
 from onesuit.solver.decide import decide
 from onesuit.solver.search import Search
 from onesuit.solver.solve import thread_search
-from onesuit.solver.stock import IN_THE_POOL
+from onesuit.solver.state import IN_THE_POOL
 
 # A LOOKUP player has an action for each state. An OUTSIDE one pauses the game.
 LOOKUP, RANDOM, EXACT, GRADE, OUTSIDE = range(5)

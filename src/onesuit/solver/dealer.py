@@ -5,37 +5,37 @@ from onesuit.game.cards import ACE, TEN, copies
 from onesuit.game.hands import DEALER_STANDS, dealer_draws, total
 from onesuit.solver.memo import NOT_FOUND, Row, recall, remember
 from onesuit.solver.search import DEALER_TOTALS, Search, ready_to_draw
-from onesuit.solver.stock import IN_THE_POOL, Stock, chance, dealer_gets, stock_key
+from onesuit.solver.state import IN_THE_POOL, ChanceState, chance, dealer_gets, state_key
 
 
 @jitable
-def dealer_is_done(search: Search, stock: Stock) -> bool:
-    return stock.hole != IN_THE_POOL and not dealer_draws(stock.dealer, search.house.hit_soft_17)
+def dealer_is_done(search: Search, state: ChanceState) -> bool:
+    return state.hole != IN_THE_POOL and not dealer_draws(state.dealer, search.house.hit_soft_17)
 
 
 @jitable
-def _column(stock: Stock) -> int:
-    return min(total(stock.dealer) - DEALER_STANDS, DEALER_TOTALS - 1)
+def _column(state: ChanceState) -> int:
+    return min(total(state.dealer) - DEALER_STANDS, DEALER_TOTALS - 1)
 
 
 @kernel
-def dealer_totals(search: Search, stock: Stock) -> Row:
+def dealer_totals(search: Search, state: ChanceState) -> Row:
     """A row of chances for 17 to 21 and a bust: the average over the dealer's next card."""
     memo = search.memo
-    key = stock_key(stock, 0)
+    key = state_key(state, 0)
     row = recall(memo, key)
     if row != NOT_FOUND:
         return row
     row = remember(memo, key, DEALER_TOTALS)
-    if dealer_is_done(search, stock):
-        memo.numbers[row + _column(stock)] = 1.0
+    if dealer_is_done(search, state):
+        memo.numbers[row + _column(state)] = 1.0
         return row
-    if stock.hole != IN_THE_POOL:
-        stock = ready_to_draw(search, stock)
+    if state.hole != IN_THE_POOL:
+        state = ready_to_draw(search, state)
     for card in range(ACE, TEN + 1):
-        if copies(stock.pool, card) == 0:
+        if copies(state.pool, card) == 0:
             continue
-        after, likelihood = dealer_gets(stock, card), chance(stock, card)
+        after, likelihood = dealer_gets(state, card), chance(state, card)
         if dealer_is_done(search, after):
             memo.numbers[row + _column(after)] += likelihood
         else:

@@ -2,9 +2,9 @@
 
 from onesuit.compiling import jitable, kernel
 from onesuit.game.round import STAND, legal_actions
+from onesuit.solver.grade import pay_grade, pay_points
 from onesuit.solver.later_seats import line_up
 from onesuit.solver.memo import forget
-from onesuit.solver.payoff import pay_grade, pay_points
 from onesuit.solver.player import value_actions
 from onesuit.solver.search import Search
 

@@ -25,15 +25,15 @@ from onesuit.solver.dealer import dealer_is_done, dealer_totals
 from onesuit.solver.memo import NOT_FOUND, Row, recall, remember
 from onesuit.solver.queue import NOBODY_WAITS, Queue, front, push, rest
 from onesuit.solver.search import DEALER_TOTALS, RESULTS, Search, ready_to_draw, turn_ends
-from onesuit.solver.stock import (
+from onesuit.solver.state import (
     IN_THE_POOL,
     TAKEN,
+    ChanceState,
     Returns,
-    Stock,
     chance,
     dealers_turn,
     seat_draws,
-    stock_key,
+    state_key,
     with_returns,
 )
 
@@ -103,17 +103,17 @@ def _can_fall_short(search: Search) -> bool:
 
 
 @jitable
-def _next_pile_matters(search: Search, stock: Stock, queue: Queue) -> bool:
+def _next_pile_matters(search: Search, state: ChanceState, queue: Queue) -> bool:
     """Whether the pile can run out before a card that I care about is drawn."""
-    if search.watched == 0 and dealer_is_done(search, stock):
+    if search.watched == 0 and dealer_is_done(search, state):
         return False
-    room, hands = max(0, DEALER_STANDS - 1 - hard_total(stock.dealer)), 1
+    room, hands = max(0, DEALER_STANDS - 1 - hard_total(state.dealer)), 1
     while queue != NOBODY_WAITS:
         room += max(0, search.highest_hit - hard_total(front(queue)[1]))
         hands += 1
         queue = rest(queue)
-    needed = most_cards(stock.pool, room, hands)
-    return needed * search.caution > stock.left + (stock.hole == IN_THE_POOL)
+    needed = most_cards(state.pool, room, hands)
+    return needed * search.caution > state.left + (state.hole == IN_THE_POOL)
 
 
 @jitable
@@ -139,19 +139,19 @@ def _add(
 
 
 @kernel
-def endings(search: Search, stock: Stock, queue: Queue) -> tuple[Row, int]:
+def endings(search: Search, state: ChanceState, queue: Queue) -> tuple[Row, int]:
     """The chance of each dealer's total, for each level that the best watched seat ends on.
 
     Returns the row and how many levels it has, which is 1 when nobody is watched.
     """
-    if queue != NOBODY_WAITS and not _next_pile_matters(search, stock, queue):
-        stock = with_returns(stock, Returns(0, 0, 0, TAKEN)) if search.exact else stock
+    if queue != NOBODY_WAITS and not _next_pile_matters(search, state, queue):
+        state = with_returns(state, Returns(0, 0, 0, TAKEN)) if search.exact else state
         while queue != NOBODY_WAITS and not is_watched(search, front(queue)[0]):
             queue = rest(queue)
     if queue == NOBODY_WAITS:
-        return dealer_totals(search, dealers_turn(stock)), 1
+        return dealer_totals(search, dealers_turn(state)), 1
     levels = RESULTS if search.watched != 0 else 1
-    key = stock_key(stock, queue)
+    key = state_key(state, queue)
     row = recall(search.memo, key)
     if row != NOT_FOUND:
         return row, levels
@@ -160,12 +160,12 @@ def endings(search: Search, stock: Stock, queue: Queue) -> tuple[Row, int]:
     seat, hand, can_double = front(queue)
     action = chart_action(search, seat, hand, can_double)
     if action == STAND:
-        onward = endings(search, turn_ends(search, stock, seat, hand), rest(queue))
+        onward = endings(search, turn_ends(search, state, seat, hand), rest(queue))
         _add(search, row, 1.0, onward, (seat, hand, 1))
         return row, levels
-    stock = ready_to_draw(search, stock)
+    state = ready_to_draw(search, state)
     for card in range(ACE, TEN + 1):
-        if copies(stock.pool, card) == 0:
+        if copies(state.pool, card) == 0:
             continue
         new_hand, waiting, stake = add_card(hand, card), rest(queue), 0
         if action == DOUBLE:
@@ -174,9 +174,9 @@ def endings(search: Search, stock: Stock, queue: Queue) -> tuple[Row, int]:
             stake = 1
         else:
             waiting = push(waiting, seat, new_hand, False)
-        after = seat_draws(stock, card, search.hands_return)
+        after = seat_draws(state, card, search.hands_return)
         if stake > 0:
             after = turn_ends(search, after, seat, new_hand)
         onward = endings(search, after, waiting)
-        _add(search, row, chance(stock, card), onward, (seat, new_hand, stake))
+        _add(search, row, chance(state, card), onward, (seat, new_hand, stake))
     return row, levels

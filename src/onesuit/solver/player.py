@@ -21,11 +21,11 @@ from onesuit.solver.search import (
     DEALER_TOTALS,
     Search,
     Value,
-    first_stock,
+    first_state,
     ready_to_draw,
     turn_ends,
 )
-from onesuit.solver.stock import Stock, chance, seat_draws
+from onesuit.solver.state import ChanceState, chance, seat_draws
 
 _NOTHING = Value(0.0, 0.0, 0.0, 0.0)
 _FIELDS = len(_NOTHING)
@@ -66,16 +66,16 @@ def _write(numbers: list[float], start: int, value: Value) -> None:
 
 
 @kernel
-def follow(search: Search, scenario: int, length: int) -> tuple[float, Stock]:
-    """The chance of this scenario together with my first cards, and the stock after them."""
-    weight, stock = search.scenarios[scenario].weight, first_stock(search, scenario)
+def follow(search: Search, scenario: int, length: int) -> tuple[float, ChanceState]:
+    """The chance of this scenario together with my first cards, and the state after them."""
+    weight, state = search.scenarios[scenario].weight, first_state(search, scenario)
     for index in range(length):
-        stock, card = ready_to_draw(search, stock), search.drawn[index]
-        if copies(stock.pool, card) == 0:
-            return 0.0, stock
-        weight *= chance(stock, card)
-        stock = seat_draws(stock, card, search.hands_return)
-    return weight, stock
+        state, card = ready_to_draw(search, state), search.drawn[index]
+        if copies(state.pool, card) == 0:
+            return 0.0, state
+        weight *= chance(state, card)
+        state = seat_draws(state, card, search.hands_return)
+    return weight, state
 
 
 @kernel
@@ -83,14 +83,14 @@ def _stop(search: Search, line: Line, stake: int) -> Value:
     """The value of taking no more cards."""
     value = _NOTHING
     for scenario in range(search.scenario_count):
-        weight, stock = follow(search, scenario, line.length)
+        weight, state = follow(search, scenario, line.length)
         if weight == 0.0:
             continue
         if is_bust(line.hand) and not search.for_grade:  # Then the rest does not matter to me.
             value = _plus(value, weight, _read(search.payoff[DOUBLED_STAKE - stake, 0, 0], 0))
             continue
-        stock = turn_ends(search, stock, search.seat, line.hand)
-        row, levels = endings(search, stock, search.scenarios[scenario].queue)
+        state = turn_ends(search, state, search.seat, line.hand)
+        row, levels = endings(search, state, search.scenarios[scenario].queue)
         for column in range(DEALER_TOTALS):
             result = DOUBLED_STAKE + stake * outcome(line.hand, DEALER_STANDS + column)
             for level in range(levels):
@@ -104,10 +104,10 @@ def _next_cards(search: Search, line: Line) -> tuple[int, bool]:
     """The cards that can come next, a bit for each, and whether a reshuffle comes first."""
     possible, reshuffles = 0, False
     for scenario in range(search.scenario_count):
-        weight, stock = follow(search, scenario, line.length)
+        weight, state = follow(search, scenario, line.length)
         if weight > 0.0:
-            reshuffles = stock.left == 0
-            pool = ready_to_draw(search, stock).pool
+            reshuffles = state.left == 0
+            pool = ready_to_draw(search, state).pool
             for card in range(ACE, TEN + 1):
                 possible |= (copies(pool, card) > 0) << card
     return possible, reshuffles
@@ -126,7 +126,7 @@ def _best(search: Search, line: Line) -> Value:
     """The value of a hand that has hit, with best play from here."""
     if is_bust(line.hand):
         return _stop(search, line, 1)
-    key = line.cards + (-1, 0)  # Never a stock's key, whose queue is not negative.
+    key = line.cards + (-1, 0)  # Never a state's key, whose queue is not negative.
     row = recall(search.memo, key)
     if row != NOT_FOUND:
         return _read(search.memo.numbers, row)

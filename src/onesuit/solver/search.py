@@ -15,7 +15,7 @@ from onesuit.game.pile import is_cleared
 from onesuit.game.round import DOUBLED_STAKE
 from onesuit.game.rules import House
 from onesuit.solver.memo import Memo
-from onesuit.solver.stock import TAKEN, Returns, Stock, refilled, with_returns
+from onesuit.solver.state import TAKEN, ChanceState, Returns, refilled, with_returns
 
 # The dealer ends on 17, 18, 19, 20, 21 or a bust, in this order.
 DEALER_TOTALS = BEST_TOTAL - DEALER_STANDS + 2
@@ -41,7 +41,7 @@ class Scenario:
     pool_size: int
     discards: Cards
     dealer: Hand
-    hole: int  # As in `Stock`.
+    hole: int  # As in `ChanceState`.
     lying: Annotated[list[Cards], Fixed(MAX_SEATS)]  # This deck's cards in front of each seat.
     hands: Annotated[list[Hand], Fixed(MAX_SEATS)]  # The later seats' true hands, else empty.
     queue: int  # Those of them that can matter, as `later_seats.line_up` packs them.
@@ -106,30 +106,30 @@ class Search:
 
 
 @jitable
-def first_stock(search: Search, index: int) -> Stock:
-    """The stock of one of the scenarios, before I act."""
+def first_state(search: Search, index: int) -> ChanceState:
+    """The state of one of the scenarios, before I act."""
     scenario, finished = search.scenarios[index], 0
     for seat in range(search.seat if search.finished_return else 0):
         finished += scenario.lying[seat]
     returns = Returns(scenario.discards, finished, 0, index if search.hands_return else TAKEN)
     pool, pool_size = scenario.pool, scenario.pool_size
-    return Stock(pool, pool_size, search.left, scenario.dealer, scenario.hole, returns)
+    return ChanceState(pool, pool_size, search.left, scenario.dealer, scenario.hole, returns)
 
 
 @jitable
-def turn_ends(search: Search, stock: Stock, seat: int, hand: Hand) -> Stock:
+def turn_ends(search: Search, state: ChanceState, seat: int, hand: Hand) -> ChanceState:
     """The seat's cards join the finished hands or, if the dealer clears them, the discards."""
-    discards, finished, cards, dealt = stock.returns
+    discards, finished, cards, dealt = state.returns
     if dealt != TAKEN:
         cards += search.scenarios[dealt].lying[seat]
     if is_cleared(search.house, hand):
         discards += cards
     elif search.finished_return:
         finished += cards
-    return with_returns(stock, Returns(discards, finished, 0, dealt))
+    return with_returns(state, Returns(discards, finished, 0, dealt))
 
 
 @jitable
-def ready_to_draw(search: Search, stock: Stock) -> Stock:
-    search.met_reshuffle |= stock.left == 0
-    return refilled(stock, search.house, search.leftovers_return)
+def ready_to_draw(search: Search, state: ChanceState) -> ChanceState:
+    search.met_reshuffle |= state.left == 0
+    return refilled(state, search.house, search.leftovers_return)

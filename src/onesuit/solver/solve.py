@@ -21,7 +21,7 @@ from onesuit.game.rules import house_of
 from onesuit.solver.decide import decide
 from onesuit.solver.later_seats import most_cards
 from onesuit.solver.search import Search, Value
-from onesuit.solver.stock import IN_THE_POOL
+from onesuit.solver.state import IN_THE_POOL
 
 # The tries of a search that overruns its budget: at most this many worlds.
 _WORLDS = (MAX_WORLDS, 250, 60, 1)

@@ -52,9 +52,9 @@ def _next_card(search: Search) -> dict[int, float]:
 
 @kernel
 def _endings_if_i_stand(search: Search, scenario: int) -> tuple[float, Row, int]:
-    weight, stock = follow(search, scenario, 0)
-    stock = turn_ends(search, stock, search.seat, search.hand)
-    row, levels = endings(search, stock, search.scenarios[scenario].queue)
+    weight, state = follow(search, scenario, 0)
+    state = turn_ends(search, state, search.seat, search.hand)
+    row, levels = endings(search, state, search.scenarios[scenario].queue)
     return weight, row, levels
 
 

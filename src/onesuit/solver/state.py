@@ -9,7 +9,7 @@ from onesuit.game.pile import DISCARDS, FACE_UP, FINISHED, deduce_hole, next_pil
 from onesuit.game.rules import House
 from onesuit.solver.memo import Key
 
-IN_THE_POOL = -1  # As `Stock.hole`: it is face down, and counting has not given it away.
+IN_THE_POOL = -1  # As `ChanceState.hole`: it is face down, and counting has not given it away.
 TAKEN = -1  # As `Returns.dealt`: a refill has taken those cards, or they cannot matter.
 
 
@@ -22,7 +22,7 @@ class Returns(NamedTuple):
     dealt: int  # The scenario that says which other cards lie in front of each seat, or `TAKEN`.
 
 
-class Stock(NamedTuple):
+class ChanceState(NamedTuple):
     """The pile, the piles after it, and the dealer's hand.
 
     The pool is the pile plus the cards that were dealt from it unseen. Any of its cards is
@@ -38,49 +38,49 @@ class Stock(NamedTuple):
 
 
 @jitable
-def chance(stock: Stock, card: int) -> float:
-    return copies(stock.pool, card) / stock.pool_size
+def chance(state: ChanceState, card: int) -> float:
+    return copies(state.pool, card) / state.pool_size
 
 
 @jitable
-def with_returns(stock: Stock, returns: Returns) -> Stock:
-    return Stock(stock.pool, stock.pool_size, stock.left, stock.dealer, stock.hole, returns)
+def with_returns(state: ChanceState, returns: Returns) -> ChanceState:
+    return ChanceState(state.pool, state.pool_size, state.left, state.dealer, state.hole, returns)
 
 
 @jitable
-def seat_draws(stock: Stock, card: int, may_return: bool) -> Stock:
-    pool, pool_size, left, dealer, hole, (discards, finished, drawn, dealt) = stock
+def seat_draws(state: ChanceState, card: int, may_return: bool) -> ChanceState:
+    pool, pool_size, left, dealer, hole, (discards, finished, drawn, dealt) = state
     returns = Returns(discards, finished, drawn + one(card) * may_return, dealt)
-    return Stock(pool - one(card), pool_size - 1, left - 1, dealer, hole, returns)
+    return ChanceState(pool - one(card), pool_size - 1, left - 1, dealer, hole, returns)
 
 
 @jitable
-def dealers_turn(stock: Stock) -> Stock:
+def dealers_turn(state: ChanceState) -> ChanceState:
     """A known hole card is turned up. One in the pool is shown by `dealer_gets`."""
-    pool, pool_size, left, dealer, hole, (discards, finished, _, _) = stock
+    pool, pool_size, left, dealer, hole, (discards, finished, _, _) = state
     returns = Returns(discards, finished, 0, TAKEN)
-    return Stock(pool, pool_size, left, dealer, min(hole, UNKNOWN_CARD), returns)
+    return ChanceState(pool, pool_size, left, dealer, min(hole, UNKNOWN_CARD), returns)
 
 
 @jitable
-def dealer_gets(stock: Stock, card: int) -> Stock:
+def dealer_gets(state: ChanceState, card: int) -> ChanceState:
     """The dealer shows this hole card or, if that is known, draws this card."""
-    pool, pool_size, left, dealer, hole, returns = stock
+    pool, pool_size, left, dealer, hole, returns = state
     left -= hole != IN_THE_POOL
     hand = add_card(dealer, card)
-    return Stock(pool - one(card), pool_size - 1, left, hand, UNKNOWN_CARD, returns)
+    return ChanceState(pool - one(card), pool_size - 1, left, hand, UNKNOWN_CARD, returns)
 
 
 @jitable
-def refilled(stock: Stock, house: House, leftovers_return: bool) -> Stock:
-    """The stock once a card is needed: the same, or with the next pile if this one is empty.
+def refilled(state: ChanceState, house: House, leftovers_return: bool) -> ChanceState:
+    """The state once a card is needed: the same, or with the next pile if this one is empty.
 
     What is left in the pool then was dealt unseen. That is just the hole card, which gives
     it away, or else missed cards, which return with the discards if they lie there.
     """
-    if stock.left > 0:
-        return stock
-    leftovers, _, _, dealer, hole, (discards, finished, drawn, dealt) = stock
+    if state.left > 0:
+        return state
+    leftovers, _, _, dealer, hole, (discards, finished, drawn, dealt) = state
     if hole == IN_THE_POOL:
         hole = deduce_hole(leftovers)
         dealer = add_card(dealer, hole)
@@ -94,12 +94,12 @@ def refilled(stock: Stock, house: House, leftovers_return: bool) -> Stock:
     else:  # With no pile and no discards, the face-up cards are the deck but for the hole card.
         face_down = one(hole) if source == FACE_UP and hole != UNKNOWN_CARD else 0
         pile, returns = house.deck - face_down, Returns(0, 0, 0, TAKEN)
-    return Stock(pile, size(pile), size(pile), dealer, hole, returns)
+    return ChanceState(pile, size(pile), size(pile), dealer, hole, returns)
 
 
 @jitable
-def stock_key(stock: Stock, queue: int) -> Key:
-    """The memo's key for this stock with these later seats."""
-    discards, finished, drawn, dealt = stock.returns
-    small = (((dealt - TAKEN) * 512 + stock.left) * 64 + stock.dealer) * 16 + stock.hole
-    return stock.pool, discards, finished, drawn, queue, small
+def state_key(state: ChanceState, queue: int) -> Key:
+    """The memo's key for this state with these later seats."""
+    discards, finished, drawn, dealt = state.returns
+    small = (((dealt - TAKEN) * 512 + state.left) * 64 + state.dealer) * 16 + state.hole
+    return state.pool, discards, finished, drawn, queue, small
