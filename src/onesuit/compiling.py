@@ -4,10 +4,10 @@ A `jitable` function is plain Python that a `kernel` may also call. Its state li
 small annotated class: Python passes an instance, and a kernel passes a numpy record with
 the same fields, made by `allocate`. Records travel by pointer, with no reference counting.
 
-numba is imported by the first kernel, so the live table starts without it.
+numba is imported by the first kernel, so the live table starts without it. With
+`NUMBA_DISABLE_JIT=1` nothing is compiled, and a debugger can step through all of it.
 """
 
-import contextlib
 import dataclasses
 import functools
 import hashlib
@@ -53,16 +53,28 @@ def inlined(function: Function) -> Function:
 def kernel(function: Function) -> Function:
     """Compile `function` on first use. It releases the GIL and is cached on disk."""
     import numba
+    import numpy as np
 
+    from onesuit.kernel_cache import keep_on_disk
+
+    if numba.config.DISABLE_JIT:
+        return np.errstate(over="ignore")(function)  # Random numbers wrap around on purpose.
     _register()
-    # numba names a cache file after the function, and does not notice when a callee in
-    # another module changes. With the sources' hash in the name, a stale file is never read.
-    function.__qualname__ += "_" + _sources_hash(function.__module__.split(".")[1])
     compiled = numba.njit(**_OPTIONS, nogil=True)(function)
-    with contextlib.suppress(RuntimeError):  # No folder is writable: compile in every run.
-        compiled.enable_caching()
+    # numba does not notice when a callee in another module changes. With the sources' hash in
+    # the name, a stale file is never read.
+    module = function.__module__.removeprefix("onesuit.")
+    function.__qualname__ += "_" + _sources_hash(module.split(".")[0])
+    keep_on_disk(compiled, f"{module}.{function.__qualname__}")
     _kernels.append(compiled)
     return cast("Function", compiled)
+
+
+def cache_folder() -> Path | None:
+    """Where compiled code is kept, or None if no folder is writable. It is safe to delete."""
+    from onesuit.kernel_cache import folder
+
+    return folder()
 
 
 def _register() -> None:
