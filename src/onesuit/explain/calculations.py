@@ -18,7 +18,7 @@ from onesuit.game.charts import ALL_BASIC
 from onesuit.game.hands import BEST_TOTAL, DEALER_STANDS, add_card, hand_name, is_bust, outcome
 from onesuit.game.rules import house_of
 from onesuit.learning import double_q, expected_sarsa, monte_carlo, q_learning, sarsa
-from onesuit.solver.working import work_out
+from onesuit.solver.solve import solve
 
 KINDS = ("update", "count", "bust", "value")
 _ALPHA, _EPSILON = 0.5, 0.2
@@ -88,7 +88,7 @@ def _busts(decisions: list[Decision]) -> Iterator[Calculation]:
 def _values(decisions: list[Decision]) -> Iterator[Calculation]:
     candidates = []
     for seen in (decision.seen for decision in decisions if decision.seen.total >= DEALER_STANDS):
-        totals = enumerate(work_out(seen, ALL_BASIC).dealer_totals, DEALER_STANDS)
+        totals = enumerate(solve(seen, ALL_BASIC).dealer_totals, DEALER_STANDS)
         candidates.append((seen, {total: chance for total, chance in totals if chance > 0}))
     candidates.sort(key=lambda c: (len(c[1]) < 2, sum("." in fraction(p) for p in c[1].values())))
     for seen, ends in candidates:

@@ -12,9 +12,8 @@ from onesuit.game.hands import BEST_TOTAL, DEALER_STANDS, add_card, hand_name, i
 from onesuit.game.observation import Observation, by_chart
 from onesuit.game.pile import DISCARDS, FACE_UP, FINISHED, NEW_DECK, next_pile
 from onesuit.game.rules import Rules, house_of
-from onesuit.solver.search import Value
-from onesuit.solver.solve import solve
-from onesuit.solver.working import Working, work_out
+from onesuit.solver.payoff import Value
+from onesuit.solver.solve import Solution, solve
 from onesuit.table.table import Table
 
 _ALWAYS_STANDS = (make_chart(lambda _hand, _up_card: "S"),) * MAX_SEATS
@@ -23,7 +22,7 @@ _BIG_SHOE = 8  # Suits.
 
 
 def explain_exact(seen: Observation, later_seats: SeatCharts) -> Document:
-    solution = work_out(seen, later_seats)
+    solution = solve(seen, later_seats)
     points = {action: value.points for action, value in solution.values.items()}
     best, second = solution.action, runner_up(points, solution.action)
     hole = seen.position.known_hole
@@ -91,13 +90,13 @@ def expected_grade(value: Value) -> float:
     return sum(grade * chance for grade, chance in zip(GRADES, band_chances(value), strict=True))
 
 
-def bust_chance(seen: Observation, solution: Working) -> float:
+def bust_chance(seen: Observation, solution: Solution) -> float:
     return sum(
         p for card, p in solution.next_card.items() if is_bust(add_card(seen.position.hand, card))
     )
 
 
-def _cards(seen: Observation, solution: Working) -> Section:
+def _cards(seen: Observation, solution: Solution) -> Section:
     odds = ", ".join(f"{card_name(card)} ({fraction(p)})" for card, p in seen.hole_odds.items())
     lines = [
         f"Unseen in this deck: {counted_cards(seen.deck.unseen)}. Left to draw: {seen.pile}.",
@@ -115,7 +114,7 @@ def _cards(seen: Observation, solution: Working) -> Section:
     return Section("The cards", lines)
 
 
-def _standing(seen: Observation, solution: Working) -> Section:
+def _standing(seen: Observation, solution: Solution) -> Section:
     ends = [
         (total, chance, outcome(seen.position.hand, total))
         for total, chance in enumerate(solution.dealer_totals, DEALER_STANDS)
@@ -132,7 +131,7 @@ def _standing(seen: Observation, solution: Working) -> Section:
     )
 
 
-def _drawing(seen: Observation, solution: Working) -> Section:
+def _drawing(seen: Observation, solution: Solution) -> Section:
     rows = []
     for card, chance in solution.next_card.items():
         hand = add_card(seen.position.hand, card)
@@ -148,7 +147,7 @@ def _drawing(seen: Observation, solution: Working) -> Section:
     return Section("If I take a card", [note], [header, *rows], sums)
 
 
-def _influences(seen: Observation, solution: Working, later_seats: SeatCharts) -> list[str]:
+def _influences(seen: Observation, solution: Solution, later_seats: SeatCharts) -> list[str]:
     if not solution.met_reshuffle:
         return ["The pile does not run out in this sum, so later seats change nothing for me."]
     source = _next_piles(seen)
@@ -175,7 +174,7 @@ def _next_piles(seen: Observation) -> str:
     return words[first] if first == last else f"{words[first]}, and after that from {words[last]}"
 
 
-def _against_basic(seen: Observation, solution: Working) -> Section:
+def _against_basic(seen: Observation, solution: Solution) -> Section:
     basic = by_chart(seen)
     if basic == solution.action:
         return Section("Basic strategy", [f"The chart says {basic} too."])
@@ -183,7 +182,7 @@ def _against_basic(seen: Observation, solution: Working) -> Section:
         seats=1, suits=max(_BIG_SHOE, seen.rules.suits), hit_soft_17=seen.rules.hit_soft_17
     )
     typical = Table.from_position(shoe, card_names(seen.cards), card_name(seen.up_card)).observe()
-    usual = work_out(typical, ALL_BASIC)
+    usual = solve(typical, ALL_BASIC)
     cost = solution.values[solution.action].points - solution.values[basic].points
     reason = (
         f"It assumes a big, full deck, where one card busts me {bust_chance(typical, usual):.0%} "

@@ -20,6 +20,7 @@ from onesuit.game.round import CHOICE, legal_actions
 from onesuit.simulation.chance import roll
 from onesuit.simulation.game import Game, Seen, act, position_of, up_card
 from onesuit.solver.decide import decide
+from onesuit.solver.question import Question
 from onesuit.solver.search import Search
 from onesuit.solver.solve import thread_search
 from onesuit.solver.state import IN_THE_POOL
@@ -85,7 +86,7 @@ def play_seats(game: Game, seats: Seats, search: Search | None) -> bool:
         elif search is None or seat.kind == OUTSIDE:  # numba drops the solver if it is None.
             return True
         else:
-            _pose(search, seat, seen)
+            _pose(search.question, seat, seen)
             action = decide(search)
         act(game, action)
     return False
@@ -100,29 +101,34 @@ def _look_up(seat: Seat, seen: Seen) -> int:
 
 
 @jitable
-def _pose(search: Search, seat: Seat, seen: Seen) -> None:
-    """No card is ever missed here, so there is a single scenario."""
+def _pose(question: Question, seat: Seat, seen: Seen) -> None:
+    """No card is ever missed here, so there is a single world."""
     round, pile, hole = seen.this_round, seen.pile, seen.deduced_hole
-    search.house = seen.house
-    search.seat, search.hand = round.turn, round.hands[round.turn]
-    search.can_double, search.up_card, search.left = round.can_double, up_card(seen), pile.left
-    search.leftovers_return, search.for_grade = False, seat.kind == GRADE
+    question.house = seen.house
+    question.seat, question.hand = round.turn, round.hands[round.turn]
+    question.can_double, question.up_card, question.left = (
+        round.can_double,
+        up_card(seen),
+        pile.left,
+    )
+    question.leftovers_return, question.for_grade = False, seat.kind == GRADE
+    question.only_action = True
     for place in range((round.turn + 1) * CELLS, MAX_SEATS * CELLS):
-        search.charts[place] = seat.policy[place]
+        question.charts[place] = seat.policy[place]
 
-    search.scenario_count = 1
-    scenario, standings = search.scenarios[0], search.standings
-    scenario.weight = 1.0
-    scenario.hole = IN_THE_POOL if round.hole_is_down and hole == UNKNOWN_CARD else hole
-    scenario.pool = without_hole(pile.unseen, hole, seen.hole_of_this_deck)
-    scenario.pool_size = pile.left + (scenario.hole == IN_THE_POOL)
-    scenario.discards = seen_discards(pile, seen.house)
-    scenario.dealer = round.hands[DEALER]
+    question.world_count = 1
+    world, standings = question.worlds[0], question.standings
+    world.weights.fill(1.0)
+    world.hole = IN_THE_POOL if round.hole_is_down and hole == UNKNOWN_CARD else hole
+    world.pool = without_hole(pile.unseen, hole, seen.hole_of_this_deck)
+    world.pool_size = pile.left + (world.hole == IN_THE_POOL)
+    world.discards = seen_discards(pile, seen.house)
+    world.dealer = round.hands[DEALER]
     if hole != UNKNOWN_CARD:
-        scenario.dealer = add_card(scenario.dealer, hole)
+        world.dealer = add_card(world.dealer, hole)
     standings.rounds_left, standings.edge = seen.rounds_left, seat.edge
     for other in range(MAX_SEATS):
-        scenario.hands[other] = round.hands[other] if other > round.turn else EMPTY_HAND
-        scenario.lying[other] = pile.face_up[other]
+        world.hands[other] = round.hands[other] if other > round.turn else EMPTY_HAND
+        world.lying[other] = pile.face_up[other]
         standings.hands[other], standings.stakes[other] = round.hands[other], round.stakes[other]
         standings.leads[other] = seen.scores[other] - seen.scores[round.turn]

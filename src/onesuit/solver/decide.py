@@ -2,41 +2,43 @@
 
 from onesuit.compiling import jitable, kernel
 from onesuit.game.round import STAND, legal_actions
-from onesuit.solver.grade import pay_grade, pay_points
+from onesuit.solver.effort import EFFORTS, EXACT
+from onesuit.solver.grade import pay_grade
 from onesuit.solver.later_seats import line_up
 from onesuit.solver.memo import forget
+from onesuit.solver.payoff import TIE, pay_points
 from onesuit.solver.player import value_actions
 from onesuit.solver.search import Search
 
-TIE = 1e-12  # Values closer than this differ only by rounding.
+NO_ANSWER = len(EFFORTS)  # As `Answer.effort`: even the last try overran.
 
-# The tries of a search that overruns its budget, each one cheaper. See `Search.caution`.
-_CAUTIONS = (1.0, 0.5, 0.0)
+_LOOKAHEADS = tuple(effort.lookahead for effort in EFFORTS)
 
 
 @kernel
 def decide(search: Search) -> int:
-    """The best action, with the working left in `search`. If its memo is full, there is none."""
-    for caution in _CAUTIONS:
-        search.caution, search.met_reshuffle = caution, False
-        search.exact = caution == _CAUTIONS[0]
-        if search.for_grade:
-            pay_grade(search, search.exact)
+    """The best action for `search.question`. It fills `search.answer`."""
+    question, answer, work = search.question, search.answer, search.work
+    for effort in range(len(_LOOKAHEADS)):
+        answer.effort, answer.met_reshuffle, work.lookahead = effort, False, _LOOKAHEADS[effort]
+        if question.for_grade:
+            pay_grade(search.payoff, question, work.outlook, effort == EXACT)
         else:
-            pay_points(search)
+            pay_points(search.payoff)
         line_up(search)
-        forget(search.memo)
+        forget(work.memo)
         value_actions(search)
-        if not search.memo.full:
-            break
-    return _best_action(search)
+        if not work.memo.full:
+            return _best_action(search)
+    answer.effort = NO_ANSWER
+    return STAND
 
 
 @jitable
 def _best_action(search: Search) -> int:
     """Between equal values, stand comes first, then hit."""
-    best = STAND
-    for action in range(legal_actions(search.can_double)):
-        if search.values[action, 0] > search.values[best, 0] + TIE:
+    values, best = search.answer.values, STAND
+    for action in range(legal_actions(search.question.can_double)):
+        if values[action, 0] > values[best, 0] + TIE:
             best = action
     return best

@@ -1,4 +1,4 @@
-"""What each way of ending the round is worth to me: its points, or the grade that it leads to.
+"""The payoff for the grade: what each way of ending this round makes my expected grade.
 
 Every seat meets the same dealer's hand, so the grade is worked out for each dealer's total.
 The rounds still to come are summed up by a normal approximation. In the last round there
@@ -6,11 +6,11 @@ is nothing to approximate.
 """
 
 import math
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
-from onesuit.compiling import jitable, kernel
+from onesuit.compiling import Fixed, jitable, kernel
 from onesuit.game.cards import ACE, CARDS_IN_A_SUIT, ONE_SUIT, TEN, copies
 from onesuit.game.deal import MAX_SEATS
 from onesuit.game.grading import GRADES, WIDEST_GAPS
@@ -25,55 +25,68 @@ from onesuit.game.hands import (
     outcome,
 )
 from onesuit.game.round import DOUBLE, DOUBLED_STAKE, STAND
-from onesuit.solver.later_seats import chart_action, is_watched
-from onesuit.solver.search import DEALER_TOTALS, LUCKS, RESULTS, Search
+from onesuit.solver.payoff import (
+    DEALER_TOTALS,
+    RESULTS,
+    Payoff,
+    Value,
+    is_watched,
+    level_count,
+    write_value,
+)
+from onesuit.solver.question import Question, chart_action
 
 # How far one seat's round strays from the table's, as a standard deviation in points.
-OWN_LUCK = 0.9
-# Points break ties between equal grades. Before the last round they also stand in for
-# what the approximation misses in its tails.
-_WEIGHT_OF_POINTS, _WEIGHT_OF_LAST_POINTS = 1e-3, 1e-7
-# Gauss-Hermite quadrature: a few values of my own future luck, and their chances.
-_LUCK, _LUCK_WEIGHTS = np.polynomial.hermite_e.hermegauss(LUCKS)
-_LUCK_CHANCES = _LUCK_WEIGHTS / _LUCK_WEIGHTS.sum()
+SEAT_DEVIATION = 0.9
+# What a point counts for beside the grade. It breaks ties between equal grades, and before the
+# last round it also stands in for what the approximation misses in its tails.
+WEIGHT_OF_POINTS, WEIGHT_OF_LAST_POINTS = 1e-3, 1e-7
+
+# Gauss-Hermite quadrature: a few values of my own future score, in deviations, and their chances.
+_NODE_COUNT = 7
+_NODES, _NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(_NODE_COUNT)
+_NODE_CHANCES = _NODE_WEIGHTS / _NODE_WEIGHTS.sum()
 _SWING = 2 * DOUBLED_STAKE  # The most that one round can change a gap.
 
 
-@jitable
-def pay_points(search: Search) -> None:
-    search.watched = 0
-    for result in range(RESULTS):
-        for column in range(DEALER_TOTALS):
-            _pay(search.payoff[result, 0, column], result, 0.0, 0.0, 1.0)
+class Outlook:
+    """Working space for `pay_grade`."""
+
+    # [dealer's total, seat, result]: the chance of each seat's result in this round.
+    results: Annotated[Any, Fixed((DEALER_TOTALS, MAX_SEATS, RESULTS), float)]
+    # [band, seat, their result less mine, node]: the chance to end within the band of them.
+    within: Annotated[Any, Fixed((len(WIDEST_GAPS), MAX_SEATS, 2 * _SWING + 1, _NODE_COUNT), float)]
+    reached: Annotated[list[float], Fixed(UNKNOWN_HAND, float)]  # The chance of each hand.
+    modelled: Annotated[list[int], Fixed(MAX_SEATS)]  # 1 for a rival that is not watched.
 
 
 @kernel
-def pay_grade(search: Search, watch: bool) -> None:
-    _choose_watched(search, watch and search.standings.rounds_left == 0)
-    _work_out_results(search)
-    _work_out_futures(search)
-    weight = _WEIGHT_OF_POINTS if search.standings.rounds_left > 0 else _WEIGHT_OF_LAST_POINTS
+def pay_grade(payoff: Payoff, question: Question, outlook: Outlook, may_watch: bool) -> None:
+    is_last = question.standings.rounds_left == 0
+    watched_lead = _choose_watched(payoff, question, may_watch and is_last)
+    for seat in range(MAX_SEATS):
+        is_rival = seat != question.seat and seat < question.house.seats
+        outlook.modelled[seat] = is_rival and not is_watched(payoff, seat)
+    _work_out_results(outlook, question)
+    _work_out_futures(outlook, question)
+
+    weight = WEIGHT_OF_LAST_POINTS if is_last else WEIGHT_OF_POINTS
+    payoff.only_my_result, payoff.best_win, payoff.best_loss = False, -math.inf, -math.inf
     for mine in range(RESULTS):
+        points = float(mine - DOUBLED_STAKE)
         for column in range(DEALER_TOTALS):
-            top, middle = _within_all(search, 0, column, mine), _within_all(search, 1, column, mine)
-            for level in range(RESULTS if search.watched != 0 else 1):
-                gap = search.watched_lead + level - mine if search.watched != 0 else 0
-                _pay(
-                    search.payoff[mine, level, column],
-                    mine,
-                    top * (gap <= WIDEST_GAPS[0]),
-                    middle * (gap <= WIDEST_GAPS[1]),
-                    weight,
-                )
-
-
-@jitable
-def _pay(value: Any, result: int, top: float, top_or_middle: float, weight: float) -> None:
-    """Write one `Value`. Its goal leaves out the lowest grade, which is certain."""
-    points = result - DOUBLED_STAKE
-    grade = (GRADES[0] - GRADES[1]) * top + (GRADES[1] - GRADES[2]) * top_or_middle
-    value[0], value[1] = grade + weight * points, points
-    value[2], value[3] = top, top_or_middle - top
+            near, far = _within_all(outlook, 0, column, mine), _within_all(outlook, 1, column, mine)
+            for level in range(level_count(payoff)):
+                gap = watched_lead + level - mine if payoff.watched != 0 else 0
+                top, top_two = near * (gap <= WIDEST_GAPS[0]), far * (gap <= WIDEST_GAPS[1])
+                # The goal leaves out the lowest grade, which is certain.
+                goal = (GRADES[0] - GRADES[1]) * top + (GRADES[1] - GRADES[2]) * top_two
+                value = Value(goal + weight * points, points, top, top_two - top)
+                write_value(payoff.values[mine, level, column], 0, value)
+                if abs(points) <= 1:
+                    payoff.best_win = max(payoff.best_win, value.goal)
+                if points == -1:
+                    payoff.best_loss = max(payoff.best_loss, value.goal)
 
 
 @jitable
@@ -82,39 +95,35 @@ def _has_result(hand: Hand) -> bool:
 
 
 @jitable
-def _choose_watched(search: Search, watch: bool) -> None:
-    """Watch the later seats whose lead is within one round's swing of a band's edge."""
-    search.watched = 0
-    for seat in range(search.seat + 1, MAX_SEATS if watch else 0):
-        lead = search.standings.leads[seat]
+def _choose_watched(payoff: Payoff, question: Question, watch: bool) -> int:
+    """Watch the later seats within one round's swing of a band's edge. Returns their best lead."""
+    leads, best_lead = question.standings.leads, 0
+    payoff.watched = 0
+    for seat in range(question.seat + 1, MAX_SEATS if watch else 0):
         for widest in WIDEST_GAPS:
-            if lead - _SWING <= widest < lead + _SWING and _has_result(
-                search.standings.hands[seat]
-            ):
-                search.watched_lead = max(search.watched_lead, lead) if search.watched else lead
-                search.watched |= 1 << seat
+            is_near = leads[seat] - _SWING <= widest < leads[seat] + _SWING
+            if is_near and _has_result(question.standings.hands[seat]):
+                best_lead = max(best_lead, leads[seat])
+                payoff.watched |= 1 << seat
+    for seat in range(MAX_SEATS):  # Level 0 is the least that the leading one can end on.
+        payoff.handicaps[seat] = leads[seat] - best_lead + DOUBLED_STAKE
+    return best_lead
 
 
 @jitable
-def _work_out_futures(search: Search) -> None:
-    standings = search.standings
-    spread = OWN_LUCK * math.sqrt(standings.rounds_left)
+def _work_out_futures(outlook: Outlook, question: Question) -> None:
+    standings = question.standings
+    spread = SEAT_DEVIATION * math.sqrt(standings.rounds_left)
     for band in range(len(WIDEST_GAPS)):
-        for seat in range(search.house.seats):
-            if not _is_modelled(search, seat):
+        for seat in range(MAX_SEATS):
+            if not outlook.modelled[seat]:
                 continue
             for swing in range(-_SWING, _SWING + 1):
                 room = WIDEST_GAPS[band] + 0.5 - standings.leads[seat] - swing
                 room += standings.edge * standings.rounds_left
-                for luck in range(LUCKS):
-                    chance = _normal_below(room / spread + _LUCK[luck]) if spread else room > 0
-                    search.outlook.within[band, seat, swing + _SWING, luck] = chance
-
-
-@jitable
-def _is_modelled(search: Search, seat: int) -> bool:
-    """A rival whose result the search does not follow card by card."""
-    return seat != search.seat and not is_watched(search, seat)
+                for node in range(_NODE_COUNT):
+                    chance = _normal_below(room / spread + _NODES[node]) if spread else room > 0
+                    outlook.within[band, seat, swing + _SWING, node] = chance
 
 
 @jitable
@@ -123,57 +132,57 @@ def _normal_below(deviations: float) -> float:
 
 
 @jitable
-def _within_all(search: Search, band: int, column: int, mine: int) -> float:
-    """Given my luck, the rivals' futures are independent, so their chances multiply."""
-    results, within, overall = search.outlook.results, search.outlook.within, 0.0
-    for luck in range(LUCKS):
-        product = _LUCK_CHANCES[luck]
-        for seat in range(search.house.seats):
-            if _is_modelled(search, seat):
+def _within_all(outlook: Outlook, band: int, column: int, mine: int) -> float:
+    """Given my own future, the rivals' futures are independent, so their chances multiply."""
+    results, within, overall = outlook.results, outlook.within, 0.0
+    for node in range(_NODE_COUNT):
+        product = _NODE_CHANCES[node]
+        for seat in range(MAX_SEATS):
+            if outlook.modelled[seat]:
                 chance = 0.0
                 for theirs in range(RESULTS):
                     swing = theirs - mine + _SWING
-                    chance += results[column, seat, theirs] * within[band, seat, swing, luck]
+                    chance += results[column, seat, theirs] * within[band, seat, swing, node]
                 product *= chance
         overall += product
     return overall
 
 
 @jitable
-def _work_out_results(search: Search) -> None:
-    search.outlook.results.fill(0.0)
-    for seat in range(search.house.seats):
-        hand = search.standings.hands[seat]
-        if seat > search.seat and _has_result(hand):
-            _play_out(search, seat, hand)
+def _work_out_results(outlook: Outlook, question: Question) -> None:
+    outlook.results.fill(0.0)
+    for seat in range(question.house.seats):
+        hand = question.standings.hands[seat]
+        if seat > question.seat and _has_result(hand):
+            _play_out(outlook, question, seat, hand)
         else:
-            _finish(search, seat, hand, search.standings.stakes[seat] * _has_result(hand), 1.0)
+            _finish(outlook, seat, hand, question.standings.stakes[seat] * _has_result(hand), 1.0)
 
 
 @jitable
-def _finish(search: Search, seat: int, hand: Hand, stake: int, chance: float) -> None:
+def _finish(outlook: Outlook, seat: int, hand: Hand, stake: int, chance: float) -> None:
     for column in range(DEALER_TOTALS):
         result = stake * outcome(hand, DEALER_STANDS + column)
-        search.outlook.results[column, seat, DOUBLED_STAKE + result] += chance
+        outlook.results[column, seat, DOUBLED_STAKE + result] += chance
 
 
 @jitable
-def _play_out(search: Search, seat: int, start: Hand) -> None:
+def _play_out(outlook: Outlook, question: Question, seat: int, start: Hand) -> None:
     """A later seat follows its chart. Its cards are taken as if from an endless deck."""
-    reached = search.outlook.reached
+    reached = outlook.reached
     for hand in range(UNKNOWN_HAND):
         reached[hand] = hand == start
     for hard in range(2, BEST_TOTAL + TEN + 1):  # A card always raises the hard total.
         for hand in (hard, min(SOFT + hard + TEN, UNKNOWN_HAND - 1)):
             if reached[hand] == 0.0:
                 continue
-            action = chart_action(search, seat, hand, hand == start)
+            action = chart_action(question, seat, hand, hand == start)
             if action == STAND:
-                _finish(search, seat, hand, 1, reached[hand])
+                _finish(outlook, seat, hand, 1, reached[hand])
                 continue
             for card in range(ACE, TEN + 1):
                 chance = reached[hand] * copies(ONE_SUIT, card) / CARDS_IN_A_SUIT
                 if action == DOUBLE:
-                    _finish(search, seat, add_card(hand, card), DOUBLED_STAKE, chance)
+                    _finish(outlook, seat, add_card(hand, card), DOUBLED_STAKE, chance)
                 else:
                     reached[add_card(hand, card)] += chance

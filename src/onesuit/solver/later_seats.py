@@ -2,12 +2,12 @@
 
 While the pile cannot run out, later seats drop out of the sum exactly: the dealer's cards
 are equally random whether or not someone took others first. They matter only by bringing
-on a reshuffle, or when their own results count towards my grade.
+on a reshuffle, or when the payoff depends on their own results.
 """
 
 from onesuit.compiling import jitable, kernel
 from onesuit.game.cards import ACE, TEN, Cards, copies, size
-from onesuit.game.charts import CELLS, HANDS, cell
+from onesuit.game.charts import HANDS
 from onesuit.game.deal import MAX_SEATS
 from onesuit.game.hands import (
     BEST_TOTAL,
@@ -16,38 +16,28 @@ from onesuit.game.hands import (
     Hand,
     add_card,
     hard_total,
-    is_bust,
     outcome,
 )
 from onesuit.game.pile import FINISHED
 from onesuit.game.round import DOUBLE, DOUBLED_STAKE, STAND
 from onesuit.solver.dealer import dealer_is_done, dealer_totals
+from onesuit.solver.effort import EXACT
 from onesuit.solver.memo import NOT_FOUND, Row, recall, remember
+from onesuit.solver.payoff import DEALER_TOTALS, is_watched, level_count
+from onesuit.solver.question import Question, chart_action
 from onesuit.solver.queue import NOBODY_WAITS, Queue, front, push, rest
-from onesuit.solver.search import DEALER_TOTALS, RESULTS, Search, ready_to_draw, turn_ends
+from onesuit.solver.search import Search, ready_to_draw, turn_ends
 from onesuit.solver.state import (
-    IN_THE_POOL,
     TAKEN,
     ChanceState,
     Returns,
     chance,
     dealers_turn,
+    in_reach,
     seat_draws,
     state_key,
     with_returns,
 )
-
-
-@jitable
-def chart_action(search: Search, seat: int, hand: Hand, can_double: bool) -> int:
-    if is_bust(hand):
-        return STAND
-    return search.charts[seat * CELLS + cell(hand, can_double, search.up_card)]
-
-
-@jitable
-def is_watched(search: Search, seat: int) -> bool:
-    return (search.watched >> seat) & 1 == 1
 
 
 @jitable
@@ -66,61 +56,57 @@ def most_cards(pool: Cards, room: int, hands: int) -> int:
 
 @jitable
 def line_up(search: Search) -> None:
-    """Queue each scenario's later seats, without those that just stand and cannot matter."""
-    search.highest_hit = 0
-    for seat in range(search.seat + 1, search.house.seats):
-        for hand in HANDS:
-            first, later = (
-                chart_action(search, seat, hand, True),
-                chart_action(search, seat, hand, False),
-            )
-            if first != STAND or later != STAND:
-                search.highest_hit = max(search.highest_hit, hard_total(hand))
-    house = search.house
-    search.finished_return = (
-        house.reuses_discards and house.shortfall == FINISHED and _can_fall_short(search)
+    """Queue each world's later seats, without those that just stand and cannot matter."""
+    question, work, house = search.question, search.work, search.question.house
+    work.highest_hit = _highest_hit(question)
+    work.finished_return = (
+        house.reuses_discards and house.shortfall == FINISHED and _can_fall_short(question)
     )
-    search.hands_return = search.finished_return or (house.reuses_discards and house.clears_busts)
-    for index in range(search.scenario_count):
-        scenario = search.scenarios[index]
-        scenario.queue = NOBODY_WAITS
-        for seat in range(MAX_SEATS - 1, search.seat, -1):
-            hand = scenario.hands[seat]
+    work.hands_return = work.finished_return or (house.reuses_discards and house.clears_busts)
+    for world in range(question.world_count):
+        queue = NOBODY_WAITS
+        for seat in range(MAX_SEATS - 1, question.seat, -1):
+            hand = question.worlds[world].hands[seat]
             if hand != EMPTY_HAND and (
-                search.finished_return
-                or is_watched(search, seat)
-                or chart_action(search, seat, hand, True) != STAND
+                work.finished_return
+                or is_watched(search.payoff, seat)
+                or chart_action(question, seat, hand, True) != STAND
             ):
-                scenario.queue = push(scenario.queue, seat, hand, True)
+                queue = push(queue, seat, hand, True)
+        work.queues[world] = queue
 
 
 @jitable
-def _can_fall_short(search: Search) -> bool:
+def _highest_hit(question: Question) -> int:
+    highest = 0
+    for seat in range(question.seat + 1, question.house.seats):
+        for hand in HANDS:
+            for can_double in (True, False):
+                if chart_action(question, seat, hand, can_double) != STAND:
+                    highest = max(highest, hard_total(hand))
+    return highest
+
+
+@jitable
+def _can_fall_short(question: Question) -> bool:
     """Whether the hands that are still to play could take the pile and the discards too."""
-    hands = search.house.seats - search.seat + 1
-    spare = search.left + size(search.scenarios[0].discards)
-    return most_cards(search.house.deck, hands * (BEST_TOTAL - 2), hands) > spare
+    hands = question.house.seats - question.seat + 1
+    spare = question.left + size(question.worlds[0].discards)
+    return most_cards(question.house.deck, hands * (BEST_TOTAL - 2), hands) > spare
 
 
 @jitable
 def _next_pile_matters(search: Search, state: ChanceState, queue: Queue) -> bool:
     """Whether the pile can run out before a card that I care about is drawn."""
-    if search.watched == 0 and dealer_is_done(search, state):
+    if search.payoff.watched == 0 and dealer_is_done(search, state):
         return False
     room, hands = max(0, DEALER_STANDS - 1 - hard_total(state.dealer)), 1
     while queue != NOBODY_WAITS:
-        room += max(0, search.highest_hit - hard_total(front(queue)[1]))
+        room += max(0, search.work.highest_hit - hard_total(front(queue)[1]))
         hands += 1
         queue = rest(queue)
     needed = most_cards(state.pool, room, hands)
-    return needed * search.caution > state.left + (state.hole == IN_THE_POOL)
-
-
-@jitable
-def _level(search: Search, seat: int, hand: Hand, stake: int, column: int) -> int:
-    """A watched seat's new score, counted from the least that the leading one can end on."""
-    result = stake * outcome(hand, DEALER_STANDS + column)
-    return search.standings.leads[seat] + result - search.watched_lead + DOUBLED_STAKE
+    return needed * search.work.lookahead > in_reach(state)
 
 
 @jitable
@@ -128,11 +114,11 @@ def _add(
     search: Search, row: Row, weight: float, onward: tuple[Row, int], done: tuple[int, Hand, int]
 ) -> None:
     """Add `onward` to `row`. `done` is a seat, its hand, and its stake if it has finished."""
-    numbers, (source, levels), (seat, hand, stake) = search.memo.numbers, onward, done
+    numbers, (source, levels), (seat, hand, stake) = search.work.memo.numbers, onward, done
     for column in range(DEALER_TOTALS):
         least = 0
-        if stake > 0 and is_watched(search, seat):
-            least = _level(search, seat, hand, stake, column)
+        if stake > 0 and is_watched(search.payoff, seat):
+            least = search.payoff.handicaps[seat] + stake * outcome(hand, DEALER_STANDS + column)
         for level in range(levels):
             share = weight * numbers[source + level * DEALER_TOTALS + column]
             numbers[row + max(level, least) * DEALER_TOTALS + column] += share
@@ -145,20 +131,21 @@ def endings(search: Search, state: ChanceState, queue: Queue) -> tuple[Row, int]
     Returns the row and how many levels it has, which is 1 when nobody is watched.
     """
     if queue != NOBODY_WAITS and not _next_pile_matters(search, state, queue):
-        state = with_returns(state, Returns(0, 0, 0, TAKEN)) if search.exact else state
-        while queue != NOBODY_WAITS and not is_watched(search, front(queue)[0]):
+        if search.answer.effort == EXACT:  # No later pile is needed, so more states are alike.
+            state = with_returns(state, Returns(0, 0, 0, TAKEN))
+        while queue != NOBODY_WAITS and not is_watched(search.payoff, front(queue)[0]):
             queue = rest(queue)
     if queue == NOBODY_WAITS:
         return dealer_totals(search, dealers_turn(state)), 1
-    levels = RESULTS if search.watched != 0 else 1
+    levels = level_count(search.payoff)
     key = state_key(state, queue)
-    row = recall(search.memo, key)
+    row = recall(search.work.memo, key)
     if row != NOT_FOUND:
         return row, levels
-    row = remember(search.memo, key, levels * DEALER_TOTALS)
+    row = remember(search.work.memo, key, levels * DEALER_TOTALS)
 
     seat, hand, can_double = front(queue)
-    action = chart_action(search, seat, hand, can_double)
+    action = chart_action(search.question, seat, hand, can_double)
     if action == STAND:
         onward = endings(search, turn_ends(search, state, seat, hand), rest(queue))
         _add(search, row, 1.0, onward, (seat, hand, 1))
@@ -170,11 +157,11 @@ def endings(search: Search, state: ChanceState, queue: Queue) -> tuple[Row, int]
         new_hand, waiting, stake = add_card(hand, card), rest(queue), 0
         if action == DOUBLE:
             stake = DOUBLED_STAKE
-        elif chart_action(search, seat, new_hand, False) == STAND:
+        elif chart_action(search.question, seat, new_hand, False) == STAND:
             stake = 1
         else:
             waiting = push(waiting, seat, new_hand, False)
-        after = seat_draws(state, card, search.hands_return)
+        after = seat_draws(state, card, search.work.hands_return)
         if stake > 0:
             after = turn_ends(search, after, seat, new_hand)
         onward = endings(search, after, waiting)

@@ -1,6 +1,6 @@
 """The solver's memory: a row of numbers for each position that it has already summed.
 
-Its size is also the solver's budget of work. When it fills, the search gives up.
+It also keeps the budget of work. When that is spent, the search gives up.
 It is a plain hash table, as numba's own dictionary allocates on every search.
 """
 
@@ -13,13 +13,15 @@ from onesuit.compiling import Fixed, jitable, kernel
 Key: TypeAlias = tuple[int, int, int, int, int, int]
 Row: TypeAlias = int  # Where a position's numbers start in `Memo.numbers`.
 
-BUDGET = 1_000_000
+BUDGET = 600_000  # Positions.
 NOT_FOUND = -1
 
+_STEPS_IN_A_POSITION = 16  # So many of the dealer's steps take about as long as one position.
 _NUMBERS = 7 * BUDGET
 _SCRATCH = 64  # The numbers at the start, which are handed out once the memo is full.
 _FEWEST_SLOTS = 1 << 9
 _MOST_SLOTS = 1 << 21
+_ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Entry:
@@ -30,6 +32,7 @@ class Entry:
 class Memo:
     full: bool
     count: int
+    steps: int
     numbers_used: int
     slot_count: int
     slots: Annotated[list[int], Fixed(_MOST_SLOTS, np.int32)]  # Places in `entries`; 0 is free.
@@ -44,12 +47,18 @@ def _key_of(entry: Entry) -> Key:
 
 
 @jitable
+def _hash(key: Key) -> int:
+    """Multiplying by a large odd number carries every bit of the key into the top bits."""
+    mixed = np.uint64(0)
+    for part in key:
+        mixed = ((mixed ^ (mixed >> np.uint64(31))) + np.uint64(part)) * _ODD
+    return int(np.int64(mixed >> np.uint64(40)))
+
+
+@jitable
 def _slot(memo: Memo, key: Key) -> int:
     """The slot that holds this key, or else the free one where it belongs."""
-    mixed = key[0] * 0x2545F4914F6CDD1D + key[1] * 0x1B03738712FAD5C9 + key[2] * 0x369DEA0F31A53F85
-    mixed += key[3] * 0x27BB2EE687B0B0FD + key[4] * 0x14057B7EF767814F + key[5]
-    mixed = (mixed ^ (mixed >> 31)) * 0x5851F42D4C957F2D
-    slot = (mixed >> 40) & (memo.slot_count - 1)
+    slot = _hash(key) & (memo.slot_count - 1)
     while memo.slots[slot] != 0:
         if _key_of(memo.entries[memo.slots[slot]]) == key:
             break
@@ -70,7 +79,7 @@ def _resize(memo: Memo, slot_count: int) -> None:
 def forget(memo: Memo) -> None:
     """Start small: most searches then fit in the processor's cache."""
     memo.full = False
-    memo.count = 0
+    memo.count = memo.steps = 0
     memo.numbers_used = _SCRATCH
     memo.slot_count = _FEWEST_SLOTS
     _resize(memo, memo.slot_count)
@@ -85,10 +94,17 @@ def recall(memo: Memo, key: Key) -> Row:
     return memo.entries[place].row if place != 0 else NOT_FOUND
 
 
-@kernel
+@jitable
+def spend(memo: Memo, steps: int) -> None:
+    """Count work that leaves nothing to remember."""
+    memo.steps += steps
+
+
+@jitable
 def remember(memo: Memo, key: Key, width: int) -> Row:
     """A new row of `width` zeros for this key."""
-    if memo.count == BUDGET or memo.numbers_used + width > _NUMBERS:
+    spent = memo.count + memo.steps // _STEPS_IN_A_POSITION
+    if spent >= BUDGET or memo.numbers_used + width > _NUMBERS:
         memo.full = True
         return 0
     if 2 * memo.count >= memo.slot_count:

@@ -1,4 +1,4 @@
-"""The cards that are still to come, and how play changes them."""
+"""The state at a chance node: the cards that are still to come, and how play changes them."""
 
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ class Returns(NamedTuple):
     discards: Cards
     finished: Cards  # Those that lie in front of the seats whose turn is over.
     drawn: Cards  # Those that the seat on turn has taken.
-    dealt: int  # The scenario that says which other cards lie in front of each seat, or `TAKEN`.
+    dealt: int  # The world that says which other cards lie in front of each seat, or `TAKEN`.
 
 
 class ChanceState(NamedTuple):
@@ -43,6 +43,12 @@ def chance(state: ChanceState, card: int) -> float:
 
 
 @jitable
+def in_reach(state: ChanceState) -> int:
+    """How many of the pool's cards can still be played: the pile, and a hole card among them."""
+    return state.left + (state.hole == IN_THE_POOL)
+
+
+@jitable
 def with_returns(state: ChanceState, returns: Returns) -> ChanceState:
     return ChanceState(state.pool, state.pool_size, state.left, state.dealer, state.hole, returns)
 
@@ -56,30 +62,19 @@ def seat_draws(state: ChanceState, card: int, may_return: bool) -> ChanceState:
 
 @jitable
 def dealers_turn(state: ChanceState) -> ChanceState:
-    """A known hole card is turned up. One in the pool is shown by `dealer_gets`."""
+    """A known hole card is turned up. One in the pool is the first card drawn from it."""
     pool, pool_size, left, dealer, hole, (discards, finished, _, _) = state
     returns = Returns(discards, finished, 0, TAKEN)
     return ChanceState(pool, pool_size, left, dealer, min(hole, UNKNOWN_CARD), returns)
 
 
 @jitable
-def dealer_gets(state: ChanceState, card: int) -> ChanceState:
-    """The dealer shows this hole card or, if that is known, draws this card."""
-    pool, pool_size, left, dealer, hole, returns = state
-    left -= hole != IN_THE_POOL
-    hand = add_card(dealer, card)
-    return ChanceState(pool - one(card), pool_size - 1, left, hand, UNKNOWN_CARD, returns)
-
-
-@jitable
 def refilled(state: ChanceState, house: House, leftovers_return: bool) -> ChanceState:
-    """The state once a card is needed: the same, or with the next pile if this one is empty.
+    """The state with the next pile, once this one is empty.
 
     What is left in the pool then was dealt unseen. That is just the hole card, which gives
     it away, or else missed cards, which return with the discards if they lie there.
     """
-    if state.left > 0:
-        return state
     leftovers, _, _, dealer, hole, (discards, finished, drawn, dealt) = state
     if hole == IN_THE_POOL:
         hole = deduce_hole(leftovers)

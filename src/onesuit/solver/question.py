@@ -1,0 +1,61 @@
+"""What the solver is asked. A search reads this and never changes it."""
+
+from typing import Annotated, Any
+
+import numpy as np
+
+from onesuit.compiling import Fixed, jitable
+from onesuit.game.cards import Cards
+from onesuit.game.charts import CELLS, cell
+from onesuit.game.deal import MAX_SEATS
+from onesuit.game.hands import Hand, is_bust
+from onesuit.game.round import STAND
+from onesuit.game.rules import House
+from onesuit.solver.effort import EFFORTS, MOST_WORLDS
+
+
+class PackedWorld:
+    """A `belief.World`, one way that the hidden cards could be, as compiled code reads it."""
+
+    weights: Annotated[Any, Fixed(len(EFFORTS), float)]  # Its chance, in each try.
+    pool: Cards  # These four are as in `ChanceState`.
+    pool_size: int
+    dealer: Hand
+    hole: int
+    discards: Cards
+    lying: Annotated[list[Cards], Fixed(MAX_SEATS)]  # This deck's cards in front of each seat.
+    hands: Annotated[list[Hand], Fixed(MAX_SEATS)]  # The later seats' true hands, else empty.
+
+
+class Standings:
+    """What playing for the grade has to know about the rivals."""
+
+    rounds_left: int
+    edge: float  # The points a round that I expect to gain on each of them.
+    leads: Annotated[list[int], Fixed(MAX_SEATS)]  # Each seat's score minus mine.
+    hands: Annotated[list[Hand], Fixed(MAX_SEATS)]
+    stakes: Annotated[list[int], Fixed(MAX_SEATS)]
+
+
+class Question:
+    house: House
+    seat: int  # From 0.
+    hand: Hand
+    can_double: bool
+    up_card: int
+    left: int  # The cards in the pile.
+    leftovers_return: bool  # Whether missed cards in the pool lie among the discards.
+    only_action: bool  # Then the answer's values may be left short, once the best action is sure.
+    for_grade: bool
+    standings: Standings  # Read only for the grade.
+    charts: Annotated[list[int], Fixed(MAX_SEATS * CELLS, np.int8)]  # Each seat's, in a row.
+    world_count: int
+    worlds: Annotated[list[PackedWorld], Fixed(MOST_WORLDS, PackedWorld)]
+
+
+@jitable
+def chart_action(question: Question, seat: int, hand: Hand, can_double: bool) -> int:
+    """What a later seat is taken to do."""
+    if is_bust(hand):
+        return STAND
+    return question.charts[seat * CELLS + cell(hand, can_double, question.up_card)]
