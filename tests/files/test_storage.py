@@ -46,3 +46,14 @@ def test_a_file_that_stays_held_is_named_and_kept(hold):
     with pytest.raises(FileError, match=r"Cannot write game\.txt: Access is denied"):
         write_whole(PATH, "new")
     assert (PATH.read_text(), list(Path().iterdir())) == ("old", [PATH])
+
+
+def test_a_file_that_stays_held_is_waited_for_once(hold, monkeypatch):
+    hold("replace", 1000)
+    waits = []
+    for _ in range(2):
+        waits.append([])
+        monkeypatch.setattr(storage.time, "sleep", waits[-1].append)
+        with pytest.raises(FileError):
+            write_whole(PATH, "new")
+    assert [round(sum(pauses)) for pauses in waits] == [1, 0]
