@@ -81,6 +81,14 @@ def test_any_order_separator_case_and_wording(separator, seed):
         PLAIN + "Late surrender\n16,,,,,,,,SUR,SUR,SUR\n15,,,,,,,,,SUR,\n",
         re.sub(r"(hard|soft) (\d+)", r"\2 (\1)", PLAIN),
         PLAIN.replace(",".join(HEADER), ",dealer_".join(HEADER)),
+        PLAIN.replace(",A\n", ",A,,Packs,6\n") + "Count +1,2,3,4,5,6,7\n",
+        TRIMMED + rows("22", "23", action="S"),
+        "\n".join(
+            f"{at or ''},{line}"
+            for at, line in enumerate(
+                (TRIMMED.partition("P8")[0] + rows("P5", action="D")).split("\n")
+            )
+        ),
     ],
     ids=[
         "spaces",
@@ -97,6 +105,9 @@ def test_any_order_separator_case_and_wording(separator, seed):
         "a table of surrenders",
         "kind in brackets",
         "prefixed up-cards",
+        "numbers in notes",
+        "rows for busts",
+        "an index beside an unknown label",
     ],
 )
 def test_charts_as_people_type_them(text):
@@ -151,8 +162,12 @@ def test_a_pair_fills_in_for_a_total_that_has_no_row():
             lambda kind, total, up, action: f"{total},{int(kind == 'soft')},0,{up},{action}",
             "total,is_soft,is_pair,dealer,best_move\n10,0,1,2,S\n16,0,1,2,P\n",
         ),
+        listed(
+            lambda kind, total, up, action: f"{kind[0]};{total};{up};{action}",
+            "Type;Total;Dealer's card;Decision\nP;8;2;P\n",
+        ),
     ],
-    ids=["header", "prefixes", "kinds", "unquoted A,2", "up-card first", "usable ace", "flags"],
+    ids=range(8),
 )
 def test_one_cell_to_a_row(text):
     assert read(text) == CHARTS["basic"]
@@ -211,6 +226,7 @@ def test_a_chart_may_have_its_hands_across_the_top():
         ("A,9+", None, ["soft 20", "soft 21"]),
         ("8-8", None, ["hard 16"]),
         ("13S", None, ["soft 13"]),
+        ("13A", None, ["soft 13"]),
         ("13-soft", None, ["soft 13"]),
         ("soft_13", None, ["soft 13"]),
         ("13h", "soft", ["hard 13"]),

@@ -105,8 +105,10 @@ class _Reader:
     def mark_of(self, hand: Hand, up_card: int) -> str:
         if given := self._totals.get((hand, up_card)):
             return given.mark
-        beyond = self._pairs.get((hand, up_card)) or self._past_edge(hand, up_card)
-        if found := beyond or _UNLISTED.get(hand):
+        pair, beyond = self._pairs.get((hand, up_card)), self._past_edge(hand, up_card)
+        if (pair, beyond) == ("S", "H"):
+            return "H"  # That S stood for split, or that 22 was a bust and no pair of twos.
+        if found := pair or beyond or _UNLISTED.get(hand):
             return found
         raise FileError(f"{self._path} has no action for {_cell_name(hand, up_card)}.{self._why()}")
 

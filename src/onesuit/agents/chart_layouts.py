@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import permutations, takewhile, zip_longest
+from itertools import islice, permutations, takewhile, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,8 +16,9 @@ from onesuit.game.charts import MARKS
 _MOST_COLUMNS = 60
 _MOST_COLUMNS_OF_A_LIST = 12
 _FEWEST_UP_CARDS = 6  # In a row that is taken for the header.
-_FEWEST_CELLS = 3  # A row of a grid that fills fewer is a heading or a note.
+_FEWEST_CELLS = 3  # A row that fills fewer is a heading or a note.
 _FLAGS = {"pair": r"pair|split", "soft": r"soft|usable|(\b|_)ace"}  # Columns of yes and no.
+_INITIALS = {"h": "hard", "s": "soft", "p": "pair"}
 _TRUE = ("1", "1.0", "true", "t", "yes", "y")
 _FALSE = ("0", "0.0", "false", "f", "no", "n")
 
@@ -36,7 +37,6 @@ def entries_of(path: Path, text: str) -> Iterator[Entry]:
         yield from map(_note, sheet.above)
         yield from _grid(path, _turned(rows) if _names_hands(sheet.header.cells) else rows)
     elif sheet := find_sheet(path, text, lambda cells: _names_columns(cells) or _is_cell(cells)):
-        yield from map(_note, sheet.above)
         yield from _list(path, sheet)
     else:
         raise FileError(
@@ -68,30 +68,38 @@ def _turned(rows: list[Row]) -> list[Row]:
 
 
 def _grid(path: Path, rows: list[Row]) -> Iterator[Entry]:
-    columns: dict[int, int] = {}  # Each place's up-card.
+    if not _names_up_cards(rows[0].cells):
+        raise at_line(path, rows[0].line, "the hands are here, but no labels name the up-cards.")
+    columns = _up_card_columns(path, rows[0])
+    if missing := [card_name(card) for card in RANKS if card not in columns.values()]:
+        raise at_line(path, rows[0].line, f"no column for the up-card {', '.join(missing)}.")
+    counts_rows = min(columns) > 1 and any(row.cells[0] in ("0", "1") for row in rows[1:2])
     for row in rows:
-        if _names_up_cards(row.cells):
-            columns = _up_card_columns(path, row)
+        if len(set((found := _up_card_columns(path, row)).values())) == len(RANKS):
+            columns = found
             if headings := list(filter(section_named, _beside(row.cells, columns))):
                 yield Entry(row.line, headings, [])
-        elif columns:
+        elif counts_rows and row.cells[0].isdecimal():
+            yield _grid_row(Row(row.line, ["", *row.cells[1:]]), columns)
+        else:
             yield _grid_row(row, columns)
-    if not columns:
-        raise at_line(path, rows[0].line, "the hands are here, but no labels name the up-cards.")
 
 
 def _up_card_columns(path: Path, row: Row) -> dict[int, int]:
-    columns = {at: card for at, cell in enumerate(row.cells) if (card := up_card_named(cell))}
-    if len(columns) >= 2 * len(RANKS):
+    """Each place's up-card. A number that stands apart, right of them all, is a note."""
+    cards = {at: card for at, cell in enumerate(row.cells) if (card := up_card_named(cell))}
+    if len(cards) >= 2 * len(RANKS) and _names_up_cards(row.cells):
         raise at_line(path, row.line, "two tables are side by side. Put one below the other.")
-    if missing := [card_name(card) for card in RANKS if card not in columns.values()]:
-        raise at_line(path, row.line, f"no column for the up-card {', '.join(missing)}.")
+    columns: dict[int, int] = {}
+    for at, card in islice(cards.items(), _MOST_COLUMNS):
+        if at - 1 in columns or len(set(columns.values())) < len(RANKS):
+            columns[at] = card
     return columns
 
 
 def _beside(cells: list[str], columns: dict[int, int]) -> list[str]:
-    """Labels are left of the grid, if anything can be. What is right of it is then a note."""
-    end = max(columns) if min(columns) > 0 else len(cells)
+    """If anything is left of the grid, the label is. What is right of it is then a note."""
+    end = max(columns) if any(cells[: min(columns)]) else len(cells)
     return [cell for at, cell in enumerate(cells[:end]) if cell and at not in columns]
 
 
@@ -153,15 +161,18 @@ def _is_cell(cells: list[str]) -> bool:
 
 
 def _list(path: Path, sheet: Sheet) -> Iterator[Entry]:
-    rows = [sheet.header, *sheet.rows]
-    names = rows.pop(0).cells if _names_columns(sheet.header.cells) else []
-    names = names or next((row.cells for row in sheet.above[-1:]), [])
+    above, rows = list(sheet.above), [sheet.header, *sheet.rows]
+    if _names_columns(sheet.header.cells):
+        above.append(rows.pop(0))
+    names = above.pop().cells if above and len(_note(above[-1]).words) >= _FEWEST_CELLS else []
+    yield from map(_note, above)
     at_hand, at_up, at_action = _list_columns(rows, names)
     if len({at_hand, at_up, at_action}) < 3:
         problem = "the columns need labels: hand, dealer and action."
         raise at_line(path, sheet.header.line, problem)
     places = {kind: _column_called(names, name) for kind, name in _FLAGS.items()}
     flags = {kind: at for kind, at in places.items() if at is not None}
+    at_kind = _column_called(names, r"type|kind")
     for row in rows:
         cells = row.cells + [""] * _MOST_COLUMNS_OF_A_LIST
         joined = [*cells[:at_hand], " ".join(cells[at_hand : at_hand + 2]), *cells[at_hand + 2 :]]
@@ -173,6 +184,8 @@ def _list(path: Path, sheet: Sheet) -> Iterator[Entry]:
             yield _note(row)
             continue
         kinds = [cell for at, cell in enumerate(cells) if at != at_action and section_named(cell)]
+        if at_kind is not None and cells[at_kind].lower() in _INITIALS:
+            kinds.append(_INITIALS[cells[at_kind].lower()])
         kinds += [kind for kind, at in flags.items() if cells[at].lower() in _TRUE]
         kinds += ["hard"] * any(cells[at].lower() in _FALSE for at in flags.values())
         yield Entry(row.line, [*kinds, cells[at_hand]], [(up_card, cells[at_action])])

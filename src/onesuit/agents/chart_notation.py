@@ -24,11 +24,11 @@ _CARDS = {
 _CARD = r"(a|10|[2-9tjqk])"
 _TWO_CARDS = re.compile(rf"{_CARD}[\s,;/+&-]*{_CARD}")
 _TOTALS = re.compile(
-    r"(?:(?P<kind>hard|soft|h|s)[ :-]*)?(?P<sign><=|>=|≤|≥|<|>)? ?(?P<low>[0-9]{1,2})"
+    r"(?:(?P<kind>hard|soft|h|s|a)[ :-]*)?(?P<sign><=|>=|≤|≥|<|>)? ?(?P<low>[0-9]{1,2})"
     r"(?: ?(?:-|–|to) ?(?P<high>[0-9]{1,2}))? ?"
     r"(?:(?P<up>\+|(?:or|and|&) (?:more|higher|above|over|up))"
-    r"|(?P<down>-(?![hs])|(?:or|and|&) (?:less|lower|below|under|fewer)))?"
-    r"[ -]*\(?(?P<kind_after>hard|soft|h|s)?\)?"
+    r"|(?P<down>-(?![hsa])|(?:or|and|&) (?:less|lower|below|under|fewer)))?"
+    r"[ -]*\(?(?P<kind_after>hard|soft|h|s|a)?\)?"
 )
 _HEADING = re.compile(
     r"\W*(?:(?:your|my|player'?s?) )?(hard|soft|pair|split)(?:s|ting)?"
@@ -37,7 +37,7 @@ _HEADING = re.compile(
 
 # Each word as the actions that it names, in the order in which they are tried.
 _SPELLINGS = {
-    "S": "s st stand stay stick bj blackjack",
+    "S": "s st stand stay stick hold bj blackjack",
     "H": "h hit draw",
     "D": "d dd db dbl double doubledown",
     "DH": "dh doublehit doubledownhit",
@@ -77,7 +77,7 @@ def mark_named(text: str) -> str | None:
     if not words or words[0] not in _ACTIONS:
         return None
     actions = "".join(dict.fromkeys("".join(_ACTIONS.get(word, "") for word in words)))
-    actions = actions.removeprefix(SURRENDER) or SURRENDER
+    actions = actions.replace(SURRENDER, "") or SURRENDER
     return SPLIT if actions.startswith(SPLIT) else _MARKS.get(actions)
 
 
@@ -133,6 +133,6 @@ def _totals(text: str, section: str | None) -> Label | None:
     elif match["down"] or sign:
         low, high = 0, high - (sign == "<")
     kind = match["kind"] or match["kind_after"]
-    soft = (kind or section or "hard").startswith("s")
+    soft = (kind or section or "hard").startswith(("s", "a"))
     hands = [hand for hand in HANDS if is_soft(hand) == soft and low <= total(hand) <= high]
     return Label(hands, is_bare=not kind)
