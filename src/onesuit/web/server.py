@@ -8,6 +8,7 @@ import socket
 import threading
 import time
 import webbrowser
+from typing import Any
 
 import psutil
 import segno
@@ -48,7 +49,14 @@ def run(desk: Desk, port: int, lan: bool, address: str | None, browser: bool) ->
     # Windows' default loop stops listening for good when one connection drops as it is accepted.
     runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
     with contextlib.suppress(KeyboardInterrupt), runner:
+        runner.get_loop().set_exception_handler(_report_unless_dropped)
         runner.run(uvicorn.Server(config).serve([listener]))
+
+
+def _report_unless_dropped(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """A phone that drops its connection is no cause for a traceback."""
+    if not (isinstance(context.get("exception"), OSError) and "handle" in context):
+        loop.default_exception_handler(context)
 
 
 def _lan_addresses(chosen: str | None) -> list[str]:
