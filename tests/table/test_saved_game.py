@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -5,7 +6,7 @@ from helpers import EVERY_RULE, simulated
 from hypothesis import given
 from hypothesis import strategies as st
 
-from onesuit import FileError, Rules
+from onesuit import FileError, OnesuitWarning, Rules
 from onesuit.table.saved_game import MAX_BYTES, SavedGame, Setup, game_text, load_game, parse_game
 
 PATH = Path("game.txt")
@@ -29,12 +30,37 @@ def test_a_saved_game_round_trips(rules, seed, agent):
         lambda text: text.replace(" ", ";"),
         lambda text: text.replace("=", " = "),
         lambda text: "My graded game\n\n" + text,
+        lambda text: text.partition("\n")[2],
+        lambda text: "My graded game\n" + text.partition("\n")[2],
+        lambda text: text.replace("seats=2", "seats=2 (Bob and me)"),
+        lambda text: re.sub(r"#.*", r'"\g<0>",,', text),
     ],
 )
 def test_a_game_as_people_save_it(resave):
     PATH.write_bytes(resave(TEXT).encode())
     setup, log = load_game(PATH, Rules())
     assert (setup.rules, setup.seat, log.state.scores[:2]) == (Rules(seats=2), 2, (0, 1))
+
+
+@pytest.mark.parametrize("line", range(5))
+@pytest.mark.parametrize(
+    "note", ["Anna deals", "seat=1 is Bob", "seats=3 suits=4 last week", "dealer=Anna", "onesuit!"]
+)
+def test_a_comment_in_or_around_the_header_is_kept_as_a_note(line, note):
+    lines = TEXT.splitlines()
+    game = parse_game(PATH, "\n".join([*lines[:line], f"# {note}", *lines[line:]]))
+    assert (game.setup, game.notes) == (parse_game(PATH, TEXT).setup, [note])
+
+
+def test_a_note_that_looks_like_a_setting_never_becomes_one():
+    game = parse_game(PATH, TEXT.replace("revision=0", "revision=0 # mine") + "# seat=1")
+    assert game.notes == ["mine", "seat=1"]
+    assert parse_game(PATH, game_text(game, [])).setup == game.setup
+
+
+def test_rules_in_a_bare_transcript_are_not_ignored_in_silence():
+    with pytest.warns(OnesuitWarning, match="line 1: a comment names rules"):
+        assert parse_game(PATH, "# seats=2\n2 T 9").setup is None
 
 
 @pytest.mark.parametrize(
@@ -45,11 +71,12 @@ def test_a_game_as_people_save_it(resave):
         (TEXT.replace("seats=2", "seats=2 seats=3"), "twice"),
         (TEXT.replace("5 6", "5 x"), "line 6: 'x'"),
         (TEXT.replace("5 6", "5 5"), "line 6: 5 is refused"),
+        (TEXT.split("\n", 2)[2], "seats= is missing"),
         ("7 8\n" + TEXT, "line 1: these tokens stand above"),
         (" " * (MAX_BYTES + 1), "too large"),
         ("2\0 \x003\0", "not UTF-8"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_file_is_named_with_its_line_and_cause(text, cause):
     PATH.write_text(text)

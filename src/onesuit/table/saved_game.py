@@ -9,11 +9,12 @@
 
 import contextlib
 import re
-from dataclasses import dataclass, field
+import warnings
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from onesuit.errors import FileError, InvalidTokenError, OnesuitError
+from onesuit.errors import FileError, InvalidTokenError, OnesuitError, OnesuitWarning
 from onesuit.files.settings import (
     ADDED_LATER,
     KEEPS_CASE,
@@ -35,7 +36,9 @@ HABITS = ("reshuffle", "shortfall", "clear_busts")  # The rules that show only d
 
 _MARKER = re.compile(r"#[\s,;]*onesuit[\s,;]+game[\s,;]+version\s*=", re.IGNORECASE)
 _PAIR = re.compile(r"(?<![\w-])([\w-]+)\s*=\s*([^\s,;\"=]+)")
-_HEADER_START = re.compile(r"[\s\"]*#[\s,;]*(onesuit|[\w-]+\s*=)", re.IGNORECASE)
+_COMMENT = re.compile(r"[\s\"]*#[#\s,;]*")
+_FILLER = ' \t,;"'  # What a spreadsheet leaves around a line.
+_FEWEST_SETTINGS = 4  # On a line that marks a saved game whose first line is lost.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +60,11 @@ class Setup:
         """For a table that may have grown or shrunk since they were named."""
         listed = (self.opponents + ("basic",) * seats)[:seats]
         return self.opponents if len(self.opponents) == 1 else listed
+
+
+_RULE_NAMES = {rule.name.replace("_", "-") for rule in fields(Rules)}
+_NAMES = {part.name.replace("_", "-") for part in fields(Setup)} | _RULE_NAMES
+_NAMES |= {"version", "revision", "requests", "refused"}
 
 
 @dataclass
@@ -84,25 +92,30 @@ def game_text(game: SavedGame, rounds: list[str]) -> str:
         [f"revision={game.revision}", *requests, *refused],
     ]
     comments = [f"# {' '.join(words)}" for words in header]
-    return "\n".join([*comments, *rounds, *(f"# {note}" for note in game.notes)]) + "\n"
+    # With no round before it, a note such as "seat=2" would join the header.
+    notes = [f"# note: {note}" if _settings_in(f"# {note}") else f"# {note}" for note in game.notes]
+    return "\n".join([*comments, *rounds, *notes]) + "\n"
 
 
 def is_saved_game(text: str) -> bool:
-    return _MARKER.search(text) is not None
+    return _header_start(text.splitlines()) is not None
 
 
 def parse_game(path: Path, text: str) -> SavedGame:
     lines = text.splitlines()
-    start = next((at for at, line in enumerate(lines) if is_saved_game(line)), None)
     game, end = SavedGame(None), 0
-    if start is not None:
-        end = start
-        while end < len(lines) and (
-            _HEADER_START.match(lines[end]) or not lines[end].strip(" \t,;")
-        ):
-            end += 1
+    if (start := _header_start(lines)) is not None:
+        below = range(start + 1, len(lines))
+        end = next((at for at in below if lines[at].partition("#")[0].strip(_FILLER)), len(lines))
         _check_only_titles(path, lines[:start])
-        _read_header(path, game, " ".join(lines[start : max(end, start + 1)]))
+        header = _header_lines(lines[:end])
+        _read_header(path, game, [lines[at] for at in sorted(header)])
+        game.notes = [
+            _COMMENT.sub("", line, 1).partition("#")[2] if at in header else line.lstrip('"# \t')
+            for at, line in enumerate(lines[:end])
+        ]
+    else:
+        _warn_of_unread_rules(path, lines)
     try:
         numbered = parse_lines("\n".join(lines[end:]), end + 1)
     except InvalidTokenError as error:
@@ -110,9 +123,8 @@ def parse_game(path: Path, text: str) -> SavedGame:
             at_line(path, error._line, error) if error._line else FileError(f"{path}: {error}")
         ) from None
     game.lines, game.tokens = [line for line, _ in numbered], [token for _, token in numbered]
-    notes = [line.lstrip("# ") for line in lines[: start or 0]]
-    notes += [line.partition("#")[2] for line in lines[end:]]
-    game.notes = [note.strip() for note in notes if note.strip(" \t,;")]
+    notes = game.notes + [line.partition("#")[2] for line in lines[end:]]
+    game.notes = [note.strip() for note in notes if note.strip(_FILLER)]
     return game
 
 
@@ -126,6 +138,47 @@ def load_game(path: Path, rules: Rules) -> tuple[Setup | None, Log]:
     return game.setup, log
 
 
+def _settings_text(line: str) -> str:
+    """A comment's text, up to any second #."""
+    return _COMMENT.sub("", line, 1).partition("#")[0]
+
+
+def _settings_in(line: str) -> set[str]:
+    """The settings that a comment names, if it starts with one."""
+    text = _settings_text(line)
+    if not (_COMMENT.match(line) and _PAIR.match(text)):
+        return set()
+    names = {name.lower() for name, _ in _PAIR.findall(text)}
+    return {name for name in names if re.sub(r"-\d+$", "", name) in _NAMES}
+
+
+def _header_start(lines: list[str]) -> int | None:
+    marked = (at for at, line in enumerate(lines) if _MARKER.search(line))
+    unmarked = (at for at, line in enumerate(lines) if len(_settings_in(line)) >= _FEWEST_SETTINGS)
+    return next(marked, next(unmarked, None))
+
+
+def _header_lines(lines: list[str]) -> set[int]:
+    """Which lines are the header's. The rest are notes, even "# seat=2 is Bob"."""
+    named = {at: names for at, line in enumerate(lines) if (names := _settings_in(line))}
+    wordy = {at for at in named if _PAIR.sub("", _settings_text(lines[at])).strip(_FILLER)}
+    given = {name for at in named.keys() - wordy for name in named[at]}
+    notes = {at for at in wordy if len(named[at]) == 1 or named[at] & given}
+    marked = {at for at, line in enumerate(lines) if _MARKER.search(line)}
+    return marked | (named.keys() - notes)
+
+
+def _warn_of_unread_rules(path: Path, lines: list[str]) -> None:
+    for number, line in enumerate(lines, 1):
+        if _settings_in(line) & _RULE_NAMES:
+            message = (
+                f"{path}, line {number}: a comment names rules, but the file has no saved game's "
+                "header. Its rules come from the options."
+            )
+            warnings.warn(message, OnesuitWarning, stacklevel=3)
+            return
+
+
 def _check_only_titles(path: Path, lines: list[str]) -> None:
     for number, line in enumerate(lines, 1):
         with contextlib.suppress(InvalidTokenError):
@@ -133,10 +186,13 @@ def _check_only_titles(path: Path, lines: list[str]) -> None:
                 raise at_line(path, number, "these tokens stand above the saved game's header.")
 
 
-def _read_header(path: Path, game: SavedGame, header: str) -> None:
+def _read_header(path: Path, game: SavedGame, lines: list[str]) -> None:
+    marked = any(map(_MARKER.search, lines))
+    header = " ".join(map(_settings_text, lines))
     found = [(name.lower(), unquote(value)) for name, value in _PAIR.findall(header)]
     pairs = dict(found)
-    check_version(path, pairs, VERSION)
+    if marked or "version" in pairs:
+        check_version(path, pairs, VERSION)
     try:
         if twice := next((name for name, value in found if pairs[name] != value), None):
             raise OnesuitError(f"the setting {twice} is given twice.")
