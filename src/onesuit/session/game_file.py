@@ -19,6 +19,7 @@ class GameFile:
         self.path = path
         self._lock_path = path.with_name(f".{path.name}.lock")
         self._known: str | None = None  # The text as this program last read or wrote it.
+        self._unreadable = ""  # Why it could not be opened just now.
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -32,15 +33,25 @@ class GameFile:
             yield
 
     def read_if_changed(self) -> str | None:
+        """A file that another program holds counts as unchanged, until it can be read."""
+        self._unreadable = ""
         if not os.path.isfile(self.path):  # noqa: PTH113 - unlike Path.is_file, it never raises.
             return None  # It is new, or was moved away. The next save makes it.
-        text = read_text(self.path, MAX_BYTES)
+        try:
+            text = read_text(self.path, MAX_BYTES)
+        except FileError as error:
+            if not isinstance(error.__cause__, OSError):
+                raise  # It was read, and is no game.
+            self._unreadable = str(error)
+            return None
         return None if text == self._known else text
 
     def accept(self, text: str) -> None:
         self._known = text
 
     def write(self, text: str) -> None:
+        if self._unreadable:  # It may hold another window's keys.
+            raise FileError(self._unreadable)
         write_whole(self.path, text)
         self._known = text
 
