@@ -16,6 +16,7 @@ from onesuit.agents.loading import load_agent, load_learned
 from onesuit.cli import main
 from onesuit.cli.app import app
 from onesuit.cli.output import run_with_progress
+from onesuit.compiling import cache_folder
 from onesuit.game.charts import CHARTS
 
 COMMANDS = typer.main.get_command(app).commands
@@ -174,7 +175,8 @@ def test_play_and_the_quiz_take_a_pipe(run):
 
 
 def test_the_doctor_passes_unless_games_cannot_be_saved(run, monkeypatch):
-    assert "Ready for the table" in run("doctor")
+    assert f"kept in {cache_folder()}" in (printed := run("doctor"))
+    assert "Ready for the table" in printed
     monkeypatch.setenv("ONESUIT_HOME", str(ROOT / "LICENSE"))
     assert "FAILED: NOT SAVED" in run("doctor", code=1)
 

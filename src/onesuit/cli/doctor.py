@@ -1,5 +1,6 @@
 """`onesuit doctor`: the check for the night before."""
 
+import sys
 import time
 from collections.abc import Callable
 from importlib.util import find_spec
@@ -7,6 +8,8 @@ from importlib.util import find_spec
 import typer
 
 from onesuit.agents.advice import advise
+from onesuit.cli.output import quoted
+from onesuit.compiling import cache_folder
 from onesuit.errors import OnesuitError
 from onesuit.files.storage import HOME_VARIABLE
 from onesuit.game.rules import Rules
@@ -35,8 +38,13 @@ def doctor() -> None:
         except Exception as error:  # Whatever it is, the other checks are still worth having.
             print(f"FAILED: {error}")
             failed = True
+    if folder := cache_folder():
+        print(f"Compiled code is kept in {folder}. It is safe to delete.")
+    else:
+        print("Compiled code cannot be kept. Set NUMBA_CACHE_DIR to a folder that you can write.")
     if find_spec("jax") is None:
-        print('To train a network, which is optional: pip install ".[dqn]" in the onesuit folder.')
+        print("To train a network, which is optional, run this in the onesuit folder:")
+        print(f'  {quoted(sys.executable)} -m pip install ".[dqn]"')
     print("Mend what failed before the night." if failed else "Ready for the table.")
     raise typer.Exit(int(failed))
 
