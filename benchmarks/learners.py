@@ -14,9 +14,10 @@ from benchmarks.shared import Row, interval, play
 from onesuit import Rules
 from onesuit.agents.learners import NetworkAgent, QTableAgent
 from onesuit.agents.loading import load_agent
+from onesuit.learning.algorithms import TABULAR
 from onesuit.learning.learner import choose_action, learn
-from onesuit.learning.recipe import TABULAR, usual_recipe
-from onesuit.learning.tabular import new_learner
+from onesuit.learning.recipe import usual_recipe
+from onesuit.learning.trainer import new_learner
 from onesuit.learning.training import Training, untrained
 
 _V1_EPISODES = 2_000_000

@@ -68,3 +68,9 @@ def trained(episodes=100_000, trace=0, **settings):
     training = Training(untrained(recipe), basic.player, episodes, trace)
     sum(training.run(measure=False))
     return training
+
+
+@pytest.fixture(autouse=True)
+def short_curves(monkeypatch):
+    """For the modules that import it: measuring a curve takes longer than their training."""
+    monkeypatch.setattr("onesuit.learning.training._ROUNDS_A_POINT", 4000)

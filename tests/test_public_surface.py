@@ -85,6 +85,15 @@ def test_a_version_1_network_gives_the_values_that_it_gave():
     assert load_learned(FORMATS / "network-1.npz").values(seen) == pytest.approx(expected, abs=1e-5)
 
 
+@pytest.mark.parametrize("name", ["q-table-2.csv", "linear-1.csv", "network-2.npz"])
+def test_a_learner_for_any_seat_gives_the_values_that_it_gave(name):
+    seen = onesuit.Table.from_position(onesuit.Rules(), "T 6", "9").observe()
+    agent = load_agent(FORMATS / name)
+    expected = json.loads((FORMATS / "any-seat-values.json").read_text())[name]
+    assert agent.read(seen).values == pytest.approx(expected, abs=1e-5)
+    assert (agent.learned.recipe.seat, len(agent.learned.earlier)) == ("any", 1)
+
+
 def test_a_version_1_chart_opens():
     assert load_agent(FORMATS / "chart-1.csv", onesuit.Rules()).chart == CHARTS["basic"]
 

@@ -3,6 +3,9 @@
 These names and `onesuit.envs` are the public surface. Every other module may change.
 """
 
+import importlib
+from typing import TYPE_CHECKING
+
 from onesuit.agents.advice import Advice, advise
 from onesuit.errors import (
     AgentError,
@@ -17,12 +20,30 @@ from onesuit.errors import (
 )
 from onesuit.game.observation import Observation
 from onesuit.game.rules import Rules
+from onesuit.learning.transition import Transition
 from onesuit.table.evidence import likely_rules
 from onesuit.table.table import Table
+
+if TYPE_CHECKING:
+    from onesuit.agents.loading import load_agent
+    from onesuit.lab.evaluation import Evaluation, Result, evaluate
+    from onesuit.lab.ranking import Ranking, Standing, tournament
+    from onesuit.lab.study import Study, Trial, tune
+    from onesuit.lab.training import train
+
+# These need numpy or numba, which the table starts without, so each is imported on first use.
+_ON_FIRST_USE = {
+    "load_agent": "agents.loading",
+    "train": "lab.training",
+    **dict.fromkeys(("Evaluation", "Result", "evaluate"), "lab.evaluation"),
+    **dict.fromkeys(("Ranking", "Standing", "tournament"), "lab.ranking"),
+    **dict.fromkeys(("Study", "Trial", "tune"), "lab.study"),
+}
 
 __all__ = [
     "Advice",
     "AgentError",
+    "Evaluation",
     "FileError",
     "IllegalActionError",
     "ImpossibleCardError",
@@ -31,9 +52,30 @@ __all__ = [
     "Observation",
     "OnesuitError",
     "OnesuitWarning",
+    "Ranking",
+    "Result",
     "Rules",
+    "Standing",
+    "Study",
     "Table",
     "TranscriptError",
+    "Transition",
+    "Trial",
     "advise",
+    "evaluate",
     "likely_rules",
+    "load_agent",
+    "tournament",
+    "train",
+    "tune",
 ]
+
+if not TYPE_CHECKING:  # A type checker should still refuse a name that is not here.
+
+    def __getattr__(name: str) -> object:
+        if name not in _ON_FIRST_USE:
+            raise AttributeError(f"module 'onesuit' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"onesuit.{_ON_FIRST_USE[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -1,5 +1,8 @@
 """The errors that bad input raises. Each message is fit to show to the user as it is."""
 
+import traceback
+from pathlib import PurePath
+
 
 class OnesuitError(ValueError):
     """Bad input. Whatever was being changed is left as it was."""
@@ -38,6 +41,12 @@ class AgentError(OnesuitError):
 
 class OnesuitWarning(UserWarning):
     """Something works, but perhaps not as the user expects."""
+
+
+def describe_raised(error: BaseException) -> str:
+    """What someone else's code raised, and where."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{error!r} ({PurePath(frame.filename).name}, line {frame.lineno})"
 
 
 def require_range(name: str, value: object, low: int, high: int) -> None:

@@ -1,19 +1,25 @@
+import subprocess
+import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
-from helpers import DATA, ROOT, table_after, trained
+from helpers import DATA, ROOT, short_curves, table_after, trained  # noqa: F401
 
-from onesuit import AgentError, OnesuitWarning, Rules, advise
+from onesuit import AgentError, OnesuitWarning, Rules, Table, advise
+from onesuit.agents.base import NeverDouble
 from onesuit.agents.loading import load_agent
-from onesuit.learning import recipe
+from onesuit.agents.names import checked_name, refuse_unasked_code
 from onesuit.learning.q_table_file import save_q_table
+from onesuit.learning.recipe import Recipe
 from onesuit.simulation.batches import Plan
 from onesuit.simulation.contests import evaluate
+from onesuit.table.saved_game import Setup
 
 
 @pytest.fixture
 def quick_training(monkeypatch):
-    monkeypatch.setattr(recipe, "_EPISODES", 30_000)
+    monkeypatch.setattr(Recipe, "usual_episodes", 30_000)
 
 
 @pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")
@@ -21,7 +27,7 @@ def quick_training(monkeypatch):
 @pytest.mark.parametrize(
     "name",
     [
-        *("random", "dealer", "basic", "exact", "grade", "q-learning"),
+        *("random", "dealer", "basic", "exact", "grade", "q-learning", "linear"),
         DATA / "charts" / "title-and-sections.csv",
         DATA / "formats" / "q-table-1.csv",
         DATA / "formats" / "network-1.npz",
@@ -42,8 +48,18 @@ def test_q_learning_trains_once_for_each_seat_and_is_cached(home, capsys):
     assert advise(table, agent="q-learning") == first
     assert capsys.readouterr().err == ""
     [cached] = (home / "learners").iterdir()
-    cached.write_text("damaged")
-    assert advise(table, agent="q-learning") == first
+    whole = cached.read_text()
+    for damaged in ("damaged", "".join(whole.splitlines(True)[:14]), whole[:-2]):
+        cached.write_text(damaged)
+        assert advise(table, agent="q-learning") == first
+        assert cached.read_text() == whole
+
+
+@pytest.mark.usefixtures("quick_training")
+def test_one_linear_model_serves_every_seat(home):
+    agent = load_agent("linear")
+    assert agent.in_seat(1) is agent.in_seat(5)
+    assert [path.name[:15] for path in (home / "learners").iterdir()] == ["linear-seat-any"]
 
 
 def test_other_rules_give_a_warning():
@@ -83,3 +99,58 @@ def test_an_agent_may_be_a_class_and_may_not_double_late():
 def test_an_unknown_agent_is_refused(name):
     with pytest.raises(AgentError):
         load_agent(name, Rules())
+
+
+@pytest.mark.parametrize(
+    ("answer", "action"), [(0, "stand"), (np.int64(1), "hit"), (np.array(2), "double")]
+)
+def test_an_agent_may_answer_with_the_environments_numbers(answer, action):
+    assert load_agent(lambda _: answer).act(table_after("2 9 3", seats=1).observe()) == action
+
+
+@pytest.mark.parametrize("answer", [2, -1, 1.0, True, None])
+def test_a_number_that_is_no_legal_action_is_refused(answer):
+    with pytest.raises(AgentError, match="legal actions are stand, hit"):
+        load_agent(lambda _: answer).act(table_after("2 9 3 4", seats=1).observe())
+
+
+@pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")
+@pytest.mark.parametrize(
+    "name",
+    ["random", "basic", "exact", "grade", *("q-table-1.csv", "linear-1.csv", "network-1.npz")],
+)
+def test_any_agent_can_be_kept_from_doubling_alike_at_the_table_and_compiled(name):
+    agent = load_agent(DATA / "formats" / name if "." in name else name)
+    plain = NeverDouble(agent)
+    players = [agent.player, plain.player, load_agent(plain.act).player]
+    free, compiled, asked = evaluate(Plan(Rules(), 15), players, 2, load_agent("basic").player)
+    assert free.to_dict()["doubles"] > compiled.to_dict()["doubles"] == 0
+    assert asked.to_dict()["doubles"] == 0
+    assert name == "random" or compiled.points == asked.points
+
+
+def test_a_chart_and_the_learners_advise_without_numba():
+    files = [str(DATA / "formats" / name) for name in ("q-table-2.csv", "linear-1.csv")]
+    script = (
+        "import sys; sys.modules['numba'] = None; import onesuit\n"
+        "table = onesuit.Table.from_position(onesuit.Rules(), 'T T', '9')\n"
+        "print(*(onesuit.advise(table, agent=name).action for name in sys.argv[1:]))"
+    )
+    done = subprocess.run([sys.executable, "-c", script, "basic", *files], capture_output=True)
+    seen = Table.from_position(Rules(), "T T", "9").observe()
+    expected = [load_agent(name).act(seen) for name in ("basic", *files)]
+    assert done.stdout.decode().split() == expected, done.stderr
+
+
+def test_one_check_of_names_serves_every_screen():
+    assert checked_name("Q-Learning/Composition", offered=[]) == "q-learning/composition"
+    assert checked_name("mine.py:agent") == checked_name("mine.py:agent", ["mine.py:agent"])
+    for name, offered in (("nobody", None), ("os:abort", []), (str(ROOT / "LICENSE"), [])):
+        with pytest.raises(AgentError):
+            checked_name(name, offered)
+
+
+@pytest.mark.parametrize("name", ["os:abort", "x/evil.PY", "a b/evil.py:run", "q.csv+evil:run"])
+def test_a_file_cannot_name_code_in_any_spelling(name):
+    with pytest.raises(AgentError, match="to run that code"):
+        refuse_unasked_code("game.txt", Setup(agent=name), agent=None)

@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -9,15 +10,15 @@ from pathlib import Path
 
 import pytest
 import typer
-from helpers import DATA, HOLE_IS_TEN, ROOT, simulated
+from helpers import DATA, HOLE_IS_TEN, ROOT, short_curves, simulated  # noqa: F401
 
 from onesuit import Rules
 from onesuit.agents.loading import load_agent, load_learned
 from onesuit.cli import main
 from onesuit.cli.app import app
-from onesuit.cli.output import run_with_progress
 from onesuit.compiling import cache_folder
 from onesuit.game.charts import CHARTS
+from onesuit.progress import run_with_progress
 
 COMMANDS = typer.main.get_command(app).commands
 
@@ -59,13 +60,14 @@ def test_advise_from_a_transcript_a_file_or_a_position(run):
         ("evaluate --agent basic --games 0", "games must be"),
         ("evaluate --agent basic --seed -1", "seed must be"),
         ("train --features composition --suits 4", "true-count"),
-        ("train --episodes 0", "episodes must be"),
+        ("train --episodes -1", "episodes must be"),
         ("train --out .", "it is a folder"),
         ("train --out q.csv --curve q.png", "would overwrite"),
         ("table --resume", "no saved game"),
         ("table --resume --file typo.txt", "no typo.txt to resume"),
         ("table --agent nobody", "no agent or file"),
-        ("tournament --seats 1 --agent basic --agent basic", "only 1 seats"),
+        ("tournament --agent basic --agent typo", "no agent or file"),
+        ("train --seat none", "or any"),
         ("chart --out x.doc", ".csv or .html"),
         ("tune --storage nonsense", "storage"),
         ("serve --address 127.0.0.1", "is for --lan"),
@@ -151,6 +153,40 @@ def test_train_resume_and_curve(run):
     assert run(f"train --resume {result['out']} --episodes 500 --json")["total_episodes"] == 3500
     recipe = load_learned(Path(result["out"])).recipe
     assert (recipe.alpha, recipe.alpha_decay, recipe.double) == (0.1, 0, False)
+
+
+def test_train_shows_its_progress_and_can_save_the_untrained_agent(run):
+    said = run("train --algorithm linear --seat any --no-double --episodes 50")
+    assert re.search(r"episode +0: ε 1.00, wins \d\d.\d%, -0.\d+ ± ", said)
+    assert "evaluate --agent linear.csv --seat any --no-double" in said
+    assert run("train --episodes 0 --out none.csv --json")["episodes"] == 0
+    line = "evaluate --agent none.csv --agent random --no-double --games 50 --json"
+    assert [result["doubles"] for result in run(line)["results"]] == [0, 0]
+
+
+def test_training_destroys_no_file(run):
+    for name in ("game.txt", "keep.csv", "keep.png"):
+        Path(name).write_text(name)
+    assert "kept as game-earlier.txt" in run("train --episodes 9 --out game.txt --curve keep.png")
+    for name in ("game.txt", "keep.csv", "keep.png"):
+        assert Path(name.replace(".", "-earlier.")).read_text() == name
+    run("train --episodes 9 --out game.txt")  # The same again needs no copy.
+    assert not Path("game-earlier-2.txt").exists()
+
+
+def test_a_run_is_kept_when_another_program_holds_its_file(run, monkeypatch):
+    run("train --episodes 100 --out q.csv")
+    replace = Path.replace
+
+    def refusing(draft, target):
+        if Path(target).name == "q.csv":
+            raise PermissionError(13, "Access denied")
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", refusing)
+    monkeypatch.setattr("time.sleep", lambda _: None)
+    assert "Saved q-2.csv instead" in run("train --resume q.csv --episodes 50")
+    assert [load_learned(Path(name)).episodes for name in ("q.csv", "q-2.csv")] == [100, 150]
 
 
 def test_two_processes_share_a_study_which_ends_in_a_command_that_runs(run):

@@ -13,7 +13,7 @@ from onesuit.explain.survey import Setting, survey
 from onesuit.explain.trace import describe_update
 from onesuit.explain.why import explain
 from onesuit.game.charts import ALL_BASIC
-from onesuit.learning.recipe import TABULAR
+from onesuit.learning.algorithms import TABULAR
 
 BASIC = ALL_BASIC
 
@@ -82,7 +82,7 @@ def test_a_learner_shows_its_state_count_values_and_blind_spots():
         table_after("T 2 6", seats=1).observe(),
     )
     text = explain(agent, seen, BASIC).as_text(200)
-    assert "running_count: 1" in text
+    assert "hard 16, first action, up-card 2, running count +1" in text
     assert re.search(r"\+1 +2 6 +\+2", text)
     assert f"{agent.read(seen).values[0]:+.3f}  {agent.read(seen).visits[0]:,}" in text
     assert "cannot see" in text
@@ -92,15 +92,15 @@ def test_a_learner_shows_its_state_count_values_and_blind_spots():
 def test_a_chart_shows_its_cell_and_a_network_its_inputs():
     table = table_after("T 9 6", seats=1)
     assert re.search(r"hard 16( +S){5} +H +H +\[H\]", text_of("basic", table))
-    assert "total 16, soft 0" in text_of(DATA / "formats" / "network-1.npz", table)
+    assert "Drawable cards: A 2 3 4 5 7 8 T×3" in text_of(DATA / "formats" / "network-1.npz", table)
 
 
-@pytest.mark.parametrize("algorithm", TABULAR)
+@pytest.mark.parametrize("algorithm", [*TABULAR, "linear"])
 def test_a_traces_arithmetic_is_right(algorithm):
-    training = trained(20_000, trace=100, algorithm=algorithm, gamma=0.9)
+    training = trained(20_000, trace=100, algorithm=algorithm, features="composition", gamma=0.9)
     assert any(update.steps_after for update in training.trace)
     for update in training.trace:
-        *_, target, step = describe_update(update, training.trainer.learned.recipe).paragraphs
+        *_, target, step = describe_update(update, training.trainer.learned).paragraphs
         assert work_out(step.split(" = ")[-2]) == pytest.approx(update.new, abs=1e-5)
         if update.steps_after:
             assert work_out(target.split(" = ")[-2]) == pytest.approx(update.target, abs=1e-5)

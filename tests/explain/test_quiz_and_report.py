@@ -16,7 +16,7 @@ from onesuit.explain.quiz import Quiz, concepts_for
 from onesuit.explain.survey import Setting, survey
 from onesuit.game.charts import CHARTS
 from onesuit.game.observation import by_chart
-from onesuit.learning.recipe import TABULAR
+from onesuit.learning.algorithms import TABULAR
 
 pytestmark = pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")
 SETTING = Setting(Rules(), 1, Opponents())

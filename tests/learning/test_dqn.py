@@ -1,17 +1,17 @@
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 from helpers import DATA, needs_jax, trained
 
+import onesuit
 from onesuit import FileError, Rules
+from onesuit.agents.learners import agent_of
 from onesuit.agents.loading import load_agent, load_learned
-from onesuit.learning.network import save_network
 from onesuit.learning.recipe import usual_recipe
-from onesuit.simulation.batches import Plan
-from onesuit.simulation.contests import evaluate
 
 NETWORK = DATA / "formats" / "network-1.npz"
 
@@ -27,13 +27,22 @@ def test_the_target_on_paper():
 
 
 @needs_jax
-def test_it_learns_and_plays_the_same_after_saving():
-    network = trained(400_000, **vars(usual_recipe("dqn"))).trainer.learned
-    save_network(network, Path("n.npz"))
-    players = [load_agent("n.npz", Rules()).player, load_agent("random", Rules()).player]
-    learner, random = evaluate(Plan(Rules(), 150), players, 1, load_agent("basic", Rules()).player)
-    assert learner.points.value > random.points.value + 0.35
-    assert (load_learned(Path("n.npz")).layers[0][0] == network.layers[0][0]).all()
+def test_it_learns_to_beat_basic_and_plays_the_same_after_saving():
+    network = agent_of("network", trained(300_000, **vars(usual_recipe("dqn"))).trainer.learned)
+    network.save("n.npz")
+    basic, learner, loaded = onesuit.evaluate(["basic", network, "n.npz"], games=3000)
+    assert learner.ev_per_round - basic.ev_per_round > 0.05
+    assert replace(loaded, agent="network", hands_per_second=0) == replace(
+        learner, hands_per_second=0
+    )
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(suits=4, hole="late")], ids=str)
+@pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")
+def test_a_compiled_network_plays_as_it_advises(rules):
+    network = load_agent(NETWORK)
+    compiled, asked = onesuit.evaluate([network, network.act], rules, seat=4, games=30)
+    assert (compiled.ev_per_round, compiled.doubles) == (asked.ev_per_round, asked.doubles)
 
 
 @pytest.mark.parametrize(

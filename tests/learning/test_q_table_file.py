@@ -47,6 +47,20 @@ def test_it_loads_after_a_european_spreadsheet_has_sorted_and_saved_it():
     assert_loads_as(table)
 
 
+@pytest.mark.parametrize(("column", "reverse"), [(0, False), (0, True), (5, False), (5, True)])
+def test_it_loads_after_the_whole_sheet_was_sorted(column, reverse):
+    table = saved()
+    rows = [(row + [""] * 10)[:10] for row in csv.reader(PATH.read_text().splitlines())]
+    rows.sort(key=lambda row: (not row[column], row[column]), reverse=reverse)
+    PATH.write_text("\n".join(map(",".join, rows)))
+    assert_loads_as(table)
+
+
+def test_the_plain_games_table_has_only_the_hand_and_the_up_card():
+    assert_loads_as(saved(features="total", double=False))
+    assert "\nhand,up_card,stand_value,hit_value,stand_visits,hit_visits\n" in PATH.read_text()
+
+
 def test_whole_numbers_may_be_written_with_a_point():
     table = saved()
     PATH.write_text(re.sub(r"(?<=,)(-?\d+)(?=[,\n])", r"\1.0", PATH.read_text()))

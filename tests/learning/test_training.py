@@ -3,13 +3,14 @@ import pytest
 from helpers import table_after, trained
 
 from onesuit import OnesuitError, Rules, Table
-from onesuit.agents.learners import QTableAgent
+from onesuit.agents.learners import agent_of as agent_from
 from onesuit.agents.loading import load_agent
 from onesuit.game.features import FEATURES
+from onesuit.learning.algorithms import TABULAR
 from onesuit.learning.learner import EARLY_VISITS, choose_action, learn
 from onesuit.learning.q_table import QTable
-from onesuit.learning.recipe import TABULAR, Recipe, usual_recipe
-from onesuit.learning.tabular import new_learner
+from onesuit.learning.recipe import Recipe, usual_recipe
+from onesuit.learning.trainer import new_learner
 from onesuit.learning.training import Training
 from onesuit.simulation.batches import Plan
 from onesuit.simulation.contests import evaluate
@@ -18,8 +19,7 @@ BASIC = load_agent("basic", Rules())
 
 
 def agent_of(training):
-    table = training.trainer.learned
-    return QTableAgent("learner", table, table.recipe.rules)
+    return agent_from("learner", training.trainer.learned)
 
 
 @pytest.mark.parametrize("algorithm", TABULAR)
@@ -85,7 +85,7 @@ def test_a_learner_that_always_knew_the_hole_card_can_advise_after_a_missed_card
 
 
 def test_composition_is_refused_for_a_big_deck():
-    with pytest.raises(OnesuitError, match=r"33,203,125 compositions.*true-count.*dqn"):
+    with pytest.raises(OnesuitError, match=r"33,203,125 compositions.*true-count.*linear"):
         Recipe(features="composition", rules=Rules(suits=4))
 
 

@@ -1,5 +1,7 @@
 import math
+import tracemalloc
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,12 +10,12 @@ from helpers import EVERY_RULE, simulated
 from onesuit import Rules, Table
 from onesuit.agents.loading import load_agent, load_opponents
 from onesuit.game.cards import spread
+from onesuit.game.players import OUTSIDE, Player
 from onesuit.game.rules import house_of
 from onesuit.simulation.batches import Plan, play_batches
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.contests import Tournament, evaluate
 from onesuit.simulation.game import position_of
-from onesuit.simulation.players import OUTSIDE, Player
 from onesuit.simulation.statistics import Mean
 from onesuit.simulation.stepping import SteppedGame
 
@@ -48,12 +50,15 @@ def test_a_compiled_agent_plays_as_it_advises_at_the_table(name, rules):
 
 def test_the_simulator_and_the_table_show_a_learner_the_same_position():
     for rules in EVERY_RULE:
-        game, table = SteppedGame(rules, [Player(OUTSIDE)] * rules.seats, 9), Table(rules)
+        game, table = SteppedGame(rules, [Player(OUTSIDE)] * rules.seats, 9), Table(rules, rounds=9)
         game.begin(root_seed(1, Purpose.EVALUATION), 0)
         for _ in range(9):
             table.enter(" ".join(game.deal()))
             while game.turn is not None:
-                assert position_of(game.record.seen) == table.observe().position
+                seen, looked = table.observe(), game.onlooker.observe()
+                assert position_of(game.record.seen) == seen.position == looked.position
+                assert replace(looked, belief=seen.belief) == seen
+                assert looked.hole_odds == pytest.approx(seen.hole_odds)
                 table.enter(" ".join(game.act(int(table.observe().total < 16))))
 
 
@@ -132,3 +137,12 @@ def test_a_mean_and_its_interval_on_paper():
     mean.add(np.array([1, 3]))
     mean.add(np.array([5, 7]))
     assert (mean.value, mean.ci95) == (4, pytest.approx(1.96 * math.sqrt(20 / 3) / 2))
+
+
+def test_a_stepped_game_takes_little_memory():
+    SteppedGame(CLASS, [Player(OUTSIDE)] * 5, 20)
+    tracemalloc.start()
+    games = [SteppedGame(CLASS, [Player(OUTSIDE)] * 5, 20) for _ in range(60)]
+    taken = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert taken / len(games) < 50_000

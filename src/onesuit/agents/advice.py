@@ -1,8 +1,6 @@
 """Advice for the seat whose turn it is."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from onesuit.game.cards import card_name
@@ -12,6 +10,7 @@ from onesuit.table.table import Table
 
 if TYPE_CHECKING:
     from onesuit.agents.base import Agent
+    from onesuit.agents.loading import AgentSource, Sources
 
 
 @dataclass(frozen=True)
@@ -21,6 +20,7 @@ class Advice:
     Attributes:
         action: The agent's choice: "stand", "hit" or "double".
         ev: The solver's expected points for each legal action, whichever agent chose.
+            Empty where numba is not installed.
         exact: False where `ev`, or the sum behind the agent's choice, is an estimate.
         hole: The chance of each card that the hole card can be. Empty if it is dealt late.
         pile: The cards left to draw, without the hole card.
@@ -43,17 +43,18 @@ class Advice:
 
 def advise(
     table: Table,
-    opponents: str | Sequence[str] = "basic",
+    opponents: "Sources" = "basic",
     *,
-    agent: str | Path | Callable[[Observation], str] = "exact",
+    agent: "AgentSource" = "exact",
 ) -> Advice:
     """Advise the seat whose turn it is.
 
     `opponents` is how later seats are assumed to play: "basic", "dealer" or a chart file.
     A list names one for each seat, or for each seat but the one on turn.
-    `agent` is a name, a file, "package.module:name", or a function of an `Observation`.
+    `agent` is a name, a file, "file.py:name", a trained agent, or a function of an
+    `Observation`.
     """
-    from onesuit.agents.loading import load_agent, load_opponents  # It imports numba.
+    from onesuit.agents.loading import load_agent, load_opponents  # It imports numpy.
 
     seen = table.observe()
     others = load_opponents(opponents, table.rules, seen.seat)
@@ -62,7 +63,13 @@ def advise(
 
 
 def advice_from(agent: "Agent", seen: Observation, later_seats: SeatCharts) -> Advice:
-    from onesuit.solver.solve import solve
+    hole = {card_name(card): chance for card, chance in seen.hole_odds.items()}
+    try:
+        from onesuit.solver.solve import solve
+    except ImportError:
+        action, note, _ = agent.choose(seen)
+        note = f"Without numba there are no exact values to set beside this. {note}".strip()
+        return Advice(action, {}, False, hole, seen.pile, agent.name, note)
 
     solution, choice = solve(seen, later_seats), agent.choose(seen)
     exact = solution.exact and choice.exact
@@ -71,7 +78,7 @@ def advice_from(agent: "Agent", seen: Observation, later_seats: SeatCharts) -> A
         action=choice.action,
         ev={action: value.points for action, value in solution.values.items()},
         exact=exact,
-        hole={card_name(card): chance for card, chance in seen.hole_odds.items()},
+        hole=hole,
         pile=seen.pile,
         agent=agent.name,
         note=f"{caveat} {choice.note}".strip(),

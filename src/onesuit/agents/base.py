@@ -1,11 +1,17 @@
-"""What every agent can do."""
+"""What every agent can do. Nothing here, or in what it imports, needs the simulator."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
+from onesuit.agents.grids import fresh_chart, grid_of
 from onesuit.game.observation import Observation
+from onesuit.game.players import OUTSIDE, Player, without_doubling
 from onesuit.game.round import ACTIONS
-from onesuit.simulation.players import OUTSIDE, Player
+from onesuit.game.rules import Rules
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Choice(NamedTuple):
@@ -18,9 +24,26 @@ class Agent(ABC):
     name: str
     method: str  # Which kind of explanation, report and quiz fits it.
 
+    def __repr__(self) -> str:
+        return f"<agent {self.name}>"
+
     @abstractmethod
     def choose(self, seen: Observation) -> Choice:
         """A legal action."""
+
+    def act(self, seen: Observation) -> str:
+        """The action alone: "stand", "hit" or "double"."""
+        return self.choose(seen).action
+
+    def on_average(self, seen: Observation) -> str:
+        """Its action for this hand and up-card, whatever is unseen. `seen` has a fresh deck."""
+        return self.act(seen)
+
+    def plot_policy(self) -> "Figure":
+        """The hard and soft grids of what it does on average."""
+        from onesuit.agents.figures import heat_maps
+
+        return heat_maps({self.name: grid_of(fresh_chart(Rules(), self.on_average))})
 
     def in_seat(self, seat: int) -> "Agent":
         """The agent that really plays in this seat, ready to choose."""
@@ -28,4 +51,26 @@ class Agent(ABC):
 
     def player(self, seat: int) -> Player:
         """The agent in a simulated seat, from 1. Unless it is compiled, the game asks `choose`."""
-        return Player(OUTSIDE, act=lambda seen: ACTIONS.index(self.choose(seen).action))
+        return Player(OUTSIDE, act=self._action_number)
+
+    def _action_number(self, seen: Observation) -> int:
+        return ACTIONS.index(self.choose(seen).action)
+
+
+class NeverDouble(Agent):
+    """Any agent in the plain game: it is told that only hit and stand are legal."""
+
+    def __init__(self, inner: Agent) -> None:
+        self.inner, self.name, self.method = inner, inner.name, inner.method
+
+    def choose(self, seen: Observation) -> Choice:
+        return self.inner.choose(without_doubling(seen))
+
+    def on_average(self, seen: Observation) -> str:
+        return self.inner.on_average(without_doubling(seen))
+
+    def in_seat(self, seat: int) -> Agent:
+        return NeverDouble(self.inner.in_seat(seat))
+
+    def player(self, seat: int) -> Player:
+        return replace(self.inner.player(seat), may_double=False)

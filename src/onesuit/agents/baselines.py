@@ -5,7 +5,7 @@ import random
 from onesuit.agents.base import Agent, Choice
 from onesuit.game.charts import Chart
 from onesuit.game.observation import Observation, by_chart
-from onesuit.simulation.players import LOOKUP, RANDOM, Player
+from onesuit.game.players import CHART, RANDOM, Player
 
 
 class RandomAgent(Agent):
@@ -29,4 +29,4 @@ class ChartAgent(Agent):
         return Choice(by_chart(seen, self.chart))
 
     def player(self, seat: int) -> Player:
-        return Player(LOOKUP, self.chart)
+        return Player(CHART, self.chart)

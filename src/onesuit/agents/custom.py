@@ -1,14 +1,12 @@
 """Someone else's agent: a function of an observation, or an object with such an `act`."""
 
-import importlib
+import contextlib
 import inspect
-import sys
-import traceback
-from pathlib import Path
+import operator
 from typing import Any
 
 from onesuit.agents.base import Agent, Choice
-from onesuit.errors import AgentError
+from onesuit.errors import AgentError, describe_raised
 from onesuit.game.cards import card_name, card_names
 from onesuit.game.observation import Observation
 
@@ -19,8 +17,8 @@ class CustomAgent(Agent):
     def __init__(self, name: str, source: Any) -> None:
         try:
             instance = source() if inspect.isclass(source) else source
-        except Exception as error:
-            raise AgentError(f"{name} could not be created: {_describe(error)}") from error
+        except (Exception, SystemExit) as error:
+            raise AgentError(f"{name} could not be created: {describe_raised(error)}") from error
         self.name = name
         self._act: Any = getattr(instance, "act", instance)
         self.description = inspect.getdoc(source) or ""
@@ -31,32 +29,27 @@ class CustomAgent(Agent):
 
     def choose(self, seen: Observation) -> Choice:
         try:
-            action = self._act(seen)
+            answer = self._act(seen)
         except (Exception, SystemExit) as error:
-            raise AgentError(f"{self.name} raised {_describe(error)} {_where(seen)}") from error
-        if not (isinstance(action, str) and action.lower() in seen.legal_actions):
+            cause = describe_raised(error)
+            raise AgentError(f"{self.name} raised {cause} {_where(seen)}") from error
+        legal = seen.legal_actions
+        if (action := _named(answer, legal)) not in legal:
             raise AgentError(
-                f"{self.name} chose {action!r} {_where(seen)} "
-                f"The legal actions are {', '.join(seen.legal_actions)}."
+                f"{self.name} chose {repr(answer)[:200]} {_where(seen)} The legal actions are "
+                f"{', '.join(legal)}, or their numbers from 0."
             )
-        return Choice(action.lower())
+        return Choice(action)
 
 
-def import_agent(name: str) -> CustomAgent:
-    """`package.module:name`. As with `python -m`, the current folder can be imported from."""
-    module, _, attribute = name.partition(":")
-    if str(Path.cwd()) not in sys.path:
-        sys.path.append(str(Path.cwd()))
-    try:
-        source = getattr(importlib.import_module(module.removesuffix(".py")), attribute)
-    except (Exception, SystemExit) as error:
-        raise AgentError(f"Cannot import {name}: {type(error).__name__}: {error}") from error
-    return CustomAgent(name, source)
-
-
-def _describe(error: BaseException) -> str:
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{error!r} ({Path(frame.filename).name}, line {frame.lineno})"
+def _named(answer: Any, legal: tuple[str, ...]) -> str:
+    """An action's name, from that or from the environments' number for it."""
+    if isinstance(answer, str):
+        return answer.lower()
+    with contextlib.suppress(TypeError):
+        if not isinstance(answer, bool) and 0 <= operator.index(answer) < len(legal):
+            return legal[operator.index(answer)]
+    return ""
 
 
 def _where(seen: Observation) -> str:

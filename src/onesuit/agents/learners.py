@@ -1,117 +1,203 @@
-"""Learned agents: a Q-table, a network, and the Q-table that trains itself on first use."""
+"""Agents that play what was learned: a table, linear weights or a network."""
 
-import contextlib
-import hashlib
-import warnings
-from dataclasses import replace
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from onesuit.agents.base import Agent, Choice
-from onesuit.agents.baselines import ChartAgent
-from onesuit.errors import FileError, OnesuitWarning
-from onesuit.files.settings import as_pairs
-from onesuit.files.storage import home, read_text
-from onesuit.game.charts import CHARTS
+from onesuit.agents.own_code import remember_features
+from onesuit.document import Document, Results, Section
+from onesuit.errors import OnesuitError
 from onesuit.game.observation import Observation
-from onesuit.game.round import ACTIONS
+from onesuit.game.players import Player
+from onesuit.game.round import ACTIONS, legal_actions
 from onesuit.game.rules import Rules
+from onesuit.learning.algorithms import is_own
+from onesuit.learning.curve import CurvePoint
+from onesuit.learning.fallback import NEAREST_HAND, NOWHERE, OWN_ROW, SAME_CELL, SAME_HAND, Reading
+from onesuit.learning.learned import Learned
+from onesuit.learning.linear import Linear, LinearPolicy
 from onesuit.learning.network import Network
-from onesuit.learning.q_table import FINE, HAND_ONLY, Policy, QTable, Reading
-from onesuit.learning.q_table_file import MAX_BYTES, find_q_table, save_q_table
-from onesuit.learning.recipe import Recipe
-from onesuit.learning.training import Learned, Training
-from onesuit.progress import progress_bar
-from onesuit.simulation.players import Player
+from onesuit.learning.own_table import OwnTable
+from onesuit.learning.q_table import Policy, QTable
+from onesuit.learning.saving import save_learned
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# What a value that is not the state's own is the average of.
+LENDERS = {
+    SAME_CELL: "this hand against this dealer's card, whatever is unseen",
+    SAME_HAND: "this hand against other dealer's cards",
+    NEAREST_HAND: "the nearest hand that it has met",
+}
 
 
-class QTableAgent(Agent):
-    def __init__(self, name: str, table: QTable, rules: Rules) -> None:
-        self.name, self.table, self.policy, self._rules = name, table, Policy(table), rules
-        self.method = table.recipe.algorithm
+@dataclass(frozen=True, repr=False)
+class Curve(Results[CurvePoint]):
+    """How greedy play did along the training, on games that training never saw."""
 
+    regrets: Mapping[int, float] = field(default_factory=dict)  # By episodes, if measured.
+
+    def to_records(self) -> list[dict[str, Any]]:
+        return [point._asdict() for point in self]
+
+    def document(self) -> Document:
+        rows = [
+            [f"{episodes:,}", f"{points:+.3f} ± {margin:.3f}", f"{wins:.1%}", f"{epsilon:.2f}"]
+            for episodes, points, margin, wins, epsilon in self
+        ]
+        table = [["episodes", "points a round", "wins", "ε"], *rows]
+        return Document("Greedy play along the training.", [Section("", table=table)])
+
+    def plot(self, baselines: Iterable[Any] = ()) -> "Figure":
+        """`baselines` are results of `evaluate`, which are drawn as level lines."""
+        from onesuit.agents.figures import learning_curves
+
+        if not self:
+            raise OnesuitError("This learner has no curve.")
+        return learning_curves(self, [vars(result) for result in baselines], self.regrets)
+
+
+class LearnedAgent(Agent):
+    """It plays greedily, and learns no more. `rules` are those of the table that it sits at."""
+
+    def __init__(self, name: str, learned: Learned, rules: Rules) -> None:
+        self.name, self.learned, self.rules = name, learned, rules
+        algorithm = learned.recipe.algorithm
+        self.method = "own-rule" if is_own(algorithm) else algorithm
+        self.run = TrainingRun()
+
+    def __repr__(self) -> str:
+        text = f"<agent {self.name}, after {self.episodes:,} episodes"
+        if self.learned.curve and (last := self.learned.curve[-1]).episodes == self.episodes:
+            text += f": {last.ev_per_round:+.3f} ± {last.ci95:.3f} points a round"
+        return f"{text}>"
+
+    @property
+    def episodes(self) -> int:
+        """How many rounds it has trained on."""
+        return self.learned.episodes
+
+    @property
+    def curve(self) -> Curve:
+        return Curve(tuple(self.learned.curve), self.run.regrets)
+
+    def save(self, path: str | Path) -> None:
+        """As CSV, or for a network as NumPy's .npz. `load_agent` reads it."""
+        save_learned(self.learned, Path(path))
+
+    @abstractmethod
     def read(self, seen: Observation) -> Reading:
-        return self.policy.read(seen.position, self._has_fine_state(seen))
+        """Its values here, and where they come from."""
 
     def choose(self, seen: Observation) -> Choice:
-        reading, note = self.read(seen), ""
-        if reading.level != FINE:
-            cause = "was seldom visited" if self._has_fine_state(seen) else "is not known here"
-            basis = "the hand alone" if reading.level == HAND_ONLY else "the hand and the dealer"
-            note = f"The full state {cause}, so this is a coarser one: {basis}."
-        return Choice(ACTIONS[reading.action], note)
+        reading = self.read(seen)
+        return Choice(ACTIONS[reading.action], self._note(seen, reading))
 
     def player(self, seat: int) -> Player:
-        return self.policy.player(self._rules)
+        return self.learned.player(self.rules)
+
+    def _legal(self, seen: Observation) -> int:
+        return legal_actions(seen.can_double and self.learned.recipe.double)
+
+    def _note(self, seen: Observation, reading: Reading) -> str:
+        if reading.source == OWN_ROW:
+            return ""
+        if reading.source == NOWHERE:
+            return "It has learned nothing about this state: every value is 0, so it stands."
+        cause, lender = self._why_borrowed(seen), LENDERS[reading.source]
+        return f"{cause}, so it goes by a coarser one: {lender}."
+
+    def _why_borrowed(self, seen: Observation) -> str:
+        return "It never met this state"
+
+
+@dataclass(frozen=True)
+class TrainingRun:
+    """The call of `train` that made an agent. For one that was loaded, it is empty."""
+
+    episodes: int = 0
+    seconds: float = 0.0  # On episodes alone.
+    interrupted: bool = False
+    trace: tuple[Section, ...] = ()
+    regrets: Mapping[int, float] = field(default_factory=dict)
+
+    @property
+    def episodes_per_second(self) -> float:
+        return self.episodes / self.seconds if self.seconds else 0.0
+
+
+class QTableAgent(LearnedAgent):
+    learned: QTable
+
+    def __init__(self, name: str, table: QTable, rules: Rules) -> None:
+        super().__init__(name, table, rules)
+        self.policy = Policy(table)
+
+    def read(self, seen: Observation) -> Reading:
+        return self.policy.read(seen.position, self._has_fine_state(seen), seen.may_double)
+
+    def on_average(self, seen: Observation) -> str:
+        return ACTIONS[self.policy.read(seen.position, False, seen.may_double).action]
+
+    def player(self, seat: int) -> Player:
+        return self.policy.player(self.rules)
 
     def _has_fine_state(self, seen: Observation) -> bool:
         return seen.counted and self.policy.suits(seen.rules)
 
-
-class NetworkAgent(Agent):
-    method = "dqn"
-
-    def __init__(self, name: str, network: Network) -> None:
-        self.name, self.network = name, network
-
-    def choose(self, seen: Observation) -> Choice:
-        return Choice(ACTIONS[self.network.act(seen)])
+    def _why_borrowed(self, seen: Observation) -> str:
+        if self._has_fine_state(seen):
+            return "It seldom or never met this state"
+        return "Its full state is not known here"
 
 
-class SelfTrainingAgent(Agent):
-    """Q-learning with the usual settings. Each seat has its own table, kept on disk."""
+class LinearAgent(LearnedAgent):
+    learned: Linear
 
-    method = "q-learning"
+    def __init__(self, name: str, linear: Linear, rules: Rules) -> None:
+        super().__init__(name, linear, rules)
+        self.policy = LinearPolicy(linear)
 
-    def __init__(self, features: str, rules: Rules, show_progress: bool) -> None:
-        self.name = "q-learning" if features == "hi-lo" else f"q-learning/{features}"
-        self._recipe, self._show_progress = Recipe(features=features, rules=rules), show_progress
-        self._by_seat: dict[int, QTableAgent] = {}
+    def read(self, seen: Observation) -> Reading:
+        return self.policy.read(seen.position, self._legal(seen))
 
-    def in_seat(self, seat: int) -> QTableAgent:
-        if seat not in self._by_seat:
-            table = self._cached(replace(self._recipe, seat=seat))
-            self._by_seat[seat] = QTableAgent(self.name, table, self._recipe.rules)
-        return self._by_seat[seat]
-
-    def choose(self, seen: Observation) -> Choice:
-        return self.in_seat(seen.seat).choose(seen)
-
-    def player(self, seat: int) -> Player:
-        return self.in_seat(seat).player(seat)
-
-    def _cached(self, recipe: Recipe) -> QTable:
-        digest = hashlib.sha256(" ".join(as_pairs(recipe, as_released=True)).encode()).hexdigest()[
-            :12
-        ]
-        path = home() / "learners" / f"{recipe.features}-seat-{recipe.seat}-{digest}.csv"
-        with contextlib.suppress(FileError):  # Missing or damaged: train it again.
-            if table := find_q_table(path, read_text(path, MAX_BYTES)):
-                return table
-        table, episodes = QTable.of_zeros(recipe), recipe.usual_episodes
-        training = Training(table, ChartAgent("basic", CHARTS["basic"]).player, episodes)
-        title = f"Training {self.name} for seat {recipe.seat}, once"
-        with progress_bar(title, episodes, self._show_progress) as advance:
-            for done in training.run():
-                advance(done)
-        try:
-            save_q_table(table, path)
-        except FileError as error:
-            warnings.warn(f"{error} It will train again next time.", OnesuitWarning, stacklevel=2)
-        return table
+    def on_average(self, seen: Observation) -> str:
+        return ACTIONS[self.policy.on_average(seen.position, self._legal(seen))]
 
 
-def warn_of_other_rules(path: Path, recipe: Recipe, rules: Rules, seat: int | None) -> None:
-    trained, used = as_pairs(recipe.rules), as_pairs(rules)
-    if seat is not None:
-        trained, used = [*trained, f"seat={recipe.seat}"], [*used, f"seat={seat}"]
-    if trained != used:
-        was = " ".join(pair for pair in trained if pair not in used)
-        now = " ".join(pair for pair in used if pair not in trained)
-        message = f"{path} was trained with {was}, and here it is {now}. It may play worse."
-        warnings.warn(message, OnesuitWarning, stacklevel=2)
+class NetworkAgent(LearnedAgent):
+    learned: Network
+
+    def read(self, seen: Observation) -> Reading:
+        return Reading(OWN_ROW, self.learned.values(seen), [])
+
+
+class OwnTableAgent(LearnedAgent):
+    learned: OwnTable
+
+    def read(self, seen: Observation) -> Reading:
+        return self.learned.read(seen)
+
+    def save(self, path: str | Path) -> None:
+        super().save(path)
+        remember_features(Path(path), self.learned.recipe.features, self.learned.features)
+
+
+_AGENTS: dict[type[Learned], type[LearnedAgent]] = {
+    QTable: QTableAgent,
+    Linear: LinearAgent,
+    Network: NetworkAgent,
+    OwnTable: OwnTableAgent,
+}
+
+
+def agent_of(name: str, learned: Learned, rules: Rules | None = None) -> LearnedAgent:
+    return _AGENTS[type(learned)](name, learned, rules or learned.recipe.rules)
 
 
 def learned_by(agent: Agent) -> Learned | None:
-    if isinstance(agent, QTableAgent):
-        return agent.table
-    return agent.network if isinstance(agent, NetworkAgent) else None
+    return agent.learned if isinstance(agent, LearnedAgent) else None

@@ -1,99 +1,135 @@
-"""From an agent's name to the agent."""
+"""From an agent's name to the agent. Only the solvers and training bring in numba."""
 
 import os
-from collections.abc import Callable, Sequence
+import warnings
+from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Protocol, TypeAlias
 
-from onesuit.agents.base import Agent
+from onesuit.agents.base import Agent, NeverDouble
 from onesuit.agents.baselines import ChartAgent, RandomAgent
 from onesuit.agents.chart_file import read_chart
-from onesuit.agents.custom import CustomAgent, import_agent
-from onesuit.agents.learners import (
-    NetworkAgent,
-    QTableAgent,
-    SelfTrainingAgent,
-    warn_of_other_rules,
-)
-from onesuit.agents.names import IMPORT_PATH, LEARNERS, NAMES, by_seat
-from onesuit.agents.opponents import Opponents
-from onesuit.agents.solvers import ExactAgent, GradeAgent
-from onesuit.errors import AgentError, FileError
+from onesuit.agents.custom import CustomAgent
+from onesuit.agents.learners import LearnedAgent, agent_of
+from onesuit.agents.names import LEARNERS, by_seat, checked_name
+from onesuit.agents.opponents import SOLVERS, Opponents
+from onesuit.agents.own_code import import_object, recall_features
+from onesuit.agents.self_training import SelfTrainingAgent
+from onesuit.errors import AgentError, FileError, OnesuitWarning
+from onesuit.files.settings import as_pairs
 from onesuit.files.storage import read_text, reporting
 from onesuit.game.charts import CHARTS, Chart
 from onesuit.game.observation import Observation
 from onesuit.game.rules import Rules
-from onesuit.learning.network import Network, load_network
-from onesuit.learning.q_table import QTable
-from onesuit.learning.q_table_file import MAX_BYTES, find_q_table
-from onesuit.learning.training import Learned
+from onesuit.learning.learned import Learned
+from onesuit.learning.network import load_network
+from onesuit.learning.own_table import OwnTable
+from onesuit.learning.q_table_file import MAX_BYTES
+from onesuit.learning.recipe import Recipe
+from onesuit.learning.saving import find_learned
 
-AgentSource = str | Path | Callable[[Observation], str] | Any
+
+class Acts(Protocol):
+    def act(self, seen: Observation, /) -> str | int: ...
+
+
+AgentSource: TypeAlias = str | Path | Callable[[Observation], str | int] | Acts | type[Acts]
+Sources: TypeAlias = AgentSource | Sequence[AgentSource]
+FeaturesSource: TypeAlias = str | Callable[[Observation], Hashable]
 
 _ZIP_MAGIC = b"PK\x03\x04"
 
 
 def load_agent(
     source: AgentSource,
-    rules: Rules,
-    opponents: Opponents | None = None,
+    rules: Rules | None = None,
+    opponents: Sources | Opponents = "basic",
     seat: int | None = None,
     show_progress: bool = True,
+    *,
+    features: FeaturesSource | None = None,
 ) -> Agent:
-    """`opponents` is who the solver assumes in the other seats; `seat` is only for a warning."""
+    """An agent, from its name, its file, "file.py:name", or a function of an `Observation`.
+
+    Args:
+        rules: The table that it will sit at. By default a learner's own, or the class game.
+        opponents: Who the solver assumes in the other seats.
+        seat: Where it will sit. A learner that trained elsewhere gives a warning.
+        show_progress: Whether a built-in learner shows a bar while it trains.
+        features: For a learner that was trained on your own function: that function.
+    """
+    if isinstance(source, NeverDouble):
+        return NeverDouble(load_agent(source.inner, rules, opponents, seat, show_progress))
+    if isinstance(source, LearnedAgent):
+        return _seated(source.name, source.learned, rules, seat)
+    if isinstance(source, Agent):
+        if not (source.name == source.method in SOLVERS or isinstance(source, SelfTrainingAgent)):
+            return source
+        source = source.name  # These are made for one table's rules and opponents.
     if not isinstance(source, str | Path):
         return CustomAgent(getattr(source, "__name__", type(source).__name__), source)
-    name, opponents = str(source), opponents or Opponents()
-    if (known := name.lower()) in CHARTS:
-        return ChartAgent(known, CHARTS[known])
-    if known == "random":
+    name = checked_name(str(source))
+    if name in CHARTS:
+        return ChartAgent(name, CHARTS[name])
+    if name == "random":
         return RandomAgent()
-    if known == "exact":
-        return ExactAgent(opponents.charts)
-    if known == "grade":
-        return GradeAgent(opponents.charts, rules, opponents.count_cards)
-    if known in LEARNERS:
-        return SelfTrainingAgent(LEARNERS[known], rules, show_progress)
-    if os.path.exists(name):  # noqa: PTH110 - unlike Path.exists, it never raises.
-        return _from_file(Path(name), rules, seat)
-    if IMPORT_PATH.fullmatch(name):
-        return import_agent(name)
-    raise AgentError(
-        f"There is no agent or file named {name[:200]!r}. An agent is one of {', '.join(NAMES)}; "
-        "a chart, Q-table or network file; or package.module:name."
-    )
+    if name in SOLVERS:
+        return _solver(name, rules or Rules(), opponents, seat or 1)
+    if name in LEARNERS:
+        return SelfTrainingAgent(name, rules or Rules(), show_progress)
+    file, plus, code = name.rpartition("+")
+    if plus and not os.path.exists(name) and os.path.isfile(file):  # noqa: PTH110, PTH113
+        name, features = file, code
+    elif name.lower().endswith(".py") or not os.path.exists(name):  # noqa: PTH110
+        return CustomAgent(name, import_object(name))
+    found = _read(Path(name))
+    if isinstance(found, tuple):
+        return ChartAgent(name, found)
+    return _seated(name, _with_features(found, Path(name), features), rules, seat)
 
 
 def load_opponents(
-    sources: AgentSource | Sequence[AgentSource],
-    rules: Rules,
-    seat: int,
-    show_progress: bool = True,
+    sources: Sources, rules: Rules, seat: int, show_progress: bool = True
 ) -> Opponents:
-    """One source for all, or a list as `names.by_seat` takes it. `seat` is my own."""
+    """One source for all, or a list as `names.by_seat` takes it. `seat` is my own, or 0 for any."""
     named, agents = by_seat(sources, rules.seats, seat), dict[int, Agent]()
     for at, source in named.items():
         twin = next((agents[other] for other in agents if named[other] == source), None)
-        agents[at] = twin or load_agent(source, rules, show_progress=show_progress)
+        agents[at] = twin or load_agent(source, rules, Opponents(), show_progress=show_progress)
     company = Opponents(agents)  # A solver among them knows who else is at the table.
     return Opponents(
         {
-            at: load_agent(agent.name, rules, company)
-            if isinstance(agent, ExactAgent | GradeAgent)
-            else agent
+            at: load_agent(agent, rules, company) if agent.method in SOLVERS else agent
             for at, agent in agents.items()
         }
     )
 
 
-def load_learned(path: Path) -> Learned:
+def load_learned(path: Path, features: FeaturesSource | None = None) -> Learned:
     found = _read(path)
     if isinstance(found, tuple):
-        raise FileError(f"{path} is a chart. Only a Q-table or a network can train on.")
-    return found
+        raise FileError(f"{path} is a chart. Only a learner can train on.")
+    return _with_features(found, path, features)
 
 
-def _read(path: Path) -> QTable | Network | Chart:
+def function_from(source: object) -> Callable[..., object]:
+    function = import_object(source) if isinstance(source, str) else source
+    if not callable(function):
+        raise AgentError(f"{source} is not a function.")
+    return function  # type: ignore[no-any-return]
+
+
+def _solver(name: str, rules: Rules, opponents: Sources | Opponents, seat: int) -> Agent:
+    from onesuit.agents.solvers import ExactAgent, GradeAgent  # It imports numba.
+
+    if not isinstance(opponents, Opponents):
+        opponents = load_opponents(opponents, rules, seat)
+    if name == "exact":
+        return ExactAgent(opponents.charts)
+    return GradeAgent(opponents.charts, rules, opponents.count_cards)
+
+
+def _read(path: Path) -> Learned | Chart:
     with reporting("read", path), path.open("rb") as file:
         zipped = file.read(len(_ZIP_MAGIC)) == _ZIP_MAGIC
     if zipped and path.suffix.lower() in (".xlsx", ".ods", ".numbers"):
@@ -101,14 +137,30 @@ def _read(path: Path) -> QTable | Network | Chart:
     if zipped:
         return load_network(path)
     text = read_text(path, MAX_BYTES)
-    return find_q_table(path, text) or read_chart(path, text)
+    learned = find_learned(path, text)
+    if learned and learned.damage:
+        warnings.warn(learned.damage, OnesuitWarning, stacklevel=2)
+    return learned or read_chart(path, text)
 
 
-def _from_file(path: Path, rules: Rules, seat: int | None) -> Agent:
-    found = _read(path)
-    if isinstance(found, tuple):
-        return ChartAgent(str(path), found)
-    warn_of_other_rules(path, found.recipe, rules, seat)
-    if isinstance(found, Network):
-        return NetworkAgent(str(path), found)
-    return QTableAgent(str(path), found, rules)
+def _with_features(learned: Learned, path: Path, features: FeaturesSource | None) -> Learned:
+    if isinstance(learned, OwnTable):
+        source = features or recall_features(path, learned.recipe.features)
+        learned.features = function_from(source)
+    return learned
+
+
+def _seated(name: str, learned: Learned, rules: Rules | None, seat: int | None) -> LearnedAgent:
+    _warn_of_other_rules(name, learned.recipe, rules or learned.recipe.rules, seat)
+    return agent_of(name, learned, rules)
+
+
+def _warn_of_other_rules(name: str, recipe: Recipe, rules: Rules, seat: int | None) -> None:
+    trained, used = as_pairs(recipe.rules), as_pairs(rules)
+    if seat is not None and recipe.chair:
+        trained, used = [*trained, f"seat={recipe.seat}"], [*used, f"seat={seat or 'any'}"]
+    if trained != used:
+        was = " ".join(pair for pair in trained if pair not in used)
+        now = " ".join(pair for pair in used if pair not in trained)
+        message = f"{name} was trained with {was}, and here it is {now}. It may play worse."
+        warnings.warn(message, OnesuitWarning, stacklevel=2)

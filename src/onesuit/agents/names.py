@@ -1,25 +1,52 @@
-"""The built-in agents' names. Importing this loads no compiled code."""
+"""What an agent's name can be. Importing this loads no compiled code."""
 
+import os
 import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 from onesuit.errors import AgentError
 from onesuit.game.features import FEATURES
 
-# Each self-training agent's features.
-LEARNERS = {"q-learning": "hi-lo", **{f"q-learning/{name}": name for name in FEATURES}}
-NAMES = ("grade", "exact", "q-learning", "basic", "dealer", "random")
-IMPORT_PATH = re.compile(r"[\w.]+:\w+")
+# Each self-training agent's algorithm and features.
+LEARNERS = {
+    "linear": ("linear", "composition"),
+    "q-learning": ("q-learning", "hi-lo"),
+    **{f"q-learning/{name}": ("q-learning", name) for name in FEATURES},
+}
+NAMES = ("grade", "exact", "linear", "q-learning", "basic", "dealer", "random")
+BUILT_IN = (*NAMES, *(name for name in LEARNERS if name not in NAMES))
+# A name that has code imported: package.module:name, file.py:name or file.py.
+IMPORT_PATH = re.compile(r".+(:[\w<>]+|\.py)", re.IGNORECASE | re.DOTALL)
 
 
-def refuse_unasked_code(path: Path, stored: object, **asked: object) -> None:
-    """A file may have come from anyone, so only the command line can name code to import."""
+def checked_name(name: str, offered: Collection[str] | None = None) -> str:
+    """The one check of an agent's name. It loads nothing, and puts a built-in one in lower case.
+
+    With `offered`, as for a request from a browser, no other file or code may be named.
+    """
+    if name.lower() in BUILT_IN:
+        return name.lower()
+    if offered is not None:
+        if name in offered:
+            return name
+        raise AgentError("That agent is not on offer. Start the server with it as --agent.")
+    if os.path.exists(name) or (IMPORT_PATH.fullmatch(name) and ":" in name):  # noqa: PTH110
+        return name
+    raise AgentError(
+        f"There is no agent or file named {name[:200]!r}. An agent is one of {', '.join(NAMES)}; "
+        "a chart or a learner's file; or your own code, as file.py:name or package.module:name."
+    )
+
+
+def refuse_unasked_code(path: Path | str, stored: object, **asked: object) -> None:
+    """A file may have come from anyone, so only its user can name code to import."""
     for option, given in asked.items():
         for name in as_list(getattr(stored, option)):
             if given is None and IMPORT_PATH.fullmatch(name):
                 raise AgentError(
-                    f"{path} was made with the Python agent {name}. "
+                    f"{path} was made with the Python code {name}. "
                     f"Add --{option} {name} to run that code, or name another."
                 )
 

@@ -6,8 +6,9 @@ from onesuit.agents.base import Agent
 from onesuit.agents.baselines import ChartAgent
 from onesuit.game.charts import CHARTS, SeatCharts
 from onesuit.game.deal import MAX_SEATS
-from onesuit.simulation.players import Player
+from onesuit.game.players import Player
 
+SOLVERS = ("exact", "grade")
 _BASIC = ChartAgent("basic", CHARTS["basic"])
 
 
@@ -31,7 +32,7 @@ class Opponents:
 
     @property
     def count_cards(self) -> bool:
-        return any(agent.method in ("exact", "grade") for agent in self.agents)
+        return any(agent.method in SOLVERS for agent in self.agents)
 
     def at(self, seat: int) -> Agent:
         return self._by_seat.get(seat, _BASIC)

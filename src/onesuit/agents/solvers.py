@@ -4,8 +4,8 @@ from onesuit.agents.base import Agent, Choice
 from onesuit.game.charts import SeatCharts
 from onesuit.game.grading import GRADES, gap
 from onesuit.game.observation import Observation
+from onesuit.game.players import EXACT, GRADE, Player
 from onesuit.game.rules import Rules
-from onesuit.simulation.players import EXACT, GRADE, Player
 from onesuit.solver.solve import Solution, solve
 
 _COUNTING_EDGE = 0.12  # The points a round that counting one suit gains on a chart.

@@ -9,6 +9,7 @@ from typer import Option
 from onesuit.cli.inputs import agent_in, setting_from
 from onesuit.cli.options import AgentName, GivenRules, Opponents, Rounds, Seat, Seed
 from onesuit.cli.output import note, print_document
+from onesuit.cli.saving import save
 from onesuit.document import Document
 from onesuit.errors import OnesuitError
 from onesuit.files.storage import check_writable, write_whole
@@ -63,6 +64,6 @@ def chart(
     document = Document(lead, charting.chart_sections(grid))
     if out is not None:
         page = as_html(f"Strategy chart: {source.name}", document, {}, sheet=True)
-        write_whole(out, chart_as_csv(grid) if out.suffix.lower() == ".csv" else page)
-        note(f"Saved {out}")
+        text = chart_as_csv(grid) if out.suffix.lower() == ".csv" else page
+        note(f"Saved {save(out, lambda path: write_whole(path, text))}")
     print_document(document)

@@ -1,31 +1,36 @@
 """`onesuit evaluate`: agents in turn in one seat."""
 
+import contextlib
+import sys
 from dataclasses import asdict
 
-from onesuit.cli.inputs import agent_in, setting_from
+import onesuit
 from onesuit.cli.options import (
     AgentNames,
     AsJson,
+    Double,
     Games,
     GivenRules,
     Opponents,
     Rounds,
-    Seat,
+    SeatOrAny,
     Seed,
     Threads,
+    only_given,
+    seat_or_any,
 )
-from onesuit.cli.output import print_document, print_json, run_with_progress
-from onesuit.document import Document
+from onesuit.cli.output import print_document, print_json
 
 
 def evaluate(
     given: GivenRules,
     agents: AgentNames = None,
-    seat: Seat = None,
+    seat: SeatOrAny = None,
     opponents: Opponents = None,
     games: Games = None,
     rounds: Rounds = None,
     seed: Seed = 0,
+    double: Double = None,
     threads: Threads = None,
     as_json: AsJson = False,
 ) -> None:
@@ -35,32 +40,16 @@ def evaluate(
 
     Example: onesuit evaluate --agent exact --agent grade --seat 5 --games 2000
     """
-    from onesuit.explain import results as tables
-    from onesuit.simulation.batches import Plan
-    from onesuit.simulation.contests import Evaluation
-
-    setting = setting_from(given, seat, opponents, rounds, seed)
-    entrants = [agent_in(setting, name) for name in agents or ("basic", "exact", "grade")]
-    games = tables.usual_games(entrants, setting) if games is None else games
-    plan = Plan(setting.rules, games, seed, setting.rounds, threads)
-    players = [agent.player for agent in entrants]
-    evaluation = Evaluation(plan, players, setting.seat, setting.opponents.player)
-    finished = run_with_progress("Playing", games, evaluation.run())
-    results = [
-        {"agent": name, **record.to_dict()}
-        for name, record in zip(
-            agents or [a.name for a in entrants], evaluation.records, strict=True
-        )
-    ]
+    options = only_given(seat=seat_or_any(seat), opponents=opponents, rounds=rounds, double=double)
+    with contextlib.redirect_stdout(sys.stderr):  # The user's own code may print.
+        results = onesuit.evaluate(
+            agents or ["basic", "exact", "grade"], given.over(), games=games, seed=seed,
+            threads=threads, progress=True, interruptible=True, **options,
+        )  # fmt: skip
     if as_json:
-        about = {"rules": asdict(setting.rules), "seat": setting.seat, "seed": seed}
-        print_json({"results": results, **about, "interrupted": not finished})
-        return
-    sections = [tables.points_section(results), tables.grades_section(results)]
-    sections += [tables.paired_section(results)] if len(results) > 1 else []
-    lead = (
-        f"{'' if finished else 'Stopped early. '}{results[0]['games']:,} games of {setting.rounds} "
-        f"rounds in seat {setting.seat}, opponents {setting.opponents.name}: {setting.rules}. "
-        "± is a 95% interval."
-    )
-    print_document(Document(lead, sections))
+        print_json(
+            {"results": [asdict(result) for result in results], "rules": asdict(results.rules)}
+            | {"seat": results.seat, "seed": seed, "interrupted": results.interrupted}
+        )
+    else:
+        print_document(results.document())

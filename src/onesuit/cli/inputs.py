@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from onesuit.agents.names import LEARNERS, NAMES, by_seat, refuse_unasked_code
+from onesuit.agents.names import LEARNERS, NAMES, by_seat, checked_name, refuse_unasked_code
 from onesuit.cli.options import GivenRules, only_given
 from onesuit.cli.output import note
 from onesuit.errors import OnesuitError
@@ -87,11 +87,12 @@ def session_in(path: Path, given: GivenRules, **options: Any) -> "Session":
 
 def with_agents_checked(setup: Setup) -> Setup:
     """Refuse a wrong name, and train a learner, before the game and not in it."""
-    if setup.agent in LEARNERS or not {setup.agent, *setup.opponents} <= set(NAMES):
+    agent, *others = map(checked_name, (setup.agent, *setup.opponents))
+    if agent in LEARNERS or not {agent, *others} <= set(NAMES):
         from onesuit.agents.loading import load_agent, load_opponents
 
-        others = load_opponents(setup.opponents, setup.rules, setup.seat)
-        load_agent(setup.agent, setup.rules, others, setup.seat).in_seat(setup.seat)
+        seated_others = load_opponents(others, setup.rules, setup.seat)
+        load_agent(agent, setup.rules, seated_others, setup.seat).in_seat(setup.seat)
     opponents = setup.opponents
     if len(opponents) > 1:  # Stored by seat, so that they stay put if I move.
         seated = by_seat(opponents, setup.rules.seats, setup.seat)

@@ -12,7 +12,7 @@ from typer import Option
 from onesuit.agents.names import NAMES
 from onesuit.game.rules import Rules
 
-_AGENTS = f"{', '.join(NAMES)}, a chart, Q-table or network file, or package.module:name"
+_AGENTS = f"{', '.join(NAMES)}, a chart or a learner's file, or file.py:name"
 
 AgentName = Annotated[str, Option("--agent", metavar="AGENT", help=f"Who decides: {_AGENTS}.")]
 OptionalAgent = Annotated[
@@ -29,7 +29,12 @@ Opponents = Annotated[
         "assumes that play if it is a chart, and otherwise basic. [default: basic]",
     ),
 ]
-Seat = Annotated[int | None, Option(metavar="K", help="My seat, from 1. [default: 1]")]
+_SEAT = "My seat, from 1. train, tune and evaluate also take any. [default: 1]"
+Seat = Annotated[int | None, Option(metavar="K", help=_SEAT)]
+SeatOrAny = Annotated[str | None, Option(metavar="K", help=_SEAT)]
+Double = Annotated[
+    bool | None, Option("--double/--no-double", help="--no-double is plain hit or stand.")
+]
 Rounds = Annotated[int | None, Option(metavar="N", help="A game's length. [default: 20]")]
 Games = Annotated[
     int | None, Option(metavar="N", help="Games to simulate. [default: a few seconds' worth]")
@@ -130,3 +135,10 @@ def only_given(**options: Any) -> dict[str, Any]:
     """A repeated option becomes a tuple, as the frozen settings hold it."""
     given = {name: value for name, value in options.items() if value is not None}
     return {name: tuple(v) if isinstance(v, list) else v for name, v in given.items()}
+
+
+def seat_or_any(text: str | None) -> int | str | None:
+    try:
+        return None if text is None else int(text)
+    except ValueError:
+        return str(text).strip().lower()

@@ -1,18 +1,14 @@
 """How commands print."""
 
-import contextlib
 import json
 import shlex
 import shutil
-import signal
 import subprocess
 import sys
-from collections.abc import Generator
 from typing import Any
 
 from onesuit.document import Document
 from onesuit.files.settings import as_pairs, pairs_of
-from onesuit.progress import progress_bar
 
 _WIDEST = 100
 
@@ -27,27 +23,6 @@ def print_json(content: dict[str, Any]) -> None:
 
 def note(text: str) -> None:
     print(text, file=sys.stderr)
-
-
-def run_with_progress(title: str, total: int, steps: Generator[int, None, None]) -> bool:
-    """Returns False if Ctrl-C stopped it early, which it does only between steps."""
-    stopping = False
-
-    def on_interrupt(*_: object) -> None:
-        nonlocal stopping
-        stopping = True
-        signal.signal(signal.SIGINT, usual)  # A second Ctrl-C does not wait.
-
-    usual = signal.signal(signal.SIGINT, on_interrupt)
-    try:
-        with progress_bar(title, total) as advance, contextlib.closing(steps):
-            for done in steps:
-                advance(done)
-                if stopping:
-                    break
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    return not stopping
 
 
 def quoted(word: str) -> str:

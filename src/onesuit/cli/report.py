@@ -7,6 +7,7 @@ from typer import Option
 
 from onesuit.cli.inputs import agent_in, setting_from
 from onesuit.cli.options import AgentName, GivenRules, Opponents, Rounds, Seat, Seed
+from onesuit.cli.saving import save
 from onesuit.files.storage import check_writable, unused, write_whole
 from onesuit.progress import progress_bar
 
@@ -33,5 +34,6 @@ def report(
     setting = setting_from(given, seat, opponents, rounds, seed)
     subject = agent_in(setting, agent)
     with progress_bar("Measuring", writer.STEPS) as advance:
-        write_whole(out, writer.report(subject, setting, advance))
+        page = writer.report(subject, setting, advance)
+    out = save(out, lambda path: write_whole(path, page))
     print(f"Saved {out}. Open it in a browser to read or print.")

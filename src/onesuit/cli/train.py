@@ -1,22 +1,35 @@
 """`onesuit train`: learn from rewards alone."""
 
+import contextlib
+import re
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from onesuit.agents.names import refuse_unasked_code
-from onesuit.cli.learning_options import Algorithm, Double, Episodes, Features, recipe_from
-from onesuit.cli.options import AsJson, GivenRules, Opponents, Rounds, Seat
-from onesuit.cli.output import as_flags, print_document, print_json, quoted, run_with_progress
-from onesuit.document import Document, Section
+import onesuit
+from onesuit.cli.learning_options import Algorithm, Count, Episodes, Features
+from onesuit.cli.options import (
+    AsJson,
+    Double,
+    GivenRules,
+    Opponents,
+    Rounds,
+    SeatOrAny,
+    seat_or_any,
+)
+from onesuit.cli.output import as_flags, print_document, print_json, quoted
+from onesuit.cli.saving import check_plot, save, save_figure
+from onesuit.document import Document
 from onesuit.errors import OnesuitError
 from onesuit.explain.numbers import with_interval
-from onesuit.files.storage import check_writable, unused
+from onesuit.files.sheets import as_csv
+from onesuit.files.storage import check_writable, unused, write_whole
 from onesuit.game.rules import Rules
 
 if TYPE_CHECKING:
-    from onesuit.learning.training import Learned, Training
+    from onesuit.agents.learners import LearnedAgent
 
 Share = float | None
 
@@ -25,6 +38,7 @@ def train(
     given: GivenRules,
     algorithm: Algorithm = None,
     features: Features = None,
+    count: Count = None,
     episodes: Episodes = None,
     out: Annotated[
         Path | None, Option(metavar="FILE", help="Where to save it. [default: a new file here]")
@@ -52,7 +66,7 @@ def train(
         Path | None, Option(metavar="PLOT", help="Save the learning curve, and a .csv beside it.")
     ] = None,
     trace: Annotated[int, Option(metavar="N", min=0, help="Show N real updates, worked out.")] = 0,
-    seat: Seat = None,
+    seat: SeatOrAny = None,
     opponents: Opponents = None,
     rounds: Rounds = None,
     seed: Annotated[
@@ -62,88 +76,93 @@ def train(
 ) -> None:
     """Train a learner. With no options it is Q-learning with a Hi-Lo count.
 
-    Ctrl-C saves what was learned. The defaults shown are Q-learning's.
+    Ctrl-C saves what was learned. A file that is in the way is kept beside the new one. The
+    defaults shown are Q-learning's.
 
     Example: onesuit train --seat 3 --episodes 1000000 --trace 2 --out q.csv
     """
-    from onesuit.agents.loading import load_learned, load_opponents
-    from onesuit.learning.training import Training, save_learned, untrained
+    from onesuit.agents.loading import load_learned
 
-    earlier = load_learned(resume) if resume else None
-    recipe = recipe_from(
-        given, earlier.recipe if earlier else None,
-        algorithm=algorithm, features=features, alpha=alpha,
-        alpha_decay=alpha_decay, gamma=gamma, epsilon=epsilon, epsilon_min=epsilon_min,
-        epsilon_decay=epsilon_decay, double=double, seat=seat, opponents=opponents, rounds=rounds,
-        seed=seed,
-    )  # fmt: skip
-    if resume and earlier:
-        refuse_unasked_code(resume, earlier.recipe, opponents=opponents)
-        if (recipe.algorithm, recipe.features) != (
-            earlier.recipe.algorithm,
-            earlier.recipe.features,
-        ):
-            raise OnesuitError("A resumed learner keeps its algorithm and its features.")
-        earlier.recipe = recipe
-    if trace and recipe.algorithm == "dqn":
-        raise OnesuitError("--trace is for tables: a network's update is a batch of 1,024 steps.")
-    suffix = "npz" if recipe.algorithm == "dqn" else "csv"
-    out = out or resume or unused(Path(f"{recipe.algorithm}-{recipe.features}.{suffix}"))
-    check_writable(out)
-    learned = earlier or untrained(recipe)
-    others = load_opponents(recipe.opponents, recipe.rules, recipe.seat)
-    before, episodes = learned.episodes, recipe.usual_episodes if episodes is None else episodes
-    training = Training(learned, others.player, episodes, trace)
-    watcher = None
-    if curve is not None:
-        from onesuit.explain.watching import Watcher
-
-        if curve.with_suffix(".csv").resolve() == out.resolve():
-            raise OnesuitError(f"The curve's numbers would overwrite {out}. Rename one of them.")
-        watcher = Watcher(learned, others, curve)
-    steps = training.run(at_each_point=watcher.measure_regret) if watcher else training.run()
-    finished = run_with_progress("Training", episodes, steps)
-    save_learned(learned, out)
-    if watcher and learned.curve:
-        watcher.save()
-
-    done, traced = learned.episodes - before, _traced(training)
+    out = out or resume
+    _check_files(out, curve)
+    with contextlib.redirect_stdout(sys.stderr):  # The user's own code may print.
+        stored = load_learned(resume, features).recipe.rules if resume and given.fields else None
+        agent = onesuit.train(
+            given.over(stored) if given.fields else None,
+            algorithm=algorithm, features=features, count=count, seat=seat_or_any(seat),
+            opponents=opponents, episodes=episodes, rounds=rounds, seed=seed, alpha=alpha,
+            alpha_decay=alpha_decay, gamma=gamma, epsilon=epsilon, epsilon_min=epsilon_min,
+            epsilon_decay=epsilon_decay, double=double, resume=resume, trace=trace,
+            regret=curve is not None, progress=True, interruptible=True,
+        )  # fmt: skip
+        # A resumed learner holds all that its file did, so that needs no copy.
+        out = save(out or _usual_file(agent), agent.save, keep=out != resume or out is None)
+        if curve is not None and agent.curve:
+            _save_curve(agent, curve)
+    run = agent.run
     if as_json:
         print_json(
-            {"episodes": done, "episodes_per_second": done / training.seconds}
-            | {"total_episodes": learned.episodes, "out": str(out), "interrupted": not finished}
-            | {"curve": [point._asdict() for point in learned.curve]}
-            | {"trace": [section.paragraphs for section in traced]}
+            {"episodes": run.episodes, "episodes_per_second": run.episodes_per_second}
+            | {"total_episodes": agent.episodes, "out": str(out), "interrupted": run.interrupted}
+            | {"curve": agent.curve.to_records()}
+            | {"trace": [section.paragraphs for section in run.trace]}
         )
     else:
-        print_document(Document(_summary(learned, done, training.seconds, out, finished), traced))
-        print(_next_steps(learned, out))
+        print_document(Document(_summary(agent, out), list(run.trace)))
+        print(_next_steps(agent, out))
 
 
-def _traced(training: "Training") -> list[Section]:
-    from onesuit.explain.trace import describe_update
+def _check_files(out: Path | None, curve: Path | None) -> None:
+    check_writable(out or unused(Path("learner.csv")))
+    if curve is not None:
+        check_plot(curve)
+        if out and out.resolve() in (curve.resolve(), curve.with_suffix(".csv").resolve()):
+            raise OnesuitError(f"The curve would overwrite {out}. Rename one of them.")
 
-    return [describe_update(update, training.trainer.learned.recipe) for update in training.trace]
+
+def _usual_file(agent: "LearnedAgent") -> Path:
+    recipe = agent.learned.recipe
+    parts = [recipe.algorithm] + [recipe.features] * (recipe.method.model != "linear")
+    stem = "-".join(re.sub(r"[^\w-]", "", part.rpartition(":")[2]) for part in parts)
+    return unused(Path(stem + (".npz" if recipe.method.model == "network" else ".csv")))
 
 
-def _summary(learned: "Learned", done: int, seconds: float, out: Path, finished: bool) -> str:
-    recipe = learned.recipe
+def _save_curve(agent: "LearnedAgent", plot: Path) -> None:
+    recipe, curve = agent.learned.recipe, agent.curve
+    baselines = [
+        onesuit.evaluate(
+            name, recipe.rules, seat=recipe.seat, opponents=recipe.opponents,
+            rounds=recipe.rounds, seed=recipe.seed, double=recipe.double,
+        )[0]
+        for name in ("random", "basic", "exact")
+    ]  # fmt: skip
+    levels = [round(result.ev_per_round, 4) for result in baselines]
+    header = [*curve[0]._fields, "regret", *(f"{each.agent}_ev_per_round" for each in baselines)]
+    rows = [[*point, curve.regrets.get(point.episodes, ""), *levels] for point in curve]
+    save(plot.with_suffix(".csv"), lambda path: write_whole(path, as_csv([header, *rows])))
+    save_figure(curve.plot(baselines), plot)
+
+
+def _summary(agent: "LearnedAgent", out: Path) -> str:
+    run, recipe = agent.run, agent.learned.recipe
+    seat = f"seat {recipe.seat}" if recipe.chair else "every seat"
     text = (
-        f"{'' if finished else 'Stopped early. '}Trained {recipe.algorithm} on {recipe.features} "
-        f"for {done:,} episodes in {seconds:.1f} s, in seat {recipe.seat}. Saved {out}."
+        f"{'Stopped early. ' * run.interrupted}Trained {agent.name} for {run.episodes:,} "
+        f"episodes in {run.seconds:.1f} s, in {seat}. Saved {out}."
     )
-    if finished:
-        last = learned.curve[-1]
+    if not run.interrupted:
+        last = agent.curve[-1]
         text += f" It scores {with_interval(last.ev_per_round, last.ci95, 3)} points a round."
     return text
 
 
-def _next_steps(learned: "Learned", out: Path) -> str:
-    recipe = learned.recipe
-    rules = as_flags(recipe.rules, Rules())
-    same = f"--agent {quoted(str(out))} --seat {recipe.seat} {rules}".rstrip()
+def _next_steps(agent: "LearnedAgent", out: Path) -> str:
+    recipe = agent.learned.recipe
+    start, rules = f"--agent {quoted(str(out))}", as_flags(recipe.rules, Rules())
+    same = f"{start} --seat {recipe.chair or 1} {rules}".rstrip()
+    judged = f"{start} --seat {recipe.seat} {rules}".rstrip() + " --no-double" * (not recipe.double)
     return (
-        f"\nNext:\n  onesuit evaluate {same} --agent basic --agent exact\n"
+        f"\nNext:\n  onesuit evaluate {judged} --agent basic --agent exact\n"
         f"  onesuit report {same} --out report.html\n"
         f"  onesuit quiz {same}\n  onesuit table {same}"
     )

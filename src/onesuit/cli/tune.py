@@ -1,23 +1,35 @@
-"""`onesuit tune`: search for a learner's settings."""
+"""`onesuit tune`: search for a learner's hyperparameters."""
 
-from collections.abc import Generator
+import contextlib
+import sys
 from dataclasses import replace
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 from typer import Option
 
-from onesuit.cli.learning_options import Algorithm, Double, Episodes, Features, recipe_from
-from onesuit.cli.options import AsJson, Games, GivenRules, Opponents, Rounds, Seat, Seed
-from onesuit.cli.output import as_flags, print_json, run_with_progress
-from onesuit.explain.numbers import with_interval
-
-_EPISODES, _GAMES, _NETWORK_GAMES = 2_000_000, 50_000, 1000
+import onesuit
+from onesuit.cli.learning_options import Algorithm, Count, Episodes, Features
+from onesuit.cli.options import (
+    AsJson,
+    Double,
+    Games,
+    GivenRules,
+    Opponents,
+    Rounds,
+    SeatOrAny,
+    Seed,
+    seat_or_any,
+)
+from onesuit.cli.output import as_flags, print_document, print_json, quoted
+from onesuit.cli.saving import check_plot, save_figure
 
 
 def tune(
     given: GivenRules,
     algorithm: Algorithm = None,
     features: Features = None,
+    count: Count = None,
     trials: Annotated[int, Option(metavar="N", min=1, help="Trials that this run adds.")] = 30,
     episodes: Episodes = None,
     games: Games = None,
@@ -29,8 +41,11 @@ def tune(
         str | None,
         Option(metavar="NAME", help="The study to begin or resume. [default: by the task]"),
     ] = None,
+    plot: Annotated[
+        Path | None, Option("--plot", metavar="PLOT", help="Draw each setting against the score.")
+    ] = None,
     double: Double = None,
-    seat: Seat = None,
+    seat: SeatOrAny = None,
     opponents: Opponents = None,
     rounds: Rounds = None,
     seed: Seed = 0,
@@ -38,40 +53,39 @@ def tune(
 ) -> None:
     """Search over alpha, gamma and the epsilon decay. Run it again to resume.
 
-    Example: onesuit tune --trials 3 --episodes 100000
+    Example: onesuit tune --trials 3 --episodes 100000 --plot trials.png
     """
-    from onesuit.agents.loading import load_opponents
+    if plot is not None:
+        check_plot(plot)
+    with contextlib.redirect_stdout(sys.stderr):  # The user's own code may print.
+        found = onesuit.tune(
+            given.over(), algorithm=algorithm, features=features, count=count,
+            seat=seat_or_any(seat), opponents=opponents, trials=trials, episodes=episodes,
+            games=games, rounds=rounds, seed=seed, double=double, storage=storage, study=study,
+            progress=True, interruptible=True,
+        )  # fmt: skip
+    summary: dict[str, Any] = {"trials": len(found), "interrupted": found.interrupted}
+    if found:
+        summary |= {"ev_per_round": found.best.ev_per_round, "ci95": found.best.ci95}
+        summary |= {"command": _command(found), "results": found.to_records()}
+        if plot is not None:
+            save_figure(found.plot(), plot)
+    if as_json:
+        print_json(summary)
+        return
+    print_document(found.document())
+    if found:
+        print(f"\n{summary['command']}")
+
+
+def _command(study: "onesuit.Study") -> str:
     from onesuit.learning.recipe import usual_recipe
-    from onesuit.learning.tuning import Tuning
 
-    recipe = recipe_from(
-        given, algorithm=algorithm, features=features, double=double, seat=seat,
-        opponents=opponents, rounds=rounds, seed=seed,
-    )  # fmt: skip
-    episodes = _EPISODES if episodes is None else episodes
-    if games is None:
-        games = _NETWORK_GAMES if recipe.algorithm == "dqn" else _GAMES
-    others = load_opponents(recipe.opponents, recipe.rules, recipe.seat)
-    tuning = Tuning(recipe, others.player, episodes, games, storage, study)
-
-    def steps() -> Generator[int, None, None]:
-        for _ in range(trials):
-            tuning.run_trial()
-            yield 1
-
-    run_with_progress("Tuning", trials, steps())
-    best, trial = tuning.best, tuning.study.best_trial
+    values: dict[str, Any] = study.best.hyperparameters
+    best = replace(study._recipe, **values)
     # A given --alpha is constant unless its decay is given too, so both are always spelled out.
     usual = replace(usual_recipe(best.algorithm), alpha=best.alpha, alpha_decay=best.alpha_decay)
-    flags = f"--alpha {best.alpha} --alpha-decay {best.alpha_decay} {as_flags(best, usual)}"
-    command = f"onesuit train --algorithm {best.algorithm} --episodes {episodes} {flags}".rstrip()
-    value, ci95 = trial.values[0], trial.user_attrs["ci95"]
-    if as_json:
-        print_json(
-            {"trials": tuning.finished, "ev_per_round": value, "ci95": ci95, "command": command}
-        )
-        return
-    print(
-        f"The best of {tuning.finished} trials scored {with_interval(value, ci95)} a round. Being "
-        f"the best flatters it, so evaluate it afresh after training:\n\n{command}"
-    )
+    return (
+        f"onesuit train --algorithm {quoted(best.algorithm)} --episodes {study.episodes} "
+        f"--alpha {best.alpha} --alpha-decay {best.alpha_decay} {as_flags(best, usual)}"
+    ).rstrip()

@@ -4,8 +4,9 @@ import gymnasium
 
 from onesuit.envs.multi import OneSuitAECEnv
 from onesuit.envs.single import OneSuitEnv, OneSuitVectorEnv
+from onesuit.envs.spaces import encode
 
-__all__ = ["OneSuitAECEnv", "OneSuitEnv", "OneSuitVectorEnv"]
+__all__ = ["OneSuitAECEnv", "OneSuitEnv", "OneSuitVectorEnv", "encode"]
 
 gymnasium.register(
     "OneSuit-v0",

@@ -1,16 +1,24 @@
 """Every seat at the class table, for PettingZoo. An episode is a whole game."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 
-from onesuit.envs.spaces import checked_actions, checked_options, new_root, observation_box
+from onesuit.envs.rendering import MODES, check_mode, places, rendered
+from onesuit.envs.spaces import (
+    checked_actions,
+    checked_features,
+    checked_rules,
+    new_root,
+    observation_box,
+)
 from onesuit.errors import OnesuitError
 from onesuit.game.features import write_columns
+from onesuit.game.players import OUTSIDE, Player
 from onesuit.game.round import ACTIONS, legal_actions
 from onesuit.game.rules import CLASS_ROUNDS, Rules
-from onesuit.simulation.players import OUTSIDE, Player
 from onesuit.simulation.stepping import SteppedGame
 from onesuit.table.table import Table
 
@@ -26,7 +34,12 @@ class OneSuitAECEnv(AECEnv):  # type: ignore[misc]
     A seat that is not on turn sees its latest decision, with no legal action.
     """
 
-    metadata = {"name": "onesuit_v0", "render_modes": ["ansi"], "is_parallelizable": False}  # noqa: RUF012
+    metadata = {  # noqa: RUF012
+        "name": "onesuit_v0",
+        "render_modes": list(MODES),
+        "render_fps": 2,
+        "is_parallelizable": False,
+    }
 
     def __init__(
         self,
@@ -35,6 +48,8 @@ class OneSuitAECEnv(AECEnv):  # type: ignore[misc]
         features: str = "hi-lo",
         rounds: int = CLASS_ROUNDS,
         render_mode: str | None = None,
+        count: str | Sequence[int] = "hi-lo",
+        with_observation: bool = False,
         **rule_options: Any,
     ) -> None:
         if AECEnv is object:
@@ -44,7 +59,12 @@ class OneSuitAECEnv(AECEnv):  # type: ignore[misc]
             )
         super().__init__()
         self._legal = 0  # How many actions the seat on turn has.
-        self._rules, self._features = checked_options(rules, rule_options, features, rounds)
+        check_mode(render_mode)
+        self._rules, self._with_observation = (
+            checked_rules(rules, rule_options, rounds),
+            with_observation,
+        )
+        self._features, self._tags = checked_features(features, count)
         self._rounds, self._rng, self.render_mode = rounds, np.random.default_rng(), render_mode
         self._game = SteppedGame(self._rules, [Player(OUTSIDE)] * self._rules.seats, rounds)
         self.possible_agents = [f"seat_{seat}" for seat in range(1, self._rules.seats + 1)]
@@ -100,9 +120,15 @@ class OneSuitAECEnv(AECEnv):  # type: ignore[misc]
         else:
             self.terminations, self._legal = dict.fromkeys(self.agents, True), 0
 
-    def render(self) -> str:
-        """The transcript so far."""
-        return self._table.transcript
+    def action_masks(self) -> Any:
+        """Whether each action is legal for the seat on turn."""
+        return np.arange(len(ACTIONS)) < self._legal
+
+    def render(self) -> Any:
+        """The transcript so far or, by `render_mode`, the table as a picture or printed."""
+        if self.render_mode in (None, "ansi"):
+            return self._table.transcript
+        return rendered(self.render_mode, places(self._game.record, self._game.onlooker.hands()))
 
     def close(self) -> None:
         """There is nothing to release."""
@@ -113,4 +139,6 @@ class OneSuitAECEnv(AECEnv):  # type: ignore[misc]
         seen = self._table.observe()
         self.agent_selection: str = self.possible_agents[seen.seat - 1]
         self._legal = legal_actions(seen.can_double)
-        write_columns(self._rows[self.agent_selection], self._features, seen.position)
+        write_columns(self._rows[self.agent_selection], self._features, seen.position, self._tags)
+        if self._with_observation:
+            self.infos[self.agent_selection] = {"observation": seen}

@@ -8,15 +8,24 @@ from gymnasium import Env, spaces
 from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
 
-from onesuit.agents.loading import load_opponents
-from onesuit.envs.spaces import checked_actions, checked_options, new_root, observation_box
-from onesuit.errors import require_range
-from onesuit.game.round import ACTIONS, STAND
-from onesuit.game.rules import CLASS_ROUNDS, Rules, check_seat
-from onesuit.simulation.contests import lineup_of
-from onesuit.simulation.players import OUTSIDE, Player, require_compiled
-from onesuit.simulation.vector import VectorGame
+from onesuit.agents.loading import Sources, load_opponents
+from onesuit.envs.rendering import MODES, check_mode, places, rendered
+from onesuit.envs.spaces import (
+    as_tuple_space,
+    checked_actions,
+    checked_features,
+    checked_rules,
+    new_root,
+    observation_box,
+)
+from onesuit.errors import OnesuitError, require_range
+from onesuit.game.round import CHOICE, STAND, legal_actions
+from onesuit.game.rules import CLASS_ROUNDS, Rules
+from onesuit.learning.recipe import chair_of
+from onesuit.simulation.contests import lineup_around
+from onesuit.simulation.vector import Steps, VectorGame, View
 
 _MAX_ENVS = 1_000_000
 
@@ -24,74 +33,120 @@ _MAX_ENVS = 1_000_000
 class OneSuitVectorEnv(VectorEnv[Any, Any, Any]):
     """Many `OneSuitEnv`s in compiled code. The step after an episode's end is only a reset."""
 
-    metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+    metadata = {  # noqa: RUF012
+        "autoreset_mode": AutoresetMode.NEXT_STEP,
+        "render_modes": list(MODES),
+        "render_fps": 2,
+    }
 
     def __init__(
         self,
         num_envs: int = 1,
         *,
         rules: Rules | None = None,
-        seat: int = 1,
-        opponents: str | Sequence[str] = "basic",
+        seat: int | str = 1,
+        opponents: Sources = "basic",
         features: str = "hi-lo",
         rounds: int = CLASS_ROUNDS,
-        render_mode: None = None,
+        render_mode: str | None = None,
+        count: str | Sequence[int] = "hi-lo",
+        double: bool = True,
+        with_observation: bool = False,
         **rule_options: Any,
     ) -> None:
         require_range("num_envs", num_envs, 1, _MAX_ENVS)
-        rules, feature_set = checked_options(rules, rule_options, features, rounds)
-        check_seat(rules, seat)
-        lineup = lineup_of(
-            rules, lambda _: Player(OUTSIDE), seat, load_opponents(opponents, rules, seat).player
-        )
-        require_compiled(lineup)
+        check_mode(render_mode)
+        rules = checked_rules(rules, rule_options, rounds)
+        view = View(chair_of(rules, seat), *checked_features(features, count))
+        lineup = lineup_around(rules, view.seat, load_opponents(opponents, rules, view.seat).player)
         self.num_envs, self.render_mode = num_envs, render_mode
-        self.single_observation_space = observation_box(rules, feature_set)
-        self.single_action_space = spaces.Discrete(len(ACTIONS))
+        self._choices, self._double = legal_actions(double), double
+        self.single_observation_space = observation_box(rules, view.features)
+        self.single_action_space = spaces.Discrete(self._choices)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._games = VectorGame(rules, lineup, feature_set, num_envs, rounds)
-        self._begun = False
+        self._games = VectorGame(rules, lineup, view, num_envs, rounds)
+        self._latest: Steps | None = None
+        self._observations = np.full(num_envs, None) if with_observation else None
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        """New games, with new decks."""
+        """New games, with new decks: all, or those that `options["reset_mask"]` marks."""
+        chosen = (options or {}).get("reset_mask")
+        if chosen is not None:
+            self._steps()
+            chosen = np.array(chosen)
+            if chosen.shape != (self.num_envs,) or chosen.dtype != np.bool_:
+                raise OnesuitError(f"reset_mask must be {self.num_envs} of True or False.")
         super().reset(seed=seed)
-        steps, self._begun = self._games.begin(new_root(self.np_random)), True
-        return steps.rows, self._info(steps.masks)
+        steps = self._games.begin(new_root(self.np_random), chosen)
+        return steps.rows, self._info(steps)
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
-        if not self._begun:
-            raise ResetNeeded("Call reset before step.")
-        rows, rewards, ended, masks = self._games.step(checked_actions(actions, self.num_envs))
-        return rows, rewards, ended, np.zeros_like(ended), self._info(masks)
+        self._steps()
+        steps = self._games.step(checked_actions(actions, self.num_envs, self._choices))
+        return (
+            steps.rows,
+            steps.rewards,
+            steps.ended,
+            np.zeros(self.num_envs, bool),
+            self._info(steps),
+        )
 
-    def _info(self, masks: Any) -> dict[str, Any]:
-        return {"action_mask": masks, "_action_mask": np.ones(self.num_envs, np.bool_)}
+    def action_masks(self) -> NDArray[np.bool_]:
+        """For each game, whether each action is legal."""
+        return self._steps().masks[:, : self._choices].astype(np.bool_)
+
+    def render(self) -> Any:
+        """A text or a picture for each game, as `render_mode` says."""
+        self._steps()
+        hands = map(self._games.onlooker.hands, range(self.num_envs))
+        frames = (
+            rendered(self.render_mode, table) for table in map(places, self._games.games, hands)
+        )
+        return tuple(frames) if self.render_mode else None
+
+    def _steps(self) -> Steps:
+        if self._latest is None:
+            raise ResetNeeded("Call reset first.")
+        return self._latest
+
+    def _info(self, steps: Steps) -> dict[str, Any]:
+        self._latest, present = steps, np.ones(self.num_envs, np.bool_)
+        info = {"action_mask": steps.masks[:, : self._choices], "_action_mask": present}
+        if self._observations is not None:
+            for index, game in enumerate(self._games.games):
+                if game.seen.this_round.phase == CHOICE:  # A round's end repeats its last one.
+                    self._observations[index] = self._games.onlooker.observe(index, self._double)
+            info |= {"observation": self._observations.copy(), "_observation": present}
+        return info
 
 
 class OneSuitEnv(Env[Any, Any]):
     """Actions are 0 stand, 1 hit and 2 double. A double that is not allowed is played as a hit.
 
-    It takes `rules` or any of their fields, `seat`, `opponents`, `features` and `rounds`.
-    The deck carries on from one episode to the next, until `rounds` are played or a reset is
-    given a seed.
+    It takes the options of `OneSuitVectorEnv`, and `hashable`, which makes each observation a
+    tuple. The deck carries on from one episode to the next, until `rounds` are played or a
+    reset is given a seed.
     """
 
-    metadata = {"render_modes": []}  # noqa: RUF012
+    metadata = {"render_modes": list(MODES), "render_fps": 2}  # noqa: RUF012
 
     def __init__(self, **options: Any) -> None:
-        self._vector = OneSuitVectorEnv(1, **options)
-        self.observation_space = self._vector.single_observation_space
-        self.action_space = self._vector.single_action_space
+        self._hashable = bool(options.pop("hashable", False))
+        self._vector = vector = OneSuitVectorEnv(1, **options)
+        box = vector.single_observation_space
+        assert isinstance(box, spaces.Box)
+        self.observation_space = as_tuple_space(box) if self._hashable else box
+        self.action_space, self.render_mode = vector.single_action_space, vector.render_mode
         self._playing = False
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
-        if seed is not None or not self._vector._begun:
+        if seed is not None or self._vector._latest is None:
             self._vector.np_random = self.np_random
             rows, info = self._vector.reset()
         else:
@@ -99,17 +154,26 @@ class OneSuitEnv(Env[Any, Any]):
                 self._vector.step(STAND)
             rows, *_, info = self._vector.step(STAND)
         self._playing = True
-        return rows[0], {"action_mask": info["action_mask"][0]}
+        return self._shown(rows, info)
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         if not self._playing:
             raise ResetNeeded("The round is over. Call reset.")
         rows, rewards, ended, _, info = self._vector.step(action)
         self._playing = not ended[0]
-        return (
-            rows[0],
-            float(rewards[0]),
-            bool(ended[0]),
-            False,
-            {"action_mask": info["action_mask"][0]},
-        )
+        row, info = self._shown(rows, info)
+        return row, float(rewards[0]), bool(ended[0]), False, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Whether each action is legal, as sb3-contrib's MaskablePPO asks."""
+        return np.array(self._vector.action_masks()[0])
+
+    def render(self) -> Any:
+        """The table as text or as a picture, as `render_mode` says."""
+        return (self._vector.render() or [None])[0]
+
+    def _shown(self, rows: Any, info: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+        if self.render_mode == "human":
+            self.render()
+        row = tuple(rows[0].tolist()) if self._hashable else rows[0]
+        return row, {key: values[0] for key, values in info.items() if key[0] != "_"}

@@ -1,26 +1,47 @@
 """What the environments share: their options, and the space of their observations."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 
 from onesuit.errors import IllegalActionError, require_choice
 from onesuit.game.cards import ACE, RANKS, TEN, copies
-from onesuit.game.features import COMPOSITION, COUNT_LIMIT, FEATURES, TOTAL
+from onesuit.game.counting import HI_LO_TAGS, Tags, tags_of
+from onesuit.game.features import COLUMNS, COMPOSITION, COUNT_LIMIT, FEATURES, TOTAL, write_columns
 from onesuit.game.hands import BEST_TOTAL
-from onesuit.game.round import DOUBLE, STAND
+from onesuit.game.observation import Observation
+from onesuit.game.round import ACTIONS
 from onesuit.game.rules import Rules, check_rounds, house_of
 from onesuit.simulation.chance import MAX_SEED, Purpose, root_seed
 
 
-def checked_options(
-    rules: Rules | None, rule_options: dict[str, Any], features: str, rounds: int
-) -> tuple[Rules, int]:
+def encode(
+    observation: Observation, features: str = "hi-lo", count: str | Sequence[int] = "hi-lo"
+) -> NDArray[np.int64]:
+    """The vector that an environment with these options shows for this decision.
+
+    With it, a policy that learned in an environment can advise at the table:
+
+        onesuit.advise(table, agent=lambda seen: my_policy(encode(seen)))
+    """
+    feature_set, tags = checked_features(features, count)
+    row = np.zeros(len(COLUMNS[feature_set]), np.int64)
+    write_columns(row, feature_set, observation.position, tags)
+    return row
+
+
+def checked_features(features: str, count: str | Sequence[int]) -> tuple[int, Tags]:
     require_choice("features", features, FEATURES)
+    return FEATURES.index(features), HI_LO_TAGS if count == "hi-lo" else tags_of(count)
+
+
+def checked_rules(rules: Rules | None, rule_options: dict[str, Any], rounds: int) -> Rules:
     check_rounds(rounds)
-    return replace(rules or Rules(), **rule_options), FEATURES.index(features)
+    return replace(rules or Rules(), **rule_options)
 
 
 def observation_box(rules: Rules, features: int) -> spaces.Box:
@@ -34,15 +55,20 @@ def observation_box(rules: Rules, features: int) -> spaces.Box:
     return spaces.Box(low, high, dtype=np.int64)
 
 
-def checked_actions(actions: Any, count: int) -> Any:
-    """Compiled code does not check its input."""
+def as_tuple_space(box: spaces.Box) -> spaces.Space[Any]:
+    bounds = zip(box.low.tolist(), box.high.tolist(), strict=True)
+    return spaces.Tuple(spaces.Discrete(high - low + 1, start=low) for low, high in bounds)
+
+
+def checked_actions(actions: Any, count: int, choices: int = len(ACTIONS)) -> Any:
+    """A fresh array. Compiled code does not check its input."""
     array = np.asarray(actions)
-    whole = array.size == count and array.dtype.kind in "iub"
-    if not (whole and array.min() >= STAND and array.max() <= DOUBLE):
-        raise IllegalActionError(
-            f"Give {count} of 0 (stand), 1 (hit) or 2 (double), not {actions}."
-        )
-    return array.astype(np.int64).reshape(count)
+    if array.size == count and array.dtype.kind in "iub":
+        numbers = array.astype(np.int64).reshape(count)
+        if numbers.view(np.uint64).max() < choices:  # A negative number reads as a huge one.
+            return numbers
+    legal = ", ".join(f"{number} ({name})" for number, name in enumerate(ACTIONS[:choices]))
+    raise IllegalActionError(f"Give {count} of {legal}, not {actions}.")
 
 
 def new_root(rng: np.random.Generator) -> np.uint64:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from onesuit.agents.base import Agent
 from onesuit.agents.learners import learned_by
 from onesuit.explain.pages import load_data
+from onesuit.explain.states import features_in_words
 from onesuit.game.cards import ACE, RANKS, TEN, Cards, card_name, copies
 from onesuit.game.hands import hand_name
 from onesuit.game.observation import Observation
@@ -27,9 +28,9 @@ def situation(seen: Observation) -> str:
 
 def decision_process(agent: Agent) -> dict[str, str]:
     """The agent's state, actions and reward, in words."""
-    methods, learned = load_data("methods.toml"), learned_by(agent)
+    learned = learned_by(agent)
     state = (
-        methods["features"][learned.recipe.features] if learned else methods[agent.method]["state"]
+        features_in_words(learned) if learned else load_data("methods.toml")[agent.method]["state"]
     )
     actions = "stand, hit, or as a first action double: twice the bet, and exactly one more card"
     reward = "0 until the round ends, and then +1, 0 or −1, or twice that after a double"

@@ -5,14 +5,16 @@ from collections.abc import Callable, Sequence
 
 from onesuit.agents.base import Agent
 from onesuit.agents.custom import CustomAgent
+from onesuit.agents.figures import heat_maps, learning_curves
+from onesuit.agents.grids import Grid, grid_of
 from onesuit.agents.learners import learned_by
 from onesuit.document import Document, Section
 from onesuit.explain.charting import chart_of, how_flattened
-from onesuit.explain.learner_reasons import BLIND_SPOTS
+from onesuit.explain.linear_reasons import weights_section
 from onesuit.explain.numbers import with_interval
 from onesuit.explain.pages import as_html, load_data
 from onesuit.explain.phrases import decision_process, situation
-from onesuit.explain.plots import Grid, as_bytes, heat_maps, learning_curves
+from onesuit.explain.plots import as_bytes
 from onesuit.explain.results import (
     BASELINES,
     Result,
@@ -21,11 +23,16 @@ from onesuit.explain.results import (
     measure_named,
     points_section,
 )
-from onesuit.explain.survey import Decision, Setting, survey, votes_by_cell
-from onesuit.files.settings import pairs_of
-from onesuit.game.charts import HANDS, UP_CARDS, cell, mark
+from onesuit.explain.states import features_in_words
+from onesuit.explain.survey import Decision, Setting, doubles, survey, votes_by_cell
+from onesuit.files.settings import as_pairs, pairs_of
+from onesuit.game.charts import HANDS, UP_CARDS, cell
 from onesuit.game.grading import GRADES
-from onesuit.learning.header import Header
+from onesuit.learning import fallback
+from onesuit.learning.learned import Learned
+from onesuit.learning.linear import Linear
+from onesuit.learning.own_table import OwnTable
+from onesuit.learning.q_table import SELDOM, QTable
 
 STEPS = 100  # Of progress.
 _SURVEY_ROUNDS = 12_000
@@ -41,9 +48,8 @@ def report(agent: Agent, setting: Setting, advance: Callable[[int], None]) -> st
     results = {agent.name: measure(agent, setting)}
     for name in BASELINES:
         advance(12)
-        results[name] = results.get(name) or measure_named(name, setting)
-    chart = chart_of(agent, setting, decisions)
-    policy = {(hand, up): mark(chart, hand, up) for hand in HANDS for up in UP_CARDS}
+        results[name] = results.get(name) or measure_named(name, setting, doubles(agent))
+    policy = grid_of(chart_of(agent, setting, decisions))
     by_count = _grids_by_count(decisions)
     figures = {_POLICY: heat_maps({"": policy}), _BY_COUNT: heat_maps(by_count)}
     sections = [
@@ -52,12 +58,18 @@ def report(agent: Agent, setting: Setting, advance: Callable[[int], None]) -> st
         Section(_POLICY, [how_flattened(agent)]),
         Section(_BY_COUNT, [_count_caption(agent, by_count)]),
     ]
-    if (learned := learned_by(agent)) and learned.curve:
-        figures[_CURVE] = learning_curves(learned.curve, {n: results[n] for n in BASELINES})
-        caption = "Greedy play during training, on games that training never saw."
+    if isinstance(learned := learned_by(agent), Linear):
+        sections.append(weights_section(learned))
+    if learned and learned.curve:
+        recipe = learned.recipe
+        same = (recipe.rules, recipe.seat) == (setting.rules, setting.seat)
+        figures[_CURVE] = learning_curves(learned.curve, [results[n] for n in BASELINES] * same)
+        caption = (
+            f"Greedy play during training, in {_seats(learned)}, on games that training never saw."
+        )
         sections.append(Section(_CURVE, [caption]))
     sections += [
-        *_results(list(results.values())),
+        *_results(list(results.values()), doubles(agent)),
         _mistakes(decisions, games * setting.rounds),
         Section("Limits", _limits(agent)),
     ]
@@ -80,7 +92,10 @@ def _summary(result: Result, setting: Setting) -> str:
 def _problem(agent: Agent) -> Section:
     rows = [[part, text] for part, text in decision_process(agent).items()]
     rows.append(["transitions", "a card from the pile; then the later seats and the dealer play"])
-    return Section("The problem as a decision process", table=[["part", "here"], *rows])
+    rows.append(["an episode", "a whole game" if agent.method == "grade" else "one round"])
+    return Section(
+        "The problem as a Markov decision process (MDP)", table=[["part", "here"], *rows]
+    )
 
 
 def _method(agent: Agent, setting: Setting) -> Section:
@@ -94,16 +109,34 @@ def _method(agent: Agent, setting: Setting) -> Section:
             paragraphs.append(f"Its one setting is how later seats are assumed to play: {assumed}.")
         return Section("The method", paragraphs)
     recipe = learned.recipe
-    values = pairs_of(Header(recipe, learned.episodes, []).settings())
-    values["episodes"] = f"{learned.episodes:,}"
-    if agent.method == "dqn":
-        del values["alpha-decay"]
-    rows = [[key, values[key], text] for key, text in methods["settings"].items() if key in values]
-    others = ", ".join(recipe.opponents)
-    trained = f"It trained in seat {recipe.seat} among {others} opponents: {recipe.rules}."
+    values = pairs_of(as_pairs(recipe)) | {"episodes": f"{learned.episodes:,}"}
+    meanings = methods["hyperparameters"] | methods[agent.method].get("hyperparameters", {})
+    rows = [[key, values[key], text] for key, text in meanings.items() if text]
+    others = f" among {', '.join(recipe.opponents)} opponents" * (recipe.rules.seats > 1)
+    closing = [f"It trained in {_seats(learned)}{others}: {recipe.rules}."]
+    closing += [f"Its hyperparameters were different {stage}." for stage in learned.earlier]
     return Section(
-        "The method", paragraphs, [["setting", "value", "what it does"], *rows], [trained]
+        "The method",
+        paragraphs + _fallback(learned),
+        [["hyperparameter", "value", "what it does"], *rows],
+        closing,
     )
+
+
+def _seats(learned: Learned) -> str:
+    return f"seat {learned.recipe.seat}" if learned.recipe.chair else "every seat"
+
+
+def _fallback(learned: Learned) -> list[str]:
+    if isinstance(learned, OwnTable):
+        return ["In a state that it never met every value is still 0, and it stands."]
+    if isinstance(learned, QTable) and learned.recipe.features != "total":
+        when = f"Where some legal action has fewer than {SELDOM} visits, or the count is lost"
+    elif isinstance(learned, QTable | Linear):
+        when = "For a row that training never met"
+    else:
+        return []
+    return [f"{when}, it {fallback.RULE} Its advice says when a value is borrowed."]
 
 
 def _grids_by_count(decisions: Sequence[Decision]) -> dict[str, Grid]:
@@ -135,14 +168,18 @@ def _count_caption(agent: Agent, grids: dict[str, Grid]) -> str:
     )
     if agent.method == "random":
         return f"{caption} For random play that is chance alone."
-    if agent.method in ("exact", "grade", "dqn"):
+    learned = learned_by(agent)
+    if agent.method in ("exact", "grade") or (learned and learned.recipe.features == "composition"):
         return f"{caption} This agent reads the cards themselves; the count only sorts them here."
+    if learned and learned.recipe.count != "hi-lo":
+        return f"{caption} This agent keeps another count; Hi-Lo only sorts its decisions here."
     return caption
 
 
-def _results(results: Sequence[Result]) -> list[Section]:
+def _results(results: Sequence[Result], double: bool) -> list[Section]:
     games = ", ".join(f"{result['agent']} {result['games']:,}" for result in results)
     note = f"± is a 95% interval over whole games, from seeds that training never used: {games}."
+    note += " For a fair comparison, none of them may double." * (not double)
     points = points_section(results)
     return [Section("Results", [note], points.table), grades_section(results)]
 
@@ -174,9 +211,8 @@ def _limits(agent: Agent) -> list[str]:
     limits = list(load_data("methods.toml")[agent.method]["limits"])
     if learned := learned_by(agent):
         limits += [
-            BLIND_SPOTS[learned.recipe.features],
-            "Different positions therefore share one state, and it learns their average. Its "
-            "values hold for the rules, seat and opponents that it trained with.",
+            features_in_words(learned, "hides"),
+            *load_data("methods.toml")["every-learner"]["limits"],
         ]
     return [
         *limits,

@@ -3,45 +3,54 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from onesuit.agents.base import Agent
+from onesuit.agents.base import Agent, NeverDouble
 from onesuit.agents.loading import load_agent
+from onesuit.agents.opponents import Opponents
 from onesuit.document import Section
 from onesuit.explain.numbers import with_interval
 from onesuit.explain.survey import Setting
 from onesuit.game.grading import GRADES
+from onesuit.game.players import EXACT, GRADE, NETWORK, OUTSIDE
+from onesuit.game.rules import Rules
 from onesuit.simulation.batches import Plan
 from onesuit.simulation.contests import evaluate
-from onesuit.simulation.players import EXACT, GRADE, LOOKUP, RANDOM
 
 BASELINES = ("random", "basic", "exact")
 Result = Mapping[str, Any]  # `Record.to_dict`, and "agent".
 
 _LOOKUP_ROUNDS = 2_000_000
-_SOLVER_ROUNDS = 300_000
+_SOLVER_ROUNDS = 300_000  # A network takes about as long.
 _PYTHON_ROUNDS = 40_000
 _BIG_DECK_ROUNDS = 10_000
 
 
-def usual_games(agents: Sequence[Agent], setting: Setting) -> int:
+def usual_games(
+    agents: Sequence[Agent], opponents: Opponents, rules: Rules, chair: int, rounds: int
+) -> int:
     """Enough games for a useful interval, and few enough to take seconds."""
-    players = [agent.player(setting.seat) for agent in [*agents, *setting.opponents.agents]]
-    if all(player.kind in (LOOKUP, RANDOM) for player in players):
-        return max(2, _LOOKUP_ROUNDS // setting.rounds)
-    rounds = _PYTHON_ROUNDS if any(player.act for player in players) else _SOLVER_ROUNDS
-    solves = any(player.kind in (EXACT, GRADE) for player in players)
-    if solves and setting.rules.suits > 1:
-        rounds = min(rounds, _BIG_DECK_ROUNDS)
-    return max(2, rounds // setting.rounds)
+    players = [agent.player(chair or 1) for agent in agents]
+    players += [opponents.player(seat) for seat in range(1, rules.seats + 1) if seat != chair]
+    kinds = {player.kind for player in players}
+    solves = not kinds.isdisjoint((EXACT, GRADE))
+    limits = [
+        _LOOKUP_ROUNDS,
+        _SOLVER_ROUNDS * (solves or NETWORK in kinds),
+        _PYTHON_ROUNDS * (OUTSIDE in kinds),
+        _BIG_DECK_ROUNDS * (solves and rules.suits > 1),
+    ]
+    return max(2, min(filter(None, limits)) // rounds)
 
 
 def measure(agent: Agent, setting: Setting) -> Result:
-    plan = Plan(setting.rules, usual_games([agent], setting), setting.seed, setting.rounds)
+    games = usual_games([agent], setting.opponents, setting.rules, setting.seat, setting.rounds)
+    plan = Plan(setting.rules, games, setting.seed, setting.rounds)
     record = evaluate(plan, [agent.player], setting.seat, setting.opponents.player)[0]
     return {"agent": agent.name, **record.to_dict()}
 
 
-def measure_named(name: str, setting: Setting) -> Result:
-    return measure(load_agent(name, setting.rules, setting.opponents), setting)
+def measure_named(name: str, setting: Setting, double: bool = True) -> Result:
+    agent = load_agent(name, setting.rules, setting.opponents)
+    return measure(agent if double else NeverDouble(agent), setting)
 
 
 def points_section(results: Sequence[Result]) -> Section:

@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from onesuit.agents.base import Agent
+from onesuit.agents.base import Agent, NeverDouble
+from onesuit.agents.learners import learned_by
 from onesuit.agents.opponents import Opponents
-from onesuit.game.charts import SeatCharts, cell
+from onesuit.game.charts import SeatCharts
+from onesuit.game.features import TOTAL, cell_of
 from onesuit.game.observation import Observation
+from onesuit.game.players import OUTSIDE, Player
 from onesuit.game.round import ACTIONS
 from onesuit.game.rules import CLASS_ROUNDS, Rules
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.contests import lineup_of
-from onesuit.simulation.players import OUTSIDE, Player
 from onesuit.simulation.stepping import SteppedGame
 from onesuit.solver.solve import solve
 
@@ -50,7 +52,12 @@ class Decision(NamedTuple):
 
     @property
     def cell(self) -> int:
-        return cell(self.seen.position.hand, self.seen.can_double, self.seen.up_card)
+        return cell_of(TOTAL, self.seen.position)
+
+
+def doubles(agent: Agent) -> bool:
+    learned = learned_by(agent)
+    return learned.recipe.double if learned else not isinstance(agent, NeverDouble)
 
 
 def judge(seen: Observation, action: str, later_seats: SeatCharts) -> Decision:
@@ -61,18 +68,19 @@ def judge(seen: Observation, action: str, later_seats: SeatCharts) -> Decision:
 def survey(
     agent: Agent, setting: Setting, games: int, advance: Callable[[int], None] = lambda _: None
 ) -> list[Decision]:
+    """An agent of the plain game is judged against the best play that never doubles."""
     decisions: list[Decision] = []
 
     def act(seen: Observation) -> int:
         decisions.append(judge(seen, agent.choose(seen).action, setting.opponents.charts))
         return ACTIONS.index(decisions[-1].action)
 
-    me = Player(OUTSIDE, act=act)
+    me = Player(OUTSIDE, act=act, may_double=doubles(agent))
     lineup = lineup_of(setting.rules, lambda _: me, setting.seat, setting.opponents.player)
     game = SteppedGame(setting.rules, lineup, setting.rounds)
     root = root_seed(setting.seed, Purpose.EVALUATION)
     for number in range(games):
-        game.play(root, number)
+        game.play_untold(root, number)
         advance(1)
     return decisions
 

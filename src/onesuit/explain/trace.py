@@ -1,60 +1,85 @@
 """Real updates from a training run, with the numbers put into the formula."""
 
+from collections.abc import Callable
+
 from onesuit.document import Section
+from onesuit.explain.states import state_in_words
 from onesuit.game.round import ACTIONS
+from onesuit.learning.learned import Learned
 from onesuit.learning.learner import Update
 from onesuit.learning.q_learning import greedy
-from onesuit.learning.recipe import Recipe
-from onesuit.learning.state_names import state_columns, state_names
 
 
-def describe_update(update: Update, recipe: Recipe) -> Section:
-    step = update.step
+def describe_update(update: Update, learned: Learned) -> Section:
+    step, recipe = update.step, learned.recipe
     how = "explored" if step.explored else "exploited"
-    name = "AB"[update.table] if recipe.algorithm == "double-q" else "Q"
+    name = "AB"[update.table] if recipe.method.tables > 1 else "Q"
     lines = [
-        f"State: {state_in_words(recipe, step.state)}.",
+        f"State: {state_in_words(learned, step.state)}.",
         f"It {how} (ε = {update.epsilon:.3f}) and chose {ACTIONS[step.action]}.",
     ]
+    working = "the reward alone, as the round is over"
     if update.steps_after:
-        lines.append(f"Next state: {state_in_words(recipe, update.next_step.state)}.")
+        lines.append(f"Next state: {state_in_words(learned, update.next_step.state)}.")
+        working = _TARGETS[recipe.algorithm](update, recipe.gamma)
+    if recipe.method.model == "linear":
+        lines.append("The TD error, target − old, moves all eleven weights. Q then moves as below.")
     old, target, new = (_number(value) for value in (update.old, update.target, update.new))
     return Section(
         f"Episode {update.episode:,}",
         [
             *lines,
-            f"target = {_target(update, recipe)} = {target}",
+            f"target = {working} = {target}",
             f"{name} ← old + α × (target − old) = {old} + {update.alpha:.6g} × ({target} − {old}) "
             f"= {new}",
         ],
     )
 
 
-def state_in_words(recipe: Recipe, state: int) -> str:
-    columns, names = state_columns(recipe.feature_set), state_names(recipe.feature_set, int(state))
-    return ", ".join([names[0], *map("{} {}".format, columns[1:], names[1:])])
-
-
 def _number(value: float) -> str:
     return f"({value:.6f})" if value < 0 else f"{value + 0.0:.6f}"
 
 
-def _target(update: Update, recipe: Recipe) -> str:
-    if update.steps_after == 0:
-        return "the reward alone, as the round is over"
-    if recipe.algorithm == "monte-carlo":
-        return f"γ^k × reward = {recipe.gamma:g}^{update.steps_after} × ({update.final_reward:+g})"
-    values = update.next_values[update.table, : update.next_step.legal]
-    listed, start = ", ".join(f"{value:.6f}" for value in values), f"0 + {recipe.gamma:g} ×"
-    if recipe.algorithm == "sarsa":
-        action = update.next_step.action
-        return f"r + γ × Q(next, {ACTIONS[action]}) = {start} {_number(values[action])}"
-    if recipe.algorithm == "expected-sarsa":
-        mix = f"{1 - update.epsilon:.6f} × max({listed}) + {update.epsilon:.6f} × mean({listed})"
-        return f"r + γ × ((1 − ε) × max + ε × mean) = {start} ({mix})"
-    if recipe.algorithm == "double-q":
-        action, other = greedy(values), 1 - update.table
-        value = _number(update.next_values[other, action])
-        picks = f"{'AB'[update.table]}'s best action, {ACTIONS[action]}"
-        return f"r + γ × {'AB'[other]}(next, {picks}) = {start} {value}"
-    return f"r + γ × max Q(next) = {start} max({listed})"
+def _next_values(update: Update) -> list[float]:
+    return list(update.next_values[update.table, : update.next_step.legal])
+
+
+def _listed(update: Update) -> str:
+    return ", ".join(f"{value:.6f}" for value in _next_values(update))
+
+
+def _q_learning(update: Update, gamma: float) -> str:
+    return f"r + γ × max Q(next) = 0 + {gamma:g} × max({_listed(update)})"
+
+
+def _sarsa(update: Update, gamma: float) -> str:
+    action = update.next_step.action
+    value = _number(_next_values(update)[action])
+    return f"r + γ × Q(next, {ACTIONS[action]}) = 0 + {gamma:g} × {value}"
+
+
+def _expected_sarsa(update: Update, gamma: float) -> str:
+    listed, epsilon = _listed(update), update.epsilon
+    mix = f"{1 - epsilon:.6f} × max({listed}) + {epsilon:.6f} × mean({listed})"
+    return f"r + γ × ((1 − ε) × max + ε × mean) = 0 + {gamma:g} × ({mix})"
+
+
+def _double_q(update: Update, gamma: float) -> str:
+    action, other = greedy(_next_values(update)), 1 - update.table
+    value = _number(update.next_values[other, action])
+    picks = f"{'AB'[update.table]}'s best action, {ACTIONS[action]}"
+    return f"r + γ × {'AB'[other]}(next, {picks}) = 0 + {gamma:g} × {value}"
+
+
+def _monte_carlo(update: Update, gamma: float) -> str:
+    return f"γ^k × reward = {gamma:g}^{update.steps_after} × ({update.final_reward:+g})"
+
+
+_TARGETS: dict[str, Callable[[Update, float], str]] = {
+    "q-learning": _q_learning,
+    "sarsa": _sarsa,
+    "expected-sarsa": _expected_sarsa,
+    "double-q": _double_q,
+    "monte-carlo": _monte_carlo,
+    "linear": _q_learning,
+}

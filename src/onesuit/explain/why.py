@@ -1,18 +1,21 @@
 """Why this action? One sentence to say aloud, and then the working."""
 
-from onesuit.agents.base import Agent
+from onesuit.agents.base import Agent, NeverDouble
 from onesuit.agents.baselines import ChartAgent, RandomAgent
-from onesuit.agents.learners import NetworkAgent, QTableAgent
+from onesuit.agents.learners import LinearAgent, NetworkAgent, OwnTableAgent, QTableAgent
 from onesuit.agents.solvers import ExactAgent, GradeAgent
 from onesuit.document import Document, Section
-from onesuit.explain.learner_reasons import explain_network, explain_table
+from onesuit.explain.learner_reasons import explain_network, explain_own_table, explain_table
+from onesuit.explain.linear_reasons import explain_linear
 from onesuit.explain.numbers import signed
 from onesuit.explain.phrases import situation
 from onesuit.explain.solver_reasons import explain_exact, explain_grade
+from onesuit.explain.survey import doubles
 from onesuit.game.cards import card_name
 from onesuit.game.charts import UP_CARDS, Chart, SeatCharts, mark
 from onesuit.game.hands import hand_name
 from onesuit.game.observation import Observation
+from onesuit.game.players import without_doubling
 from onesuit.solver.solve import Solution, solve
 
 CHART_LEGEND = "H hit, S stand, D double or else hit, Ds double or else stand."
@@ -20,6 +23,8 @@ CHART_LEGEND = "H hit, S stand, D double or else hit, Ds double or else stand."
 
 def explain(agent: Agent, seen: Observation, later_seats: SeatCharts) -> Document:
     agent = agent.in_seat(seen.seat)
+    seen = seen if doubles(agent) else without_doubling(seen)
+    agent = agent.inner if isinstance(agent, NeverDouble) else agent
     if isinstance(agent, ExactAgent):
         return explain_exact(seen, agent.later_seats)
     if isinstance(agent, GradeAgent):
@@ -27,6 +32,10 @@ def explain(agent: Agent, seen: Observation, later_seats: SeatCharts) -> Documen
     exact = solve(seen, later_seats)
     if isinstance(agent, QTableAgent):
         return explain_table(agent, seen, exact)
+    if isinstance(agent, LinearAgent):
+        return explain_linear(agent, seen, exact)
+    if isinstance(agent, OwnTableAgent):
+        return explain_own_table(agent, seen, exact)
     if isinstance(agent, NetworkAgent):
         return explain_network(agent, seen, exact)
     lead = f"With {situation(seen)}, I {agent.choose(seen).action}, because"

@@ -1,11 +1,5 @@
 """What a learner is shown of a position, as one number: its *state*.
 
-    total        my hand, whether I may double, and the up-card: a chart's cell
-    hi-lo        the same, and the running count
-    true-count   the same, and the running count for each 52 unseen cards
-    composition  my hand, whether I may double, the cards that can be drawn, and the up-card
-                 or, where counting gives the hole card away, the dealer's total
-
 A state is `detail * cells + cell`. The detail is the count or the composition.
 """
 
@@ -14,27 +8,37 @@ from typing import Any, NamedTuple
 from onesuit.compiling import jitable
 from onesuit.game.cards import ACE, RANKS, TEN, UNKNOWN_CARD, Cards, card_name, copies
 from onesuit.game.charts import CELLS, ROWS, cell, hand_row
-from onesuit.game.counting import running_count, true_count
+from onesuit.game.counting import HI_LO_TAGS, Tags, running_count, true_count
 from onesuit.game.hands import EMPTY_HAND, Hand, add_card, is_soft, total
-
-FEATURES = ("total", "hi-lo", "true-count", "composition")
-TOTAL, HI_LO, TRUE_COUNT, COMPOSITION = range(len(FEATURES))
 
 COUNT_LIMIT = 20  # A count beyond this, either way, is shown as this.
 COUNTS = 2 * COUNT_LIMIT + 1
 COMPOSITIONS = 2**9 * 5  # Of one suit: each of A-9 is there or not, and 0 to 4 tens are.
 # With `composition`, the dealer's known two-card hands follow the ten up-cards.
 COMPOSITION_CELLS = CELLS + ROWS * ROWS * 2
-MOST_STATES = COMPOSITIONS * COMPOSITION_CELLS
 
-# The same features as a row of numbers, for environments and networks.
+
+class FeatureSet(NamedTuple):
+    details: int  # How many values its detail can take.
+    columns: tuple[str, ...]  # The same features as a row of numbers, for environments.
+    counts: bool = False  # Whether its detail is a count, by some system's tags.
+
+
 _ALWAYS = ("total", "soft", "can_double", "up_card")
-COLUMNS = (
-    _ALWAYS,
-    (*_ALWAYS, "running_count"),
-    (*_ALWAYS, "true_count"),
-    (*_ALWAYS, "dealer_total", "dealer_soft", *(f"unseen_{card_name(card)}" for card in RANKS)),
-)
+_UNSEEN = tuple(f"unseen_{card_name(card)}" for card in RANKS)
+FEATURE_SETS = {
+    # My hand, whether I may double, and the up-card: a chart's cell.
+    "total": FeatureSet(1, _ALWAYS),
+    # The same, and the running count.
+    "hi-lo": FeatureSet(COUNTS, (*_ALWAYS, "running_count"), counts=True),
+    # The same, and the running count for each 52 unseen cards.
+    "true-count": FeatureSet(COUNTS, (*_ALWAYS, "true_count"), counts=True),
+    # The cards that can be drawn and, where counting gives the hole card away, the dealer's total.
+    "composition": FeatureSet(COMPOSITIONS, (*_ALWAYS, "dealer_total", "dealer_soft", *_UNSEEN)),
+}
+FEATURES = tuple(FEATURE_SETS)
+TOTAL, HI_LO, TRUE_COUNT, COMPOSITION = range(len(FEATURES))  # As compiled code knows them.
+COLUMNS = tuple(entry.columns for entry in FEATURE_SETS.values())
 
 
 class Position(NamedTuple):
@@ -54,7 +58,7 @@ def cell_count(features: int) -> int:
 
 
 def state_count(features: int) -> int:
-    return cell_count(features) * (1, COUNTS, COUNTS, COMPOSITIONS)[features]
+    return cell_count(features) * FEATURE_SETS[FEATURES[features]].details
 
 
 @jitable
@@ -74,8 +78,8 @@ def cell_of(features: int, position: Position) -> int:
 
 
 @jitable
-def count_of(features: int, unseen: Cards) -> int:
-    count = running_count(unseen) if features == HI_LO else true_count(unseen)
+def count_of(features: int, unseen: Cards, tags: Tags) -> int:
+    count = running_count(unseen, tags) if features == HI_LO else true_count(unseen, tags)
     return max(-COUNT_LIMIT, min(count, COUNT_LIMIT))
 
 
@@ -88,17 +92,17 @@ def composition_number(cards: Cards) -> int:
 
 
 @jitable
-def state_of(features: int, position: Position) -> int:
+def state_of(features: int, position: Position, tags: Tags = HI_LO_TAGS) -> int:
     detail = 0
     if features == COMPOSITION:
         detail = composition_number(position.drawable)
     elif features != TOTAL:
-        detail = count_of(features, position.unseen) + COUNT_LIMIT
+        detail = count_of(features, position.unseen, tags) + COUNT_LIMIT
     return detail * cell_count(features) + cell_of(features, position)
 
 
 @jitable
-def write_columns(row: Any, features: int, position: Position) -> None:
+def write_columns(row: Any, features: int, position: Position, tags: Tags = HI_LO_TAGS) -> None:
     """Fill `row` as `COLUMNS` names it. The dealer's total is 0 while the hole card is unknown."""
     row[0], row[1] = total(position.hand), is_soft(position.hand)
     row[2], row[3] = position.can_double, position.up_card
@@ -108,4 +112,4 @@ def write_columns(row: Any, features: int, position: Position) -> None:
         for card in range(ACE, TEN + 1):
             row[5 + card] = copies(position.drawable, card)
     elif features != TOTAL:
-        row[4] = count_of(features, position.unseen)
+        row[4] = count_of(features, position.unseen, tags)

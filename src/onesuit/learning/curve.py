@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-_POINTS = 16
+_POINTS = 20
+_FIRST = 10
 
 
 class CurvePoint(NamedTuple):
@@ -14,8 +15,15 @@ class CurvePoint(NamedTuple):
     win_rate: float
     epsilon: float
 
+    def __str__(self) -> str:
+        return (
+            f"episode {self.episodes:>11,}: ε {self.epsilon:.2f}, wins {self.win_rate:.1%}, "
+            f"{self.ev_per_round:+.3f} ± {self.ci95:.3f} points a round"
+        )
+
 
 def checkpoints(done: int, episodes: int) -> list[int]:
-    """Where to measure: evenly on a log scale, as most of the learning comes early."""
-    steps = np.geomspace(max(1, episodes // 3000), episodes, _POINTS).round()
-    return sorted({done + int(step) for step in steps})
+    """Where to measure: before any episode, and then evenly on a log scale."""
+    first = _FIRST if episodes > 100 * _FIRST else 1
+    steps: list[float] = np.geomspace(first, episodes, _POINTS).round().tolist() if episodes else []
+    return sorted({done, *(done + int(step) for step in steps)})

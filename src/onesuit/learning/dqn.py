@@ -15,12 +15,12 @@ import numpy as np
 
 from onesuit.errors import OnesuitError
 from onesuit.game.features import COLUMNS, COMPOSITION
+from onesuit.game.players import Player
 from onesuit.game.round import DOUBLE
 from onesuit.learning.network import Layers, Network, forward, inputs
 from onesuit.learning.schedules import epsilon_at
 from onesuit.simulation.chance import Purpose, root_seed
-from onesuit.simulation.players import OUTSIDE, Player
-from onesuit.simulation.vector import VectorGame
+from onesuit.simulation.vector import VectorGame, View
 
 try:
     import jax
@@ -36,7 +36,7 @@ except ImportError:
 GAMES = 1024  # Played side by side. One step of them all is followed by one update.
 BATCH = 1024
 REPLAY_STEPS = 1_000_000
-UPDATES_PER_TARGET = 200
+UPDATES_PER_TARGET = 100
 _LAST_LEARNING_RATE = 0.02  # As a share of the first.
 
 
@@ -105,7 +105,7 @@ class Replay:
         self.added += len(places)
 
     def sample(self, rng: np.random.Generator) -> Transitions:
-        places = rng.integers(min(self.added, REPLAY_STEPS), size=BATCH)
+        places = rng.integers(np.clip(self.added, 1, REPLAY_STEPS), size=BATCH)
         return Transitions(*(stored.take(places, 0) for stored in self._stored))
 
 
@@ -114,12 +114,11 @@ class DqnTrainer:
 
     def __init__(self, network: Network, lineup: Sequence[Player], episodes: int) -> None:
         self.learned, self._recipe = network, network.recipe
-        self._planned = network.episodes + episodes
+        self._planned = max(1, network.episodes + episodes)
         root = root_seed(self._recipe.seed, Purpose.TRAINING, network.episodes)
         self._rng = np.random.default_rng(int(root))
-        self._games = VectorGame(
-            self._recipe.rules, lineup, COMPOSITION, GAMES, self._recipe.rounds
-        )
+        view = View(self._recipe.chair, COMPOSITION)
+        self._games = VectorGame(self._recipe.rules, lineup, view, GAMES, self._recipe.rounds)
         self._steps = self._games.begin(root)
         self._online = self._target = network.layers
         self._adam = optax.scale_by_adam().init(self._online)
@@ -134,7 +133,9 @@ class DqnTrainer:
     def train(self, episodes: int) -> None:
         """At least this many episodes. The games run together, so a few more may end."""
         goal = self.learned.episodes + episodes
-        while self.learned.episodes < goal or self._updates == 0:
+        if episodes == 0:
+            self._compile()
+        while self.learned.episodes < goal:
             self._play_one_step()
             self._learn_one_batch()
         self.finish()
@@ -142,8 +143,13 @@ class DqnTrainer:
     def finish(self) -> None:
         self.learned.layers = [(np.array(w), np.array(b)) for w, b in self._online]
 
-    def player(self) -> Player:
-        return Player(OUTSIDE, act=self.learned.act)
+    def _compile(self) -> None:
+        """Run both of JAX's functions, and keep nothing."""
+        recipe, steps, batch = self._recipe, self._steps, self._replay.sample(self._rng)
+        _greedy(self._online, steps.rows, steps.masks.astype(np.bool_), recipe.rules.suits)
+        _update(
+            self._online, self._target, self._adam, batch, 0.0, recipe.gamma, recipe.rules.suits
+        )
 
     def _play_one_step(self) -> None:
         before = self._steps

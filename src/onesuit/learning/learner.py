@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from onesuit.compiling import Fixed, jitable
 from onesuit.learning import double_q, expected_sarsa, monte_carlo, q_learning, sarsa
-from onesuit.learning.recipe import DOUBLE_Q, EXPECTED_SARSA, Q_LEARNING, SARSA
+from onesuit.learning.algorithms import DOUBLE_Q, EXPECTED_SARSA, MONTE_CARLO, Q_LEARNING, SARSA
 from onesuit.learning.schedules import alpha_at, epsilon_at
 from onesuit.simulation.chance import Dice, roll, uniform
 
@@ -100,12 +100,12 @@ def learn(learner: Learner, values: Any, visits: Any, final_reward: float) -> No
             visit = (visit + 1) // 2  # Each table gets about half of them.
         alpha = _alpha_of(learner, visit)
         old = values[table, step.state, step.action]
-        target = _target(learner, values, table, index, final_reward)
+        target = target_of(learner, values, table, index, final_reward)
         new = values[table, step.state, step.action] = q_learning.update(old, target, alpha)
 
         learner.until_trace -= 1
         if learner.until_trace == 0 and learner.trace_count < learner.trace_wanted:
-            traced = _trace(learner, values, index)
+            traced = note_update(learner, values, index)
             traced.table, traced.final_reward, traced.alpha = table, final_reward, alpha
             traced.old, traced.target, traced.new = old, target, new
     learner.step_count = 0
@@ -120,7 +120,7 @@ def _alpha_of(learner: Learner, visit: int) -> float:
 
 
 @jitable
-def _target(learner: Learner, values: Any, table: int, index: int, final_reward: float) -> float:
+def target_of(learner: Learner, values: Any, table: int, index: int, final_reward: float) -> float:
     after, steps_after = learner.steps[index + 1], learner.step_count - index - 1
     reward, gamma = final_reward if steps_after == 0 else 0.0, learner.gamma
     next_values = values[table, after.state, : after.legal]
@@ -133,11 +133,13 @@ def _target(learner: Learner, values: Any, table: int, index: int, final_reward:
     if learner.algorithm == DOUBLE_Q:
         other_values = values[1 - table, after.state, : after.legal]
         return double_q.target(reward, gamma, next_values, other_values)
-    return monte_carlo.target(final_reward, gamma, steps_after)
+    if learner.algorithm == MONTE_CARLO:
+        return monte_carlo.target(final_reward, gamma, steps_after)
+    raise NotImplementedError("This algorithm has no target.")
 
 
 @jitable
-def _trace(learner: Learner, values: Any, index: int) -> Update:
+def note_update(learner: Learner, values: Any, index: int) -> Update:
     traced, after = learner.traced[learner.trace_count], learner.steps[index + 1]
     learner.trace_count += 1
     learner.until_trace = learner.trace_every

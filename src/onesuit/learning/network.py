@@ -3,8 +3,8 @@
 import io
 import zipfile
 import zlib
-from dataclasses import dataclass, field
-from itertools import pairwise
+from dataclasses import dataclass
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -17,15 +17,16 @@ from onesuit.game.cards import ONE_SUIT, RANKS, TEN, copies
 from onesuit.game.features import COLUMNS, COMPOSITION, write_columns
 from onesuit.game.hands import BEST_TOTAL
 from onesuit.game.observation import Observation
+from onesuit.game.players import HIDDEN, NETWORK, OUTSIDE, Player
 from onesuit.game.round import ACTIONS, legal_actions
-from onesuit.learning.curve import CurvePoint
-from onesuit.learning.header import Header, read_header
+from onesuit.game.rules import Rules
+from onesuit.learning.header import header_rows, read_header, require_model
+from onesuit.learning.learned import Learned
 from onesuit.learning.recipe import Recipe
 from onesuit.simulation.chance import Purpose, root_seed
 
 VERSION = 2
 MAX_BYTES = 50_000_000
-HIDDEN = (128, 128)
 
 _DAMAGE = (
     ValueError,
@@ -44,6 +45,7 @@ Layers = list[tuple[Any, Any]]  # Each layer's weights and biases.
 _TOTALS = np.arange(4, BEST_TOTAL + 1)
 _IN_A_SUIT = np.array([copies(ONE_SUIT, card) for card in RANKS])
 INPUTS = 2 * len(_TOTALS) + 3 * TEN + 4
+_SHAPES = list(pairwise([INPUTS, HIDDEN, HIDDEN, len(ACTIONS)]))
 
 
 def inputs(rows: Any, suits: int, xp: Any = np) -> Any:
@@ -81,19 +83,16 @@ def row_of(seen: Observation) -> Any:
 
 
 @dataclass
-class Network:
-    recipe: Recipe
+class Network(Learned):
     layers: Layers
-    episodes: int = 0
-    curve: list[CurvePoint] = field(default_factory=list)
 
     @classmethod
     def at_random(cls, recipe: Recipe) -> "Network":
         """He initialisation. The last layer is zero, so every value starts at 0."""
         rng = np.random.default_rng(int(root_seed(recipe.seed, Purpose.TRAINING)))
         layers = []
-        for fan_in, fan_out in pairwise([INPUTS, *HIDDEN, len(ACTIONS)]):
-            scale = np.sqrt(2 / fan_in) * (fan_out in HIDDEN)
+        for fan_in, fan_out in _SHAPES:
+            scale = np.sqrt(2 / fan_in) * (fan_out == HIDDEN)
             weights = rng.normal(0, scale, (fan_in, fan_out)).astype(np.float32)
             layers.append((weights, np.zeros(fan_out, np.float32)))
         return cls(recipe, layers)
@@ -106,10 +105,16 @@ class Network:
     def act(self, seen: Observation) -> int:
         return int(np.argmax(self.values(seen)))
 
+    def player(self, rules: Rules) -> Player:
+        shapes = [(weights.shape, biases.shape) for weights, biases in self.layers]
+        if shapes != [(shape, shape[1:]) for shape in _SHAPES]:
+            return Player(OUTSIDE, act=self.act)
+        flat = np.concatenate([np.ravel(part) for part in chain(*self.layers)])
+        return Player(NETWORK, flat, may_double=self.recipe.double)
+
 
 def save_network(network: Network, path: Path) -> None:
-    header = Header(network.recipe, network.episodes, network.curve)
-    about = [f"version={VERSION}", *header.settings(), *header.curve_series()]
+    about = [f"version={VERSION}", *chain(*header_rows(network))]
     arrays: dict[str, Any] = {"about": np.array(about)}
     for number, (weights, biases) in enumerate(network.layers):
         arrays |= {f"weights_{number}": weights, f"biases_{number}": biases}
@@ -124,7 +129,7 @@ def load_network(path: Path) -> Network:
         with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
             if sum(member.file_size for member in arrays.zip.infolist()) > MAX_BYTES:
                 raise ValueError("it unpacks to more than the limit")
-            header = read_header(path, pairs_of(map(str, arrays["about"])), VERSION)
+            network = read_header(path, pairs_of(map(str, arrays["about"])), VERSION, _empty)
             count = len(arrays.files) // 2
             layers = [(arrays[f"weights_{n}"], arrays[f"biases_{n}"]) for n in range(count)]
         outputs = forward(layers, np.ones((1, INPUTS), np.float32))
@@ -134,4 +139,10 @@ def load_network(path: Path) -> Network:
         raise
     except _DAMAGE as error:
         raise FileError(f"{path} is not a onesuit network, or is damaged: {error}.") from None
-    return Network(header.recipe, layers, header.episodes, header.curve)
+    network.layers = layers
+    return network
+
+
+def _empty(recipe: Recipe) -> Network:
+    require_model(recipe, "network")
+    return Network(recipe, [])

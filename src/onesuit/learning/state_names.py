@@ -16,29 +16,41 @@ from onesuit.game.features import (
     composition_number,
 )
 from onesuit.game.hands import hand_name
+from onesuit.game.shares import STAGES
 
 _DEALERS = [*map(card_name, RANKS), *map(hand_name, HANDS)]
 _SPELLINGS = {"true": "yes", "false": "no", "10": "t"}
+LINEAR_COLUMNS = ("hand", "can_double", "dealer", "drawable")
 
 
-def state_columns(features: int) -> list[str]:
-    if features == COMPOSITION:
-        return ["hand", "can_double", "dealer", "unseen"]
-    return ["hand", "can_double", "up_card", *COLUMNS[features][len(COLUMNS[TOTAL]) :]]
+def state_columns(features: int, tells_first: bool = True) -> list[str]:
+    rest = ["up_card", *COLUMNS[features][len(COLUMNS[TOTAL]) :]]
+    rest = ["dealer", "unseen"] if features == COMPOSITION else rest
+    return ["hand", *["can_double"] * tells_first, *rest]
 
 
-def state_names(features: int, state: int) -> tuple[str, ...]:
+def state_names(features: int, state: int, tells_first: bool = True) -> tuple[str, ...]:
     detail, at = divmod(state, cell_count(features))
-    names = _cell_names(features)[at]
+    names = _cell_names(features)[at][:: 1 if tells_first else 2]
     return names if features == TOTAL else (*names, _detail_names(features)[detail])
 
 
-def state_named(features: int, names: Sequence[str]) -> int:
+def state_named(features: int, names: Sequence[str], tells_first: bool = True) -> int:
     """The inverse of `state_names`, in any letter case and with any spacing."""
-    state = _number(features, tuple(names[:3]), is_detail=False)
+    names = names if tells_first else [names[0], "no", *names[1:]]
+    state = cell_named(features, names[:3])
     if features != TOTAL:
         state += cell_count(features) * _number(features, (names[3],), is_detail=True)
     return state
+
+
+def cell_named(features: int, names: Sequence[str]) -> int:
+    return _number(features, tuple(names), is_detail=False)
+
+
+def linear_names(row: int) -> tuple[str, ...]:
+    stage, at = divmod(row, cell_count(COMPOSITION))
+    return *_cell_names(COMPOSITION)[at], STAGES[stage]
 
 
 @cache

@@ -2,24 +2,29 @@
 
 import time
 from collections.abc import Callable, Generator
-from pathlib import Path
 from typing import Protocol
 
-from onesuit.errors import require_range
+from onesuit.errors import OnesuitError, require_range
+from onesuit.game.players import NETWORK
+from onesuit.learning.algorithms import is_own
 from onesuit.learning.curve import CurvePoint, checkpoints
+from onesuit.learning.learned import Learned
 from onesuit.learning.learner import Update
-from onesuit.learning.network import Network, save_network
+from onesuit.learning.linear import Linear
+from onesuit.learning.network import Network
+from onesuit.learning.own_table import OwnTable
+from onesuit.learning.own_training import OwnTrainer
 from onesuit.learning.q_table import QTable
-from onesuit.learning.q_table_file import save_q_table
 from onesuit.learning.recipe import MAX_EPISODES, Recipe
+from onesuit.learning.semi_gradient import LinearTrainer
 from onesuit.learning.tabular import TabularTrainer
+from onesuit.learning.trainer import StepTrainer, new_learner
+from onesuit.learning.transition import UpdateRule
 from onesuit.simulation.batches import Plan
-from onesuit.simulation.contests import Entrant, evaluate, lineup_of
-from onesuit.simulation.players import OUTSIDE, Player, require_compiled, search_for
+from onesuit.simulation.contests import Entrant, evaluate, lineup_around
+from onesuit.simulation.players import search_for
 
-Learned = QTable | Network
-_ROUNDS_A_POINT = 100_000
-_SLOW_ROUNDS_A_POINT = 4000  # Where Python or the solver decides.
+_ROUNDS_A_POINT = 100_000  # Fewer where a network, the solver or Python decides.
 
 
 class Trainer(Protocol):
@@ -31,40 +36,51 @@ class Trainer(Protocol):
     def epsilon(self) -> float: ...
     def train(self, episodes: int) -> None: ...
     def finish(self) -> None: ...
-    def player(self) -> Player: ...
 
 
 def untrained(recipe: Recipe) -> Learned:
-    return Network.at_random(recipe) if recipe.algorithm == "dqn" else QTable.of_zeros(recipe)
-
-
-def save_learned(learned: Learned, path: Path) -> None:
-    if isinstance(learned, Network):
-        save_network(learned, path)
-    else:
-        save_q_table(learned, path)
+    makers: dict[str, Callable[[Recipe], Learned]] = {
+        "table": OwnTable.of_zeros if is_own(recipe.features) else QTable.of_zeros,
+        "linear": Linear.of_zeros,
+        "network": Network.at_random,
+    }
+    return makers[recipe.method.model](recipe)
 
 
 class Training:
-    def __init__(self, learned: Learned, opponent: Entrant, episodes: int, trace: int = 0) -> None:
-        require_range("episodes", episodes, 1, MAX_EPISODES)
+    def __init__(
+        self,
+        learned: Learned,
+        opponent: Entrant,
+        episodes: int,
+        trace: int = 0,
+        rule: UpdateRule | None = None,
+    ) -> None:
+        require_range("episodes", episodes, 0, MAX_EPISODES)
         recipe = learned.recipe
-        lineup = lineup_of(recipe.rules, lambda _: Player(OUTSIDE), recipe.seat, opponent)
-        require_compiled(lineup)
+        if trace and (recipe.runs_own_code or isinstance(learned, Network)):
+            raise OnesuitError("--trace is for the built-in tables and linear.")
+        lineup = lineup_around(recipe.rules, recipe.chair, opponent)
+        learner = new_learner(recipe, learned.episodes, episodes, trace)
         self.trainer: Trainer
-        if isinstance(learned, QTable):
-            self.trainer = TabularTrainer(learned, lineup, episodes, trace)
-        else:
+        if isinstance(learned, Network):
             from onesuit.learning.dqn import DqnTrainer
 
             self.trainer = DqnTrainer(learned, lineup, episodes)
+        elif isinstance(learned, Linear):
+            self.trainer = LinearTrainer(learned, lineup, learner)
+        elif isinstance(learned, QTable) and not recipe.runs_own_code:
+            self.trainer = TabularTrainer(learned, lineup, learner)
+        else:
+            assert isinstance(learned, QTable | OwnTable)
+            assert is_own(recipe.algorithm) == (rule is not None)
+            self.trainer = OwnTrainer(learned, lineup, learner, rule)
         self.seconds = 0.0  # Spent on episodes alone.
-        self._opponent, self._episodes = opponent, episodes
-        self._slow = search_for(lineup) is not None or isinstance(learned, Network)
+        self._opponent, self._lineup, self._episodes = opponent, lineup, episodes
 
     @property
     def trace(self) -> list[Update]:
-        return self.trainer.trace if isinstance(self.trainer, TabularTrainer) else []
+        return self.trainer.trace if isinstance(self.trainer, StepTrainer) else []
 
     def run(
         self, measure: bool = True, at_each_point: Callable[[], None] = lambda: None
@@ -79,18 +95,26 @@ class Training:
                     trainer.train(min(trainer.chunk, checkpoint - before))
                     self.seconds += time.perf_counter() - started
                     yield learned.episodes - before
-                if measure and not (learned.curve and learned.curve[-1].episodes == before):
-                    learned.curve.append(self._measure())
+                if measure and self.measure():
                     at_each_point()
         finally:
             trainer.finish()
 
-    def _measure(self) -> CurvePoint:
-        """Greedy play, on games that training never sees."""
-        learned, player = self.trainer.learned, self.trainer.player()
-        recipe = learned.recipe
-        games = max(2, (_SLOW_ROUNDS_A_POINT if self._slow else _ROUNDS_A_POINT) // recipe.rounds)
+    def measure(self) -> bool:
+        """Add to the curve, unless it is up to date: greedy play, on games never trained on."""
+        learned, recipe = self.trainer.learned, self.trainer.learned.recipe
+        if learned.curve and learned.curve[-1].episodes == learned.episodes:
+            return False
+        player = learned.player(recipe.rules)
+        players = [player, *self._lineup]
+        rounds = _ROUNDS_A_POINT
+        if search_for(players) is not None or any(each.act for each in players):
+            rounds //= 25
+        elif any(each.kind == NETWORK for each in players):
+            rounds //= 4
+        games = max(len(recipe.seats) + 1, rounds // recipe.rounds)
         plan = Plan(recipe.rules, games, recipe.seed, recipe.rounds, threads=1)
-        result = evaluate(plan, [lambda _: player], recipe.seat, self._opponent)[0].to_dict()
-        measured = (result["ev_per_round"], result["ci95"], result["wins"], self.trainer.epsilon)
-        return CurvePoint(learned.episodes, *(round(number, 4) for number in measured))
+        result = evaluate(plan, [lambda _: player], recipe.chair, self._opponent)[0].to_dict()
+        measured = result["ev_per_round"], result["ci95"], result["wins"], self.trainer.epsilon
+        learned.curve.append(CurvePoint(learned.episodes, *(round(n, 4) for n in measured)))
+        return True

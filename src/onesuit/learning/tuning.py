@@ -1,89 +1,135 @@
 """A search over α, γ and the ε decay with Optuna. Several processes can share one study."""
 
+import contextlib
+import os
+import platform
 import time
 import zlib
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
+from datetime import datetime, timedelta
 from typing import Any
 
 import optuna
+import psutil
+from optuna.exceptions import StorageInternalError
+from optuna.trial import FrozenTrial, TrialState
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from onesuit.errors import OnesuitError, require_range
 from onesuit.files.settings import as_pairs
 from onesuit.learning.recipe import MAX_EPISODES, Recipe
-from onesuit.learning.training import Training, untrained
+from onesuit.learning.training import Training
 from onesuit.simulation.batches import Plan
 from onesuit.simulation.chance import Purpose
-from onesuit.simulation.contests import Entrant, evaluate
+from onesuit.simulation.contests import Comparison, Entrant
 
 _TRIES = 5
-_TUNED = ("alpha", "alpha_decay", "gamma", "epsilon_decay")
+_TIME_TO_SIGN = timedelta(seconds=10)  # For a new trial to say which process runs it.
+_SCHEDULE = {"gamma": (0.5, 1.0), "epsilon_decay": (0.05, 1.0)}
+_STEPPED = {"alpha": (0.01, 1.0), "alpha_decay": (0.0, 1.0), **_SCHEDULE}
+# The range of each hyperparameter that is tuned, for each kind of model.
+RANGES = {"table": _STEPPED, "linear": _STEPPED, "network": {"alpha": (1e-4, 1e-2), **_SCHEDULE}}
 
 
 class Tuning:
+    """`begin` makes a trial's training, which is then judged on games that it never saw."""
+
     def __init__(
         self,
         recipe: Recipe,
+        begin: Callable[[Recipe], Training],
         opponent: Entrant,
         episodes: int,
         games: int,
-        storage: str,
+        storage: str | None,
         name: str | None,
     ) -> None:
         require_range("episodes", episodes, 1, MAX_EPISODES)
-        self._recipe, self._opponent, self._episodes = recipe, opponent, episodes
+        self._recipe, self._begin, self._opponent = recipe, begin, opponent
         self._plan = Plan(recipe.rules, games, recipe.seed, recipe.rounds, purpose=Purpose.TUNING)
+        self._ranges = RANGES[recipe.method.model]
+        self.defaults = {name: getattr(recipe, name) for name in self._ranges}
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         task = [*as_pairs(recipe, as_released=True), f"episodes={episodes}", f"games={games}"]
         name = name or f"{recipe.algorithm}-{zlib.crc32(' '.join(task).encode()):08x}"
-        self.study = _open_study(storage, name)
-        earlier = self.study.user_attrs.get("task", task)
-        if earlier != task:
-            was = " ".join(pair for pair in earlier if pair not in task)
-            raise OnesuitError(f"The study {name} was made with {was}. Name another with --study.")
-        self.study.set_user_attr("task", task)
-        if not self.study.get_trials(deepcopy=False):  # The first to beat is the usual recipe.
-            self.study.enqueue_trial({name: getattr(recipe, name) for name in _TUNED})
+        self._study = study = _open_study(storage, name)
+        with _storing():
+            earlier = study.user_attrs.get("task", task)
+            if earlier != task:
+                was = " ".join(pair for pair in earlier if pair not in task) or "other settings"
+                raise OnesuitError(
+                    f"The study {name} was made with {was}. Name another with --study."
+                )
+            study.set_user_attr("task", task)
+            for trial in filter(_is_abandoned, study.get_trials(False, [TrialState.RUNNING])):
+                study.tell(trial.number, state=TrialState.FAIL, skip_if_finished=True)
+            live = [TrialState.COMPLETE, TrialState.RUNNING]
+            scored = any(trial.params == self.defaults for trial in study.get_trials(False, live))
+            if not scored and not study.get_trials(False, [TrialState.WAITING]):
+                study.enqueue_trial(self.defaults)  # They are the first to beat.
 
     @property
-    def finished(self) -> int:
-        return len(self.study.get_trials(False, [optuna.trial.TrialState.COMPLETE]))
+    def finished(self) -> list[FrozenTrial]:
+        with _storing():
+            return self._study.get_trials(False, [TrialState.COMPLETE])
 
-    @property
-    def best(self) -> Recipe:
-        return self._with(self.study.best_params)
-
-    def run_trial(self) -> None:
-        trial = self.study.ask()
-        # Seeded by the trial, so that a resumed or shared study does not repeat itself.
-        seed = (self._recipe.seed + trial.number) % 2**32
-        self.study.sampler = optuna.samplers.TPESampler(seed=seed)
-        recipe = self._suggest(trial)
-        training = Training(untrained(recipe), self._opponent, self._episodes)
-        for _ in training.run(measure=False):
-            pass
-        player = training.trainer.player()
-        points = evaluate(self._plan, [lambda _: player], recipe.seat, self._opponent)[0].points
-        trial.set_user_attr("ci95", points.ci95)
-        self.study.tell(trial, points.value)
-
-    def _suggest(self, trial: optuna.Trial) -> Recipe:
-        if self._recipe.algorithm == "dqn":
-            trial.suggest_float("alpha", 1e-4, 1e-2, log=True)
-        else:
-            trial.suggest_float("alpha", 0.01, 1.0, log=True)
-            trial.suggest_float("alpha_decay", 0.0, 1.0)
-        trial.suggest_float("gamma", 0.5, 1.0)
-        trial.suggest_float("epsilon_decay", 0.05, 1.0)
-        return self._with(trial.params)
-
-    def _with(self, settings: dict[str, Any]) -> Recipe:
+    def recipe_of(self, trial: FrozenTrial | optuna.Trial) -> Recipe:
         """Three digits are plenty, and make a command that can be read."""
-        short: dict[str, Any] = {name: float(f"{value:.3g}") for name, value in settings.items()}
+        short: dict[str, Any] = {name: float(f"{n:.3g}") for name, n in trial.params.items()}
         return replace(self._recipe, **short)
 
+    def run_trial(self) -> Generator[int, None, FrozenTrial]:
+        """Yields the episodes of each chunk. A trial that is cut short is marked as failed."""
+        with _storing():
+            trial = self._study.ask()
+            try:
+                trial.set_user_attr("process", [platform.node(), os.getpid()])
+                training = self._begin(self._suggest(trial))
+                yield from training.run(measure=False)
+                player = training.trainer.learned.player(self._recipe.rules)
+                games = Comparison(
+                    self._plan, [lambda _: player], self._recipe.chair, self._opponent
+                )
+                yield from (0 for _ in games.run())
+                trial.set_user_attr("ci95", games.records[0].points.ci95)
+            except BaseException:
+                self._study.tell(trial, state=TrialState.FAIL)
+                raise
+            return self._study.tell(trial, games.records[0].points.value)
 
-def _open_study(storage: str, name: str) -> optuna.Study:
+    def _suggest(self, trial: optuna.Trial) -> Recipe:
+        # Seeded by the trial, so that a resumed or shared study does not repeat itself.
+        seed = (self._recipe.seed + trial.number) % 2**32
+        self._study.sampler = optuna.samplers.TPESampler(seed=seed)
+        for name, (low, high) in self._ranges.items():
+            trial.suggest_float(name, low, high, log=name == "alpha")
+        return self.recipe_of(trial)
+
+
+def _is_abandoned(trial: FrozenTrial) -> bool:
+    """Whether the process that ran it is gone. Another machine's cannot be told from here."""
+    if "process" not in trial.user_attrs:
+        return datetime.now() - (trial.datetime_start or datetime.min) > _TIME_TO_SIGN
+    machine, process = trial.user_attrs["process"]
+    return machine == platform.node() and not psutil.pid_exists(process)
+
+
+@contextlib.contextmanager
+def _storing() -> Iterator[None]:
+    try:
+        yield
+    except (SQLAlchemyError, StorageInternalError) as error:
+        raise OnesuitError(f"Cannot use the study's storage: {_cause(error)}") from None
+
+
+def _cause(error: BaseException) -> str:
+    while error.__cause__:
+        error = error.__cause__
+    return str(error).partition("\n")[0]
+
+
+def _open_study(storage: str | None, name: str) -> optuna.Study:
     for attempt in range(_TRIES):
         try:
             return optuna.create_study(
@@ -92,7 +138,7 @@ def _open_study(storage: str, name: str) -> optuna.Study:
         except (ArgumentError, ImportError) as error:
             cause: Exception = error
             break
-        except (SQLAlchemyError, RuntimeError, AssertionError) as error:
+        except (SQLAlchemyError, StorageInternalError, RuntimeError, AssertionError) as error:
             cause = error  # Two processes may be creating the tables at once.
             time.sleep(0.2 * attempt)
-    raise OnesuitError(f"Cannot open the study's storage: {str(cause).splitlines()[0]}")
+    raise OnesuitError(f"Cannot open the study's storage: {_cause(cause)}")

@@ -17,6 +17,7 @@ from onesuit.explain.why import explain
 from onesuit.files.settings import from_pairs, pairs_of
 from onesuit.game.charts import ALL_BASIC
 from onesuit.game.observation import Observation
+from onesuit.game.players import OUTSIDE, Player
 from onesuit.game.round import ACTIONS, DEALING, HOLE_CARD
 from onesuit.game.rules import Rules, check_rounds, check_seat
 from onesuit.session.adviser import collected_warnings, warm_up_solver
@@ -25,7 +26,6 @@ from onesuit.session.records import write_record
 from onesuit.session.saved import Progress, progress_of
 from onesuit.session.view import PracticeView, WaitsFor, table_view
 from onesuit.simulation.chance import Purpose, root_seed
-from onesuit.simulation.players import OUTSIDE, Player
 from onesuit.simulation.stepping import SteppedGame
 from onesuit.table.log import Log
 from onesuit.table.observing import observe

@@ -13,17 +13,11 @@ from numpy.typing import NDArray
 
 from onesuit.compiling import kernel
 from onesuit.errors import require_range
+from onesuit.game.players import NETWORK, OUTSIDE, Player
 from onesuit.game.rules import CLASS_ROUNDS, Rules, check_rounds
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.game import Game, begin_game, begin_round, end_round, new_games
-from onesuit.simulation.players import (
-    OUTSIDE,
-    Player,
-    Seats,
-    play_seats,
-    search_for,
-    seat_players,
-)
+from onesuit.simulation.players import Seats, play_seats, search_for, seat_players
 from onesuit.simulation.stepping import SteppedGame
 from onesuit.solver.search import Search
 
@@ -49,6 +43,10 @@ class Plan:
         require_range("threads", 1 if self.threads is None else self.threads, 1, MAX_THREADS)
         check_rounds(self.rounds)
 
+    def part(self, number: int, parts: int) -> range:
+        """The numbers of an even share of the games."""
+        return range(number * self.games // parts, (number + 1) * self.games // parts)
+
 
 class Batch(NamedTuple):
     """The same games, played by each lineup."""
@@ -72,21 +70,24 @@ def _play_games(
             scores[number, seat] = game.seen.scores[seat]
 
 
-def play_batches(plan: Plan, lineups: Sequence[Lineup]) -> Iterator[Batch]:
-    """The games in order, a fraction of a second's worth at a time."""
+def play_batches(
+    plan: Plan, lineups: Sequence[Lineup], games: range | None = None
+) -> Iterator[Batch]:
+    """The games in order, a fraction of a second's worth at a time: all, or these."""
+    games = range(plan.games) if games is None else games
     seated = [seat_players(lineup) for lineup in lineups]
     size = _batch_size(plan, lineups)
     # Python agents keep state of their own, so they meet the games one by one.
     threads = 1 if any(map(_has_outsider, lineups)) else plan.threads or os.cpu_count() or 1
     _play_batch(plan, lineups, seated, range(0))  # Compile before the clock starts.
     clock = time.perf_counter()
-    starts = iter(range(0, plan.games, size))
+    starts = iter(games[::size])
     pending: deque[Future[Batch]] = deque()
     pool = ThreadPoolExecutor(threads)
     try:
         while True:
             while len(pending) < 3 * threads and (first := next(starts, None)) is not None:
-                numbers = range(first, min(first + size, plan.games))
+                numbers = range(first, min(first + size, games.stop))
                 pending.append(pool.submit(_play_batch, plan, lineups, seated, numbers))
             if not pending:
                 return
@@ -102,10 +103,12 @@ def _has_outsider(lineup: Lineup) -> bool:
 
 def _batch_size(plan: Plan, lineups: Sequence[Lineup]) -> int:
     rounds = 100_000
+    if any(player.kind == NETWORK for lineup in lineups for player in lineup):
+        rounds = 20_000
     if any(search_for(lineup) is not None for lineup in lineups):
         rounds = 1000 if plan.rules.suits == 1 else 100
     if any(map(_has_outsider, lineups)):
-        rounds = min(rounds, 400)
+        rounds = min(rounds, 2000)
     return max(1, rounds // plan.rounds)
 
 
@@ -121,7 +124,8 @@ def _play_batch(
             stepped = SteppedGame(plan.rules, lineup, plan.rounds)
             game = stepped.record
             for row, number in enumerate(numbers):
-                into[row] = stepped.play(root, number).scores
+                stepped.play_untold(root, number)
+                into[row] = game.seen.scores[: plan.rules.seats]
         else:
             game = new_games(plan.rules, plan.rounds)[0]
             _play_games(game, seats, search_for(lineup), root, numbers.start, into)

@@ -1,15 +1,18 @@
-"""Two ways to compare players: in turn in one seat, or together at one table."""
+"""Two ways to compare players: in turn in one seat, or together at the same tables."""
 
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from onesuit.game.players import OUTSIDE, Player
 from onesuit.game.rules import Rules, check_seat
-from onesuit.simulation.batches import Plan, play_batches
-from onesuit.simulation.players import Player
-from onesuit.simulation.statistics import Mean, Record, grades_of
+from onesuit.simulation.batches import Batch, Plan, play_batches
+from onesuit.simulation.chance import root_seed
+from onesuit.simulation.statistics import Mean, Numbers, Record, grades_of
 
+_RINGS = 50
+_LAPS, _GAMES_A_LAP = 20, 20_000
 Entrant = Callable[[int], Player]  # The player for a seat, from 1. A learner may differ by seat.
 
 
@@ -18,35 +21,52 @@ def lineup_of(rules: Rules, entrant: Entrant, seat: int, opponent: Entrant) -> l
     return [(entrant if at == seat else opponent)(at) for at in range(1, rules.seats + 1)]
 
 
-class Evaluation:
-    """Each player in turn takes `seat`, from 1, and meets the same shuffles."""
+def lineup_around(rules: Rules, chair: int, opponent: Entrant) -> list[Player]:
+    """For a game that has a `chair`. If that is 0, any seat may be an opponent's."""
+    seats = range(1, rules.seats + 1)
+    return [Player(OUTSIDE) if seat == chair else opponent(seat) for seat in seats]
+
+
+class Comparison:
+    """Each player in turn takes `chair`, from 1, and meets the same shuffles.
+
+    If `chair` is 0, the games are shared evenly among the seats.
+    """
 
     def __init__(
-        self, plan: Plan, players: Sequence[Entrant], seat: int, opponent: Entrant
+        self, plan: Plan, players: Sequence[Entrant], chair: int, opponent: Entrant
     ) -> None:
         self.records = [Record(plan.rounds) for _ in players]
-        self._lineups = [lineup_of(plan.rules, player, seat, opponent) for player in players]
-        self._plan, self._seat = plan, seat - 1
+        self._lineups = {
+            seat: [lineup_of(plan.rules, player, seat, opponent) for player in players]
+            for seat in ([chair] if chair else range(1, plan.rules.seats + 1))
+        }
+        self._plan = plan
 
     def run(self) -> Generator[int, None, None]:
         """Yields the games of each batch. The records are whole at every yield."""
-        for batch in play_batches(self._plan, self._lineups):
-            for record, scores, counts, seconds in zip(self.records, *batch, strict=True):
-                record.add(scores, batch.scores[0], self._seat)
-                record.counts += counts[self._seat]
-                record.seconds += float(seconds)
-            yield batch.scores.shape[1]
+        seats = list(self._lineups)
+        if len(seats) > 1:  # Several laps, so that a run that is stopped early is still fair.
+            seats *= min(_LAPS, 1 + self._plan.games // _GAMES_A_LAP)
+        for number, seat in enumerate(seats):
+            games = self._plan.part(number, len(seats))
+            for batch in play_batches(self._plan, self._lineups[seat], games):
+                for record, scores, counts, seconds in zip(self.records, *batch, strict=True):
+                    record.add(scores, batch.scores[0], seat - 1)
+                    record.counts += counts[seat - 1]
+                    record.seconds += float(seconds)
+                yield batch.scores.shape[1]
 
 
-def evaluate(plan: Plan, players: Sequence[Entrant], seat: int, opponent: Entrant) -> list[Record]:
-    evaluation = Evaluation(plan, players, seat, opponent)
-    for _ in evaluation.run():
+def evaluate(plan: Plan, players: Sequence[Entrant], chair: int, opponent: Entrant) -> list[Record]:
+    comparison = Comparison(plan, players, chair, opponent)
+    for _ in comparison.run():
         pass
-    return evaluation.records
+    return comparison.records
 
 
 @dataclass
-class Standing:
+class Means:
     """The results of an agent over all seats, or of a seat over all agents."""
 
     points: Mean = field(default_factory=Mean)
@@ -54,30 +74,44 @@ class Standing:
 
 
 class Tournament:
-    """One player for each seat. Every game is replayed with the players moved one seat on."""
+    """The players stand in a ring, and each run of neighbours fills a table for the same game.
+
+    So in every game each player takes every seat once. With more players than seats, the ring
+    is shuffled now and then, so that they all meet.
+    """
 
     def __init__(self, plan: Plan, players: Sequence[Entrant]) -> None:
-        self.players = [Standing() for _ in players]
-        self.seats = [Standing() for _ in players]
+        seats = range(1, plan.rules.seats + 1)
+        self.players = [Means() for _ in players]
+        self.seats = [Means() for _ in seats]
         # leads[a][b]: the points a round by which a beats b, game by game.
         self.leads = [[Mean() for _ in players] for _ in players]
-        rotations = [[*players[turn:], *players[:turn]] for turn in range(len(players))]
-        self._lineups = [[player(at) for at, player in enumerate(order, 1)] for order in rotations]
+        self._seated = [[player(seat) for seat in seats] for player in players]
         self._plan = plan
 
     def run(self) -> Generator[int, None, None]:
-        count = len(self.players)
-        turns = np.arange(count)
-        for batch in play_batches(self._plan, self._lineups):
-            # Both are [rotation, seat, game].
-            points = batch.scores.transpose(0, 2, 1) / self._plan.rounds
-            grades = np.array([[grades_of(s, seat) for seat in range(count)] for s in batch.scores])
-            by_player = [points[turns, (index - turns) % count].mean(0) for index in range(count)]
-            for index, (player, seat) in enumerate(zip(self.players, self.seats, strict=True)):
-                player.points.add(by_player[index])
-                player.grade.add(grades[turns, (index - turns) % count].mean(0))
-                seat.points.add(points[:, index].mean(0))
-                seat.grade.add(grades[:, index].mean(0))
-                for lead, theirs in zip(self.leads[index], by_player, strict=True):
-                    lead.add(by_player[index] - theirs)
-            yield batch.scores.shape[1]
+        plan, count, seats = self._plan, len(self.players), len(self.seats)
+        rng = np.random.default_rng(int(root_seed(plan.seed, plan.purpose, count)))
+        rings = 1 if count == seats else min(plan.games, _RINGS)
+        for number in range(rings):
+            ring = np.arange(count) if count == seats else rng.permutation(count)
+            tables = ring[(np.arange(count)[:, None] + np.arange(seats)) % count]
+            lineups = [[self._seated[who][at] for at, who in enumerate(row)] for row in tables]
+            for batch in play_batches(plan, lineups, plan.part(number, rings)):
+                self._add(batch, tables)
+                yield batch.scores.shape[1]
+
+    def _add(self, batch: Batch, tables: Numbers) -> None:
+        """`tables[table, seat]` is who sat there."""
+        # Both are [table, seat, game].
+        points = batch.scores.transpose(0, 2, 1) / self._plan.rounds
+        grades = np.array([[grades_of(s, at) for at in range(s.shape[1])] for s in batch.scores])
+        by_player = [points[tables == who].mean(0) for who in range(len(self.players))]
+        for who, player in enumerate(self.players):
+            player.points.add(by_player[who])
+            player.grade.add(grades[tables == who].mean(0))
+            for lead, theirs in zip(self.leads[who], by_player, strict=True):
+                lead.add(by_player[who] - theirs)
+        for at, seat in enumerate(self.seats):
+            seat.points.add(points[:, at].mean(0))
+            seat.grade.add(grades[:, at].mean(0))

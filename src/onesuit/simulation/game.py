@@ -12,6 +12,7 @@ from onesuit.game.deal import DEALER, MAX_SEATS
 from onesuit.game.features import Position
 from onesuit.game.hands import BEST_TOTAL, hard_total
 from onesuit.game.pile import Pile
+from onesuit.game.players import HIDDEN
 from onesuit.game.round import (
     DEALING,
     DOUBLED_STAKE,
@@ -28,15 +29,15 @@ from onesuit.game.round import (
     start_round,
 )
 from onesuit.game.rules import House, Rules, house_of
-from onesuit.simulation.chance import Dice, child_seed
+from onesuit.simulation.chance import Dice, child_seed, roll
 from onesuit.simulation.shoe import Shoe, bring_new_deck, draw, move_to_discards
 
 # The columns of `Game.counts`: a seat's losses, draws, wins and doubles.
 LOSSES, DRAWS, WINS, DOUBLES = range(4)
 
-_ACTION_EVENTS = 11  # An event is a card, or this plus an action.
-_EVENT_TOKENS = [*map(card_name, range(_ACTION_EVENTS)), "s", "h", "d"]
-_MOST_EVENTS = (DEALER + 1) * (BEST_TOTAL + 2)
+ACTION_EVENTS = 11  # An event is a card, or this plus an action.
+_EVENT_TOKENS = [*map(card_name, range(ACTION_EVENTS)), "s", "h", "d"]
+MOST_EVENTS = (DEALER + 1) * (BEST_TOTAL + 2)
 
 
 class Seen:
@@ -55,10 +56,12 @@ class Game:
     seen: Seen
     dice: Dice  # For players that act at random.
     rounds: int
+    chair: int  # The seat, from 1, of a learner or an environment's agent. 0 if there is none.
     counts: Annotated[Any, Fixed((MAX_SEATS, DOUBLES + 1))]
     event_count: int
-    events: Annotated[list[int], Fixed(_MOST_EVENTS, np.int8)]  # This round's, all public.
+    events: Annotated[list[int], Fixed(MOST_EVENTS, np.int8)]  # This round's, all public.
     shoe: Shoe
+    scratch: Annotated[Any, Fixed((2, HIDDEN), np.float32)]  # For players that have weights.
 
 
 def new_games(rules: Rules, rounds: int, count: int = 1) -> list[Game]:
@@ -66,7 +69,7 @@ def new_games(rules: Rules, rounds: int, count: int = 1) -> list[Game]:
     deck = spread(house.deck)
     for game in games:
         fill(game.seen.house, house)
-        game.rounds = rounds
+        game.rounds, game.seen.this_round.phase = rounds, OVER
         game.shoe.in_order[: len(deck)] = deck
     return games
 
@@ -109,6 +112,17 @@ def begin_game(game: Game, root: np.uint64, number: int) -> None:
 
 
 @jitable
+def take_chair(game: Game, seat: int) -> None:
+    """For one game. `seat` is from 1, or 0 to draw lots."""
+    game.chair = seat if seat else 1 + roll(game.dice, game.seen.house.seats)
+
+
+@jitable
+def is_chairs_turn(game: Game) -> bool:
+    return game.seen.this_round.turn + 1 == game.chair
+
+
+@jitable
 def begin_round(game: Game) -> None:
     """Deal, up to the first decision."""
     seen = game.seen
@@ -129,7 +143,7 @@ def begin_round(game: Game) -> None:
 def act(game: Game, action: int) -> None:
     """The seat on turn takes a legal action, and gets its card."""
     choose(game.seen.this_round, action)
-    game.events[np.uintp(game.event_count)] = _ACTION_EVENTS + action
+    game.events[np.uintp(game.event_count)] = ACTION_EVENTS + action
     game.event_count += action != HIT
     if action != STAND:
         seat = game.seen.this_round.turn

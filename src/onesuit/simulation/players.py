@@ -1,71 +1,77 @@
 """Who sits in a simulated seat. A compiled player is handed `Seen`, and never the shoe."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Annotated, Any
+from collections.abc import Sequence
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from onesuit.compiling import Fixed, allocate, jitable
-from onesuit.errors import AgentError
+from onesuit.compiling import Fixed, allocate_many, jitable
 from onesuit.game.cards import UNKNOWN_CARD
-from onesuit.game.charts import CELLS, Chart, cell
+from onesuit.game.charts import CELLS, cell
 from onesuit.game.counting import without_hole
 from onesuit.game.deal import DEALER, MAX_SEATS
-from onesuit.game.features import MOST_STATES, TOTAL, state_of
+from onesuit.game.features import state_of
 from onesuit.game.hands import EMPTY_HAND, add_card
-from onesuit.game.observation import Observation
 from onesuit.game.pile import seen_discards
-from onesuit.game.round import CHOICE, legal_actions
+from onesuit.game.players import (
+    CHART,
+    EXACT,
+    GRADE,
+    LINEAR,
+    NETWORK,
+    OUTSIDE,
+    RANDOM,
+    TABLE,
+    Player,
+)
+from onesuit.game.round import CHOICE, DOUBLE, HIT, STAND, legal_actions
 from onesuit.simulation.chance import roll
-from onesuit.simulation.game import Game, Seen, act, position_of, up_card
+from onesuit.simulation.game import Game, Seen, act, is_chairs_turn, position_of, up_card
+from onesuit.simulation.models import linear_action, network_action
 from onesuit.solver.decide import decide
 from onesuit.solver.question import Question
 from onesuit.solver.search import Search
 from onesuit.solver.solve import thread_search
 from onesuit.solver.state import IN_THE_POOL
 
-# A LOOKUP player has an action for each state. An OUTSIDE one pauses the game.
-LOOKUP, RANDOM, EXACT, GRADE, OUTSIDE = range(5)
-
-
-@dataclass(frozen=True)
-class Player:
-    kind: int
-    policy: Chart | Any = ()  # LOOKUP: its actions. EXACT and GRADE: each seat's chart.
-    features: int = TOTAL
-    edge: float = 0.0  # GRADE: see `Standings.edge`.
-    act: Callable[[Observation], int] | None = None  # OUTSIDE: who decides, in Python.
-
 
 class Seat:
     kind: int
     features: int
+    tags: int
     edge: float
-    policy: Annotated[list[int], Fixed(MOST_STATES, np.int8)]
+    may_double: bool
+    start: int  # Of its part of `Seats.actions` or `Seats.weights`.
+    charts: Annotated[list[int], Fixed(MAX_SEATS * CELLS, np.int8)]  # Its own, or every seat's.
 
 
-class Seats:
+class Seats(NamedTuple):
     """The players of one table, as compiled code reads them."""
 
-    at: Annotated[list[Seat], Fixed(MAX_SEATS, Seat)]
+    at: list[Seat]
+    actions: Any  # The tables, end to end.
+    weights: Any  # The same for linear learners and networks.
 
 
 def seat_players(players: Sequence[Player]) -> Seats:
-    seats = allocate(Seats)
-    for seat, player in zip(seats.at, players, strict=False):
-        seat.kind, seat.features, seat.edge = player.kind, player.features, player.edge
+    at = allocate_many(Seat, MAX_SEATS)
+    actions, weights = [np.zeros(0, np.int8)], [np.zeros(0, np.float32)]
+    for seat, player in zip(at, players, strict=False):
+        seat.kind, seat.features, seat.tags = player.kind, player.features, player.tags
+        seat.edge, seat.may_double = player.edge, player.may_double
         policy = np.ravel(player.policy)
-        seat.policy[: len(policy)] = policy
-    return seats
-
-
-def require_compiled(players: Sequence[Player]) -> None:
-    """For a learner's table, where the learner is the one outside player."""
-    if any(player.act for player in players):
-        raise AgentError(
-            "A learner's opponents must run compiled: a built-in agent, a chart or a Q-table."
-        )
+        if player.kind == TABLE:
+            doubles = (DOUBLE, DOUBLE) if player.may_double else (HIT, STAND)
+            seat.start = sum(map(len, actions))
+            actions.append(np.array([STAND, HIT, *doubles], np.int8)[policy])
+        elif player.kind in (LINEAR, NETWORK):
+            seat.start = sum(map(len, weights))
+            weights.append(policy.astype(np.float32))
+        elif player.kind == CHART and not player.may_double:
+            seat.charts[:CELLS] = np.repeat(policy[::2], 2).tolist()
+        else:
+            seat.charts[: len(policy)] = policy
+    return Seats(at, np.concatenate(actions), np.concatenate(weights))
 
 
 def search_for(players: Sequence[Player]) -> Search | None:
@@ -76,13 +82,15 @@ def search_for(players: Sequence[Player]) -> Search | None:
 @jitable
 def play_seats(game: Game, seats: Seats, search: Search | None) -> bool:
     """Play until an outside player must act, which returns True, or all have finished."""
-    seen = game.seen
-    while seen.this_round.phase == CHOICE:
-        seat = seats.at[seen.this_round.turn]
-        if seat.kind == LOOKUP:
-            action = _look_up(seat, seen)
-        elif seat.kind == RANDOM:
-            action = roll(game.dice, legal_actions(seen.this_round.can_double))
+    seen, round = game.seen, game.seen.this_round
+    while round.phase == CHOICE:
+        seat = seats.at[np.uintp(round.turn)]
+        if is_chairs_turn(game):
+            return True
+        if seat.kind == CHART:
+            action = seat.charts[cell(round.hands[round.turn], round.can_double, up_card(seen))] + 0
+        elif seat.kind <= RANDOM:
+            action = _without_search(game, seats, seat)
         elif search is None or seat.kind == OUTSIDE:  # numba drops the solver if it is None.
             return True
         else:
@@ -93,11 +101,17 @@ def play_seats(game: Game, seats: Seats, search: Search | None) -> bool:
 
 
 @jitable
-def _look_up(seat: Seat, seen: Seen) -> int:
-    round = seen.this_round
-    if seat.features == TOTAL:  # A shortcut for the commonest player.
-        return int(seat.policy[cell(round.hands[round.turn], round.can_double, up_card(seen))])
-    return int(seat.policy[state_of(seat.features, position_of(seen))])
+def _without_search(game: Game, seats: Seats, seat: Seat) -> int:
+    legal = legal_actions(game.seen.this_round.can_double and seat.may_double)
+    if seat.kind == RANDOM:
+        return roll(game.dice, legal)
+    position = position_of(game.seen)
+    if seat.kind == TABLE:
+        return int(seats.actions[seat.start + state_of(seat.features, position, seat.tags)])
+    weights = seats.weights[seat.start :]
+    if seat.kind == LINEAR:
+        return linear_action(weights, position, legal, game.scratch)
+    return network_action(weights, position, game.seen.house.deck, legal, game.scratch)
 
 
 @jitable
@@ -106,15 +120,12 @@ def _pose(question: Question, seat: Seat, seen: Seen) -> None:
     round, pile, hole = seen.this_round, seen.pile, seen.deduced_hole
     question.house = seen.house
     question.seat, question.hand = round.turn, round.hands[round.turn]
-    question.can_double, question.up_card, question.left = (
-        round.can_double,
-        up_card(seen),
-        pile.left,
-    )
+    question.can_double = round.can_double and seat.may_double
+    question.up_card, question.left = up_card(seen), pile.left
     question.leftovers_return, question.for_grade = False, seat.kind == GRADE
     question.only_action = True
     for place in range((round.turn + 1) * CELLS, MAX_SEATS * CELLS):
-        question.charts[place] = seat.policy[place]
+        question.charts[place] = seat.charts[place]
 
     question.world_count = 1
     world, standings = question.worlds[0], question.standings

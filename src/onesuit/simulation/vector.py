@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from onesuit.compiling import kernel
+from onesuit.game.counting import HI_LO_TAGS, Tags
 from onesuit.game.features import COLUMNS, write_columns
+from onesuit.game.players import Player
 from onesuit.game.round import ACTIONS, DOUBLE, HIT, OVER, points
 from onesuit.game.rules import Rules
 from onesuit.simulation.game import (
@@ -16,11 +18,16 @@ from onesuit.simulation.game import (
     begin_game,
     begin_round,
     end_round,
+    is_chairs_turn,
     new_games,
     position_of,
+    take_chair,
 )
-from onesuit.simulation.players import Player, Seats, play_seats, search_for, seat_players
+from onesuit.simulation.onlooker import Onlooker
+from onesuit.simulation.players import Seats, play_seats, search_for, seat_players
 from onesuit.solver.search import Search
+
+_SKIP = -1
 
 
 class Steps(NamedTuple):
@@ -32,52 +39,74 @@ class Steps(NamedTuple):
     masks: NDArray[np.int8]  # 1 for each legal action.
 
 
+class View(NamedTuple):
+    """Who is outside, and what it is shown."""
+
+    seat: int  # From 1, or 0 for another in each game.
+    features: int
+    tags: Tags = HI_LO_TAGS
+
+
 @kernel
-def _begin(games: list[Game], root: np.uint64) -> None:
+def _begin(games: list[Game], root: np.uint64, seat: int, chosen: Any) -> None:
     for number in range(len(games)):
-        begin_game(games[number], root, number)
-        games[number].seen.this_round.phase = OVER
+        if chosen[number]:
+            begin_game(games[number], root, number)
+            take_chair(games[number], seat)
+            games[number].seen.this_round.phase = OVER
 
 
 @kernel
 def _step(
-    games: list[Game], seats: Seats, search: Search | None, features: int, actions: Any, out: Steps
-) -> None:
+    games: list[Game], seats: Seats, search: Search | None, view: View, actions: Any, out: Steps
+) -> bool:
+    """Each action becomes `_SKIP`, unless its game stops for an opponent in Python."""
+    waits = False
     for index in range(len(games)):
-        game = games[index]
-        round, seat = game.seen.this_round, game.seen.this_round.turn
+        game, action = games[index], actions[index]
+        round, actions[index] = game.seen.this_round, _SKIP
+        if action == _SKIP:
+            continue
         if round.phase != OVER:
-            act(game, min(actions[index], DOUBLE if round.can_double else HIT))
+            act(game, min(action, DOUBLE if round.can_double else HIT))
         else:
             if game.seen.rounds_left == 0:
                 begin_game(game, game.shoe.seed, -1)
+                take_chair(game, view.seat)
             begin_round(game)
-        if play_seats(game, seats, search):
-            write_columns(out.rows[index], features, position_of(game.seen))
+        if not play_seats(game, seats, search):
+            end_round(game)
+            out.rewards[index], out.ended[index] = points(round, game.chair - 1), True
+        elif is_chairs_turn(game):
+            write_columns(out.rows[index], view.features, position_of(game.seen), view.tags)
             out.masks[index, DOUBLE] = round.can_double
         else:
-            end_round(game)
-            out.rewards[index], out.ended[index] = points(round, seat), True
+            actions[index], waits = 0, True
+    return waits
 
 
 class VectorGame:
     """The step after a round's end only deals the next round. An illegal double is a hit."""
 
     def __init__(
-        self, rules: Rules, lineup: Sequence[Player], features: int, count: int, rounds: int
+        self, rules: Rules, lineup: Sequence[Player], view: View, count: int, rounds: int
     ) -> None:
-        self._games = new_games(rules, rounds, count)
-        self._lineup, self._seats, self._features = lineup, seat_players(lineup), features
-        self._rows = np.zeros((count, len(COLUMNS[features])), np.int64)
+        self.games = new_games(rules, rounds, count)
+        self.onlooker = Onlooker(rules, self.games)
+        self._lineup, self._seats, self._view = lineup, seat_players(lineup), view
+        self._rows = np.zeros((count, len(COLUMNS[view.features])), np.int64)
         self._masks = np.ones((count, len(ACTIONS)), np.int8)
 
-    def begin(self, root: np.uint64) -> Steps:
-        """New games with new decks, dealt up to the first decision."""
-        _begin(self._games, root)
-        return self.step(np.zeros(len(self._games), np.int64))
+    def begin(self, root: np.uint64, chosen: NDArray[np.bool_] | None = None) -> Steps:
+        """New games with new decks, dealt up to the first decision: all, or the chosen ones."""
+        chosen = np.ones(len(self.games), np.bool_) if chosen is None else chosen
+        _begin(self.games, root, self._view.seat, chosen)
+        return self.step(np.where(chosen, 0, _SKIP))
 
     def step(self, actions: NDArray[np.int64]) -> Steps:
-        count = len(self._games)
+        count, actions, search = len(self.games), actions.astype(np.int64), search_for(self._lineup)
         out = Steps(self._rows, np.zeros(count), np.zeros(count, np.bool_), self._masks)
-        _step(self._games, self._seats, search_for(self._lineup), self._features, actions, out)
-        return out._replace(rows=self._rows.copy(), masks=self._masks.copy())
+        while _step(self.games, self._seats, search, self._view, actions, out):
+            for index in np.flatnonzero(actions != _SKIP).tolist():
+                actions[index] = self.onlooker.ask(self._lineup, index)
+        return Steps(self._rows.copy(), out.rewards, out.ended, self._masks.copy())

@@ -1,0 +1,80 @@
+"""The learners that have a built-in name. Each trains on first use, and is kept on disk."""
+
+import contextlib
+import hashlib
+import warnings
+from dataclasses import replace
+from pathlib import Path
+
+from onesuit.agents.base import Agent, Choice
+from onesuit.agents.learners import LearnedAgent, agent_of
+from onesuit.agents.names import LEARNERS
+from onesuit.agents.opponents import Opponents
+from onesuit.errors import FileError, OnesuitWarning
+from onesuit.files.settings import as_pairs
+from onesuit.files.storage import home, read_text
+from onesuit.game.observation import Observation
+from onesuit.game.players import Player
+from onesuit.game.rules import Rules
+from onesuit.learning.learned import Learned
+from onesuit.learning.q_table_file import MAX_BYTES
+from onesuit.learning.recipe import ANY_SEAT, Recipe, usual_recipe
+from onesuit.learning.saving import find_learned, save_learned
+from onesuit.progress import run_with_progress
+
+
+class SelfTrainingAgent(Agent):
+    """A table is trained for each seat. One set of linear weights serves them all."""
+
+    def __init__(self, name: str, rules: Rules, show_progress: bool) -> None:
+        self.method, features = LEARNERS[name]
+        self.name = name.removesuffix("/hi-lo")
+        self._recipe = replace(usual_recipe(self.method), features=features, rules=rules)
+        self._show_progress = show_progress
+        self._by_seat: dict[int | str, LearnedAgent] = {}
+
+    def in_seat(self, seat: int) -> LearnedAgent:
+        place = seat if self._recipe.method.model == "table" else ANY_SEAT
+        if place not in self._by_seat:
+            recipe = replace(self._recipe, seat=place)
+            self._by_seat[place] = agent_of(self.name, _cached(recipe) or self._trained(recipe))
+        return self._by_seat[place]
+
+    def choose(self, seen: Observation) -> Choice:
+        return self.in_seat(seen.seat).choose(seen)
+
+    def on_average(self, seen: Observation) -> str:
+        return self.in_seat(seen.seat).on_average(seen)
+
+    def player(self, seat: int) -> Player:
+        return self.in_seat(seat).player(seat)
+
+    def _trained(self, recipe: Recipe) -> Learned:
+        from onesuit.learning.training import Training, untrained  # It imports numba.
+
+        learned, episodes = untrained(recipe), recipe.usual_episodes
+        steps = Training(learned, Opponents().player, episodes).run()
+        seat = f"seat {recipe.seat}" if recipe.chair else "any seat"
+        title = f"Training {self.name} for {seat}, once"
+        run_with_progress(title, episodes, steps, self._show_progress, interruptible=False)
+        try:
+            save_learned(learned, _path_of(recipe))
+        except FileError as error:
+            warnings.warn(f"{error} It will train again next time.", OnesuitWarning, stacklevel=2)
+        return learned
+
+
+def _path_of(recipe: Recipe) -> Path:
+    digest = hashlib.sha256(" ".join(as_pairs(recipe, as_released=True)).encode()).hexdigest()
+    kind = recipe.features if recipe.method.model == "table" else recipe.algorithm
+    return home() / "learners" / f"{kind}-seat-{recipe.seat}-{digest[:12]}.csv"
+
+
+def _cached(recipe: Recipe) -> Learned | None:
+    """None if the file is missing, damaged or cut short, so that it is trained again."""
+    with contextlib.suppress(FileError):
+        text = read_text(path := _path_of(recipe), MAX_BYTES)
+        learned = find_learned(path, text)
+        if learned and learned.recipe == recipe and not learned.damage and text.endswith("\n"):
+            return learned
+    return None

@@ -1,0 +1,84 @@
+"""A simulated table as text or as a picture. Both show only what lies face up."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from onesuit.errors import require_choice
+from onesuit.game.cards import card_name, card_names
+from onesuit.game.deal import DEALER
+from onesuit.game.hands import hand_name, hand_of, is_bust
+from onesuit.game.round import CHOICE, DOUBLED_STAKE, OVER, points
+from onesuit.simulation.game import Game
+
+MODES = ("ansi", "rgb_array", "human")
+
+_WIDTH, _ROW, _CARD = 560, 56, 34  # Pixels.
+_FELT, _BACK, _GOLD = "#14573a", "#7a2430", "#f0e442"
+
+
+class Place(NamedTuple):
+    who: str
+    cards: tuple[int, ...]
+    face_down: bool
+    remark: str
+    on_turn: bool
+
+
+def check_mode(mode: str | None) -> None:
+    if mode is not None:
+        require_choice("render_mode", mode, MODES)
+
+
+def places(game: Game, hands: tuple[tuple[int, ...], ...]) -> list[Place]:
+    """The dealer, and then each seat."""
+    round = game.seen.this_round
+    hidden = bool(round.hole_is_down)
+    found = [Place("Dealer", hands[DEALER], hidden, "" if hidden else _total(hands[DEALER]), False)]
+    for seat in range(game.seen.house.seats):
+        remark = _total(hands[seat]) + ", doubled" * int(round.stakes[seat] == DOUBLED_STAKE)
+        remark += f": {points(round, seat):+d}" if round.phase == OVER else ""
+        who = f"Seat {seat + 1}" + " (me)" * int(game.chair == seat + 1)
+        on_turn = bool(round.phase == CHOICE and round.turn == seat)
+        found.append(Place(who, hands[seat], False, remark, on_turn))
+    return found
+
+
+def rendered(mode: str | None, table: list[Place]) -> Any:
+    """As Gymnasium has it: "human" prints, and returns nothing."""
+    if mode == "human":
+        print(_as_text(table), end="\n\n")
+    elif mode is not None:
+        return _as_picture(table) if mode == "rgb_array" else _as_text(table)
+    return None
+
+
+def _total(cards: tuple[int, ...]) -> str:
+    return "bust" if is_bust(hand_of(cards)) else hand_name(hand_of(cards))
+
+
+def _as_text(table: list[Place]) -> str:
+    lines = (
+        f"{'>' if on_turn else ' '} {who:<12}{card_names(cards) + ' ?' * hidden:<13} {remark}"
+        for who, cards, hidden, remark, on_turn in table
+    )
+    return "\n".join(map(str.rstrip, lines))
+
+
+def _as_picture(table: list[Place]) -> Any:
+    from PIL import Image, ImageDraw, ImageFont
+
+    image = Image.new("RGB", (_WIDTH, _ROW * len(table) + 16), _FELT)
+    draw, small, large = ImageDraw.Draw(image), *map(ImageFont.load_default, (15, 22))
+    for row, (who, cards, hidden, remark, on_turn) in enumerate(table):
+        top, middle, colour = 12 + row * _ROW, 36 + row * _ROW, _GOLD if on_turn else "white"
+        draw.text((10, middle), "> " * on_turn + who, colour, small, "lm")
+        faces = [*map(card_name, cards), *[""] * hidden]
+        step = min(_CARD + 4, 280 // max(1, len(faces)))
+        for number, face in enumerate(faces):
+            left = 115 + number * step
+            box = (left, top, left + _CARD, top + _ROW - 8)
+            draw.rounded_rectangle(box, 4, "white" if face else _BACK, "black")
+            draw.text((left + _CARD // 2, middle), face, "black", large, "mm")
+        draw.text((_WIDTH - 10, middle), remark, colour, small, "rm")
+    return np.array(image)

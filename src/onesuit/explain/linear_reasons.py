@@ -1,0 +1,113 @@
+"""A linear learner's weights, told as each missing card's push on a decision."""
+
+from typing import Any
+
+import numpy as np
+
+from onesuit.agents.learners import LinearAgent
+from onesuit.document import Document, Section
+from onesuit.explain.learner_reasons import closing, lead_for
+from onesuit.explain.numbers import signed
+from onesuit.explain.phrases import DOING, runner_up, situation, spoken
+from onesuit.explain.states import count_title, state_in_words
+from onesuit.game.cards import RANKS, card_name, copies, size
+from onesuit.game.charts import cell
+from onesuit.game.counting import tag_of
+from onesuit.game.features import COMPOSITION_CELLS
+from onesuit.game.observation import Observation
+from onesuit.game.round import ACTIONS, DOUBLE, HIT, STAND
+from onesuit.game.rules import house_of
+from onesuit.game.shares import STAGES, linear_row
+from onesuit.learning.fallback import OWN_ROW
+from onesuit.learning.linear import Linear, pushes
+from onesuit.solver.solve import Solution
+
+_DIGITS = 3
+# The decisions that a count is mostly used for: an action, its rival, and the hard totals.
+_CLOSE_CALLS = {
+    "stand, not hit, on hard 12 to 16": (STAND, HIT, range(12, 17)),
+    "double, not hit, on hard 9 to 11": (DOUBLE, HIT, range(9, 12)),
+}
+
+
+def explain_linear(agent: LinearAgent, seen: Observation, exact: Solution) -> Document:
+    reading, position = agent.read(seen), seen.position
+    values, best = dict(zip(ACTIONS, reading.values, strict=False)), ACTIONS[reading.action]
+    rival, row = runner_up(values, best), linear_row(position)
+    weights = agent.policy.weights[row]
+    gap = weights[ACTIONS.index(best)] - weights[ACTIONS.index(rival)]
+    missing, drawable = house_of(seen.rules).deck - position.drawable, size(position.drawable)
+    each = pushes(gap) / drawable if drawable else np.zeros(len(RANKS))
+    moved = {
+        card: each[card - 1] * n for card in RANKS if (n := copies(missing, card)) and drawable
+    }
+    usual, parts = round(gap[0], _DIGITS), [round(push, _DIGITS) for push in moved.values()]
+    rows = [
+        [card_name(card), str(copies(missing, card)), signed(each[card - 1]), signed(push)]
+        for card, push in moved.items()
+    ]
+    terms = " ".join(f"{'−' if part < 0 else '+'} {abs(part):.3f}" for part in parts)
+    state = f"Its weights are those for: {state_in_words(agent.learned, row)}."
+    margin = f"{DOING[best]} less {DOING[rival]}"
+    working = Section(
+        "The sum",
+        [
+            agent.choose(seen).note or state,
+            f"With every rank at its usual share, {margin} is worth {signed(usual)}. Each card "
+            "that cannot be drawn pushes that up or down."
+            if drawable
+            else "No card of this pile is left to draw, so it takes the next to be a full deck.",
+        ],
+        [["missing", "how many", "each pushes", "in all"], *rows] if rows else [],
+        [f"{best} − {rival} = {f'{usual:.3f} {terms}'.strip()} = {signed(usual + sum(parts))}"],
+    )
+    lead = lead_for(seen, " and these unseen cards", "my model", reading)
+    if moved and reading.source == OWN_ROW and all(reading.visits):
+        most = max(moved, key=lambda card: abs(moved[card]))
+        cards = spoken(most) + "s" * (copies(missing, most) > 1)
+        lead = (
+            f"With {situation(seen)}, I {best}. With the usual cards, {margin} would be worth "
+            f"{signed(usual, 2)} points. The missing cards add {signed(sum(parts), 2)} to that, "
+            f"and the largest push, {signed(moved[most], 2)}, is from the missing {cards}."
+        )
+    return Document(lead, [working, *closing(agent, reading, exact)])
+
+
+def learned_tags(linear: Linear, action: int, rival: int, totals: range) -> Any:
+    """Each missing rank's push towards `action`, averaged by visits. The largest is ±1."""
+    cells = [cell(total, True, up_card) for total in totals for up_card in RANKS]
+    rows = np.add.outer(np.arange(len(STAGES)) * COMPOSITION_CELLS, cells).ravel()
+    gaps = linear.weights[rows, action] - linear.weights[rows, rival]
+    tags = linear.visits[rows][:, [action, rival]].min(1) @ pushes(gaps)
+    return tags / abs(tags).max() if tags.any() else tags
+
+
+def weights_section(linear: Linear) -> Section:
+    title, tags = count_title(linear.recipe), [tag_of(card, linear.recipe.tags) for card in RANKS]
+    found = {name: learned_tags(linear, *call) for name, call in _CLOSE_CALLS.items()}
+    found = {name: numbers for name, numbers in found.items() if numbers.any()}
+    rows = [[name, *(signed(n, 1) for n in numbers)] for name, numbers in found.items()]
+    alike = [
+        f"{np.corrcoef(numbers, tags)[0, 1]:+.2f} for “{name}”"
+        for name, numbers in found.items()
+        if len(set(tags)) > 1
+    ]
+    return Section(
+        "The count that it found",
+        [
+            "Each number is how much one missing card of that rank pushes it towards the first "
+            "action, where the hole card is not known. It is averaged over those hands by their "
+            "visits, and scaled so that the largest is 1. Nobody told it any tags."
+        ],
+        [
+            ["a missing", *map(card_name, RANKS)],
+            *rows,
+            [f"{title}'s tag", *(f"{t:+d}" for t in tags)],
+        ],
+        [
+            f"The correlation with {title}'s tags is {', and '.join(alike)}. A counting system has "
+            "one row of tags for every decision. This learner has a row for each."
+            if alike
+            else "It has not met these hands with the hole card unknown."
+        ],
+    )

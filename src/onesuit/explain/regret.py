@@ -1,0 +1,27 @@
+"""Regret: the mean cost of a learner's choices, in a fixed sample of positions from exact play."""
+
+from statistics import fmean
+
+from onesuit.agents.base import Agent, NeverDouble
+from onesuit.agents.loading import load_agent
+from onesuit.agents.opponents import Opponents
+from onesuit.explain.survey import Decision, Setting, survey
+from onesuit.learning.recipe import Recipe
+
+_PROBE_ROUNDS = 3000
+
+
+class Probes:
+    def __init__(self, recipe: Recipe, opponents: Opponents) -> None:
+        exact = load_agent("exact", recipe.rules, opponents)
+        self._decisions: list[Decision] = []
+        for seat in recipe.seats:
+            setting = Setting(recipe.rules, seat, opponents, recipe.rounds, recipe.seed)
+            games = setting.games_for(_PROBE_ROUNDS // len(recipe.seats))
+            self._decisions += survey(
+                exact if recipe.double else NeverDouble(exact), setting, games
+            )
+
+    def regret(self, agent: Agent) -> float:
+        costs = (made._replace(action=agent.act(made.seen)).cost for made in self._decisions)
+        return round(fmean(costs), 5)

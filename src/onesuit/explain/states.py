@@ -1,0 +1,66 @@
+"""A learner's state in words: what it holds, and what it leaves out."""
+
+from onesuit.explain.pages import load_data
+from onesuit.game.cards import RANKS, card_name
+from onesuit.game.counting import SYSTEMS, tag_of
+from onesuit.game.features import COMPOSITION
+from onesuit.learning.algorithms import is_own
+from onesuit.learning.learned import Learned
+from onesuit.learning.q_table import QTable
+from onesuit.learning.recipe import Recipe
+from onesuit.learning.state_names import LINEAR_COLUMNS, linear_names, state_columns, state_names
+
+_SPELLED = {"ko": "KO", "hi-opt-i": "Hi-Opt I", "hi-opt-ii": "Hi-Opt II", "omega-ii": "Omega II"}
+_PARTS = {
+    "hand": "{}",
+    "up_card": "up-card {}",
+    "dealer": "dealer's {}",
+    "running_count": "running count {}",
+    "true_count": "true count {}",
+    "unseen": "drawable cards {}",
+    "drawable": "{} cards drawable",
+}
+
+
+def count_title(recipe: Recipe) -> str:
+    """Such as "Hi-Lo"."""
+    return _SPELLED.get(recipe.count, recipe.count.title() if recipe.count in SYSTEMS else "custom")
+
+
+def tags_in_words(recipe: Recipe) -> str:
+    """Such as "+1 for 2 3 4 5 6, and -1 for A T"."""
+    cards: dict[int, list[str]] = {}
+    for card in RANKS:
+        cards.setdefault(tag_of(card, recipe.tags), []).append(card_name(card))
+    parts = [f"{tag:+d} for {' '.join(cards[tag])}" for tag in sorted(cards, reverse=True) if tag]
+    return "; ".join(parts) or "0 for every card"
+
+
+def features_in_words(learned: Learned, key: str = "holds") -> str:
+    """What its state `holds`, or what that `hides`."""
+    recipe = learned.recipe
+    kind = "own" if is_own(recipe.features) else recipe.features
+    entry = load_data("methods.toml")["features"][
+        "linear" if recipe.algorithm == "linear" else kind
+    ]
+    first = "whether this is my first action, " if getattr(learned, "tells_first", True) else ""
+    facts = {"count": count_title(recipe), "tags": tags_in_words(recipe), "name": recipe.features}
+    return str(entry[key].format(first=first, **facts))
+
+
+def state_in_words(learned: Learned, state: int) -> str:
+    """For a linear learner, `state` is its row of weights."""
+    if isinstance(learned, QTable):
+        features, tells_first = learned.recipe.feature_set, learned.tells_first
+        columns = state_columns(features, tells_first)
+        names = state_names(features, int(state), tells_first)
+    else:
+        assert learned.recipe.feature_set == COMPOSITION
+        columns, names = list(LINEAR_COLUMNS), linear_names(int(state))
+    return ", ".join(map(_part, columns, names))
+
+
+def _part(column: str, name: str) -> str:
+    if column == "can_double":
+        return "first action" if name == "yes" else "after a hit"
+    return _PARTS[column].format(f"{int(name):+d}" if column.endswith("count") else name)

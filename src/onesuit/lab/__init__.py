@@ -1,0 +1,1 @@
+"""Training, evaluating and tuning as plain functions. The commands only call these."""

@@ -1,0 +1,157 @@
+"""`onesuit.evaluate`, and its results."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from onesuit.agents.base import Agent, NeverDouble
+from onesuit.agents.loading import AgentSource, Sources, load_agent, load_opponents
+from onesuit.agents.names import as_list
+from onesuit.document import Document, Results
+from onesuit.errors import OnesuitError
+from onesuit.explain import results as tables
+from onesuit.game.rules import CLASS_ROUNDS, Rules, check_rounds
+from onesuit.learning.recipe import chair_of
+from onesuit.progress import run_with_progress
+from onesuit.simulation.batches import Plan
+from onesuit.simulation.contests import Comparison
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Agents: TypeAlias = Sources | Mapping[str, AgentSource]  # A mapping gives each a name.
+
+
+@dataclass(frozen=True)
+class Result:
+    """One agent's games. Each `ci95` is the half-width of a 95% interval, over whole games.
+
+    Attributes:
+        ev_per_round: Its mean points a round.
+        top_band: The share of games that earned 25. `bands` has each grade's share.
+        wins: The share of rounds that it won, and likewise `draws`, `losses` and `doubles`.
+        score_sd: The standard deviation of a game's score.
+        versus_first: Its points and grade less the first agent's, on the same shuffles.
+        hands_per_second: The simulation's speed, counting every seat's hand.
+    """
+
+    agent: str
+    games: int
+    ev_per_round: float
+    ci95: float
+    top_band: float
+    top_band_ci95: float
+    expected_grade: float
+    expected_grade_ci95: float
+    bands: dict[str, float]
+    wins: float
+    draws: float
+    losses: float
+    doubles: float
+    score_sd: float
+    score_percentiles: dict[str, int]
+    versus_first: dict[str, float]
+    hands_per_second: float
+
+    def __str__(self) -> str:
+        return (
+            f"{self.agent}: {self.ev_per_round:+.4f} ± {self.ci95:.4f} points a round, and "
+            f"the top grade in {self.top_band:.1%} of {self.games:,} games"
+        )
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation(Results[Result]):
+    """A `Result` for each agent, in the order that they were given."""
+
+    rules: Rules
+    seat: int | str
+    opponents: str
+    rounds: int
+    double: bool
+    interrupted: bool
+
+    def to_records(self) -> list[dict[str, Any]]:
+        return [_flat(asdict(result)) for result in self]
+
+    def document(self) -> Document:
+        results = [asdict(result) for result in self]
+        sections = [tables.points_section(results), tables.grades_section(results)]
+        sections += [tables.paired_section(results)] if len(results) > 1 else []
+        seat = "every seat in turn" if isinstance(self.seat, str) else f"seat {self.seat}"
+        lead = (
+            f"{'Stopped early. ' * self.interrupted}{self[0].games:,} games of {self.rounds} "
+            f"rounds in {seat}, opponents {self.opponents}: {self.rules}. "
+            f"{'These agents may not double. ' * (not self.double)}± is a 95% interval."
+        )
+        return Document(lead, sections)
+
+    def plot(self) -> "Figure":
+        """A bar for each agent's points a round."""
+        from onesuit.explain.plots import comparison
+
+        return comparison([(result.agent, result.ev_per_round, result.ci95) for result in self])
+
+
+def evaluate(
+    agents: Agents,
+    rules: Rules | None = None,
+    *,
+    seat: int | str = 1,
+    opponents: Sources = "basic",
+    games: int | None = None,
+    rounds: int = CLASS_ROUNDS,
+    seed: int = 0,
+    double: bool = True,
+    threads: int | None = None,
+    progress: bool = False,
+    interruptible: bool = False,
+) -> Evaluation:
+    """Put each agent in turn in one seat, with the same shuffles for all.
+
+    Args:
+        agents: One agent, a list of them, or a dictionary from names to them. Each is whatever
+            `load_agent` takes.
+        seat: From 1, or "any" to share the games evenly among the seats.
+        opponents: Who sits in the other seats: one agent for all, or a list by seat.
+        games: By default, a few seconds' worth.
+        double: False lets these agents only hit and stand. Their opponents play as usual.
+        threads: By default, one for each processor. They never change a result.
+        progress: Whether to show a bar on standard error.
+        interruptible: Whether Ctrl-C returns the games that are finished, instead of raising.
+    """
+    rules = rules or Rules()
+    chair, entries = chair_of(rules, seat), named(agents)
+    check_rounds(rounds)
+    others = load_opponents(opponents, rules, chair)
+    loaded = [load_agent(source, rules, others, chair) for _, source in entries]
+    seated: list[Agent] = [agent if double else NeverDouble(agent) for agent in loaded]
+    games = tables.usual_games(seated, others, rules, chair, rounds) if games is None else games
+    plan = Plan(rules, games, seed, rounds, threads)
+    comparison = Comparison(plan, [agent.player for agent in seated], chair, others.player)
+    finished = run_with_progress("Playing", games, comparison.run(), progress, interruptible)
+    results = tuple(
+        Result(name or agent.name, **record.to_dict())
+        for (name, _), agent, record in zip(entries, seated, comparison.records, strict=True)
+    )
+    return Evaluation(results, rules, seat, others.name, rounds, double, not finished)
+
+
+def named(agents: Agents) -> list[tuple[str, AgentSource]]:
+    """Each source with the name that it was given, which is empty if it was given none."""
+    if isinstance(agents, Mapping):
+        entries = [(str(name), source) for name, source in agents.items()]
+    else:
+        entries = [(str(s) if isinstance(s, str | Path) else "", s) for s in as_list(agents)]
+    if not entries:
+        raise OnesuitError("Name at least one agent.")
+    return entries
+
+
+def _flat(record: dict[str, Any]) -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for name, value in record.items():
+        parts = value if isinstance(value, dict) else {"": value}
+        flat |= {f"{name}_{part}".rstrip("_"): number for part, number in parts.items()}
+    return flat

@@ -1,0 +1,70 @@
+"""From the arguments of `train` and `tune` to all that a training run needs."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, cast
+
+from onesuit.agents.base import Agent
+from onesuit.agents.loading import function_from, load_opponents
+from onesuit.agents.names import as_list
+from onesuit.agents.opponents import Opponents
+from onesuit.agents.own_code import label_of
+from onesuit.game.rules import Rules
+from onesuit.learning.algorithms import is_own
+from onesuit.learning.learned import Learned
+from onesuit.learning.own_table import FeaturesFunction, OwnTable
+from onesuit.learning.recipe import Recipe, usual_recipe
+from onesuit.learning.training import Training, untrained
+from onesuit.learning.transition import UpdateRule
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """A file can hold only the names of opponents and functions. Here are the things named."""
+
+    recipe: Recipe
+    opponents: Opponents
+    features: FeaturesFunction | None
+    rule: UpdateRule | None
+
+    def untrained(self, recipe: Recipe) -> Learned:
+        learned = untrained(recipe)
+        if isinstance(learned, OwnTable):
+            learned.features = self.features
+        return learned
+
+    def training(self, learned: Learned, episodes: int, trace: int = 0) -> Training:
+        return Training(learned, self.opponents.player, episodes, trace, self.rule)
+
+
+def inputs_from(rules: Rules | None, earlier: Learned | None, **options: Any) -> Inputs:
+    """An option that is None is the `earlier` learner's, or else the algorithm's usual one."""
+    given = {name: value for name, value in options.items() if value is not None}
+    named: dict[str, Any] = given | {
+        name: _label(given[name]) for name in ("algorithm", "features") if name in given
+    }
+    if "opponents" in given:
+        named["opponents"] = tuple(map(_label, as_list(given["opponents"])))
+    base = earlier.recipe if earlier else usual_recipe(named.get("algorithm", "q-learning"))
+    if "alpha" in given:
+        named.setdefault("alpha_decay", 0.0)
+    if isinstance(given.get("epsilon"), int | float):
+        named.setdefault("epsilon_min", min(given["epsilon"], base.epsilon_min))
+    recipe = replace(base, rules=rules or base.rules, **named)
+    own = {
+        name: function_from(given[name])
+        for name in ("algorithm", "features")
+        if name in given and is_own(named[name])
+    }
+    return Inputs(
+        recipe,
+        load_opponents(given.get("opponents", recipe.opponents), recipe.rules, recipe.chair),
+        cast("FeaturesFunction | None", own.get("features")),
+        cast("UpdateRule | None", own.get("algorithm")),
+    )
+
+
+def _label(source: object) -> str:
+    if isinstance(source, str | Path):
+        return str(source)
+    return source.name if isinstance(source, Agent) else label_of(source)

@@ -1,0 +1,203 @@
+"""`onesuit.tournament`, and its results."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from onesuit.agents.base import Agent
+from onesuit.agents.loading import AgentSource, load_agent
+from onesuit.agents.names import BUILT_IN, checked_name
+from onesuit.agents.opponents import Opponents
+from onesuit.document import Document, Results, Section
+from onesuit.errors import AgentError, OnesuitError
+from onesuit.explain.numbers import with_interval
+from onesuit.explain.results import usual_games
+from onesuit.files.storage import reporting
+from onesuit.game.observation import Observation
+from onesuit.game.players import Player
+from onesuit.game.rules import CLASS_ROUNDS, Rules, check_rounds
+from onesuit.lab.evaluation import Agents, named
+from onesuit.progress import run_with_progress
+from onesuit.simulation.batches import Plan
+from onesuit.simulation.contests import Means, Tournament
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_SUFFIXES = (".py", ".csv", ".npz")
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One agent's means over every seat. `lead` is its points a round over the next in rank."""
+
+    agent: str
+    ev_per_round: float
+    ci95: float
+    expected_grade: float
+    expected_grade_ci95: float
+    lead: float | None = None
+    lead_ci95: float | None = None
+
+
+@dataclass(frozen=True, repr=False)
+class Ranking(Results[Standing]):
+    """A `Standing` for each agent that played to the end, best first.
+
+    Attributes:
+        left_out: Why each other agent was left out, by its name.
+        seats: What each seat was worth, over all agents.
+        games: How many each agent played in each seat.
+    """
+
+    left_out: dict[str, str]
+    seats: tuple[dict[str, Any], ...]
+    games: int
+    rules: Rules
+    interrupted: bool
+
+    def to_records(self) -> list[dict[str, Any]]:
+        return [asdict(standing) for standing in self]
+
+    def document(self) -> Document:
+        header = ["points a round", "grade"]
+        ranks = [
+            [each.agent, *_cells(asdict(each))]
+            + ["" if each.lead is None else with_interval(each.lead, each.lead_ci95 or 0)]
+            for each in self
+        ]
+        seats = [[str(seat["seat"]), *_cells(seat)] for seat in self.seats]
+        sections = [
+            Section("Ranking", table=[["agent", *header, "lead on the next"], *ranks]),
+            Section("Each seat's worth", table=[["seat", *header], *seats]),
+        ]
+        if self.left_out:
+            sections.append(
+                Section("Left out", table=[["agent", "why"], *map(list, self.left_out.items())])
+            )
+        lead = (
+            f"{'Stopped early. ' * self.interrupted}Each agent played {self.games:,} games in "
+            f"each seat: {self.rules}. ± is a 95% interval."
+        )
+        return Document(lead, sections)
+
+    def plot(self) -> "Figure":
+        """A bar for each agent's points a round."""
+        from onesuit.explain.plots import comparison
+
+        return comparison([(each.agent, each.ev_per_round, each.ci95) for each in self])
+
+
+def tournament(
+    agents: Agents,
+    rules: Rules | None = None,
+    *,
+    games: int | None = None,
+    rounds: int = CLASS_ROUNDS,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: bool = False,
+    interruptible: bool = False,
+) -> Ranking:
+    """Rank any number of agents, who play each game once in every seat.
+
+    `agents` is as for `evaluate`, and a folder stands for its .py, .csv and .npz files. If they
+    are fewer than the seats, `basic` fills the rest. An agent that cannot be loaded, raises or
+    plays an illegal action is left out, and the others play again without it.
+    """
+    rules, playing, left_out = rules or Rules(), dict[int, Agent](), dict[str, str]()
+    check_rounds(rounds)
+    names = []
+    for number, (name, source) in enumerate(entries(agents)):
+        try:
+            playing[number] = load_agent(source, rules)
+        except OnesuitError as error:
+            left_out[name or str(source)] = str(error)
+        names.append(name or (playing[number].name if number in playing else ""))
+    if games is None and playing:
+        usual = usual_games(list(playing.values()), Opponents(), rules, 1, rounds)
+        games = max(2, usual // max(rules.seats, len(playing)))
+    while playing:
+        plan = Plan(rules, games or 0, seed, rounds, threads)
+        entrants = [_Entrant(number, agent) for number, agent in playing.items()]
+        fillers = [Opponents().player] * (rules.seats - len(entrants))
+        contest = Tournament(plan, [*entrants, *fillers])
+        try:
+            done = run_with_progress("Playing", plan.games, contest.run(), progress, interruptible)
+        except AgentError:
+            for entrant in (entrant for entrant in entrants if entrant.fault):
+                left_out[_unique(names[entrant.number], left_out)] = entrant.fault
+                del playing[entrant.number]
+            continue
+        return _ranking(contest, [names[number] for number in playing], left_out, rules, not done)
+    raise AgentError(" ".join(["No agent is left to play.", *left_out.values()]))
+
+
+def entries(agents: Agents) -> list[tuple[str, AgentSource]]:
+    """As `named`, with each folder's files in its place. A mistyped name is refused."""
+    return [entry for name, source in named(agents) for entry in _expanded(name, source)]
+
+
+def _expanded(name: str, source: AgentSource) -> Iterator[tuple[str, AgentSource]]:
+    is_text = isinstance(source, str | Path)
+    if not is_text or checked_name(str(source)) in BUILT_IN or not os.path.isdir(str(source)):  # noqa: PTH112
+        yield name, source
+        return
+    with reporting("read", folder := Path(str(source))):
+        files = [f for f in sorted(folder.iterdir()) if f.suffix.lower() in _SUFFIXES]
+    if not (files := [file for file in files if file.name[0] not in "._~"]):
+        raise AgentError(f"The folder {folder} has no {', '.join(_SUFFIXES)} file.")
+    yield from ((file.name, file) for file in files)
+
+
+class _Entrant:
+    """An agent that notes when the fault is its own."""
+
+    def __init__(self, number: int, agent: Agent) -> None:
+        self.number, self._agent, self.fault = number, agent, ""
+
+    def __call__(self, seat: int) -> Player:
+        player = self._agent.player(seat)
+
+        def act(seen: Observation) -> int:
+            try:
+                return player.decide(seen)
+            except AgentError as error:
+                self.fault = str(error)
+                raise
+
+        return replace(player, act=act) if player.act else player
+
+
+def _unique(name: str, taken: dict[str, str]) -> str:
+    return _unique(f"{name}, again", taken) if name in taken else name
+
+
+def _ranking(
+    contest: Tournament, names: list[str], left_out: dict[str, str], rules: Rules, stopped: bool
+) -> Ranking:
+    order = sorted(range(len(names)), key=lambda at: -contest.players[at].points.value)
+    standings = [Standing(names[at], **_figures(contest.players[at])) for at in order]
+    for rank, (at, below) in enumerate(pairwise(order)):
+        lead = contest.leads[at][below]
+        standings[rank] = replace(standings[rank], lead=lead.value, lead_ci95=lead.ci95)
+    seats = tuple({"seat": at, **_figures(seat)} for at, seat in enumerate(contest.seats, 1))
+    games = contest.players[0].points.count
+    return Ranking(tuple(standings), left_out, seats, games, rules, stopped)
+
+
+def _figures(means: Means) -> dict[str, Any]:
+    return {
+        "ev_per_round": means.points.value,
+        "ci95": means.points.ci95,
+        "expected_grade": means.grade.value,
+        "expected_grade_ci95": means.grade.ci95,
+    }
+
+
+def _cells(entry: dict[str, Any]) -> list[str]:
+    grade = f"{entry['expected_grade']:.3f} ± {entry['expected_grade_ci95']:.3f}"
+    return [with_interval(entry["ev_per_round"], entry["ci95"]), grade]

@@ -1,0 +1,153 @@
+"""`onesuit.tune`, and its results."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from optuna.trial import FrozenTrial
+
+from onesuit.agents.loading import FeaturesSource, Sources
+from onesuit.document import Document, Results, Section
+from onesuit.errors import OnesuitError, require_range
+from onesuit.explain.numbers import with_interval
+from onesuit.game.rules import Rules
+from onesuit.lab.inputs import inputs_from
+from onesuit.learning.recipe import Recipe
+from onesuit.learning.transition import UpdateRule
+from onesuit.learning.tuning import Tuning
+from onesuit.progress import note, run_with_progress
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_EPISODES, _GAMES = 2_000_000, 50_000
+_PYTHON_EPISODES, _PYTHON_GAMES, _NETWORK_GAMES = 100_000, 2000, 1000
+_MOST_TRIALS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One training run, and its points a round on games that it never saw."""
+
+    number: int
+    hyperparameters: dict[str, float]  # As keywords for `train`.
+    ev_per_round: float
+    ci95: float
+    is_default: bool
+
+    def __str__(self) -> str:
+        values = ", ".join(f"{n.replace('_', '-')} {v:g}" for n, v in self.hyperparameters.items())
+        return f"trial {self.number}: {with_interval(self.ev_per_round, self.ci95)} with {values}"
+
+
+@dataclass(frozen=True, repr=False)
+class Study(Results[Trial]):
+    """Every finished `Trial` of a study, those of earlier runs too."""
+
+    episodes: int
+    interrupted: bool
+    _recipe: Recipe
+
+    @property
+    def best(self) -> Trial:
+        """Being the best of many flatters its score, so evaluate it afresh after training."""
+        if not self:
+            raise OnesuitError("No trial has finished.")
+        return max(self, key=lambda trial: trial.ev_per_round)
+
+    def to_records(self) -> list[dict[str, Any]]:
+        return [
+            {"number": t.number, **t.hyperparameters, "ev_per_round": t.ev_per_round}
+            | {"ci95": t.ci95, "is_default": t.is_default}
+            for t in self
+        ]
+
+    def document(self) -> Document:
+        if not self:
+            return Document("Stopped before any trial had finished.")
+        best = self.best
+        rows = [
+            [str(trial.number), *(f"{value:g}" for value in trial.hyperparameters.values())]
+            + [with_interval(trial.ev_per_round, trial.ci95)]
+            + [", ".join(["the defaults"] * trial.is_default + ["the best"] * (trial is best))]
+            for trial in self
+        ]
+        names = (name.replace("_", "-") for name in best.hyperparameters)
+        lead = (
+            f"{'Stopped early. ' * self.interrupted}The best of {len(self)} trials scored "
+            f"{with_interval(best.ev_per_round, best.ci95)} a round. Being the best flatters it, "
+            "so evaluate it afresh after training."
+        )
+        return Document(lead, [Section("", table=[["trial", *names, "points a round", ""], *rows])])
+
+    def plot(self) -> "Figure":
+        """Each hyperparameter against the score."""
+        from onesuit.explain.plots import trial_scores
+
+        values = {n: [t.hyperparameters[n] for t in self] for n in self.best.hyperparameters}
+        return trial_scores(values, [trial.ev_per_round for trial in self])
+
+
+def tune(
+    rules: Rules | None = None,
+    *,
+    algorithm: str | UpdateRule | None = None,
+    features: FeaturesSource | None = None,
+    count: str | Sequence[int] | None = None,
+    seat: int | str | None = None,
+    opponents: Sources | None = None,
+    trials: int = 30,
+    episodes: int | None = None,
+    games: int | None = None,
+    rounds: int | None = None,
+    seed: int = 0,
+    double: bool | None = None,
+    storage: str | None = None,
+    study: str | None = None,
+    progress: bool = False,
+    interruptible: bool = False,
+) -> Study:
+    """Search over α, its decay, γ and the ε decay. The first trial is the defaults.
+
+    Args:
+        trials: How many this call adds.
+        episodes: Each trial's training.
+        games: How many each trial is judged on.
+        storage: Optuna's database URL, to resume or share a study. By default none is kept.
+        study: Its name there. By default the other arguments decide it.
+
+    The rest are as for `train`.
+    """
+    require_range("trials", trials, 1, _MOST_TRIALS)
+    inputs = inputs_from(
+        rules, None, algorithm=algorithm, features=features, count=count, seat=seat,
+        opponents=opponents, rounds=rounds, seed=seed, double=double,
+    )  # fmt: skip
+    recipe = inputs.recipe
+    usual = (_PYTHON_EPISODES, _PYTHON_GAMES) if recipe.runs_own_code else (_EPISODES, _GAMES)
+    each = usual[0] if episodes is None else episodes
+    if games is None:
+        games = _NETWORK_GAMES if recipe.method.model == "network" else usual[1]
+    tuning = Tuning(
+        recipe,
+        lambda tried: inputs.training(inputs.untrained(tried), each),
+        inputs.opponents.player,
+        each,
+        games,
+        storage,
+        study,
+    )
+
+    def result(trial: FrozenTrial) -> Trial:
+        values = {name: getattr(tuning.recipe_of(trial), name) for name in tuning.defaults}
+        points, ci95 = trial.values[0], trial.user_attrs["ci95"]
+        return Trial(trial.number, values, points, ci95, values == tuning.defaults)
+
+    def steps() -> Generator[int, None, None]:
+        for _ in range(trials):
+            trial = yield from tuning.run_trial()
+            if progress:
+                note(str(result(trial)))
+
+    finished = run_with_progress("Tuning", trials * each, steps(), progress, interruptible)
+    return Study(tuple(map(result, tuning.finished)), each, not finished, recipe)

@@ -1,0 +1,117 @@
+"""`onesuit.train`."""
+
+import copy
+from collections.abc import Sequence
+from pathlib import Path
+
+from onesuit.agents.learners import LearnedAgent, TrainingRun, agent_of
+from onesuit.agents.loading import FeaturesSource, Sources, load_learned
+from onesuit.agents.names import refuse_unasked_code
+from onesuit.errors import AgentError
+from onesuit.explain.regret import Probes
+from onesuit.explain.trace import describe_update
+from onesuit.game.rules import Rules
+from onesuit.lab.inputs import inputs_from
+from onesuit.learning.learned import Learned
+from onesuit.learning.own_table import OwnTable
+from onesuit.learning.transition import UpdateRule
+from onesuit.progress import note, run_with_progress
+
+
+def train(
+    rules: Rules | None = None,
+    *,
+    algorithm: str | UpdateRule | None = None,
+    features: FeaturesSource | None = None,
+    count: str | Sequence[int] | None = None,
+    seat: int | str | None = None,
+    opponents: Sources | None = None,
+    episodes: int | None = None,
+    rounds: int | None = None,
+    seed: int | None = None,
+    alpha: float | None = None,
+    alpha_decay: float | None = None,
+    gamma: float | None = None,
+    epsilon: float | None = None,
+    epsilon_min: float | None = None,
+    epsilon_decay: float | None = None,
+    double: bool | None = None,
+    resume: str | Path | LearnedAgent | None = None,
+    trace: int = 0,
+    regret: bool = False,
+    progress: bool = False,
+    interruptible: bool = False,
+) -> LearnedAgent:
+    """Learn from rewards alone. With no arguments it is Q-learning with a Hi-Lo count, in seat 1.
+
+    The arguments are the options of `onesuit train`. One that is left out takes the algorithm's
+    usual value, or the resumed learner's.
+
+    Args:
+        algorithm: A name, or your own update rule: a function from a `Transition` to the
+            action's new value.
+        features: A name, or your own function from an `Observation` to a hashable state.
+        count: A counting system's name, or ten tags for A to T.
+        seat: From 1, or "any" for another in each game.
+        episodes: Rounds to train on. With 0, the agent knows nothing.
+        alpha: The step size. It is constant unless `alpha_decay` is given too.
+        double: False for the plain game of hit and stand.
+        resume: A learner, or its file, to train on. The agent that is given stays as it is.
+        trace: How many real updates to work out, in the result's `run.trace`.
+        regret: Whether the curve also measures the cost of its choices against the solver.
+        progress: Whether to show a bar, and each point of the curve, on standard error.
+        interruptible: Whether Ctrl-C returns what was learned, instead of raising.
+    """
+    earlier = None if resume is None else _earlier(resume, features)
+    if earlier:
+        source = resume.name if isinstance(resume, LearnedAgent) else str(resume)
+        refuse_unasked_code(source, earlier.recipe, opponents=opponents, algorithm=algorithm)
+        features = None if isinstance(earlier, OwnTable) else features
+    inputs = inputs_from(
+        rules, earlier, algorithm=algorithm, features=features, count=count, seat=seat,
+        opponents=opponents, rounds=rounds, seed=seed, alpha=alpha, alpha_decay=alpha_decay,
+        gamma=gamma, epsilon=epsilon, epsilon_min=epsilon_min, epsilon_decay=epsilon_decay,
+        double=double,
+    )  # fmt: skip
+    recipe = inputs.recipe
+    learned = earlier or inputs.untrained(recipe)
+    learned.go_on_with(recipe)
+    before, episodes = learned.episodes, recipe.usual_episodes if episodes is None else episodes
+    training = inputs.training(learned, episodes, trace)
+    probes, regrets = Probes(recipe, inputs.opponents) if regret else None, dict[int, float]()
+
+    def at_each_point() -> None:
+        if probes:
+            regrets[learned.episodes] = probes.regret(agent_of("", learned))
+        if progress:
+            note(str(learned.curve[-1]))
+
+    def status() -> str:
+        return f", ε {training.trainer.epsilon:.2f}"
+
+    steps = training.run(at_each_point=at_each_point)
+    finished = run_with_progress("Training", episodes, steps, progress, interruptible, status)
+    agent = agent_of(_name_of(learned), learned)
+    traced = tuple(describe_update(update, learned) for update in training.trace)
+    agent.run = TrainingRun(
+        learned.episodes - before, training.seconds, not finished, traced, regrets
+    )
+    return agent
+
+
+def _earlier(resume: str | Path | LearnedAgent, features: FeaturesSource | None) -> Learned:
+    if isinstance(resume, LearnedAgent):
+        return copy.deepcopy(resume.learned)
+    if not isinstance(resume, str | Path):
+        raise AgentError(f"Only a learner can train on, unlike {resume}.")
+    return load_learned(Path(resume), features)
+
+
+def _name_of(learned: Learned) -> str:
+    recipe = learned.recipe
+    algorithm, features = (name.rpartition(":")[2] for name in (recipe.algorithm, recipe.features))
+    if recipe.method.model != "table":
+        return algorithm
+    if recipe.count != "hi-lo":
+        features = f"count {recipe.count}" if features == "hi-lo" else f"{features} {recipe.count}"
+    return f"{algorithm} on {features}"

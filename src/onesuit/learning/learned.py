@@ -1,0 +1,36 @@
+"""What every learner has, whatever holds its values."""
+
+from abc import ABC, abstractmethod
+from dataclasses import KW_ONLY, dataclass, field
+
+from onesuit.errors import OnesuitError
+from onesuit.files.settings import as_pairs
+from onesuit.game.players import Player
+from onesuit.game.rules import Rules
+from onesuit.learning.curve import CurvePoint
+from onesuit.learning.recipe import Recipe
+
+
+@dataclass
+class Learned(ABC):
+    recipe: Recipe
+    _: KW_ONLY
+    episodes: int = 0
+    curve: list[CurvePoint] = field(default_factory=list)
+    earlier: list[str] = field(default_factory=list)  # Where past episodes had other settings.
+    damage: str = ""  # What was amiss in the file that it came from.
+
+    @abstractmethod
+    def player(self, rules: Rules) -> Player:
+        """Its greedy play, for the simulator."""
+
+    def go_on_with(self, recipe: Recipe) -> None:
+        """Change the settings for the episodes to come, and note what they were."""
+        old = self.recipe
+        if any(getattr(old, n) != getattr(recipe, n) for n in ("algorithm", "features", "count")):
+            raise OnesuitError("A resumed learner keeps its algorithm, its features and its count.")
+        if recipe != old and self.episodes:
+            was = [pair for pair in as_pairs(old) if pair not in as_pairs(recipe)]
+            was = was or [pair for pair in as_pairs(old) if pair.startswith("opponents")]
+            self.earlier.append(f"up to episode {self.episodes}: {' '.join(was)}")
+        self.recipe = recipe

@@ -1,0 +1,26 @@
+"""Any learner, to its file and back."""
+
+from pathlib import Path
+
+from onesuit.learning.learned import Learned
+from onesuit.learning.linear import Linear
+from onesuit.learning.linear_file import find_linear, save_linear
+from onesuit.learning.network import Network, save_network
+from onesuit.learning.own_table import OwnTable
+from onesuit.learning.q_table import QTable
+from onesuit.learning.q_table_file import find_q_table, save_q_table
+
+
+def save_learned(learned: Learned, path: Path) -> None:
+    if isinstance(learned, Network):
+        save_network(learned, path)
+    elif isinstance(learned, Linear):
+        save_linear(learned, path)
+    else:
+        assert isinstance(learned, QTable | OwnTable)
+        save_q_table(learned, path)
+
+
+def find_learned(path: Path, text: str) -> Learned | None:
+    """The learner in this CSV, or None if it holds none."""
+    return find_q_table(path, text) or find_linear(path, text)

@@ -1,0 +1,133 @@
+"""What the trainers that learn step by step share: a table to play at, and a `Learner`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from onesuit.compiling import allocate, jitable, kernel
+from onesuit.errors import require_range
+from onesuit.game.players import Player
+from onesuit.game.round import OVER, legal_actions, points
+from onesuit.learning.algorithms import Q_LEARNING, TABULAR
+from onesuit.learning.learned import Learned
+from onesuit.learning.learner import EARLY_VISITS, MOST_TRACED, Learner, Update, epsilon_of
+from onesuit.learning.recipe import Recipe
+from onesuit.learning.schedules import alpha_at
+from onesuit.simulation.chance import Purpose, root_seed
+from onesuit.simulation.game import (
+    Game,
+    act,
+    begin_game,
+    begin_round,
+    end_round,
+    new_games,
+    take_chair,
+)
+from onesuit.simulation.onlooker import Onlooker
+from onesuit.simulation.players import search_for, seat_players
+
+
+class Task:
+    root: np.uint64
+    chair: int
+    features: int
+    tags: int
+    may_double: bool
+    tells_first: bool
+    goal: int  # Stop at this many episodes.
+
+
+@jitable
+def deal_if_due(game: Game, task: Task, episodes: int) -> None:
+    if game.seen.this_round.phase == OVER:
+        if game.seen.rounds_left == 0:
+            begin_game(game, task.root, episodes)
+            take_chair(game, task.chair)
+        begin_round(game)
+
+
+@jitable
+def legal_now(game: Game, task: Task) -> int:
+    return legal_actions(game.seen.this_round.can_double and task.may_double)
+
+
+@jitable
+def final_reward(game: Game) -> float:
+    end_round(game)
+    return float(points(game.seen.this_round, game.chair - 1))
+
+
+@kernel
+def take_action(games: list[Game], action: int) -> None:
+    act(games[0], action)
+
+
+def new_learner(recipe: Recipe, done: int, episodes: int, trace: int = 0) -> Learner:
+    """A learner that has `done` episodes behind it and plans `episodes` more."""
+    require_range("trace", trace, 0, MOST_TRACED)
+    learner = allocate(Learner)
+    # A linear learner has Q-learning's target, and the user's own rule asks for none.
+    tabular = recipe.algorithm in TABULAR
+    learner.algorithm = TABULAR.index(recipe.algorithm) if tabular else Q_LEARNING
+    learner.alpha, learner.alpha_decay = recipe.alpha, recipe.alpha_decay
+    learner.early_alphas = alpha_at(np.arange(EARLY_VISITS) + 1, recipe.alpha, recipe.alpha_decay)
+    learner.first_epsilon, learner.last_epsilon = recipe.epsilon, recipe.epsilon_min
+    learner.episodes, learner.gamma = done, recipe.gamma
+    learner.decay_episodes = recipe.epsilon_decay * max(1, done + episodes)
+    learner.dice.state = root_seed(recipe.seed, Purpose.TRAINING, done)
+    learner.trace_wanted, learner.trace_every = trace, max(1, episodes // max(1, trace))
+    learner.until_trace = 1
+    return learner
+
+
+class StepTrainer(ABC):
+    chunk = 500_000  # Episodes between chances to interrupt.
+
+    def __init__(self, learned: Learned, lineup: Sequence[Player], learner: Learner) -> None:
+        recipe = learned.recipe
+        self.learned, self._learner, self._lineup = learned, learner, lineup
+        self._games, self._seats = new_games(recipe.rules, recipe.rounds), seat_players(lineup)
+        self.onlooker = Onlooker(recipe.rules, self._games)
+        self._task = task = allocate(Task)
+        task.root, task.chair = root_seed(recipe.seed, Purpose.TRAINING), recipe.chair
+        task.tags, task.may_double = recipe.tags, recipe.double
+        if search_for(lineup) is not None or any(player.act for player in lineup):
+            self.chunk = 2000
+
+    @property
+    def epsilon(self) -> float:
+        return float(epsilon_of(self._learner))
+
+    @property
+    def trace(self) -> list[Update]:
+        return list(self._learner.traced[: self._learner.trace_count])
+
+    @property
+    def game(self) -> Game:
+        return self._games[0]
+
+    def train(self, episodes: int) -> None:
+        self._task.goal = self.learned.episodes + episodes
+        try:
+            while self._train():
+                take_action(self._games, self.onlooker.ask(self._lineup))
+        finally:  # Ctrl-C arrives just after the kernel.
+            self.learned.episodes = int(self._learner.episodes)
+
+    def trace_one_episode(self) -> list[Update]:
+        """Train on one round. Its updates last until the next call."""
+        learner = self._learner
+        learner.trace_count, learner.trace_wanted = 0, MOST_TRACED
+        learner.trace_every = learner.until_trace = 1
+        self.train(1)
+        learner.trace_wanted = 0
+        return self.trace
+
+    @abstractmethod
+    def _train(self) -> bool:
+        """Up to the goal, or until an opponent must decide in Python, which returns True."""
+
+    @abstractmethod
+    def finish(self) -> None:
+        """Round what was learned as its file will, so that the saved one is this very one."""

@@ -1,0 +1,72 @@
+"""Learned weights as compiled players. Each gives the best of the first `legal` actions."""
+
+from typing import Any
+
+from onesuit.compiling import jitable, kernel
+from onesuit.game.cards import ACE, TEN, Cards, copies, size
+from onesuit.game.features import Position, known_dealer
+from onesuit.game.hands import EMPTY_HAND, is_soft, total
+from onesuit.game.players import HIDDEN
+from onesuit.game.round import ACTIONS
+from onesuit.game.shares import TERMS, linear_row, weighted, write_terms
+
+_OUTPUTS = len(ACTIONS)
+# Where each part of `learning.network.inputs` begins. Totals begin at 4, and cards at 1.
+_TOTAL, _SOFT, _CAN_DOUBLE, _UP_CARD, _DEALER, _DEALER_SOFT = -4, 18, 19, 19, 26, 48
+_LEFT, _CHANCE, _ALL_LEFT, _INPUTS = 48, 58, 69, 70
+_SECOND_LAYER = (_INPUTS + 1) * HIDDEN
+_LAST_LAYER = _SECOND_LAYER + (HIDDEN + 1) * HIDDEN
+
+
+@kernel
+def linear_action(weights: Any, position: Position, legal: int, scratch: Any) -> int:
+    terms, values = scratch[0], scratch[1]
+    write_terms(terms, position.drawable)
+    first = linear_row(position) * _OUTPUTS * TERMS
+    for action in range(legal):
+        values[action] = weighted(weights[first + action * TERMS :], terms)
+    return _best(values, legal)
+
+
+@kernel
+def network_action(weights: Any, position: Position, deck: Cards, legal: int, scratch: Any) -> int:
+    """Most inputs and half of the hidden units are 0, so it adds up only the others' rows."""
+    first, second, dealer = scratch[0], scratch[1], known_dealer(position)
+    inputs, left = second, size(position.drawable)
+    inputs[:] = 0
+    inputs[_TOTAL + total(position.hand)], inputs[_SOFT] = 1, is_soft(position.hand)
+    inputs[_CAN_DOUBLE], inputs[_UP_CARD + position.up_card] = position.can_double, 1
+    if dealer != EMPTY_HAND:
+        inputs[_DEALER + total(dealer)], inputs[_DEALER_SOFT] = 1, is_soft(dealer)
+    for card in range(ACE, TEN + 1):
+        inputs[_LEFT + card] = copies(position.drawable, card) / copies(deck, card)
+        inputs[_CHANCE + card] = copies(position.drawable, card) / max(left, 1)
+    inputs[_ALL_LEFT] = left / size(deck)
+
+    _layer(weights, inputs, _INPUTS, first, HIDDEN)
+    _layer(weights[_SECOND_LAYER:], first, HIDDEN, second, HIDDEN)
+    _layer(weights[_LAST_LAYER:], second, HIDDEN, first, _OUTPUTS)
+    return _best(first, legal)
+
+
+@jitable
+def _layer(weights: Any, inputs: Any, fan_in: int, outputs: Any, fan_out: int) -> None:
+    """Skipping what is not above 0 is the ReLU."""
+    biases = weights[fan_in * fan_out :]
+    for unit in range(fan_out):
+        outputs[unit] = biases[unit]
+    for source in range(fan_in):
+        strength = inputs[source]
+        if strength > 0:
+            row = weights[source * fan_out :]
+            for unit in range(fan_out):
+                outputs[unit] += strength * row[unit]
+
+
+@jitable
+def _best(values: Any, legal: int) -> int:
+    best = 0
+    for action in range(1, legal):
+        if values[action] > values[best]:
+            best = action
+    return best

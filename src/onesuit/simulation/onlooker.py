@@ -1,0 +1,105 @@
+"""A simulated game as someone at the table sees it, for players that decide in Python."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from onesuit.compiling import allocate_many, kernel
+from onesuit.game.belief import Belief, World
+from onesuit.game.cards import TEN, UNKNOWN_CARD
+from onesuit.game.deal import DEALER, HOLE, MAX_SEATS
+from onesuit.game.observation import Observation
+from onesuit.game.pile import Pile
+from onesuit.game.players import Player
+from onesuit.game.round import (
+    Round,
+    choose,
+    give_card,
+    give_hole,
+    hole_is_next,
+    receiver,
+    start_round,
+)
+from onesuit.game.rules import Rules
+from onesuit.simulation.game import ACTION_EVENTS, MOST_EVENTS, Game
+
+_FACE_UP = 9  # Where these begin among the numbers that `_look` writes.
+_STAKES = _FACE_UP + DEALER + 1
+_SCORES = _STAKES + MAX_SEATS
+
+
+@kernel
+def _look(games: list[Game], index: int, replays: list[Round], numbers: Any, cards: Any) -> int:
+    """Reads `Seen` and the public events alone. In `cards`, a 0 ends each place's hand."""
+    game = games[index]
+    seen, replay, length = game.seen, replays[0], 0
+    round, pile, places = seen.this_round, seen.pile, cards[-MOST_EVENTS:]
+    numbers[0], numbers[1], numbers[2] = round.turn, seen.rounds_left, round.hole_is_down
+    numbers[3], numbers[4] = seen.deduced_hole, seen.hole_of_this_deck
+    numbers[5], numbers[6] = pile.left, pile.on_table
+    numbers[7], numbers[8] = pile.discards, pile.unseen
+    for seat in range(MAX_SEATS):
+        numbers[_STAKES + seat], numbers[_SCORES + seat] = round.stakes[seat], seen.scores[seat]
+
+    start_round(replay, seen.house.seats)
+    for event in range(game.event_count):
+        if hole_is_next(replay, seen.house):
+            give_hole(replay, seen.house)
+        places[event] = receiver(replay, seen.house)
+        if game.events[event] <= TEN:
+            give_card(replay, seen.house, game.events[event] + 0)
+        else:
+            choose(replay, game.events[event] - ACTION_EVENTS)
+    for place in range(DEALER + 1):
+        numbers[_FACE_UP + place] = pile.face_up[place]
+        for event in range(game.event_count):
+            cards[length] = game.events[event]
+            length += (places[event] == place) & (game.events[event] <= TEN)
+        cards[length] = 0
+        length += 1
+    return length
+
+
+@cache
+def _belief(hole_is_down: bool, known_hole: int, of_this_deck: bool) -> Belief:
+    """No card is missed here, so there is a single world."""
+    if known_hole == UNKNOWN_CARD:
+        return Belief(pooled=(HOLE,) if hole_is_down else ())
+    world = World().holding(HOLE, known_hole, False) if of_this_deck else World(known_hole)
+    return Belief({world: 1.0})
+
+
+class Onlooker:
+    """It sees just what a `Table` that was told the transcript would, in a tenth of the time."""
+
+    def __init__(self, rules: Rules, games: list[Game]) -> None:
+        self._rules, self._games, self._replays = rules, games, allocate_many(Round, 1)
+        self._numbers = np.zeros(_SCORES + MAX_SEATS, np.int64)
+        self._cards = np.zeros(2 * MOST_EVENTS + DEALER + 1, np.uint8)
+
+    def hands(self, index: int = 0) -> tuple[tuple[int, ...], ...]:
+        """The face-up cards at each place, the dealer's last."""
+        length = _look(self._games, index, self._replays, self._numbers, self._cards)
+        return tuple(map(tuple, self._cards[: length - 1].tobytes().split(b"\0")))
+
+    def observe(self, index: int = 0, may_double: bool = True) -> Observation:
+        hands, numbers, seats = self.hands(index), self._numbers.tolist(), self._rules.seats
+        return Observation(
+            self._rules,
+            numbers[0] + 1,
+            hands[:seats],
+            tuple(numbers[_STAKES : _STAKES + seats]),
+            hands[DEALER][0],
+            tuple(numbers[_SCORES : _SCORES + seats]),
+            numbers[1],
+            Pile(numbers[5], numbers[6], numbers[7], numbers[8], numbers[_FACE_UP:_STAKES]),
+            _belief(numbers[2], numbers[3], numbers[4]),
+            may_double=may_double,
+        )
+
+    def ask(self, players: Sequence[Player], index: int = 0) -> int:
+        """The action of the player on turn."""
+        seen = self.observe(index)
+        return players[seen.seat - 1].decide(seen)
