@@ -40,6 +40,12 @@ def checked_name(name: str, offered: Collection[str] | None = None) -> str:
     )
 
 
+def findable(name: str) -> str:
+    """A resumed game must find its files from any folder."""
+    is_file = name.lower() not in BUILT_IN and os.path.isfile(name)  # noqa: PTH113
+    return str(Path(name).resolve()) if is_file else name
+
+
 def refuse_unasked_code(path: Path | str, stored: object, **asked: object) -> None:
     """A file may have come from anyone, so only its user can name code to import."""
     for option, given in asked.items():

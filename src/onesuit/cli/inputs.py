@@ -5,7 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from onesuit.agents.names import LEARNERS, NAMES, by_seat, checked_name, refuse_unasked_code
+from onesuit.agents.names import (
+    LEARNERS,
+    NAMES,
+    by_seat,
+    checked_name,
+    findable,
+    refuse_unasked_code,
+)
 from onesuit.cli.options import GivenRules, only_given
 from onesuit.cli.output import note
 from onesuit.errors import OnesuitError
@@ -97,14 +104,9 @@ def with_agents_checked(setup: Setup) -> Setup:
     if len(opponents) > 1:  # Stored by seat, so that they stay put if I move.
         seated = by_seat(opponents, setup.rules.seats, setup.seat)
         opponents = tuple(seated.get(at, "basic") for at in range(1, setup.rules.seats + 1))
-    return replace(setup, agent=_findable(setup.agent), opponents=tuple(map(_findable, opponents)))
+    return replace(setup, agent=findable(setup.agent), opponents=tuple(map(findable, opponents)))
 
 
 def _stated(given: GivenRules, known: tuple[str, ...] = ()) -> tuple[str, ...]:
     """A habit that an option names is not asked about."""
     return tuple(name for name in HABITS if name in given.fields or name in known)
-
-
-def _findable(name: str) -> str:
-    """A resumed game must find its files from any folder."""
-    return str(Path(name).resolve()) if name not in NAMES and Path(name).is_file() else name

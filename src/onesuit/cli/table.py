@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from onesuit.agents.names import LEARNERS, NAMES
+from onesuit.agents.names import NAMES, checked_name, findable
 from onesuit.cli.inputs import game_to_open, session_in, setup_from, with_agents_checked
 from onesuit.cli.options import (
     GameFile,
@@ -20,7 +20,6 @@ from onesuit.cli.options import (
     only_given,
 )
 from onesuit.cli.output import note, print_document, quoted
-from onesuit.errors import OnesuitError
 from onesuit.session import saved
 
 if TYPE_CHECKING:
@@ -100,11 +99,7 @@ def leave_if_busy(busy: bool) -> None:
 
 
 def _checked_agent(name: str) -> str:
-    if name.lower() in (*NAMES, *LEARNERS):
-        return name.lower()
-    if not os.path.isfile(name):  # noqa: PTH113 - unlike Path.is_file, it never raises.
-        raise OnesuitError(f"There is no agent or file named {name!r}.")
-    return str(Path(name).resolve())
+    return findable(checked_name(name))
 
 
 def _offer_to_resume() -> Path | None:

@@ -10,8 +10,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from onesuit.agents.names import NAMES, refuse_unasked_code
-from onesuit.errors import OnesuitError, OnesuitWarning
+from onesuit.agents.names import NAMES, checked_name, refuse_unasked_code
+from onesuit.errors import OnesuitWarning
 from onesuit.files.storage import home
 from onesuit.game.rules import Rules
 from onesuit.session import saved
@@ -83,9 +83,7 @@ class Desk:
         return list(dict.fromkeys([*NAMES, self.usual.agent, *self.extra_agents]))
 
     def checked_agent(self, name: str) -> str:
-        if name not in self.agents:
-            raise OnesuitError("That agent is not on offer. Start the server with it as --agent.")
-        return name
+        return checked_name(name, self.agents)
 
     def load_rival(self, name: str, rules: Rules) -> "Agent":
         """Practice games share their agents, as a learner can be large."""
