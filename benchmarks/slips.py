@@ -28,17 +28,18 @@ _ROUNDS, _GAMES = 6, 300
 
 def dealt_game(rules, seed, shuffle_before):
     """A game's tokens. Each seat is a chart player, a dealer's mimic or a counter."""
-    rng, dealer, table = random.Random(seed), dealer_for(rules, _ROUNDS, seed), Table(rules)
+    rng, dealer = random.Random(seed), dealer_for(rules, _ROUNDS, seed)
     agents = [
         load_agent(rng.choice(["basic", "basic", "dealer", "exact"]), rules) for _ in range(5)
     ]
     for round in range(_ROUNDS):
-        words = dealer.shuffle_early() if round == shuffle_before else []
-        table.enter(" ".join(words + dealer.deal()))
+        if round == shuffle_before:
+            dealer.shuffle_early()
+        dealer.deal()
         while dealer.turn is not None:
-            action = agents[dealer.turn].choose(table.observe()).action
-            table.enter(" ".join(dealer.act(ACTIONS.index(action))))
-    return table._log
+            dealer.act(ACTIONS.index(agents[dealer.turn].act(dealer.observe())))
+    dealer.tell()
+    return dealer.log
 
 
 def make_slip(slip, log, rng):

@@ -59,7 +59,10 @@ def simulated(rules, seed=0, rounds=20, agent="basic"):
     """A table that was told a whole simulated game, and the game's own record."""
     player = load_agent(agent, rules).player(1)
     game = SteppedGame(rules, [player] * rules.seats, rounds)
-    return game.play(root_seed(seed, Purpose.EVALUATION), 0), game.record
+    root, table = root_seed(seed, Purpose.EVALUATION), Table(rules, rounds=rounds)
+    game.replay(root, 0, game.play(root, 0))
+    table._log = game.log
+    return table, game.record
 
 
 def trained(episodes=100_000, trace=0, **settings):

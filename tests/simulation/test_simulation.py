@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from helpers import EVERY_RULE, simulated
 
-from onesuit import Rules, Table
+from onesuit import Rules
 from onesuit.agents.loading import load_agent, load_opponents
 from onesuit.game.cards import spread
 from onesuit.game.players import OUTSIDE, Player
@@ -50,16 +50,16 @@ def test_a_compiled_agent_plays_as_it_advises_at_the_table(name, rules):
 
 def test_the_simulator_and_the_table_show_a_learner_the_same_position():
     for rules in EVERY_RULE:
-        game, table = SteppedGame(rules, [Player(OUTSIDE)] * rules.seats, 9), Table(rules, rounds=9)
+        game = SteppedGame(rules, [Player(OUTSIDE)] * rules.seats, 9)
         game.begin(root_seed(1, Purpose.EVALUATION), 0)
         for _ in range(9):
-            table.enter(" ".join(game.deal()))
+            game.deal()
             while game.turn is not None:
-                seen, looked = table.observe(), game.onlooker.observe()
+                seen, looked = game.observe(), game.onlooker.observe()
                 assert position_of(game.record.seen) == seen.position == looked.position
                 assert replace(looked, belief=seen.belief) == seen
                 assert looked.hole_odds == pytest.approx(seen.hole_odds)
-                table.enter(" ".join(game.act(int(table.observe().total < 16))))
+                game.act(int(seen.total < 16))
 
 
 def test_two_deals_that_differ_only_in_the_hole_card_look_the_same():
@@ -67,7 +67,8 @@ def test_two_deals_that_differ_only_in_the_hole_card_look_the_same():
     game = SteppedGame(rules, [Player(OUTSIDE)], 1)
     for number in range(1500):
         game.begin(root_seed(0, Purpose.EVALUATION), number)
-        seen = (*game.deal(),), game.record.seen.tobytes()
+        game.deal()
+        seen = tuple(game.untold), game.record.seen.tobytes()
         by_deal.setdefault(seen[0], {})[int(game.record.shoe.hole)] = seen[1]
     assert max(map(len, by_deal.values())) > 3
     assert all(len(set(views.values())) == 1 for views in by_deal.values())

@@ -20,7 +20,6 @@ from onesuit.game.players import OUTSIDE, Player
 from onesuit.game.round import ACTIONS, legal_actions
 from onesuit.game.rules import CLASS_ROUNDS, Rules
 from onesuit.simulation.stepping import SteppedGame
-from onesuit.table.table import Table
 
 try:
     from pettingzoo import AECEnv
@@ -86,7 +85,6 @@ class OneSuitAECEnv(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         self._rng = self._rng if seed is None else np.random.default_rng(seed)
         self._game.begin(new_root(self._rng), 0)
-        self._table = Table(self._rules, rounds=self._rounds)
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0)
@@ -106,16 +104,15 @@ class OneSuitAECEnv(AECEnv):  # type: ignore[misc]
         if self.terminations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        chosen, before = (
-            min(int(checked_actions(action, 1)[0]), self._legal - 1),
-            self._table.scores,
-        )
+        chosen, log = min(int(checked_actions(action, 1)[0]), self._legal - 1), self._game.log
+        before = log.state.scores
         self._cumulative_rewards[self.agent_selection] = 0
-        self._table.enter(" ".join(self._game.act(chosen)))
-        changes = (now - then for now, then in zip(self._table.scores, before, strict=True))
-        self.rewards = dict(zip(self.agents, changes, strict=True))
+        self._game.act(chosen)
+        self._game.tell()
+        changes = (now - then for now, then in zip(log.state.scores, before, strict=True))
+        self.rewards = dict(zip(self.agents, changes, strict=False))
         self._accumulate_rewards()
-        if self._table.rounds_played < self._rounds:
+        if log.state.rounds_played < self._rounds:
             self._next_turn()
         else:
             self.terminations, self._legal = dict.fromkeys(self.agents, True), 0
@@ -127,7 +124,7 @@ class OneSuitAECEnv(AECEnv):  # type: ignore[misc]
     def render(self) -> Any:
         """The transcript so far or, by `render_mode`, the table as a picture or printed."""
         if self.render_mode in (None, "ansi"):
-            return self._table.transcript
+            return "\n".join(self._game.log.lines())
         return rendered(self.render_mode, places(self._game.record, self._game.onlooker.hands()))
 
     def close(self) -> None:
@@ -135,8 +132,8 @@ class OneSuitAECEnv(AECEnv):  # type: ignore[misc]
 
     def _next_turn(self) -> None:
         if self._game.turn is None:
-            self._table.enter(" ".join(self._game.deal()))
-        seen = self._table.observe()
+            self._game.deal()
+        seen = self._game.observe()
         self.agent_selection: str = self.possible_agents[seen.seat - 1]
         self._legal = legal_actions(seen.can_double)
         write_columns(self._rows[self.agent_selection], self._features, seen.position, self._tags)

@@ -80,7 +80,7 @@ def survey(
     game = SteppedGame(setting.rules, lineup, setting.rounds)
     root = root_seed(setting.seed, Purpose.EVALUATION)
     for number in range(games):
-        game.play_untold(root, number)
+        game.play(root, number)
         advance(1)
     return decisions
 

@@ -27,9 +27,7 @@ from onesuit.session.saved import Progress, progress_of
 from onesuit.session.view import PracticeView, WaitsFor, table_view
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.stepping import SteppedGame
-from onesuit.table.log import Log
 from onesuit.table.observing import observe
-from onesuit.table.tokens import parse
 
 USUAL_RIVALS = ("exact", "basic", "grade", "dealer", "random")
 
@@ -65,7 +63,7 @@ class Practice:
         rules, seat = from_pairs(Rules(), pairs_of(record.rules)), record.seat
         if seat is not None:
             check_seat(rules, seat)
-        self.seat, self.rounds, self.seed, self.log = seat, record.rounds, record.seed, Log(rules)
+        self.seat, self.rounds, self.seed = seat, record.rounds, record.seed
         others = [at for at in range(1, rules.seats + 1) if at != seat]
         with collected_warnings() as caught:
             rivals = [load(name, rules) for name in record.agents or USUAL_RIVALS]
@@ -73,7 +71,7 @@ class Practice:
         self._notice, self._exact = " ".join(caught), load_agent("exact", rules)
         warm_up_solver()
         self._dealer = dealer_for(rules, record.rounds, record.seed)
-        self._unshown: deque[str] = deque()
+        self.log = self._dealer.log
         self._decisions: list[Observation] = []  # The agents', in the round on show.
         self._record, self._path, self._said = replace(record, actions=[]), path, ""
         self._replay(deque(record.actions), record.shown)
@@ -82,7 +80,7 @@ class Practice:
     def waits_for(self) -> WaitsFor:
         """The user's "action", the next "deal", a "step" of the program's, or "nothing"."""
         state = self.log.state
-        if self._unshown:
+        if self._dealer.untold:
             return "step"
         if state.between_rounds:
             return "nothing" if state.is_over(self.rounds) else "deal"
@@ -121,11 +119,11 @@ class Practice:
         """Show one more card or choice, starting a new round if none is under way."""
         if self.waits_for == "deal":
             self._decisions.clear()
-            self._unshown += self._dealer.deal()
+            self._dealer.deal()
             self._said = "Dealing"
         if self.waits_for != "step":
             return
-        if not self._unshown:
+        if not self._dealer.untold:
             seen = self._observe()
             action = recorded or self._agents[seen.seat].choose(seen).action
             self._decisions.append(seen)
@@ -133,7 +131,7 @@ class Practice:
             self._said = f"{self._title(seen.seat)}, {action}s on {seen.total}"
         elif self.log.state.round.phase >= HOLE_CARD:
             self._said = "The dealer plays"
-        self.log.extend(parse(self._unshown.popleft()))
+        self._dealer.tell(1)
 
     def skip_ahead(self) -> None:
         """To the user's turn, or the round's end."""
@@ -144,7 +142,7 @@ class Practice:
         seen = self._my_decision()
         self._take(seen, action)
         self._said = f"You {action} on {seen.total}"
-        self.log.extend(parse(self._unshown.popleft()))
+        self._dealer.tell(1)
 
     def hint(self) -> Advice:
         return advice_from(self._exact, self._my_decision(), ALL_BASIC)
@@ -187,11 +185,11 @@ class Practice:
         if action not in seen.legal_actions:
             raise IllegalActionError(f"You may {' or '.join(seen.legal_actions)} now.")
         self._record.actions.append(ACTIONS.index(action))
-        self._unshown += self._dealer.act(ACTIONS.index(action))
+        self._dealer.act(ACTIONS.index(action))
 
     def _replay(self, actions: deque[int], shown: int) -> None:
         while len(self.log.tokens) < shown and self.waits_for != "nothing":
-            decides = not (self._unshown or self.log.state.between_rounds)
+            decides = not (self._dealer.untold or self.log.state.between_rounds)
             if decides and not (actions and 0 <= actions[0] < len(ACTIONS)):
                 raise FileError(f"{self._path} is damaged: its actions do not fit its cards.")
             action = ACTIONS[actions.popleft()] if decides else None

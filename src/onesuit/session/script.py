@@ -2,6 +2,7 @@
 
 import random
 import secrets
+from collections import deque
 from typing import NamedTuple
 
 from onesuit.game.deal import DEALER
@@ -11,9 +12,8 @@ from onesuit.session.habits import refill_name
 from onesuit.table import wording
 from onesuit.table.evidence import candidates
 from onesuit.table.log import Log
-from onesuit.table.observing import observe
 from onesuit.table.saved_game import Setup
-from onesuit.table.tokens import Kind, Token, parse
+from onesuit.table.tokens import Kind, Token, parse, parse_token
 
 _EARLY_SHUFFLES, _UNSEEN_CARDS = 0.12, 0.15  # The chance of each in a round.
 _LONG_PAUSE = 3  # Times the pace: before a deal, and before each of my decisions.
@@ -37,37 +37,39 @@ def write_script(setup: Setup, seed: int, unknown_habits: bool = False) -> Log:
     rng = random.Random(seed)
     alike = [other for other in candidates(setup.rules) if other.suits == setup.rules.suits]
     rules = rng.choice(alike) if unknown_habits else setup.rules
-    dealer, log = dealer_for(rules, setup.rounds, seed), Log(rules)
+    dealer = dealer_for(rules, setup.rounds, seed)
     others = load_opponents(setup.opponents_at(rules.seats), rules, setup.seat)
     me = load_agent(setup.agent, rules, others)
     hides = False
     for round in range(setup.rounds):
         if round and rng.random() < _EARLY_SHUFFLES:
-            log.extend(parse(" ".join(dealer.shuffle_early())))
-        log.extend(parse(" ".join(dealer.deal())))
+            dealer.shuffle_early()
+        dealer.deal()
         # A bust that nobody saw, and that was cleared, would need more than a key.
         hides |= rng.random() < _UNSEEN_CARDS and not rules.clear_busts
         while (turn := dealer.turn) is not None:
             mine = turn + 1 == setup.seat
-            action = (
-                (me if mine else others.at(turn + 1))
-                .choose(observe(log.state, setup.rounds))
-                .action
-            )
-            tokens = dealer.act(ACTIONS.index(action))
-            if hides and dealer.turn != turn and (hidden := _hide(tokens, action, mine, rules)):
-                tokens, hides = hidden, False
-            log.extend(parse(" ".join(tokens)))
-    return log
+            action = (me if mine else others.at(turn + 1)).act(dealer.observe())
+            dealer.act(ACTIONS.index(action))
+            if hides and dealer.turn != turn:
+                hides = not _hide(dealer.untold, action, mine, rules)
+    dealer.tell()
+    return dealer.log
 
 
-def _hide(tokens: list[str], action: str, mine: bool, rules: Rules) -> list[str] | None:
+def _hide(tokens: deque[Token], action: str, mine: bool, rules: Rules) -> bool:
     """The card that ends another seat's turn or, at a table of one, the dealer's last."""
     if rules.seats == 1:
-        return [*tokens[:-1], "?", "next"]
-    if mine or action == "stand":
-        return None
-    return ["d", "?", *tokens[2:]] if action == "double" else ["?", "s", *tokens[1:]]
+        tokens.pop()
+        tokens += parse("? next")
+    elif mine or action == "stand":
+        return False
+    elif action == "double":
+        tokens[1] = parse_token("?")
+    else:
+        tokens[0] = parse_token("s")
+        tokens.appendleft(parse_token("?"))
+    return True
 
 
 def cues_of(script: Log, seat: int) -> list[Cue]:

@@ -124,7 +124,7 @@ def _play_batch(
             stepped = SteppedGame(plan.rules, lineup, plan.rounds)
             game = stepped.record
             for row, number in enumerate(numbers):
-                stepped.play_untold(root, number)
+                stepped.play(root, number)
                 into[row] = game.seen.scores[: plan.rules.seats]
         else:
             game = new_games(plan.rules, plan.rounds)[0]

@@ -6,7 +6,7 @@ import numpy as np
 
 from onesuit.compiling import Fixed, allocate_many, fill, jitable
 from onesuit.game import pile as piles
-from onesuit.game.cards import UNKNOWN_CARD, card_name, spread
+from onesuit.game.cards import UNKNOWN_CARD, spread
 from onesuit.game.counting import without_hole
 from onesuit.game.deal import DEALER, MAX_SEATS
 from onesuit.game.features import Position
@@ -36,7 +36,6 @@ from onesuit.simulation.shoe import Shoe, bring_new_deck, draw, move_to_discards
 LOSSES, DRAWS, WINS, DOUBLES = range(4)
 
 ACTION_EVENTS = 11  # An event is a card, or this plus an action.
-_EVENT_TOKENS = [*map(card_name, range(ACTION_EVENTS)), "s", "h", "d"]
 MOST_EVENTS = (DEALER + 1) * (BEST_TOTAL + 2)
 
 
@@ -72,11 +71,6 @@ def new_games(rules: Rules, rounds: int, count: int = 1) -> list[Game]:
         game.rounds, game.seen.this_round.phase = rounds, OVER
         game.shoe.in_order[: len(deck)] = deck
     return games
-
-
-def tokens_since(game: Game, event: int) -> list[str]:
-    """This round's transcript, from that event on."""
-    return [_EVENT_TOKENS[code] for code in game.events[event : game.event_count]]
 
 
 @jitable

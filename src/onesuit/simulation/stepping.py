@@ -1,15 +1,19 @@
 """A simulated game that is played step by step from Python."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from onesuit.compiling import kernel
 from onesuit.errors import AgentError
+from onesuit.game.cards import card_name
+from onesuit.game.observation import Observation
 from onesuit.game.players import Player
-from onesuit.game.round import CHOICE, OVER
+from onesuit.game.round import ACTIONS, CHOICE, OVER
 from onesuit.game.rules import Rules
 from onesuit.simulation.game import (
+    ACTION_EVENTS,
     Game,
     act,
     begin_game,
@@ -17,14 +21,16 @@ from onesuit.simulation.game import (
     end_round,
     new_games,
     reshuffle,
-    tokens_since,
 )
 from onesuit.simulation.onlooker import Onlooker
 from onesuit.simulation.players import Seats, play_seats, search_for, seat_players
 from onesuit.solver.search import Search
-from onesuit.table.table import Table
+from onesuit.table.log import Log
+from onesuit.table.observing import observe
+from onesuit.table.tokens import Token, parse_token
 
 _NO_ACTION = -1
+_TOKENS = [*map(parse_token, [*map(card_name, range(ACTION_EVENTS)), *ACTIONS])]  # By event.
 
 
 @kernel
@@ -55,12 +61,17 @@ def _shuffle_early(game: Game) -> None:
 
 
 class SteppedGame:
-    """Each step runs to an outside player's turn or the round's end, and returns its tokens."""
+    """The one way from a simulated game to a table's log.
+
+    Each step runs to an outside player's turn or the round's end. What happened waits in
+    `untold` until it is told to the log: at once, or a token at a time for someone who watches.
+    """
 
     def __init__(self, rules: Rules, players: Sequence[Player], rounds: int) -> None:
         self._games = new_games(rules, rounds)
         self._rules, self._players, self._rounds = rules, players, rounds
         self._seats, self.onlooker = seat_players(players), Onlooker(rules, self._games)
+        self.log, self.untold = Log(rules), deque[Token]()
 
     @property
     def record(self) -> Game:
@@ -75,47 +86,54 @@ class SteppedGame:
 
     def begin(self, root: np.uint64, number: int) -> None:
         _begin(self.record, root, number)
+        self.log, self.untold = Log(self._rules), deque()
 
-    def deal(self) -> list[str]:
-        _advance(self._games, self._seats, search_for(self._players), _NO_ACTION, False)
-        return tokens_since(self.record, 0)
+    def deal(self) -> None:
+        self._step(_NO_ACTION, 0)
 
-    def act(self, action: int) -> list[str]:
-        before = self.record.event_count
-        _advance(self._games, self._seats, search_for(self._players), action, False)
-        return tokens_since(self.record, before)
+    def act(self, action: int) -> None:
+        self._step(action, self.record.event_count)
 
-    def shuffle_early(self) -> list[str]:
+    def shuffle_early(self) -> None:
         """Only between rounds: compiled players assume that a hole card's pile runs out."""
         _shuffle_early(self.record)
-        return ["shuffle"]
+        self.untold.append(parse_token("shuffle"))
 
-    def play(self, root: np.uint64, number: int) -> Table:
-        """A whole game. The table that is returned was told its transcript."""
-        return self._retold(root, number, self.play_untold(root, number))
+    def tell(self, count: int | None = None) -> None:
+        """Move this many tokens to the log, or all."""
+        self.log.extend([self.untold.popleft() for _ in range(count or len(self.untold))])
 
-    def play_untold(self, root: np.uint64, number: int) -> list[int]:
-        """A whole game, with no table to tell. Returns the outside players' actions."""
-        self.begin(root, number)
+    def observe(self) -> Observation:
+        """The decision that is due, to one who was told everything."""
+        self.tell()
+        return observe(self.log.state, self._rounds)
+
+    def play(self, root: np.uint64, number: int) -> list[int]:
+        """A whole game at speed, of which the log is told nothing. Returns the outside actions."""
+        _begin(self.record, root, number)
         search, actions = search_for(self._players), [_NO_ACTION]
         try:
             while _advance(self._games, self._seats, search, actions[-1], True):
                 actions.append(self.onlooker.ask(self._players))
         except AgentError as error:
-            so_far = self._retold(root, number, actions[1:]).transcript
+            self.replay(root, number, actions[1:])
+            so_far = "\n".join(self.log.lines())
             error.args = (f"{error}\nThe game so far ({self._rules}):\n{so_far}",)
             raise
         return actions[1:]
 
-    def _retold(self, root: np.uint64, number: int, actions: list[int]) -> Table:
-        """The game again, as far as these actions take it. `record` is left as it was."""
-        again, left = SteppedGame(self._rules, self._players, self._rounds), iter(actions)
-        again.begin(root, number)
-        table = Table(self._rules, rounds=self._rounds)
-        for _ in range(self._rounds):
-            table.enter(" ".join(again.deal()))
-            while again.turn is not None:
-                if (action := next(left, None)) is None:
-                    return table
-                table.enter(" ".join(again.act(action)))
-        return table
+    def replay(self, root: np.uint64, number: int, actions: Iterable[int]) -> None:
+        """Tell the log of a game, as far as these outside actions take it."""
+        self.begin(root, number)
+        left = deque(actions)
+        while left if self.turn is not None else self.record.seen.rounds_left:
+            if self.turn is None:
+                self.deal()
+            else:
+                self.act(left.popleft())
+        self.tell()
+
+    def _step(self, action: int, first_event: int) -> None:
+        _advance(self._games, self._seats, search_for(self._players), action, False)
+        events = self.record.events[first_event : self.record.event_count]
+        self.untold += (_TOKENS[event] for event in events)
