@@ -210,6 +210,13 @@ def test_play_and_the_quiz_take_a_pipe(run):
     assert "2 right, 1 missed" in run("quiz --agent exact --seed 1", "mine\ny\nmine\ny\nx\n99\n")
 
 
+def test_in_the_plain_game_nobody_doubles(run):
+    line = "play --watch --agent random --rounds 3 --seed 1"
+    assert "doubled" in run(line)
+    assert "doubled" not in run(f"{line} --no-double")
+    assert "You may stand or hit" in run("play --no-double --seed 1", "d", code=2)
+
+
 def test_the_doctor_passes_unless_games_cannot_be_saved(run, monkeypatch):
     assert f"kept in {cache_folder()}" in (printed := run("doctor"))
     assert "Ready for the table" in printed

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from onesuit.cli.inputs import setup_from, with_agents_checked
-from onesuit.cli.options import AgentNames, FreshSeed, GivenRules, Rounds, Seat
+from onesuit.cli.options import AgentNames, Double, FreshSeed, GivenRules, Rounds, Seat
 from onesuit.cli.output import note, print_document
 from onesuit.cli.table import run_screen
 from onesuit.errors import OnesuitError
@@ -33,6 +33,7 @@ def play(
         float | None,
         Option(metavar="SECONDS", min=0, help="Between cards. [default: 0.6, or 1.5 to rehearse]"),
     ] = None,
+    double: Double = None,
     rounds: Rounds = None,
     seed: FreshSeed = None,
 ) -> None:
@@ -48,6 +49,8 @@ def play(
         raise OnesuitError("A rehearsal needs you in a seat, at a terminal.")
     if unknown_habits and not rehearse:
         raise OnesuitError("--unknown-habits is for --rehearse.")
+    if rehearse and double is False:
+        raise OnesuitError("A rehearsal is of the class game, which has doubling.")
     note("Getting ready. The first run compiles, for up to a minute.")
     from onesuit.agents.loading import load_agent
     from onesuit.session.practice import USUAL_RIVALS, Practice, Record
@@ -63,7 +66,7 @@ def play(
         return
     names = agents or list(USUAL_RIVALS)
     record = Record(as_pairs(setup.rules), None if watch else setup.seat, names, setup.rounds, seed)
-    practice = Practice(record, load_agent)
+    practice = Practice(record, load_agent, double=double is not False)
     if warning := practice.view().notice:
         note(f"Warning: {warning}")
     if interactive:

@@ -15,6 +15,7 @@ from onesuit.game.cards import card_name, card_names
 from onesuit.game.charts import ALL_BASIC, SeatCharts
 from onesuit.game.deal import MAX_SEATS
 from onesuit.game.grading import grade
+from onesuit.game.players import without_doubling
 from onesuit.game.round import ACTIONS, CHOICE, HIT
 from onesuit.game.rules import check_seat
 from onesuit.table.log import Log
@@ -87,7 +88,9 @@ class Review:
         }
 
 
-def review(log: Log, seat: int, game_rounds: int, later_seats: SeatCharts = ALL_BASIC) -> Review:
+def review(
+    log: Log, seat: int, game_rounds: int, later_seats: SeatCharts = ALL_BASIC, double: bool = True
+) -> Review:
     check_seat(log.state.rules, seat)
     seats, seated = log.state.rules.seats, _seatings(log)
     ends = [log.state_before(start) for start in log.round_starts]
@@ -101,7 +104,8 @@ def review(log: Log, seat: int, game_rounds: int, later_seats: SeatCharts = ALL_
         if token.kind in (Kind.CARD, Kind.ACTION):
             action = ACTIONS[token.number if token.kind == Kind.ACTION else HIT]
             with suppress(NoDecisionError):  # A missed card leaves nothing to judge.
-                decision = judge(observe(state, game_rounds), action, later_seats)
+                seen = observe(state, game_rounds)
+                decision = judge(seen if double else without_doubling(seen), action, later_seats)
                 rounds[bisect_right(log.round_starts, index) - 1].decisions.append(decision)
     by_round = {
         state.rounds_played: [state.scores[at] for at in seated[start][:seats]]

@@ -55,10 +55,17 @@ class Record:
 
 
 class Practice:
-    """`load` turns a name into an agent. With a `path`, the game is kept there."""
+    """`load` turns a name into an agent. With a `path`, the game is kept there.
+
+    Without `double` it is the plain game, in which every seat may only hit or stand.
+    """
 
     def __init__(
-        self, record: Record, load: Callable[[str, Rules], Agent], path: Path | None = None
+        self,
+        record: Record,
+        load: Callable[[str, Rules], Agent],
+        path: Path | None = None,
+        double: bool = True,
     ) -> None:
         rules, seat = from_pairs(Rules(), pairs_of(record.rules)), record.seat
         if seat is not None:
@@ -71,7 +78,7 @@ class Practice:
         self._notice, self._exact = " ".join(caught), load_agent("exact", rules)
         warm_up_solver()
         self._dealer = dealer_for(rules, record.rounds, record.seed)
-        self.log = self._dealer.log
+        self.log, self._double = self._dealer.log, double
         self._decisions: list[Observation] = []  # The agents', in the round on show.
         self._record, self._path, self._said = replace(record, actions=[]), path, ""
         self._replay(deque(record.actions), record.shown)
@@ -91,6 +98,7 @@ class Practice:
         names = [self._name(seat) for seat in range(1, self.log.rules.seats + 1)]
         prompts = {"action": "Your turn", "deal": "Ready to deal", "nothing": "Game over"}
         table = table_view(state, self.seat, self.rounds, names)
+        table = replace(table, can_double=table.can_double and self._double)
         return PracticeView(
             name=self._path.name if self._path else "",
             at=len(self.log.tokens),
@@ -173,7 +181,9 @@ class Practice:
     def review(self, seat: int | None = None) -> Review:
         """Of any seat. By default it is mine or, for a watcher, the first."""
         seat = seat or self.seat or 1
-        return replace(review(self.log, seat, self.rounds), mine=seat == self.seat)
+        return replace(
+            review(self.log, seat, self.rounds, double=self._double), mine=seat == self.seat
+        )
 
     def _name(self, seat: int) -> str:
         return f"{seat} {agent_title(self._agents[seat].name)}" if seat in self._agents else "You"
@@ -199,7 +209,7 @@ class Practice:
                 self.step(action)
 
     def _observe(self) -> Observation:
-        return observe(self.log.state, self.rounds)
+        return replace(observe(self.log.state, self.rounds), may_double=self._double)
 
     def _my_decision(self) -> Observation:
         if self.waits_for != "action":
