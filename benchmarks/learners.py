@@ -15,8 +15,8 @@ from onesuit import Rules
 from onesuit.agents.learners import NetworkAgent, QTableAgent
 from onesuit.agents.loading import load_agent
 from onesuit.learning.algorithms import TABULAR
+from onesuit.learning.hyperparameters import usual_hyperparameters
 from onesuit.learning.learner import choose_action, learn
-from onesuit.learning.recipe import usual_recipe
 from onesuit.learning.trainer import new_learner
 from onesuit.learning.training import Training, untrained
 
@@ -25,16 +25,16 @@ _V1_EPISODES = 2_000_000
 
 def train(algorithm="q-learning", episodes=None, **settings):
     """The agent's points, and the seconds that it trained for."""
-    recipe = replace(usual_recipe(algorithm), **settings)
-    learned = untrained(recipe)
-    basic = load_agent("basic", recipe.rules)
-    training = Training(learned, basic.player, episodes or recipe.usual_episodes)
+    hyper = replace(usual_hyperparameters(algorithm), **settings)
+    learned = untrained(hyper)
+    basic = load_agent("basic", hyper.rules)
+    training = Training(learned, basic.player, episodes or hyper.usual_episodes)
     sum(training.run(measure=False))
     if algorithm == "dqn":
         agent, games = NetworkAgent("", learned), 6000
     else:
-        agent, games = QTableAgent("", learned, recipe.rules), 500_000
-    return play([agent], recipe.rules, recipe.seat, games)[0].points, training.seconds
+        agent, games = QTableAgent("", learned, hyper.rules), 500_000
+    return play([agent], hyper.rules, hyper.seat, games)[0].points, training.seconds
 
 
 def baselines(rules, seat, exact_games):
@@ -46,7 +46,7 @@ def baselines(rules, seat, exact_games):
 
 def on_blackjack_v1(algorithm):
     """The package's own learner, fed by Gymnasium's environment."""
-    learner = new_learner(usual_recipe(algorithm), 0, _V1_EPISODES)
+    learner = new_learner(usual_hyperparameters(algorithm), 0, _V1_EPISODES)
     values = np.zeros((2 if algorithm == "double-q" else 1, 32 * 11 * 2, 3))
     visits, env = np.zeros(values.shape[1:], np.int64), blackjack_v1.environment()
 

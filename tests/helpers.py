@@ -9,7 +9,7 @@ from onesuit import Rules, Table
 from onesuit.agents.loading import load_agent
 from onesuit.game.deal import DEALS, HOLES
 from onesuit.game.rules import SHORTFALLS
-from onesuit.learning.recipe import Recipe
+from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.training import Training, untrained
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.stepping import SteppedGame
@@ -66,9 +66,9 @@ def simulated(rules, seed=0, rounds=20, agent="basic"):
 
 
 def trained(episodes=100_000, trace=0, **settings):
-    recipe = Recipe(**settings)
-    basic = load_agent("basic", recipe.rules)
-    training = Training(untrained(recipe), basic.player, episodes, trace)
+    hyper = Hyperparameters(**settings)
+    basic = load_agent("basic", hyper.rules)
+    training = Training(untrained(hyper), basic.player, episodes, trace)
     sum(training.run(measure=False))
     return training
 

@@ -73,7 +73,10 @@ def test_a_version_1_game_opens(tmp_path):
 
 def test_a_version_1_q_table_opens():
     table = load_learned(FORMATS / "q-table-1.csv")
-    assert (table.recipe.algorithm, table.recipe.features) == ("double-q", "composition")
+    assert (table.hyperparameters.algorithm, table.hyperparameters.features) == (
+        "double-q",
+        "composition",
+    )
     assert table.episodes == 200
     assert table.visits.sum() > table.episodes
     assert table.curve[-1].episodes == 200
@@ -91,7 +94,7 @@ def test_a_learner_for_any_seat_gives_the_values_that_it_gave(name):
     agent = load_agent(FORMATS / name)
     expected = json.loads((FORMATS / "any-seat-values.json").read_text())[name]
     assert agent.read(seen).values == pytest.approx(expected, abs=1e-5)
-    assert (agent.learned.recipe.seat, len(agent.learned.earlier)) == ("any", 1)
+    assert (agent.learned.hyperparameters.seat, len(agent.learned.earlier)) == ("any", 1)
 
 
 def test_a_version_1_chart_opens():

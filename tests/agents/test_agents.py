@@ -10,8 +10,8 @@ from onesuit import AgentError, OnesuitWarning, Rules, Table, advise
 from onesuit.agents.base import NeverDouble
 from onesuit.agents.loading import load_agent
 from onesuit.agents.names import checked_name, refuse_unasked_code
+from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.q_table_file import save_q_table
-from onesuit.learning.recipe import Recipe
 from onesuit.simulation.batches import Plan
 from onesuit.simulation.contests import evaluate
 from onesuit.table.saved_game import Setup
@@ -19,7 +19,7 @@ from onesuit.table.saved_game import Setup
 
 @pytest.fixture
 def quick_training(monkeypatch):
-    monkeypatch.setattr(Recipe, "usual_episodes", 30_000)
+    monkeypatch.setattr(Hyperparameters, "usual_episodes", 30_000)
 
 
 @pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")

@@ -122,8 +122,8 @@ def test_opponents_repeat_and_are_kept_in_files_with_their_case(run):
     table = "--seats 3 --hole late --opponents MyChart.csv --opponents dealer"
     run(f"train {table} --episodes 100 --out q.csv")
     run("train --resume q.csv --episodes 100")
-    recipe = load_learned(Path("q.csv")).recipe
-    assert (recipe.opponents, recipe.rules.hole) == (("MyChart.csv", "dealer"), "late")
+    hyper = load_learned(Path("q.csv")).hyperparameters
+    assert (hyper.opponents, hyper.rules.hole) == (("MyChart.csv", "dealer"), "late")
     run(f"table {table} --file game.txt", "T 2 A 9 6 T 7")
     assert run("advise --file game.txt --json") == run(f'advise {table} "T 2 A 9 6 T 7" --json')
 
@@ -151,8 +151,8 @@ def test_train_resume_and_curve(run):
         Path("c.csv").read_text().startswith("episodes,ev_per_round,ci95,win_rate,epsilon,regret")
     )
     assert run(f"train --resume {result['out']} --episodes 500 --json")["total_episodes"] == 3500
-    recipe = load_learned(Path(result["out"])).recipe
-    assert (recipe.alpha, recipe.alpha_decay, recipe.double) == (0.1, 0, False)
+    hyper = load_learned(Path(result["out"])).hyperparameters
+    assert (hyper.alpha, hyper.alpha_decay, hyper.double) == (0.1, 0, False)
 
 
 def test_train_shows_its_progress_and_can_save_the_untrained_agent(run):
@@ -197,7 +197,7 @@ def test_two_processes_share_a_study_which_ends_in_a_command_that_runs(run):
     result = run(words)
     assert result["trials"] == 6
     run(result["command"].removeprefix("onesuit") + " --out best.csv")
-    assert load_learned(Path("best.csv")).recipe.rules.seats == 2
+    assert load_learned(Path("best.csv")).hyperparameters.rules.seats == 2
 
 
 def test_a_chart_is_printed_priced_and_saved(run):

@@ -78,7 +78,7 @@ def test_the_grades_chances_add_up():
 def test_a_learner_shows_its_state_count_values_and_blind_spots():
     table = trained(200_000, rules=Rules(seats=1)).trainer.learned
     agent, seen = (
-        QTableAgent("q", table, table.recipe.rules),
+        QTableAgent("q", table, table.hyperparameters.rules),
         table_after("T 2 6", seats=1).observe(),
     )
     text = explain(agent, seen, BASIC).as_text(200)

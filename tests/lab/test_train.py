@@ -125,7 +125,11 @@ def test_resuming_notes_the_earlier_hyperparameters_and_leaves_the_agent_alone()
     first = onesuit.train(episodes=200)
     onesuit.train(resume=first, epsilon=0.1, episodes=50).save("q.csv")
     loaded = onesuit.load_agent("q.csv")
-    assert (first.episodes, loaded.episodes, loaded.learned.recipe.epsilon) == (200, 250, 0.1)
+    assert (first.episodes, loaded.episodes, loaded.learned.hyperparameters.epsilon) == (
+        200,
+        250,
+        0.1,
+    )
     assert loaded.learned.earlier == ["up to episode 200: epsilon=1.0"]
 
 

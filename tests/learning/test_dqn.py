@@ -11,7 +11,7 @@ import onesuit
 from onesuit import FileError, Rules
 from onesuit.agents.learners import agent_of
 from onesuit.agents.loading import load_agent, load_learned
-from onesuit.learning.recipe import usual_recipe
+from onesuit.learning.hyperparameters import usual_hyperparameters
 
 NETWORK = DATA / "formats" / "network-1.npz"
 
@@ -28,7 +28,9 @@ def test_the_target_on_paper():
 
 @needs_jax
 def test_it_learns_to_beat_basic_and_plays_the_same_after_saving():
-    network = agent_of("network", trained(300_000, **vars(usual_recipe("dqn"))).trainer.learned)
+    network = agent_of(
+        "network", trained(300_000, **vars(usual_hyperparameters("dqn"))).trainer.learned
+    )
     network.save("n.npz")
     basic, learner, loaded = onesuit.evaluate(["basic", network, "n.npz"], games=3000)
     assert learner.ev_per_round - basic.ev_per_round > 0.05

@@ -50,7 +50,10 @@ def test_its_file_loads_as_the_same_weights_and_names_a_wrong_row(linear):
     loaded = onesuit.load_agent("w.csv").learned
     assert (loaded.weights == linear.learned.weights).all()
     assert (loaded.visits == linear.learned.visits).all()
-    assert (loaded.recipe, loaded.curve) == (linear.learned.recipe, linear.learned.curve)
+    assert (loaded.hyperparameters, loaded.curve) == (
+        linear.learned.hyperparameters,
+        linear.learned.curve,
+    )
     Path("w.csv").write_text(Path("w.csv").read_text().replace("0 to 2", "few", 1))
     with pytest.raises(FileError, match=r"line \d+: drawable must be one of"):
         onesuit.load_agent("w.csv")

@@ -24,7 +24,7 @@ def saved(**settings):
 
 def assert_loads_as(table):
     loaded = load_learned(PATH)
-    assert (loaded.recipe, loaded.episodes) == (table.recipe, table.episodes)
+    assert (loaded.hyperparameters, loaded.episodes) == (table.hyperparameters, table.episodes)
     assert (loaded.values == table.values).all()
     assert (loaded.visits == table.visits).all()
 

@@ -7,9 +7,9 @@ from onesuit.agents.learners import agent_of as agent_from
 from onesuit.agents.loading import load_agent
 from onesuit.game.features import FEATURES
 from onesuit.learning.algorithms import TABULAR
+from onesuit.learning.hyperparameters import Hyperparameters, usual_hyperparameters
 from onesuit.learning.learner import EARLY_VISITS, choose_action, learn
 from onesuit.learning.q_table import QTable
-from onesuit.learning.recipe import Recipe, usual_recipe
 from onesuit.learning.trainer import new_learner
 from onesuit.learning.training import Training
 from onesuit.simulation.batches import Plan
@@ -24,7 +24,7 @@ def agent_of(training):
 
 @pytest.mark.parametrize("algorithm", TABULAR)
 def test_each_method_learns_to_beat_basic_by_counting(algorithm):
-    agent = agent_of(trained(1_000_000, **vars(usual_recipe(algorithm))))
+    agent = agent_of(trained(1_000_000, **vars(usual_hyperparameters(algorithm))))
     points = evaluate(Plan(Rules(), 20_000), [agent.player], 1, BASIC.player)[0].points
     assert points.value > 0.03
 
@@ -32,7 +32,9 @@ def test_each_method_learns_to_beat_basic_by_counting(algorithm):
 @pytest.mark.filterwarnings("ignore:overflow")
 @pytest.mark.parametrize("visit", [1, 4, EARLY_VISITS, EARLY_VISITS + 1])
 def test_the_last_step_moves_towards_the_reward_alone_by_its_visits_alpha(visit):
-    learner = new_learner(Recipe(alpha=0.5, alpha_decay=0.5, epsilon=0, epsilon_min=0), 0, 1)
+    learner = new_learner(
+        Hyperparameters(alpha=0.5, alpha_decay=0.5, epsilon=0, epsilon_min=0), 0, 1
+    )
     values, visits = np.array([[[5.0] * 3, [0.0] * 3]]), np.full((2, 3), visit - 1)
     assert choose_action(learner, values, 1, 2) == 0
     learn(learner, values, visits, -1.0)
@@ -86,19 +88,22 @@ def test_a_learner_that_always_knew_the_hole_card_can_advise_after_a_missed_card
 
 def test_composition_is_refused_for_a_big_deck():
     with pytest.raises(OnesuitError, match=r"33,203,125 compositions.*true-count.*linear"):
-        Recipe(features="composition", rules=Rules(suits=4))
+        Hyperparameters(features="composition", rules=Rules(suits=4))
 
 
 @pytest.mark.parametrize("bad", [{"alpha": 0}, {"gamma": 1.5}, {"epsilon": float("nan")}])
 def test_bad_settings_are_named(bad):
     with pytest.raises(OnesuitError, match=next(iter(bad))):
-        Recipe(**bad)
+        Hyperparameters(**bad)
 
 
 @pytest.mark.parametrize("algorithm", TABULAR)
 def test_traced_updates_are_the_ones_that_were_made(algorithm):
     training = trained(40, trace=100, algorithm=algorithm, features="total")
-    table, replayed = training.trainer.learned, QTable.of_zeros(training.trainer.learned.recipe)
+    table, replayed = (
+        training.trainer.learned,
+        QTable.of_zeros(training.trainer.learned.hyperparameters),
+    )
     assert len(training.trace) == table.visits.sum()
     for update in training.trace:
         at = update.table, update.step.state, update.step.action

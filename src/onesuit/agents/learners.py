@@ -66,7 +66,7 @@ class LearnedAgent(Agent):
 
     def __init__(self, name: str, learned: Learned, rules: Rules) -> None:
         self.name, self.learned, self.rules = name, learned, rules
-        algorithm = learned.recipe.algorithm
+        algorithm = learned.hyperparameters.algorithm
         self.method = "own-rule" if is_own(algorithm) else algorithm
         self.run = TrainingRun()
 
@@ -101,7 +101,7 @@ class LearnedAgent(Agent):
         return self.learned.player(self.rules)
 
     def _legal(self, seen: Observation) -> int:
-        return legal_actions(seen.can_double and self.learned.recipe.double)
+        return legal_actions(seen.can_double and self.learned.hyperparameters.double)
 
     def _note(self, seen: Observation, reading: Reading) -> str:
         if reading.source == OWN_ROW:
@@ -184,7 +184,7 @@ class OwnTableAgent(LearnedAgent):
 
     def save(self, path: str | Path) -> None:
         super().save(path)
-        remember_features(Path(path), self.learned.recipe.features, self.learned.features)
+        remember_features(Path(path), self.learned.hyperparameters.features, self.learned.features)
 
 
 _AGENTS: dict[type[Learned], type[LearnedAgent]] = {
@@ -196,7 +196,7 @@ _AGENTS: dict[type[Learned], type[LearnedAgent]] = {
 
 
 def agent_of(name: str, learned: Learned, rules: Rules | None = None) -> LearnedAgent:
-    return _AGENTS[type(learned)](name, learned, rules or learned.recipe.rules)
+    return _AGENTS[type(learned)](name, learned, rules or learned.hyperparameters.rules)
 
 
 def learned_by(agent: Agent) -> Learned | None:

@@ -21,11 +21,11 @@ from onesuit.files.storage import read_text, reporting
 from onesuit.game.charts import CHARTS, Chart
 from onesuit.game.observation import Observation
 from onesuit.game.rules import Rules
+from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learned import Learned
 from onesuit.learning.network import load_network
 from onesuit.learning.own_table import OwnTable
 from onesuit.learning.q_table_file import MAX_BYTES
-from onesuit.learning.recipe import Recipe
 from onesuit.learning.saving import find_learned
 
 
@@ -145,20 +145,22 @@ def _read(path: Path) -> Learned | Chart:
 
 def _with_features(learned: Learned, path: Path, features: FeaturesSource | None) -> Learned:
     if isinstance(learned, OwnTable):
-        source = features or recall_features(path, learned.recipe.features)
+        source = features or recall_features(path, learned.hyperparameters.features)
         learned.features = function_from(source)
     return learned
 
 
 def _seated(name: str, learned: Learned, rules: Rules | None, seat: int | None) -> LearnedAgent:
-    _warn_of_other_rules(name, learned.recipe, rules or learned.recipe.rules, seat)
+    _warn_of_other_rules(
+        name, learned.hyperparameters, rules or learned.hyperparameters.rules, seat
+    )
     return agent_of(name, learned, rules)
 
 
-def _warn_of_other_rules(name: str, recipe: Recipe, rules: Rules, seat: int | None) -> None:
-    trained, used = as_pairs(recipe.rules), as_pairs(rules)
-    if seat is not None and recipe.chair:
-        trained, used = [*trained, f"seat={recipe.seat}"], [*used, f"seat={seat or 'any'}"]
+def _warn_of_other_rules(name: str, hyper: Hyperparameters, rules: Rules, seat: int | None) -> None:
+    trained, used = as_pairs(hyper.rules), as_pairs(rules)
+    if seat is not None and hyper.chair:
+        trained, used = [*trained, f"seat={hyper.seat}"], [*used, f"seat={seat or 'any'}"]
     if trained != used:
         was = " ".join(pair for pair in trained if pair not in used)
         now = " ".join(pair for pair in used if pair not in trained)

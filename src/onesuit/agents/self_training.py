@@ -16,9 +16,9 @@ from onesuit.files.storage import home, read_text
 from onesuit.game.observation import Observation
 from onesuit.game.players import Player
 from onesuit.game.rules import Rules
+from onesuit.learning.hyperparameters import ANY_SEAT, Hyperparameters, usual_hyperparameters
 from onesuit.learning.learned import Learned
 from onesuit.learning.q_table_file import MAX_BYTES
-from onesuit.learning.recipe import ANY_SEAT, Recipe, usual_recipe
 from onesuit.learning.saving import find_learned, save_learned
 from onesuit.progress import run_with_progress
 
@@ -29,15 +29,15 @@ class SelfTrainingAgent(Agent):
     def __init__(self, name: str, rules: Rules, show_progress: bool) -> None:
         self.method, features = LEARNERS[name]
         self.name = name.removesuffix("/hi-lo")
-        self._recipe = replace(usual_recipe(self.method), features=features, rules=rules)
+        self._hyper = replace(usual_hyperparameters(self.method), features=features, rules=rules)
         self._show_progress = show_progress
         self._by_seat: dict[int | str, LearnedAgent] = {}
 
     def in_seat(self, seat: int) -> LearnedAgent:
-        place = seat if self._recipe.method.model == "table" else ANY_SEAT
+        place = seat if self._hyper.method.model == "table" else ANY_SEAT
         if place not in self._by_seat:
-            recipe = replace(self._recipe, seat=place)
-            self._by_seat[place] = agent_of(self.name, _cached(recipe) or self._trained(recipe))
+            hyper = replace(self._hyper, seat=place)
+            self._by_seat[place] = agent_of(self.name, _cached(hyper) or self._trained(hyper))
         return self._by_seat[place]
 
     def choose(self, seen: Observation) -> Choice:
@@ -49,32 +49,37 @@ class SelfTrainingAgent(Agent):
     def player(self, seat: int) -> Player:
         return self.in_seat(seat).player(seat)
 
-    def _trained(self, recipe: Recipe) -> Learned:
+    def _trained(self, hyper: Hyperparameters) -> Learned:
         from onesuit.learning.training import Training, untrained  # It imports numba.
 
-        learned, episodes = untrained(recipe), recipe.usual_episodes
+        learned, episodes = untrained(hyper), hyper.usual_episodes
         steps = Training(learned, Opponents().player, episodes).run()
-        seat = f"seat {recipe.seat}" if recipe.chair else "any seat"
+        seat = f"seat {hyper.seat}" if hyper.chair else "any seat"
         title = f"Training {self.name} for {seat}, once"
         run_with_progress(title, episodes, steps, self._show_progress, interruptible=False)
         try:
-            save_learned(learned, _path_of(recipe))
+            save_learned(learned, _path_of(hyper))
         except FileError as error:
             warnings.warn(f"{error} It will train again next time.", OnesuitWarning, stacklevel=2)
         return learned
 
 
-def _path_of(recipe: Recipe) -> Path:
-    digest = hashlib.sha256(" ".join(as_pairs(recipe, as_released=True)).encode()).hexdigest()
-    kind = recipe.features if recipe.method.model == "table" else recipe.algorithm
-    return home() / "learners" / f"{kind}-seat-{recipe.seat}-{digest[:12]}.csv"
+def _path_of(hyper: Hyperparameters) -> Path:
+    digest = hashlib.sha256(" ".join(as_pairs(hyper, as_released=True)).encode()).hexdigest()
+    kind = hyper.features if hyper.method.model == "table" else hyper.algorithm
+    return home() / "learners" / f"{kind}-seat-{hyper.seat}-{digest[:12]}.csv"
 
 
-def _cached(recipe: Recipe) -> Learned | None:
+def _cached(hyper: Hyperparameters) -> Learned | None:
     """None if the file is missing, damaged or cut short, so that it is trained again."""
     with contextlib.suppress(FileError):
-        text = read_text(path := _path_of(recipe), MAX_BYTES)
+        text = read_text(path := _path_of(hyper), MAX_BYTES)
         learned = find_learned(path, text)
-        if learned and learned.recipe == recipe and not learned.damage and text.endswith("\n"):
+        if (
+            learned
+            and learned.hyperparameters == hyper
+            and not learned.damage
+            and text.endswith("\n")
+        ):
             return learned
     return None

@@ -92,10 +92,10 @@ def _simulator() -> str:
 
 def _training() -> str:
     from onesuit.agents.loading import load_agent
-    from onesuit.learning.recipe import Recipe
+    from onesuit.learning.hyperparameters import Hyperparameters
     from onesuit.learning.training import Training, untrained
 
-    learned = untrained(Recipe())
+    learned = untrained(Hyperparameters())
     sum(Training(learned, load_agent("basic", Rules()).player, 100_000).run())
     _require(learned.curve[-1].ev_per_round > learned.curve[0].ev_per_round, "it learned nothing.")
     return "Q-learning improves"

@@ -86,7 +86,11 @@ def train(
     out = out or resume
     _check_files(out, curve)
     with contextlib.redirect_stdout(sys.stderr):  # The user's own code may print.
-        stored = load_learned(resume, features).recipe.rules if resume and given.fields else None
+        stored = (
+            load_learned(resume, features).hyperparameters.rules
+            if resume and given.fields
+            else None
+        )
         agent = onesuit.train(
             given.over(stored) if given.fields else None,
             algorithm=algorithm, features=features, count=count, seat=seat_or_any(seat),
@@ -121,18 +125,18 @@ def _check_files(out: Path | None, curve: Path | None) -> None:
 
 
 def _usual_file(agent: "LearnedAgent") -> Path:
-    recipe = agent.learned.recipe
-    parts = [recipe.algorithm] + [recipe.features] * (recipe.method.model != "linear")
+    hyper = agent.learned.hyperparameters
+    parts = [hyper.algorithm] + [hyper.features] * (hyper.method.model != "linear")
     stem = "-".join(re.sub(r"[^\w-]", "", part.rpartition(":")[2]) for part in parts)
-    return unused(Path(stem + (".npz" if recipe.method.model == "network" else ".csv")))
+    return unused(Path(stem + (".npz" if hyper.method.model == "network" else ".csv")))
 
 
 def _save_curve(agent: "LearnedAgent", plot: Path) -> None:
-    recipe, curve = agent.learned.recipe, agent.curve
+    hyper, curve = agent.learned.hyperparameters, agent.curve
     baselines = [
         onesuit.evaluate(
-            name, recipe.rules, seat=recipe.seat, opponents=recipe.opponents,
-            rounds=recipe.rounds, seed=recipe.seed, double=recipe.double,
+            name, hyper.rules, seat=hyper.seat, opponents=hyper.opponents,
+            rounds=hyper.rounds, seed=hyper.seed, double=hyper.double,
         )[0]
         for name in ("random", "basic", "exact")
     ]  # fmt: skip
@@ -144,8 +148,8 @@ def _save_curve(agent: "LearnedAgent", plot: Path) -> None:
 
 
 def _summary(agent: "LearnedAgent", out: Path) -> str:
-    run, recipe = agent.run, agent.learned.recipe
-    seat = f"seat {recipe.seat}" if recipe.chair else "every seat"
+    run, hyper = agent.run, agent.learned.hyperparameters
+    seat = f"seat {hyper.seat}" if hyper.chair else "every seat"
     text = (
         f"{'Stopped early. ' * run.interrupted}Trained {agent.name} for {run.episodes:,} "
         f"episodes in {run.seconds:.1f} s, in {seat}. Saved {out}."
@@ -157,10 +161,10 @@ def _summary(agent: "LearnedAgent", out: Path) -> str:
 
 
 def _next_steps(agent: "LearnedAgent", out: Path) -> str:
-    recipe = agent.learned.recipe
-    start, rules = f"--agent {quoted(str(out))}", as_flags(recipe.rules, Rules())
-    same = f"{start} --seat {recipe.chair or 1} {rules}".rstrip()
-    judged = f"{start} --seat {recipe.seat} {rules}".rstrip() + " --no-double" * (not recipe.double)
+    hyper = agent.learned.hyperparameters
+    start, rules = f"--agent {quoted(str(out))}", as_flags(hyper.rules, Rules())
+    same = f"{start} --seat {hyper.chair or 1} {rules}".rstrip()
+    judged = f"{start} --seat {hyper.seat} {rules}".rstrip() + " --no-double" * (not hyper.double)
     return (
         f"\nNext:\n  onesuit evaluate {judged} --agent basic --agent exact\n"
         f"  onesuit report {same} --out report.html\n"

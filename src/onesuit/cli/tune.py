@@ -79,12 +79,14 @@ def tune(
 
 
 def _command(study: "onesuit.Study") -> str:
-    from onesuit.learning.recipe import usual_recipe
+    from onesuit.learning.hyperparameters import usual_hyperparameters
 
     values: dict[str, Any] = study.best.hyperparameters
-    best = replace(study._recipe, **values)
+    best = replace(study._hyper, **values)
     # A given --alpha is constant unless its decay is given too, so both are always spelled out.
-    usual = replace(usual_recipe(best.algorithm), alpha=best.alpha, alpha_decay=best.alpha_decay)
+    usual = replace(
+        usual_hyperparameters(best.algorithm), alpha=best.alpha, alpha_decay=best.alpha_decay
+    )
     return (
         f"onesuit train --algorithm {quoted(best.algorithm)} --episodes {study.episodes} "
         f"--alpha {best.alpha} --alpha-decay {best.alpha_decay} {as_flags(best, usual)}"

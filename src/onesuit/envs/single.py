@@ -23,7 +23,7 @@ from onesuit.envs.spaces import (
 from onesuit.errors import OnesuitError, require_range
 from onesuit.game.round import CHOICE, STAND, legal_actions
 from onesuit.game.rules import CLASS_ROUNDS, Rules
-from onesuit.learning.recipe import chair_of
+from onesuit.learning.hyperparameters import chair_of
 from onesuit.simulation.contests import lineup_around
 from onesuit.simulation.vector import Steps, VectorGame, View
 

@@ -18,18 +18,18 @@ from onesuit.solver.solve import Solution
 
 
 def explain_table(agent: QTableAgent, seen: Observation, exact: Solution) -> Document:
-    reading, table, recipe = agent.read(seen), agent.learned, agent.learned.recipe
-    features, detail, state = recipe.feature_set, "", agent.choose(seen).note
+    reading, table, hyper = agent.read(seen), agent.learned, agent.learned.hyperparameters
+    features, detail, state = hyper.feature_set, "", agent.choose(seen).note
     if reading.source == OWN_ROW:
         state = f"{state_in_words(table, table.state(seen.position))}."
-        if recipe.counts:
-            detail = f" at a count of {count_of(features, seen.position.unseen, recipe.tags):+d}"
+        if hyper.counts:
+            detail = f" at a count of {count_of(features, seen.position.unseen, hyper.tags):+d}"
         elif features == COMPOSITION:
             detail = " and these unseen cards"
     sections = [Section("The state, as it sees it", [state])]
-    if recipe.counts and seen.counted:
+    if hyper.counts and seen.counted:
         deck, unseen = house_of(seen.rules).deck, seen.deck.unseen
-        sections.append(count_section(deck, unseen, features == TRUE_COUNT, recipe.tags))
+        sections.append(count_section(deck, unseen, features == TRUE_COUNT, hyper.tags))
     return Document(
         lead_for(seen, detail, "my table", reading), sections + closing(agent, reading, exact)
     )
@@ -37,7 +37,7 @@ def explain_table(agent: QTableAgent, seen: Observation, exact: Solution) -> Doc
 
 def explain_own_table(agent: OwnTableAgent, seen: Observation, exact: Solution) -> Document:
     reading, table = agent.read(seen), agent.learned
-    state = f"{table.recipe.features} gives {table.state_text(seen)}."
+    state = f"{table.hyperparameters.features} gives {table.state_text(seen)}."
     return Document(
         lead_for(seen, "", "my table", reading),
         [Section("The state, as it sees it", [state]), *closing(agent, reading, exact)],

@@ -83,7 +83,10 @@ def learned_tags(linear: Linear, action: int, rival: int, totals: range) -> Any:
 
 
 def weights_section(linear: Linear) -> Section:
-    title, tags = count_title(linear.recipe), [tag_of(card, linear.recipe.tags) for card in RANKS]
+    title, tags = (
+        count_title(linear.hyperparameters),
+        [tag_of(card, linear.hyperparameters.tags) for card in RANKS],
+    )
     found = {name: learned_tags(linear, *call) for name, call in _CLOSE_CALLS.items()}
     found = {name: numbers for name, numbers in found.items() if numbers.any()}
     rows = [[name, *(signed(n, 1) for n in numbers)] for name, numbers in found.items()]

@@ -34,7 +34,7 @@ def decision_process(agent: Agent) -> dict[str, str]:
     )
     actions = "stand, hit, or as a first action double: twice the bet, and exactly one more card"
     reward = "0 until the round ends, and then +1, 0 or −1, or twice that after a double"
-    if learned and not learned.recipe.double:
+    if learned and not learned.hyperparameters.double:
         actions, reward = "stand and hit", "0 until the round ends, and then +1, 0 or −1"
     if agent.method == "grade":
         reward = "the grade at the game's end; a round's points only move the scores"

@@ -39,7 +39,7 @@ def concepts_for(agent: Agent) -> list[Question]:
     audiences |= {group for group, methods in data["groups"].items() if agent.method in methods}
     facts = {
         **decision_process(agent),
-        **pairs_of(as_pairs(learned.recipe) if learned else []),
+        **pairs_of(as_pairs(learned.hyperparameters) if learned else []),
     }
     return [
         Question(

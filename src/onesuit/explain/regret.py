@@ -6,21 +6,19 @@ from onesuit.agents.base import Agent, NeverDouble
 from onesuit.agents.loading import load_agent
 from onesuit.agents.opponents import Opponents
 from onesuit.explain.survey import Decision, Setting, survey
-from onesuit.learning.recipe import Recipe
+from onesuit.learning.hyperparameters import Hyperparameters
 
 _PROBE_ROUNDS = 3000
 
 
 class Probes:
-    def __init__(self, recipe: Recipe, opponents: Opponents) -> None:
-        exact = load_agent("exact", recipe.rules, opponents)
+    def __init__(self, hyper: Hyperparameters, opponents: Opponents) -> None:
+        exact = load_agent("exact", hyper.rules, opponents)
         self._decisions: list[Decision] = []
-        for seat in recipe.seats:
-            setting = Setting(recipe.rules, seat, opponents, recipe.rounds, recipe.seed)
-            games = setting.games_for(_PROBE_ROUNDS // len(recipe.seats))
-            self._decisions += survey(
-                exact if recipe.double else NeverDouble(exact), setting, games
-            )
+        for seat in hyper.seats:
+            setting = Setting(hyper.rules, seat, opponents, hyper.rounds, hyper.seed)
+            games = setting.games_for(_PROBE_ROUNDS // len(hyper.seats))
+            self._decisions += survey(exact if hyper.double else NeverDouble(exact), setting, games)
 
     def regret(self, agent: Agent) -> float:
         costs = (made._replace(action=agent.act(made.seen)).cost for made in self._decisions)

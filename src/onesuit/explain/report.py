@@ -61,8 +61,8 @@ def report(agent: Agent, setting: Setting, advance: Callable[[int], None]) -> st
     if isinstance(learned := learned_by(agent), Linear):
         sections.append(weights_section(learned))
     if learned and learned.curve:
-        recipe = learned.recipe
-        same = (recipe.rules, recipe.seat) == (setting.rules, setting.seat)
+        hyper = learned.hyperparameters
+        same = (hyper.rules, hyper.seat) == (setting.rules, setting.seat)
         figures[_CURVE] = learning_curves(learned.curve, [results[n] for n in BASELINES] * same)
         caption = (
             f"Greedy play during training, in {_seats(learned)}, on games that training never saw."
@@ -108,12 +108,12 @@ def _method(agent: Agent, setting: Setting) -> Section:
             assumed = setting.opponents.assumed_name
             paragraphs.append(f"Its one setting is how later seats are assumed to play: {assumed}.")
         return Section("The method", paragraphs)
-    recipe = learned.recipe
-    values = pairs_of(as_pairs(recipe)) | {"episodes": f"{learned.episodes:,}"}
+    hyper = learned.hyperparameters
+    values = pairs_of(as_pairs(hyper)) | {"episodes": f"{learned.episodes:,}"}
     meanings = methods["hyperparameters"] | methods[agent.method].get("hyperparameters", {})
     rows = [[key, values[key], text] for key, text in meanings.items() if text]
-    others = f" among {', '.join(recipe.opponents)} opponents" * (recipe.rules.seats > 1)
-    closing = [f"It trained in {_seats(learned)}{others}: {recipe.rules}."]
+    others = f" among {', '.join(hyper.opponents)} opponents" * (hyper.rules.seats > 1)
+    closing = [f"It trained in {_seats(learned)}{others}: {hyper.rules}."]
     closing += [f"Its hyperparameters were different {stage}." for stage in learned.earlier]
     return Section(
         "The method",
@@ -124,13 +124,13 @@ def _method(agent: Agent, setting: Setting) -> Section:
 
 
 def _seats(learned: Learned) -> str:
-    return f"seat {learned.recipe.seat}" if learned.recipe.chair else "every seat"
+    return f"seat {learned.hyperparameters.seat}" if learned.hyperparameters.chair else "every seat"
 
 
 def _fallback(learned: Learned) -> list[str]:
     if isinstance(learned, OwnTable):
         return ["In a state that it never met every value is still 0, and it stands."]
-    if isinstance(learned, QTable) and learned.recipe.features != "total":
+    if isinstance(learned, QTable) and learned.hyperparameters.features != "total":
         when = f"Where some legal action has fewer than {SELDOM} visits, or the count is lost"
     elif isinstance(learned, QTable | Linear):
         when = "For a row that training never met"
@@ -169,9 +169,11 @@ def _count_caption(agent: Agent, grids: dict[str, Grid]) -> str:
     if agent.method == "random":
         return f"{caption} For random play that is chance alone."
     learned = learned_by(agent)
-    if agent.method in ("exact", "grade") or (learned and learned.recipe.features == "composition"):
+    if agent.method in ("exact", "grade") or (
+        learned and learned.hyperparameters.features == "composition"
+    ):
         return f"{caption} This agent reads the cards themselves; the count only sorts them here."
-    if learned and learned.recipe.count != "hi-lo":
+    if learned and learned.hyperparameters.count != "hi-lo":
         return f"{caption} This agent keeps another count; Hi-Lo only sorts its decisions here."
     return caption
 

@@ -5,9 +5,9 @@ from onesuit.game.cards import RANKS, card_name
 from onesuit.game.counting import SYSTEMS, tag_of
 from onesuit.game.features import COMPOSITION
 from onesuit.learning.algorithms import is_own
+from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learned import Learned
 from onesuit.learning.q_table import QTable
-from onesuit.learning.recipe import Recipe
 from onesuit.learning.state_names import LINEAR_COLUMNS, linear_names, state_columns, state_names
 
 _SPELLED = {"ko": "KO", "hi-opt-i": "Hi-Opt I", "hi-opt-ii": "Hi-Opt II", "omega-ii": "Omega II"}
@@ -22,40 +22,38 @@ _PARTS = {
 }
 
 
-def count_title(recipe: Recipe) -> str:
+def count_title(hyper: Hyperparameters) -> str:
     """Such as "Hi-Lo"."""
-    return _SPELLED.get(recipe.count, recipe.count.title() if recipe.count in SYSTEMS else "custom")
+    return _SPELLED.get(hyper.count, hyper.count.title() if hyper.count in SYSTEMS else "custom")
 
 
-def tags_in_words(recipe: Recipe) -> str:
+def tags_in_words(hyper: Hyperparameters) -> str:
     """Such as "+1 for 2 3 4 5 6, and -1 for A T"."""
     cards: dict[int, list[str]] = {}
     for card in RANKS:
-        cards.setdefault(tag_of(card, recipe.tags), []).append(card_name(card))
+        cards.setdefault(tag_of(card, hyper.tags), []).append(card_name(card))
     parts = [f"{tag:+d} for {' '.join(cards[tag])}" for tag in sorted(cards, reverse=True) if tag]
     return "; ".join(parts) or "0 for every card"
 
 
 def features_in_words(learned: Learned, key: str = "holds") -> str:
     """What its state `holds`, or what that `hides`."""
-    recipe = learned.recipe
-    kind = "own" if is_own(recipe.features) else recipe.features
-    entry = load_data("methods.toml")["features"][
-        "linear" if recipe.algorithm == "linear" else kind
-    ]
+    hyper = learned.hyperparameters
+    kind = "own" if is_own(hyper.features) else hyper.features
+    entry = load_data("methods.toml")["features"]["linear" if hyper.algorithm == "linear" else kind]
     first = "whether this is my first action, " if getattr(learned, "tells_first", True) else ""
-    facts = {"count": count_title(recipe), "tags": tags_in_words(recipe), "name": recipe.features}
+    facts = {"count": count_title(hyper), "tags": tags_in_words(hyper), "name": hyper.features}
     return str(entry[key].format(first=first, **facts))
 
 
 def state_in_words(learned: Learned, state: int) -> str:
     """For a linear learner, `state` is its row of weights."""
     if isinstance(learned, QTable):
-        features, tells_first = learned.recipe.feature_set, learned.tells_first
+        features, tells_first = learned.hyperparameters.feature_set, learned.tells_first
         columns = state_columns(features, tells_first)
         names = state_names(features, int(state), tells_first)
     else:
-        assert learned.recipe.feature_set == COMPOSITION
+        assert learned.hyperparameters.feature_set == COMPOSITION
         columns, names = list(LINEAR_COLUMNS), linear_names(int(state))
     return ", ".join(map(_part, columns, names))
 

@@ -57,7 +57,7 @@ class Decision(NamedTuple):
 
 def doubles(agent: Agent) -> bool:
     learned = learned_by(agent)
-    return learned.recipe.double if learned else not isinstance(agent, NeverDouble)
+    return learned.hyperparameters.double if learned else not isinstance(agent, NeverDouble)
 
 
 def judge(seen: Observation, action: str, later_seats: SeatCharts) -> Decision:

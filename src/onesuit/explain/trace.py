@@ -11,9 +11,9 @@ from onesuit.learning.q_learning import greedy
 
 
 def describe_update(update: Update, learned: Learned) -> Section:
-    step, recipe = update.step, learned.recipe
+    step, hyper = update.step, learned.hyperparameters
     how = "explored" if step.explored else "exploited"
-    name = "AB"[update.table] if recipe.method.tables > 1 else "Q"
+    name = "AB"[update.table] if hyper.method.tables > 1 else "Q"
     lines = [
         f"State: {state_in_words(learned, step.state)}.",
         f"It {how} (ε = {update.epsilon:.3f}) and chose {ACTIONS[step.action]}.",
@@ -21,8 +21,8 @@ def describe_update(update: Update, learned: Learned) -> Section:
     working = "the reward alone, as the round is over"
     if update.steps_after:
         lines.append(f"Next state: {state_in_words(learned, update.next_step.state)}.")
-        working = _TARGETS[recipe.algorithm](update, recipe.gamma)
-    if recipe.method.model == "linear":
+        working = _TARGETS[hyper.algorithm](update, hyper.gamma)
+    if hyper.method.model == "linear":
         lines.append("The TD error, target − old, moves all eleven weights. Q then moves as below.")
     old, target, new = (_number(value) for value in (update.old, update.target, update.new))
     return Section(

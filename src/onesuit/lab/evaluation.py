@@ -12,7 +12,7 @@ from onesuit.document import Document, Results
 from onesuit.errors import OnesuitError
 from onesuit.explain import results as tables
 from onesuit.game.rules import CLASS_ROUNDS, Rules, check_rounds
-from onesuit.learning.recipe import chair_of
+from onesuit.learning.hyperparameters import chair_of
 from onesuit.progress import run_with_progress
 from onesuit.simulation.batches import Plan
 from onesuit.simulation.contests import Comparison

@@ -11,9 +11,9 @@ from onesuit.agents.opponents import Opponents
 from onesuit.agents.own_code import label_of
 from onesuit.game.rules import Rules
 from onesuit.learning.algorithms import is_own
+from onesuit.learning.hyperparameters import Hyperparameters, usual_hyperparameters
 from onesuit.learning.learned import Learned
 from onesuit.learning.own_table import FeaturesFunction, OwnTable
-from onesuit.learning.recipe import Recipe, usual_recipe
 from onesuit.learning.training import Training, untrained
 from onesuit.learning.transition import UpdateRule
 
@@ -22,13 +22,13 @@ from onesuit.learning.transition import UpdateRule
 class Inputs:
     """A file can hold only the names of opponents and functions. Here are the things named."""
 
-    recipe: Recipe
+    hyperparameters: Hyperparameters
     opponents: Opponents
     features: FeaturesFunction | None
     rule: UpdateRule | None
 
-    def untrained(self, recipe: Recipe) -> Learned:
-        learned = untrained(recipe)
+    def untrained(self, hyper: Hyperparameters) -> Learned:
+        learned = untrained(hyper)
         if isinstance(learned, OwnTable):
             learned.features = self.features
         return learned
@@ -45,20 +45,24 @@ def inputs_from(rules: Rules | None, earlier: Learned | None, **options: Any) ->
     }
     if "opponents" in given:
         named["opponents"] = tuple(map(_label, as_list(given["opponents"])))
-    base = earlier.recipe if earlier else usual_recipe(named.get("algorithm", "q-learning"))
+    base = (
+        earlier.hyperparameters
+        if earlier
+        else usual_hyperparameters(named.get("algorithm", "q-learning"))
+    )
     if "alpha" in given:
         named.setdefault("alpha_decay", 0.0)
     if isinstance(given.get("epsilon"), int | float):
         named.setdefault("epsilon_min", min(given["epsilon"], base.epsilon_min))
-    recipe = replace(base, rules=rules or base.rules, **named)
+    hyper = replace(base, rules=rules or base.rules, **named)
     own = {
         name: function_from(given[name])
         for name in ("algorithm", "features")
         if name in given and is_own(named[name])
     }
     return Inputs(
-        recipe,
-        load_opponents(given.get("opponents", recipe.opponents), recipe.rules, recipe.chair),
+        hyper,
+        load_opponents(given.get("opponents", hyper.opponents), hyper.rules, hyper.chair),
         cast("FeaturesFunction | None", own.get("features")),
         cast("UpdateRule | None", own.get("algorithm")),
     )

@@ -12,7 +12,7 @@ from onesuit.errors import OnesuitError, require_range
 from onesuit.explain.numbers import with_interval
 from onesuit.game.rules import Rules
 from onesuit.lab.inputs import inputs_from
-from onesuit.learning.recipe import Recipe
+from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.transition import UpdateRule
 from onesuit.learning.tuning import Tuning
 from onesuit.progress import note, run_with_progress
@@ -46,7 +46,7 @@ class Study(Results[Trial]):
 
     episodes: int
     interrupted: bool
-    _recipe: Recipe
+    _hyper: Hyperparameters
 
     @property
     def best(self) -> Trial:
@@ -123,13 +123,13 @@ def tune(
         rules, None, algorithm=algorithm, features=features, count=count, seat=seat,
         opponents=opponents, rounds=rounds, seed=seed, double=double,
     )  # fmt: skip
-    recipe = inputs.recipe
-    usual = (_PYTHON_EPISODES, _PYTHON_GAMES) if recipe.runs_own_code else (_EPISODES, _GAMES)
+    hyper = inputs.hyperparameters
+    usual = (_PYTHON_EPISODES, _PYTHON_GAMES) if hyper.runs_own_code else (_EPISODES, _GAMES)
     each = usual[0] if episodes is None else episodes
     if games is None:
-        games = _NETWORK_GAMES if recipe.method.model == "network" else usual[1]
+        games = _NETWORK_GAMES if hyper.method.model == "network" else usual[1]
     tuning = Tuning(
-        recipe,
+        hyper,
         lambda tried: inputs.training(inputs.untrained(tried), each),
         inputs.opponents.player,
         each,
@@ -139,7 +139,7 @@ def tune(
     )
 
     def result(trial: FrozenTrial) -> Trial:
-        values = {name: getattr(tuning.recipe_of(trial), name) for name in tuning.defaults}
+        values = {name: getattr(tuning.hyperparameters_of(trial), name) for name in tuning.defaults}
         points, ci95 = trial.values[0], trial.user_attrs["ci95"]
         return Trial(trial.number, values, points, ci95, values == tuning.defaults)
 
@@ -150,4 +150,4 @@ def tune(
                 note(str(result(trial)))
 
     finished = run_with_progress("Tuning", trials * each, steps(), progress, interruptible)
-    return Study(tuple(map(result, tuning.finished)), each, not finished, recipe)
+    return Study(tuple(map(result, tuning.finished)), each, not finished, hyper)

@@ -65,7 +65,9 @@ def train(
     earlier = None if resume is None else _earlier(resume, features)
     if earlier:
         source = resume.name if isinstance(resume, LearnedAgent) else str(resume)
-        refuse_unasked_code(source, earlier.recipe, opponents=opponents, algorithm=algorithm)
+        refuse_unasked_code(
+            source, earlier.hyperparameters, opponents=opponents, algorithm=algorithm
+        )
         features = None if isinstance(earlier, OwnTable) else features
     inputs = inputs_from(
         rules, earlier, algorithm=algorithm, features=features, count=count, seat=seat,
@@ -73,12 +75,12 @@ def train(
         gamma=gamma, epsilon=epsilon, epsilon_min=epsilon_min, epsilon_decay=epsilon_decay,
         double=double,
     )  # fmt: skip
-    recipe = inputs.recipe
-    learned = earlier or inputs.untrained(recipe)
-    learned.go_on_with(recipe)
-    before, episodes = learned.episodes, recipe.usual_episodes if episodes is None else episodes
+    hyper = inputs.hyperparameters
+    learned = earlier or inputs.untrained(hyper)
+    learned.go_on_with(hyper)
+    before, episodes = learned.episodes, hyper.usual_episodes if episodes is None else episodes
     training = inputs.training(learned, episodes, trace)
-    probes, regrets = Probes(recipe, inputs.opponents) if regret else None, dict[int, float]()
+    probes, regrets = Probes(hyper, inputs.opponents) if regret else None, dict[int, float]()
 
     def at_each_point() -> None:
         if probes:
@@ -108,10 +110,10 @@ def _earlier(resume: str | Path | LearnedAgent, features: FeaturesSource | None)
 
 
 def _name_of(learned: Learned) -> str:
-    recipe = learned.recipe
-    algorithm, features = (name.rpartition(":")[2] for name in (recipe.algorithm, recipe.features))
-    if recipe.method.model != "table":
+    hyper = learned.hyperparameters
+    algorithm, features = (name.rpartition(":")[2] for name in (hyper.algorithm, hyper.features))
+    if hyper.method.model != "table":
         return algorithm
-    if recipe.count != "hi-lo":
-        features = f"count {recipe.count}" if features == "hi-lo" else f"{features} {recipe.count}"
+    if hyper.count != "hi-lo":
+        features = f"count {hyper.count}" if features == "hi-lo" else f"{features} {hyper.count}"
     return f"{algorithm} on {features}"

@@ -1,4 +1,4 @@
-"""Every learning method, and the settings that suit it."""
+"""Every learning method, and the hyperparameters that suit it."""
 
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
@@ -9,7 +9,7 @@ from onesuit.errors import require_choice
 class Algorithm(NamedTuple):
     model: Literal["table", "linear", "network"]  # What holds its values.
     episodes: int = 10_000_000
-    settings: Mapping[str, Any] = {}  # Where they differ from a `Recipe`'s.
+    changes: Mapping[str, Any] = {}  # Where they differ from the usual `Hyperparameters`.
     tables: int = 1
 
 
@@ -20,10 +20,10 @@ _DQN = {"features": "composition", "alpha": 1e-3, "alpha_decay": 0.0}
 
 ALGORITHMS = {
     "q-learning": Algorithm("table"),
-    "sarsa": Algorithm("table", settings=_ON_POLICY),
-    "expected-sarsa": Algorithm("table", settings=_ON_POLICY),
+    "sarsa": Algorithm("table", changes=_ON_POLICY),
+    "expected-sarsa": Algorithm("table", changes=_ON_POLICY),
     "double-q": Algorithm("table", tables=2),
-    "monte-carlo": Algorithm("table", settings=_ON_POLICY),
+    "monte-carlo": Algorithm("table", changes=_ON_POLICY),
     "linear": Algorithm("linear", 40_000_000, _LINEAR),
     "dqn": Algorithm("network", 4_000_000, _DQN),
 }

@@ -113,12 +113,12 @@ class DqnTrainer:
     chunk = 100_000
 
     def __init__(self, network: Network, lineup: Sequence[Player], episodes: int) -> None:
-        self.learned, self._recipe = network, network.recipe
+        self.learned, self._hyper = network, network.hyperparameters
         self._planned = max(1, network.episodes + episodes)
-        root = root_seed(self._recipe.seed, Purpose.TRAINING, network.episodes)
+        root = root_seed(self._hyper.seed, Purpose.TRAINING, network.episodes)
         self._rng = np.random.default_rng(int(root))
-        view = View(self._recipe.chair, COMPOSITION)
-        self._games = VectorGame(self._recipe.rules, lineup, view, GAMES, self._recipe.rounds)
+        view = View(self._hyper.chair, COMPOSITION)
+        self._games = VectorGame(self._hyper.rules, lineup, view, GAMES, self._hyper.rounds)
         self._steps = self._games.begin(root)
         self._online = self._target = network.layers
         self._adam = optax.scale_by_adam().init(self._online)
@@ -126,9 +126,9 @@ class DqnTrainer:
 
     @property
     def epsilon(self) -> float:
-        recipe = self._recipe
-        falling = recipe.epsilon_decay * self._planned
-        return epsilon_at(self.learned.episodes, recipe.epsilon, recipe.epsilon_min, falling)
+        hyper = self._hyper
+        falling = hyper.epsilon_decay * self._planned
+        return epsilon_at(self.learned.episodes, hyper.epsilon, hyper.epsilon_min, falling)
 
     def train(self, episodes: int) -> None:
         """At least this many episodes. The games run together, so a few more may end."""
@@ -145,17 +145,15 @@ class DqnTrainer:
 
     def _compile(self) -> None:
         """Run both of JAX's functions, and keep nothing."""
-        recipe, steps, batch = self._recipe, self._steps, self._replay.sample(self._rng)
-        _greedy(self._online, steps.rows, steps.masks.astype(np.bool_), recipe.rules.suits)
-        _update(
-            self._online, self._target, self._adam, batch, 0.0, recipe.gamma, recipe.rules.suits
-        )
+        hyper, steps, batch = self._hyper, self._steps, self._replay.sample(self._rng)
+        _greedy(self._online, steps.rows, steps.masks.astype(np.bool_), hyper.rules.suits)
+        _update(self._online, self._target, self._adam, batch, 0.0, hyper.gamma, hyper.rules.suits)
 
     def _play_one_step(self) -> None:
         before = self._steps
         masks = before.masks.astype(np.bool_)
-        masks[:, DOUBLE] &= self._recipe.double
-        greedy = np.asarray(_greedy(self._online, before.rows, masks, self._recipe.rules.suits))
+        masks[:, DOUBLE] &= self._hyper.double
+        greedy = np.asarray(_greedy(self._online, before.rows, masks, self._hyper.rules.suits))
         explores = self._rng.random(GAMES) < self.epsilon
         actions = np.where(explores, self._rng.integers(masks.sum(1)), greedy)
         after = self._steps = self._games.step(actions)
@@ -165,16 +163,16 @@ class DqnTrainer:
         self.learned.episodes += int(after.ended.sum())
 
     def _learn_one_batch(self) -> None:
-        recipe, batch = self._recipe, self._replay.sample(self._rng)
+        hyper, batch = self._hyper, self._replay.sample(self._rng)
         remaining = max(_LAST_LEARNING_RATE, 1 - self.learned.episodes / self._planned)
         self._online, self._adam = _update(
             self._online,
             self._target,
             self._adam,
             batch,
-            recipe.alpha * remaining,
-            recipe.gamma,
-            recipe.rules.suits,
+            hyper.alpha * remaining,
+            hyper.gamma,
+            hyper.rules.suits,
         )
         self._updates += 1
         if self._updates % UPDATES_PER_TARGET == 0:

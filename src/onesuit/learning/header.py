@@ -9,8 +9,8 @@ from onesuit.errors import FileError, OnesuitError, require_range
 from onesuit.files.settings import as_pairs, check_version, from_pairs, read_setting
 from onesuit.files.sheets import decimal
 from onesuit.learning.curve import CurvePoint
+from onesuit.learning.hyperparameters import ANY_SEAT, MAX_EPISODES, Hyperparameters
 from onesuit.learning.learned import Learned
-from onesuit.learning.recipe import ANY_SEAT, MAX_EPISODES, Recipe
 
 Model = TypeVar("Model", bound=Learned)
 _CURVE_KEYS = [f"curve-{name.replace('_', '-')}" for name in CurvePoint._fields]
@@ -18,7 +18,7 @@ _SETTINGS_A_ROW = 7
 
 
 def header_rows(learned: Learned) -> Iterator[Sequence[str]]:
-    settings = [*as_pairs(learned.recipe), f"episodes={learned.episodes}"]
+    settings = [*as_pairs(learned.hyperparameters), f"episodes={learned.episodes}"]
     settings += [f"earlier-{number}={text}" for number, text in enumerate(learned.earlier, 1)]
     for start in range(0, len(settings), _SETTINGS_A_ROW):
         yield settings[start : start + _SETTINGS_A_ROW]
@@ -27,15 +27,15 @@ def header_rows(learned: Learned) -> Iterator[Sequence[str]]:
 
 
 def read_header(
-    path: Path, pairs: dict[str, str], newest: int, make: Callable[[Recipe], Model]
+    path: Path, pairs: dict[str, str], newest: int, make: Callable[[Hyperparameters], Model]
 ) -> Model:
-    """The learner that `make` gives for the file's recipe, with the file's past."""
+    """The learner that `make` gives for the file's hyperparameters, with the file's past."""
     check_version(path, pairs, newest)
     try:
         episodes = read_setting(pairs, "episodes", int)
         require_range("episodes", episodes, 0, 1000 * MAX_EPISODES)
         any_seat = pairs.get("seat", "").lower() == ANY_SEAT
-        learned = make(from_pairs(Recipe(seat=ANY_SEAT if any_seat else 1), pairs))
+        learned = make(from_pairs(Hyperparameters(seat=ANY_SEAT if any_seat else 1), pairs))
         learned.episodes, learned.curve = episodes, _read_curve(pairs)
     except OnesuitError as error:
         raise FileError(f"{path}, in its settings: {error}") from None
@@ -44,9 +44,9 @@ def read_header(
     return learned
 
 
-def require_model(recipe: Recipe, model: str) -> None:
-    if recipe.method.model != model:
-        raise OnesuitError(f"this is a {model} learner's file, and {recipe.algorithm} is not one.")
+def require_model(hyper: Hyperparameters, model: str) -> None:
+    if hyper.method.model != model:
+        raise OnesuitError(f"this is a {model} learner's file, and {hyper.algorithm} is not one.")
 
 
 def _read_curve(pairs: dict[str, str]) -> list[CurvePoint]:

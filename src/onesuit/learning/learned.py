@@ -8,12 +8,12 @@ from onesuit.files.settings import as_pairs
 from onesuit.game.players import Player
 from onesuit.game.rules import Rules
 from onesuit.learning.curve import CurvePoint
-from onesuit.learning.recipe import Recipe
+from onesuit.learning.hyperparameters import Hyperparameters
 
 
 @dataclass
 class Learned(ABC):
-    recipe: Recipe
+    hyperparameters: Hyperparameters
     _: KW_ONLY
     episodes: int = 0
     curve: list[CurvePoint] = field(default_factory=list)
@@ -24,13 +24,13 @@ class Learned(ABC):
     def player(self, rules: Rules) -> Player:
         """Its greedy play, for the simulator."""
 
-    def go_on_with(self, recipe: Recipe) -> None:
+    def go_on_with(self, hyper: Hyperparameters) -> None:
         """Change the settings for the episodes to come, and note what they were."""
-        old = self.recipe
-        if any(getattr(old, n) != getattr(recipe, n) for n in ("algorithm", "features", "count")):
+        old = self.hyperparameters
+        if any(getattr(old, n) != getattr(hyper, n) for n in ("algorithm", "features", "count")):
             raise OnesuitError("A resumed learner keeps its algorithm, its features and its count.")
-        if recipe != old and self.episodes:
-            was = [pair for pair in as_pairs(old) if pair not in as_pairs(recipe)]
+        if hyper != old and self.episodes:
+            was = [pair for pair in as_pairs(old) if pair not in as_pairs(hyper)]
             was = was or [pair for pair in as_pairs(old) if pair.startswith("opponents")]
             self.earlier.append(f"up to episode {self.episodes}: {' '.join(was)}")
-        self.recipe = recipe
+        self.hyperparameters = hyper

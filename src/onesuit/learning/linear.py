@@ -18,8 +18,8 @@ from onesuit.game.round import ACTIONS
 from onesuit.game.rules import Rules
 from onesuit.game.shares import LINEAR_ROWS, SCALE, TERMS, linear_row, write_terms
 from onesuit.learning.fallback import OWN_ROW, Reading, borrow
+from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learned import Learned
-from onesuit.learning.recipe import Recipe
 
 WEIGHT_DECIMALS = 4
 _USUAL_SHARES = np.array([copies(ONE_SUIT, card) for card in RANKS]) / CARDS_IN_A_SUIT
@@ -31,12 +31,12 @@ class Linear(Learned):
     visits: NDArray[np.int64]  # [row, action]
 
     @classmethod
-    def of_zeros(cls, recipe: Recipe) -> "Linear":
+    def of_zeros(cls, hyper: Hyperparameters) -> "Linear":
         shape = LINEAR_ROWS, len(ACTIONS)
-        return cls(recipe, np.zeros((*shape, TERMS)), np.zeros(shape, np.int64))
+        return cls(hyper, np.zeros((*shape, TERMS)), np.zeros(shape, np.int64))
 
     def player(self, rules: Rules) -> Player:
-        return Player(LINEAR, LinearPolicy(self).weights, may_double=self.recipe.double)
+        return Player(LINEAR, LinearPolicy(self).weights, may_double=self.hyperparameters.double)
 
 
 class LinearPolicy:

@@ -13,8 +13,8 @@ from onesuit.game.features import COMPOSITION, COMPOSITION_CELLS
 from onesuit.game.round import ACTIONS
 from onesuit.game.shares import STAGES, TERMS
 from onesuit.learning.header import header_rows, read_header, require_model
+from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.linear import WEIGHT_DECIMALS, Linear
-from onesuit.learning.recipe import Recipe
 from onesuit.learning.rows import (
     Layout,
     find_learner_sheet,
@@ -51,9 +51,9 @@ def find_linear(path: Path, text: str) -> Linear | None:
     return linear
 
 
-def _empty(recipe: Recipe) -> Linear:
-    require_model(recipe, "linear")
-    return Linear.of_zeros(recipe)
+def _empty(hyper: Hyperparameters) -> Linear:
+    require_model(hyper, "linear")
+    return Linear.of_zeros(hyper)
 
 
 def _place(names: list[str]) -> int:

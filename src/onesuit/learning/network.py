@@ -21,8 +21,8 @@ from onesuit.game.players import HIDDEN, NETWORK, OUTSIDE, Player
 from onesuit.game.round import ACTIONS, legal_actions
 from onesuit.game.rules import Rules
 from onesuit.learning.header import header_rows, read_header, require_model
+from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learned import Learned
-from onesuit.learning.recipe import Recipe
 from onesuit.simulation.chance import Purpose, root_seed
 
 VERSION = 2
@@ -87,20 +87,22 @@ class Network(Learned):
     layers: Layers
 
     @classmethod
-    def at_random(cls, recipe: Recipe) -> "Network":
+    def at_random(cls, hyper: Hyperparameters) -> "Network":
         """He initialisation. The last layer is zero, so every value starts at 0."""
-        rng = np.random.default_rng(int(root_seed(recipe.seed, Purpose.TRAINING)))
+        rng = np.random.default_rng(int(root_seed(hyper.seed, Purpose.TRAINING)))
         layers = []
         for fan_in, fan_out in _SHAPES:
             scale = np.sqrt(2 / fan_in) * (fan_out == HIDDEN)
             weights = rng.normal(0, scale, (fan_in, fan_out)).astype(np.float32)
             layers.append((weights, np.zeros(fan_out, np.float32)))
-        return cls(recipe, layers)
+        return cls(hyper, layers)
 
     def values(self, seen: Observation) -> list[float]:
         """The legal actions' values."""
         outputs = forward(self.layers, inputs(row_of(seen)[None], seen.rules.suits))[0]
-        return list(outputs[: legal_actions(seen.can_double and self.recipe.double)].tolist())
+        return list(
+            outputs[: legal_actions(seen.can_double and self.hyperparameters.double)].tolist()
+        )
 
     def act(self, seen: Observation) -> int:
         return int(np.argmax(self.values(seen)))
@@ -110,7 +112,7 @@ class Network(Learned):
         if shapes != [(shape, shape[1:]) for shape in _SHAPES]:
             return Player(OUTSIDE, act=self.act)
         flat = np.concatenate([np.ravel(part) for part in chain(*self.layers)])
-        return Player(NETWORK, flat, may_double=self.recipe.double)
+        return Player(NETWORK, flat, may_double=self.hyperparameters.double)
 
 
 def save_network(network: Network, path: Path) -> None:
@@ -143,6 +145,6 @@ def load_network(path: Path) -> Network:
     return network
 
 
-def _empty(recipe: Recipe) -> Network:
-    require_model(recipe, "network")
-    return Network(recipe, [])
+def _empty(hyper: Hyperparameters) -> Network:
+    require_model(hyper, "network")
+    return Network(hyper, [])

@@ -12,8 +12,8 @@ from onesuit.game.players import OUTSIDE, Player, without_doubling
 from onesuit.game.round import ACTIONS, legal_actions
 from onesuit.game.rules import Rules
 from onesuit.learning.fallback import NOWHERE, OWN_ROW, Reading
+from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learned import Learned
-from onesuit.learning.recipe import Recipe
 
 FeaturesFunction = Callable[[Observation], Hashable]
 
@@ -26,20 +26,22 @@ class OwnTable(Learned):
     features: FeaturesFunction | None = None  # A file only names it: the user hands it over.
 
     @classmethod
-    def of_zeros(cls, recipe: Recipe) -> "OwnTable":
-        values = np.zeros((recipe.method.tables, 1, len(ACTIONS)))
-        return cls(recipe, values, np.zeros(values.shape[1:], np.int64))
+    def of_zeros(cls, hyper: Hyperparameters) -> "OwnTable":
+        values = np.zeros((hyper.method.tables, 1, len(ACTIONS)))
+        return cls(hyper, values, np.zeros(values.shape[1:], np.int64))
 
     def state_text(self, seen: Observation) -> str:
         assert self.features is not None
         try:
-            state = self.features(seen if self.recipe.double else without_doubling(seen))
+            state = self.features(seen if self.hyperparameters.double else without_doubling(seen))
         except (Exception, SystemExit) as error:
-            raise AgentError(f"{self.recipe.features} raised {describe_raised(error)}.") from error
+            raise AgentError(
+                f"{self.hyperparameters.features} raised {describe_raised(error)}."
+            ) from error
         text = _text(state)
         if not isinstance(state, Hashable) or state is None or " at 0x" in text:
             raise AgentError(
-                f"{self.recipe.features} gave {text[:60]}, which cannot be a state. "
+                f"{self.hyperparameters.features} gave {text[:60]}, which cannot be a state. "
                 "Return a number, a string or a tuple of them."
             )
         # The brackets stop a spreadsheet from taking it for a number or a formula.
@@ -55,7 +57,7 @@ class OwnTable(Learned):
 
     def read(self, seen: Observation) -> Reading:
         state = self.states.get(self.state_text(seen))
-        legal = legal_actions(seen.can_double and self.recipe.double)
+        legal = legal_actions(seen.can_double and self.hyperparameters.double)
         if state is None:
             return Reading(NOWHERE, [0.0] * legal, [0] * legal)
         values = self.values[:, state, :legal].sum(0) / len(self.values)

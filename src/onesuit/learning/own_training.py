@@ -77,7 +77,10 @@ class OwnTrainer(StepTrainer):
         self.learned.values.round(DECIMALS, out=self.learned.values)
 
     def _take_turn(self) -> None:
-        table, seen = self.learned, self.onlooker.observe(may_double=self.learned.recipe.double)
+        table, seen = (
+            self.learned,
+            self.onlooker.observe(may_double=self.learned.hyperparameters.double),
+        )
         if isinstance(table, OwnTable):
             state = table.number(table.state_text(seen))
         else:
@@ -88,7 +91,11 @@ class OwnTrainer(StepTrainer):
         take_action(self._games, action)
 
     def _learn_by(self, rule: UpdateRule, reward: float) -> None:
-        values, visits, recipe = self.learned.values[0], self.learned.visits, self.learned.recipe
+        values, visits, hyper = (
+            self.learned.values[0],
+            self.learned.visits,
+            self.learned.hyperparameters,
+        )
         epsilon = self.epsilon
         for index, (state, _, action) in enumerate(self._steps, 1):
             later, visit = self._steps[index:], int(visits[state, action]) + 1
@@ -100,11 +107,11 @@ class OwnTrainer(StepTrainer):
                 final_reward=reward,
                 steps_after=len(later),
                 visits=visit,
-                alpha=alpha_at(visit, recipe.alpha, recipe.alpha_decay),
-                gamma=recipe.gamma,
+                alpha=alpha_at(visit, hyper.alpha, hyper.alpha_decay),
+                gamma=hyper.gamma,
                 epsilon=epsilon,
             )
-            values[state, action] = _checked(rule, step, recipe.algorithm)
+            values[state, action] = _checked(rule, step, hyper.algorithm)
             visits[state, action] = visit
         self._learner.step_count = 0
         self._learner.episodes += 1

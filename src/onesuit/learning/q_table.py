@@ -21,8 +21,8 @@ from onesuit.game.players import DOUBLE_OR_STAND, TABLE, Player
 from onesuit.game.round import ACTIONS, DOUBLE, HIT, STAND, legal_actions
 from onesuit.game.rules import Rules
 from onesuit.learning.fallback import OWN_ROW, SAME_CELL, Reading, borrow
+from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learned import Learned
-from onesuit.learning.recipe import Recipe
 
 DECIMALS = 8
 SELDOM = 3  # A state with a count falls back until each legal action has this many visits.
@@ -36,10 +36,10 @@ class QTable(Learned):
     tells_first: bool = True
 
     @classmethod
-    def of_zeros(cls, recipe: Recipe) -> "QTable":
-        shape = state_count(recipe.feature_set), len(ACTIONS)
-        values = np.zeros((recipe.method.tables, *shape))
-        return cls(recipe, values, np.zeros(shape, np.int64), recipe.double)
+    def of_zeros(cls, hyper: Hyperparameters) -> "QTable":
+        shape = state_count(hyper.feature_set), len(ACTIONS)
+        values = np.zeros((hyper.method.tables, *shape))
+        return cls(hyper, values, np.zeros(shape, np.int64), hyper.double)
 
     def visited(self) -> NDArray[np.intp]:
         return np.unique(np.flatnonzero(self.visits) // len(ACTIONS))
@@ -48,22 +48,24 @@ class QTable(Learned):
         return position if self.tells_first else position._replace(can_double=False)
 
     def state(self, position: Position) -> int:
-        return state_of(self.recipe.feature_set, self.shown(position), self.recipe.tags)
+        return state_of(
+            self.hyperparameters.feature_set, self.shown(position), self.hyperparameters.tags
+        )
 
     def player(self, rules: Rules) -> Player:
         return Policy(self).player(rules)
 
-    def go_on_with(self, recipe: Recipe) -> None:
-        if recipe.double and not self.tells_first:
+    def go_on_with(self, hyper: Hyperparameters) -> None:
+        if hyper.double and not self.tells_first:
             raise OnesuitError("This table has no states for doubling. Train a new one.")
-        super().go_on_with(recipe)
+        super().go_on_with(hyper)
 
 
 class Policy:
     """Greedy play, with `fallback.RULE` for the states that it seldom visited."""
 
     def __init__(self, table: QTable) -> None:
-        self._table, self._features = table, table.recipe.feature_set
+        self._table, self._features = table, table.hyperparameters.feature_set
         self._states = states = table.visited()
         self._values, visits = table.values[:, states].mean(0), table.visits[states]
         self._trusted = ((visits >= SELDOM) | ~self._legal(states)).all(1)
@@ -76,7 +78,7 @@ class Policy:
     def read(self, position: Position, fine: bool = True, may_double: bool = True) -> Reading:
         """Without `fine`, it takes no notice of the count or the composition."""
         table, position = self._table, self._table.shown(position)
-        trained = legal_actions(position.can_double and table.recipe.double)
+        trained = legal_actions(position.can_double and table.hyperparameters.double)
         legal = min(trained, legal_actions(may_double))
         if fine:
             state = table.state(position)
@@ -101,12 +103,12 @@ class Policy:
             actions = actions[:CELLS]
         if not self._table.tells_first:
             actions[1::2] = actions[::2]
-        return Player(TABLE, actions, features, self._table.recipe.tags)
+        return Player(TABLE, actions, features, self._table.hyperparameters.tags)
 
     def _legal(self, states: Any) -> Any:
         """[state, action]. Doubling is allowed in the odd states."""
         legal = np.ones((len(states), len(ACTIONS)), bool)
-        legal[:, DOUBLE] = (states % 2 == 1) & self._table.recipe.double
+        legal[:, DOUBLE] = (states % 2 == 1) & self._table.hyperparameters.double
         return legal
 
     def _greedy(self, states: Any, values: Any) -> Any:

@@ -11,9 +11,9 @@ from onesuit.files.storage import write_whole
 from onesuit.game.round import ACTIONS
 from onesuit.learning.algorithms import is_own
 from onesuit.learning.header import header_rows, read_header, require_model
+from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.own_table import OwnTable
 from onesuit.learning.q_table import DECIMALS, QTable
-from onesuit.learning.recipe import Recipe
 from onesuit.learning.rows import (
     Layout,
     column_name,
@@ -46,9 +46,9 @@ def find_q_table(path: Path, text: str) -> QTable | OwnTable | None:
     def state(names: list[str]) -> int:
         if isinstance(table, OwnTable):
             return table.number(names[0])
-        return state_named(table.recipe.feature_set, names, table.tells_first)
+        return state_named(table.hyperparameters.feature_set, names, table.tells_first)
 
-    largest = math.inf if is_own(table.recipe.algorithm) else _LARGEST_REWARD
+    largest = math.inf if is_own(table.hyperparameters.algorithm) else _LARGEST_REWARD
     states, values, visits = read_rows(path, sheet, _layout(table), state, largest)
     by_state = values.reshape(len(states), len(table.values), visits.shape[1])
     table.values[:, states, : visits.shape[1]] = by_state.transpose(1, 0, 2)
@@ -57,15 +57,15 @@ def find_q_table(path: Path, text: str) -> QTable | OwnTable | None:
     return table
 
 
-def _empty_table(recipe: Recipe) -> QTable | OwnTable:
-    require_model(recipe, "table")
-    return OwnTable.of_zeros(recipe) if is_own(recipe.features) else QTable.of_zeros(recipe)
+def _empty_table(hyper: Hyperparameters) -> QTable | OwnTable:
+    require_model(hyper, "table")
+    return OwnTable.of_zeros(hyper) if is_own(hyper.features) else QTable.of_zeros(hyper)
 
 
 def _layout(table: QTable | OwnTable) -> Layout:
     names, actions = ["state"], list(ACTIONS)
     if isinstance(table, QTable):
-        names = state_columns(table.recipe.feature_set, table.tells_first)
+        names = state_columns(table.hyperparameters.feature_set, table.tells_first)
         actions = actions if table.tells_first else actions[:-1]
     suffixes = ("", "_b")[: len(table.values)]
     values = [f"{action}_value{suffix}" for suffix in suffixes for action in actions]
@@ -77,7 +77,7 @@ def _rows(table: QTable | OwnTable) -> Iterator[Sequence[object]]:
     if isinstance(table, OwnTable):
         states, names = list(table.states.values()), ((text,) for text in table.states)
     else:
-        states, features = table.visited().tolist(), table.recipe.feature_set
+        states, features = table.visited().tolist(), table.hyperparameters.feature_set
         names = (state_names(features, state, table.tells_first) for state in states)
     layout = _layout(table)
     yield ["onesuit Q-table", f"version={VERSION}", f"states={len(states)}"]

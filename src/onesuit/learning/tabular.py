@@ -42,7 +42,10 @@ class TabularTrainer(StepTrainer):
 
     def __init__(self, table: QTable, lineup: Sequence[Player], learner: Learner) -> None:
         super().__init__(table, lineup, learner)
-        self._task.features, self._task.tells_first = table.recipe.feature_set, table.tells_first
+        self._task.features, self._task.tells_first = (
+            table.hyperparameters.feature_set,
+            table.tells_first,
+        )
 
     def _train(self) -> bool:
         table, search = (self.learned.values, self.learned.visits), search_for(self._lineup)

@@ -10,9 +10,9 @@ from onesuit.errors import require_range
 from onesuit.game.players import Player
 from onesuit.game.round import OVER, legal_actions, points
 from onesuit.learning.algorithms import Q_LEARNING, TABULAR
+from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learned import Learned
 from onesuit.learning.learner import EARLY_VISITS, MOST_TRACED, Learner, Update, epsilon_of
-from onesuit.learning.recipe import Recipe
 from onesuit.learning.schedules import alpha_at
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.game import (
@@ -63,19 +63,19 @@ def take_action(games: list[Game], action: int) -> None:
     act(games[0], action)
 
 
-def new_learner(recipe: Recipe, done: int, episodes: int, trace: int = 0) -> Learner:
+def new_learner(hyper: Hyperparameters, done: int, episodes: int, trace: int = 0) -> Learner:
     """A learner that has `done` episodes behind it and plans `episodes` more."""
     require_range("trace", trace, 0, MOST_TRACED)
     learner = allocate(Learner)
     # A linear learner has Q-learning's target, and the user's own rule asks for none.
-    tabular = recipe.algorithm in TABULAR
-    learner.algorithm = TABULAR.index(recipe.algorithm) if tabular else Q_LEARNING
-    learner.alpha, learner.alpha_decay = recipe.alpha, recipe.alpha_decay
-    learner.early_alphas = alpha_at(np.arange(EARLY_VISITS) + 1, recipe.alpha, recipe.alpha_decay)
-    learner.first_epsilon, learner.last_epsilon = recipe.epsilon, recipe.epsilon_min
-    learner.episodes, learner.gamma = done, recipe.gamma
-    learner.decay_episodes = recipe.epsilon_decay * max(1, done + episodes)
-    learner.dice.state = root_seed(recipe.seed, Purpose.TRAINING, done)
+    tabular = hyper.algorithm in TABULAR
+    learner.algorithm = TABULAR.index(hyper.algorithm) if tabular else Q_LEARNING
+    learner.alpha, learner.alpha_decay = hyper.alpha, hyper.alpha_decay
+    learner.early_alphas = alpha_at(np.arange(EARLY_VISITS) + 1, hyper.alpha, hyper.alpha_decay)
+    learner.first_epsilon, learner.last_epsilon = hyper.epsilon, hyper.epsilon_min
+    learner.episodes, learner.gamma = done, hyper.gamma
+    learner.decay_episodes = hyper.epsilon_decay * max(1, done + episodes)
+    learner.dice.state = root_seed(hyper.seed, Purpose.TRAINING, done)
     learner.trace_wanted, learner.trace_every = trace, max(1, episodes // max(1, trace))
     learner.until_trace = 1
     return learner
@@ -85,13 +85,13 @@ class StepTrainer(ABC):
     chunk = 500_000  # Episodes between chances to interrupt.
 
     def __init__(self, learned: Learned, lineup: Sequence[Player], learner: Learner) -> None:
-        recipe = learned.recipe
+        hyper = learned.hyperparameters
         self.learned, self._learner, self._lineup = learned, learner, lineup
-        self._games, self._seats = new_games(recipe.rules, recipe.rounds), seat_players(lineup)
-        self.onlooker = Onlooker(recipe.rules, self._games)
+        self._games, self._seats = new_games(hyper.rules, hyper.rounds), seat_players(lineup)
+        self.onlooker = Onlooker(hyper.rules, self._games)
         self._task = task = allocate(Task)
-        task.root, task.chair = root_seed(recipe.seed, Purpose.TRAINING), recipe.chair
-        task.tags, task.may_double = recipe.tags, recipe.double
+        task.root, task.chair = root_seed(hyper.seed, Purpose.TRAINING), hyper.chair
+        task.tags, task.may_double = hyper.tags, hyper.double
         if search_for(lineup) is not None or any(player.act for player in lineup):
             self.chunk = 2000
 

@@ -8,6 +8,7 @@ from onesuit.errors import OnesuitError, require_range
 from onesuit.game.players import NETWORK
 from onesuit.learning.algorithms import is_own
 from onesuit.learning.curve import CurvePoint, checkpoints
+from onesuit.learning.hyperparameters import MAX_EPISODES, Hyperparameters
 from onesuit.learning.learned import Learned
 from onesuit.learning.learner import Update
 from onesuit.learning.linear import Linear
@@ -15,7 +16,6 @@ from onesuit.learning.network import Network
 from onesuit.learning.own_table import OwnTable
 from onesuit.learning.own_training import OwnTrainer
 from onesuit.learning.q_table import QTable
-from onesuit.learning.recipe import MAX_EPISODES, Recipe
 from onesuit.learning.semi_gradient import LinearTrainer
 from onesuit.learning.tabular import TabularTrainer
 from onesuit.learning.trainer import StepTrainer, new_learner
@@ -38,13 +38,13 @@ class Trainer(Protocol):
     def finish(self) -> None: ...
 
 
-def untrained(recipe: Recipe) -> Learned:
-    makers: dict[str, Callable[[Recipe], Learned]] = {
-        "table": OwnTable.of_zeros if is_own(recipe.features) else QTable.of_zeros,
+def untrained(hyper: Hyperparameters) -> Learned:
+    makers: dict[str, Callable[[Hyperparameters], Learned]] = {
+        "table": OwnTable.of_zeros if is_own(hyper.features) else QTable.of_zeros,
         "linear": Linear.of_zeros,
         "network": Network.at_random,
     }
-    return makers[recipe.method.model](recipe)
+    return makers[hyper.method.model](hyper)
 
 
 class Training:
@@ -57,11 +57,11 @@ class Training:
         rule: UpdateRule | None = None,
     ) -> None:
         require_range("episodes", episodes, 0, MAX_EPISODES)
-        recipe = learned.recipe
-        if trace and (recipe.runs_own_code or isinstance(learned, Network)):
+        hyper = learned.hyperparameters
+        if trace and (hyper.runs_own_code or isinstance(learned, Network)):
             raise OnesuitError("--trace is for the built-in tables and linear.")
-        lineup = lineup_around(recipe.rules, recipe.chair, opponent)
-        learner = new_learner(recipe, learned.episodes, episodes, trace)
+        lineup = lineup_around(hyper.rules, hyper.chair, opponent)
+        learner = new_learner(hyper, learned.episodes, episodes, trace)
         self.trainer: Trainer
         if isinstance(learned, Network):
             from onesuit.learning.dqn import DqnTrainer
@@ -69,11 +69,11 @@ class Training:
             self.trainer = DqnTrainer(learned, lineup, episodes)
         elif isinstance(learned, Linear):
             self.trainer = LinearTrainer(learned, lineup, learner)
-        elif isinstance(learned, QTable) and not recipe.runs_own_code:
+        elif isinstance(learned, QTable) and not hyper.runs_own_code:
             self.trainer = TabularTrainer(learned, lineup, learner)
         else:
             assert isinstance(learned, QTable | OwnTable)
-            assert is_own(recipe.algorithm) == (rule is not None)
+            assert is_own(hyper.algorithm) == (rule is not None)
             self.trainer = OwnTrainer(learned, lineup, learner, rule)
         self.seconds = 0.0  # Spent on episodes alone.
         self._opponent, self._lineup, self._episodes = opponent, lineup, episodes
@@ -102,19 +102,19 @@ class Training:
 
     def measure(self) -> bool:
         """Add to the curve, unless it is up to date: greedy play, on games never trained on."""
-        learned, recipe = self.trainer.learned, self.trainer.learned.recipe
+        learned, hyper = self.trainer.learned, self.trainer.learned.hyperparameters
         if learned.curve and learned.curve[-1].episodes == learned.episodes:
             return False
-        player = learned.player(recipe.rules)
+        player = learned.player(hyper.rules)
         players = [player, *self._lineup]
         rounds = _ROUNDS_A_POINT
         if search_for(players) is not None or any(each.act for each in players):
             rounds //= 25
         elif any(each.kind == NETWORK for each in players):
             rounds //= 4
-        games = max(len(recipe.seats) + 1, rounds // recipe.rounds)
-        plan = Plan(recipe.rules, games, recipe.seed, recipe.rounds, threads=1)
-        result = evaluate(plan, [lambda _: player], recipe.chair, self._opponent)[0].to_dict()
+        games = max(len(hyper.seats) + 1, rounds // hyper.rounds)
+        plan = Plan(hyper.rules, games, hyper.seed, hyper.rounds, threads=1)
+        result = evaluate(plan, [lambda _: player], hyper.chair, self._opponent)[0].to_dict()
         measured = result["ev_per_round"], result["ci95"], result["wins"], self.trainer.epsilon
         learned.curve.append(CurvePoint(learned.episodes, *(round(n, 4) for n in measured)))
         return True

@@ -18,7 +18,7 @@ from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from onesuit.errors import OnesuitError, require_range
 from onesuit.files.settings import as_pairs
-from onesuit.learning.recipe import MAX_EPISODES, Recipe
+from onesuit.learning.hyperparameters import MAX_EPISODES, Hyperparameters
 from onesuit.learning.training import Training
 from onesuit.simulation.batches import Plan
 from onesuit.simulation.chance import Purpose
@@ -37,8 +37,8 @@ class Tuning:
 
     def __init__(
         self,
-        recipe: Recipe,
-        begin: Callable[[Recipe], Training],
+        hyper: Hyperparameters,
+        begin: Callable[[Hyperparameters], Training],
         opponent: Entrant,
         episodes: int,
         games: int,
@@ -46,13 +46,13 @@ class Tuning:
         name: str | None,
     ) -> None:
         require_range("episodes", episodes, 1, MAX_EPISODES)
-        self._recipe, self._begin, self._opponent = recipe, begin, opponent
-        self._plan = Plan(recipe.rules, games, recipe.seed, recipe.rounds, purpose=Purpose.TUNING)
-        self._ranges = RANGES[recipe.method.model]
-        self.defaults = {name: getattr(recipe, name) for name in self._ranges}
+        self._hyper, self._begin, self._opponent = hyper, begin, opponent
+        self._plan = Plan(hyper.rules, games, hyper.seed, hyper.rounds, purpose=Purpose.TUNING)
+        self._ranges = RANGES[hyper.method.model]
+        self.defaults = {name: getattr(hyper, name) for name in self._ranges}
         optuna.logging.set_verbosity(optuna.logging.ERROR)
-        task = [*as_pairs(recipe, as_released=True), f"episodes={episodes}", f"games={games}"]
-        name = name or f"{recipe.algorithm}-{zlib.crc32(' '.join(task).encode()):08x}"
+        task = [*as_pairs(hyper, as_released=True), f"episodes={episodes}", f"games={games}"]
+        name = name or f"{hyper.algorithm}-{zlib.crc32(' '.join(task).encode()):08x}"
         self._study = study = _open_study(storage, name)
         with _storing():
             earlier = study.user_attrs.get("task", task)
@@ -74,10 +74,10 @@ class Tuning:
         with _storing():
             return self._study.get_trials(False, [TrialState.COMPLETE])
 
-    def recipe_of(self, trial: FrozenTrial | optuna.Trial) -> Recipe:
+    def hyperparameters_of(self, trial: FrozenTrial | optuna.Trial) -> Hyperparameters:
         """Three digits are plenty, and make a command that can be read."""
         short: dict[str, Any] = {name: float(f"{n:.3g}") for name, n in trial.params.items()}
-        return replace(self._recipe, **short)
+        return replace(self._hyper, **short)
 
     def run_trial(self) -> Generator[int, None, FrozenTrial]:
         """Yields the episodes of each chunk. A trial that is cut short is marked as failed."""
@@ -87,9 +87,9 @@ class Tuning:
                 trial.set_user_attr("process", [platform.node(), os.getpid()])
                 training = self._begin(self._suggest(trial))
                 yield from training.run(measure=False)
-                player = training.trainer.learned.player(self._recipe.rules)
+                player = training.trainer.learned.player(self._hyper.rules)
                 games = Comparison(
-                    self._plan, [lambda _: player], self._recipe.chair, self._opponent
+                    self._plan, [lambda _: player], self._hyper.chair, self._opponent
                 )
                 yield from (0 for _ in games.run())
                 trial.set_user_attr("ci95", games.records[0].points.ci95)
@@ -98,13 +98,13 @@ class Tuning:
                 raise
             return self._study.tell(trial, games.records[0].points.value)
 
-    def _suggest(self, trial: optuna.Trial) -> Recipe:
+    def _suggest(self, trial: optuna.Trial) -> Hyperparameters:
         # Seeded by the trial, so that a resumed or shared study does not repeat itself.
-        seed = (self._recipe.seed + trial.number) % 2**32
+        seed = (self._hyper.seed + trial.number) % 2**32
         self._study.sampler = optuna.samplers.TPESampler(seed=seed)
         for name, (low, high) in self._ranges.items():
             trial.suggest_float(name, low, high, log=name == "alpha")
-        return self.recipe_of(trial)
+        return self.hyperparameters_of(trial)
 
 
 def _is_abandoned(trial: FrozenTrial) -> bool:

@@ -30,7 +30,7 @@ def chair_of(rules: Rules, seat: int | str) -> int:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Recipe:
+class Hyperparameters:
     # Either may be the label of the user's own function. That never makes it be imported.
     algorithm: str = field(default="q-learning", metadata=KEEPS_CASE)
     features: str = field(default="hi-lo", metadata=KEEPS_CASE)
@@ -125,6 +125,6 @@ class Recipe:
         return _COMPOSITION_EPISODES if largest else self.method.episodes
 
 
-def usual_recipe(algorithm: str) -> Recipe:
+def usual_hyperparameters(algorithm: str) -> Hyperparameters:
     name = algorithm if is_own(algorithm) else algorithm.lower()
-    return Recipe(algorithm=name, **algorithm_named(name).settings)
+    return Hyperparameters(algorithm=name, **algorithm_named(name).changes)
