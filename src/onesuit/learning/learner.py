@@ -10,7 +10,7 @@ from onesuit.compiling import Fixed, jitable
 from onesuit.learning import double_q, expected_sarsa, monte_carlo, q_learning, sarsa
 from onesuit.learning.algorithms import DOUBLE_Q, EXPECTED_SARSA, MONTE_CARLO, Q_LEARNING, SARSA
 from onesuit.learning.schedules import alpha_at, epsilon_at
-from onesuit.simulation.chance import Dice, roll, uniform
+from onesuit.simulation.chance import RandomGenerator, random_below, uniform
 
 MOST_STEPS = 22
 MOST_TRACED = 100
@@ -50,7 +50,7 @@ class Learner:
     first_epsilon: float
     last_epsilon: float
     decay_episodes: float
-    dice: Dice
+    rng: RandomGenerator
 
     episodes: int  # Finished so far.
     step_count: int  # In the episode under way.
@@ -76,9 +76,9 @@ def choose_action(learner: Learner, values: Any, state: int, legal: int) -> int:
     step = learner.steps[learner.step_count]
     learner.step_count += 1
     step.state, step.legal, step.action = state, legal, 0
-    step.explored = uniform(learner.dice) < epsilon_of(learner)
+    step.explored = uniform(learner.rng) < epsilon_of(learner)
     if step.explored:
-        step.action = roll(learner.dice, legal)
+        step.action = random_below(learner.rng, legal)
         return step.action
     for action in range(1, legal):  # Greedy on the sum of the first table and the last.
         best = values[0, state, step.action] + values[-1, state, step.action]
@@ -93,7 +93,7 @@ def learn(learner: Learner, values: Any, visits: Any, final_reward: float) -> No
     learner.steps[learner.step_count].legal = 0  # The end has no actions, and so no value.
     for index in range(learner.step_count):
         step = learner.steps[index]
-        table = roll(learner.dice, 2) if learner.algorithm == DOUBLE_Q else 0
+        table = random_below(learner.rng, 2) if learner.algorithm == DOUBLE_Q else 0
         visits[step.state, step.action] += 1
         visit = visits[step.state, step.action]
         if learner.algorithm == DOUBLE_Q:

@@ -75,7 +75,7 @@ def new_learner(hyper: Hyperparameters, done: int, episodes: int, trace: int = 0
     learner.first_epsilon, learner.last_epsilon = hyper.epsilon, hyper.epsilon_min
     learner.episodes, learner.gamma = done, hyper.gamma
     learner.decay_episodes = hyper.epsilon_decay * max(1, done + episodes)
-    learner.dice.state = root_seed(hyper.seed, Purpose.TRAINING, done)
+    learner.rng.state = root_seed(hyper.seed, Purpose.TRAINING, done)
     learner.trace_wanted, learner.trace_every = trace, max(1, episodes // max(1, trace))
     learner.until_trace = 1
     return learner

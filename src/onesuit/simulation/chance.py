@@ -28,7 +28,7 @@ class Purpose(IntEnum):
     PLAY = 3
 
 
-class Dice:
+class RandomGenerator:
     state: np.uint64
 
 
@@ -51,12 +51,12 @@ def child_seed(seed: np.uint64, number: int) -> np.uint64:
 
 
 @jitable
-def roll(dice: Dice, sides: int) -> int:
+def random_below(rng: RandomGenerator, sides: int) -> int:
     """A whole number from 0 to `sides - 1`."""
-    dice.state = dice.state * _MULTIPLIER + _STEP
-    return int((np.int64(dice.state >> np.uint64(33)) * sides) >> 31)
+    rng.state = rng.state * _MULTIPLIER + _STEP
+    return int((np.int64(rng.state >> np.uint64(33)) * sides) >> 31)
 
 
 @jitable
-def uniform(dice: Dice) -> float:
-    return roll(dice, 1 << 31) / (1 << 31)
+def uniform(rng: RandomGenerator) -> float:
+    return random_below(rng, 1 << 31) / (1 << 31)

@@ -29,7 +29,7 @@ from onesuit.game.round import (
     start_round,
 )
 from onesuit.game.rules import House, Rules, house_of
-from onesuit.simulation.chance import Dice, child_seed, roll
+from onesuit.simulation.chance import RandomGenerator, child_seed, random_below
 from onesuit.simulation.shoe import Shoe, bring_new_deck, draw, move_to_discards
 
 # The columns of `Game.counts`: a seat's losses, draws, wins and doubles.
@@ -53,7 +53,7 @@ class Seen:
 
 class Game:
     seen: Seen
-    dice: Dice  # For players that act at random.
+    rng: RandomGenerator  # For players that act at random.
     rounds: int
     chair: int  # The seat, from 1, of a learner or an environment's agent. 0 if there is none.
     counts: Annotated[Any, Fixed((MAX_SEATS, DOUBLES + 1))]
@@ -98,7 +98,7 @@ def up_card(seen: Seen) -> int:
 def begin_game(game: Game, root: np.uint64, number: int) -> None:
     game.shoe.seed = child_seed(root, number)
     game.shoe.decks_used = 0
-    game.dice.state = child_seed(game.shoe.seed, 0)
+    game.rng.state = child_seed(game.shoe.seed, 0)
     game.seen.rounds_left = game.rounds
     for seat in range(MAX_SEATS):
         game.seen.scores[seat] = 0
@@ -108,7 +108,7 @@ def begin_game(game: Game, root: np.uint64, number: int) -> None:
 @jitable
 def take_chair(game: Game, seat: int) -> None:
     """For one game. `seat` is from 1, or 0 to draw lots."""
-    game.chair = seat if seat else 1 + roll(game.dice, game.seen.house.seats)
+    game.chair = seat if seat else 1 + random_below(game.rng, game.seen.house.seats)
 
 
 @jitable

@@ -25,7 +25,7 @@ from onesuit.game.players import (
     Player,
 )
 from onesuit.game.round import CHOICE, DOUBLE, HIT, STAND, legal_actions
-from onesuit.simulation.chance import roll
+from onesuit.simulation.chance import random_below
 from onesuit.simulation.game import Game, Seen, act, is_chairs_turn, position_of, up_card
 from onesuit.simulation.models import linear_action, network_action
 from onesuit.solver.decide import decide
@@ -104,7 +104,7 @@ def play_seats(game: Game, seats: Seats, search: Search | None) -> bool:
 def _without_search(game: Game, seats: Seats, seat: Seat) -> int:
     legal = legal_actions(game.seen.this_round.can_double and seat.may_double)
     if seat.kind == RANDOM:
-        return roll(game.dice, legal)
+        return random_below(game.rng, legal)
     position = position_of(game.seen)
     if seat.kind == TABLE:
         return int(seats.actions[seat.start + state_of(seat.features, position, seat.tags)])

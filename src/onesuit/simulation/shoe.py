@@ -13,13 +13,13 @@ from onesuit.compiling import Fixed, jitable, kernel
 from onesuit.game.cards import CARDS_IN_A_SUIT, Cards, copies, one
 from onesuit.game.pile import Pile
 from onesuit.game.rules import MAX_SUITS, House
-from onesuit.simulation.chance import Dice, child_seed, roll
+from onesuit.simulation.chance import RandomGenerator, child_seed, random_below
 
 _MOST_CARDS = CARDS_IN_A_SUIT * MAX_SUITS
 
 
 class Shoe:
-    dice: Dice
+    rng: RandomGenerator
     seed: np.uint64
     decks_used: int
     hole: int
@@ -33,14 +33,14 @@ def bring_new_deck(shoe: Shoe, house: House) -> None:
     """A game's nth deck has the same order whatever was played, so agents meet the same ones."""
     shoe.decks_used += 1
     shoe.top = 0
-    shoe.dice.state = child_seed(shoe.seed, shoe.decks_used)
+    shoe.rng.state = child_seed(shoe.seed, shoe.decks_used)
     for place in range(house.deck_size):
         shoe.cards[place] = shoe.in_order[place]
 
 
 @jitable
 def draw(shoe: Shoe, house: House, pile: Pile) -> int:
-    picked = shoe.top + roll(shoe.dice, pile.left)
+    picked = shoe.top + random_below(shoe.rng, pile.left)
     picked -= house.deck_size * (picked >= house.deck_size)
     # Unsigned places spare the compiled code a check for negative ones.
     here, top = np.uintp(picked), np.uintp(shoe.top)
