@@ -33,7 +33,7 @@ def test_the_table_scores_a_simulated_game_alike_and_cards_are_conserved(rules):
     house, pile = house_of(rules), table._log.state.tally.pile
     if pile.left < rules.cut:  # The table shuffles when the next deal begins.
         pile = table._log.state.upcoming().tally.pile
-    ring = np.roll(game.shoe.cards[: house.deck_size], -game.shoe.top)
+    ring = np.roll(game.hidden.cards[: house.deck_size], -game.hidden.top)
     assert sorted(ring) == spread(house.deck)
     assert sorted(ring[: game.seen.pile.left]) == spread(pile.unseen)
 
@@ -69,7 +69,7 @@ def test_two_deals_that_differ_only_in_the_hole_card_look_the_same():
         game.begin(root_seed(0, Purpose.EVALUATION), number)
         game.deal()
         seen = tuple(game.untold), game.record.seen.tobytes()
-        by_deal.setdefault(seen[0], {})[int(game.record.shoe.hole)] = seen[1]
+        by_deal.setdefault(seen[0], {})[int(game.record.hidden.hole)] = seen[1]
     assert max(map(len, by_deal.values())) > 3
     assert all(len(set(views.values())) == 1 for views in by_deal.values())
 
@@ -79,7 +79,7 @@ def test_the_shuffle_is_fair():
     for number in range(13_000):
         game.begin(np.uint64(0), number)
         game.deal()
-        holes[int(game.record.shoe.hole)] += 1
+        holes[int(game.record.hidden.hole)] += 1
     expected = {card: 4000 if card == 10 else 1000 for card in range(1, 11)}
     assert sum((holes[card] - n) ** 2 / n for card, n in expected.items()) < 27.9  # χ², p = 0.001
 

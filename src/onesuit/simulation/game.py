@@ -1,4 +1,4 @@
-"""A simulated game: it draws cards from the shoe and feeds them to the rules."""
+"""A simulated game: it draws cards from `HiddenCards` and feeds them to the rules."""
 
 from typing import Annotated, Any
 
@@ -30,7 +30,7 @@ from onesuit.game.round import (
 )
 from onesuit.game.rules import House, Rules, house_of
 from onesuit.simulation.chance import RandomGenerator, child_seed, random_below
-from onesuit.simulation.shoe import Shoe, bring_new_deck, draw, move_to_discards
+from onesuit.simulation.hidden_cards import HiddenCards, bring_new_deck, draw, move_to_discards
 
 # The columns of `Game.counts`: a seat's losses, draws, wins and doubles.
 LOSSES, DRAWS, WINS, DOUBLES = range(4)
@@ -59,7 +59,7 @@ class Game:
     counts: Annotated[Any, Fixed((MAX_SEATS, DOUBLES + 1))]
     event_count: int
     events: Annotated[list[int], Fixed(MOST_EVENTS, np.int8)]  # This round's, all public.
-    shoe: Shoe
+    hidden: HiddenCards
     scratch: Annotated[Any, Fixed((2, HIDDEN), np.float32)]  # For players that have weights.
 
 
@@ -69,7 +69,7 @@ def new_games(rules: Rules, rounds: int, count: int = 1) -> list[Game]:
     for game in games:
         fill(game.seen.house, house)
         game.rounds, game.seen.this_round.phase = rounds, OVER
-        game.shoe.in_order[: len(deck)] = deck
+        game.hidden.in_order[: len(deck)] = deck
     return games
 
 
@@ -96,9 +96,9 @@ def up_card(seen: Seen) -> int:
 
 @jitable
 def begin_game(game: Game, root: np.uint64, number: int) -> None:
-    game.shoe.seed = child_seed(root, number)
-    game.shoe.decks_used = 0
-    game.rng.state = child_seed(game.shoe.seed, 0)
+    game.hidden.seed = child_seed(root, number)
+    game.hidden.decks_used = 0
+    game.rng.state = child_seed(game.hidden.seed, 0)
     game.seen.rounds_left = game.rounds
     for seat in range(MAX_SEATS):
         game.seen.scores[seat] = 0
@@ -127,7 +127,7 @@ def begin_round(game: Game) -> None:
     while seen.this_round.phase == DEALING:
         card = _take(game)
         if hole_is_next(seen.this_round, seen.house):
-            game.shoe.hole, seen.hole_of_this_deck = card, True
+            game.hidden.hole, seen.hole_of_this_deck = card, True
             give_hole(seen.this_round, seen.house)
         else:
             _lay_face_up(game, card)
@@ -152,8 +152,8 @@ def end_round(game: Game) -> None:
     seen = game.seen
     if seen.this_round.hole_is_down:
         if seen.hole_of_this_deck:
-            piles.see_card(seen.pile, game.shoe.hole, DEALER)
-        _show(game, game.shoe.hole)
+            piles.see_card(seen.pile, game.hidden.hole, DEALER)
+        _show(game, game.hidden.hole)
     while seen.this_round.phase != OVER:
         _lay_face_up(game, _take(game))
     for seat in range(seen.house.seats):
@@ -170,7 +170,7 @@ def end_round(game: Game) -> None:
 def reshuffle(game: Game, whole_deck: bool) -> None:
     seen = game.seen
     if whole_deck:
-        bring_new_deck(game.shoe, seen.house)
+        bring_new_deck(game.hidden, seen.house)
         seen.hole_of_this_deck = False
     piles.reshuffle(seen.pile, seen.house, whole_deck)
 
@@ -180,7 +180,7 @@ def _take(game: Game) -> int:
     seen = game.seen
     if seen.pile.left == 0:
         _refill(game)
-    card = draw(game.shoe, seen.house, seen.pile)
+    card = draw(game.hidden, seen.house, seen.pile)
     piles.take_card(seen.pile)
     return card
 
@@ -200,7 +200,7 @@ def _refill(game: Game) -> None:
 @jitable
 def _discard_hand(game: Game, place: int) -> None:
     seen = game.seen
-    move_to_discards(game.shoe, seen.house, seen.pile, seen.pile.face_up[place])
+    move_to_discards(game.hidden, seen.house, seen.pile, seen.pile.face_up[place])
     piles.discard_hand(seen.pile, place, 0)
 
 

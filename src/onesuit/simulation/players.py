@@ -1,4 +1,4 @@
-"""Who sits in a simulated seat. A compiled player is handed `Seen`, and never the shoe."""
+"""Who sits in a simulated seat. A compiled player is handed `Seen`, and never `HiddenCards`."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any, NamedTuple

@@ -71,7 +71,7 @@ def _step(
             act(game, min(action, DOUBLE if round.can_double else HIT))
         else:
             if game.seen.rounds_left == 0:
-                begin_game(game, game.shoe.seed, -1)
+                begin_game(game, game.hidden.seed, -1)
                 take_chair(game, view.seat)
             begin_round(game)
         if not play_seats(game, seats, search):

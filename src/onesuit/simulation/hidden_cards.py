@@ -18,7 +18,7 @@ from onesuit.simulation.chance import RandomGenerator, child_seed, random_below
 _MOST_CARDS = CARDS_IN_A_SUIT * MAX_SUITS
 
 
-class Shoe:
+class HiddenCards:
     rng: RandomGenerator
     seed: np.uint64
     decks_used: int
@@ -29,35 +29,35 @@ class Shoe:
 
 
 @jitable
-def bring_new_deck(shoe: Shoe, house: House) -> None:
+def bring_new_deck(hidden: HiddenCards, house: House) -> None:
     """A game's nth deck has the same order whatever was played, so agents meet the same ones."""
-    shoe.decks_used += 1
-    shoe.top = 0
-    shoe.rng.state = child_seed(shoe.seed, shoe.decks_used)
+    hidden.decks_used += 1
+    hidden.top = 0
+    hidden.rng.state = child_seed(hidden.seed, hidden.decks_used)
     for place in range(house.deck_size):
-        shoe.cards[place] = shoe.in_order[place]
+        hidden.cards[place] = hidden.in_order[place]
 
 
 @jitable
-def draw(shoe: Shoe, house: House, pile: Pile) -> int:
-    picked = shoe.top + random_below(shoe.rng, pile.left)
+def draw(hidden: HiddenCards, house: House, pile: Pile) -> int:
+    picked = hidden.top + random_below(hidden.rng, pile.left)
     picked -= house.deck_size * (picked >= house.deck_size)
     # Unsigned places spare the compiled code a check for negative ones.
-    here, top = np.uintp(picked), np.uintp(shoe.top)
-    card = shoe.cards[here]
-    shoe.cards[here], shoe.cards[top] = shoe.cards[top], card
-    shoe.top = (shoe.top + 1) * (shoe.top + 1 < house.deck_size)
+    here, top = np.uintp(picked), np.uintp(hidden.top)
+    card = hidden.cards[here]
+    hidden.cards[here], hidden.cards[top] = hidden.cards[top], card
+    hidden.top = (hidden.top + 1) * (hidden.top + 1 < house.deck_size)
     return int(card)
 
 
 @kernel
-def move_to_discards(shoe: Shoe, house: House, pile: Pile, cards: Cards) -> None:
+def move_to_discards(hidden: HiddenCards, house: House, pile: Pile, cards: Cards) -> None:
     """Bring these cards to the front of those on the table, which is where the discards end."""
-    front = shoe.top + pile.left + pile.discards
-    for place in range(front, shoe.top + house.deck_size):
+    front = hidden.top + pile.left + pile.discards
+    for place in range(front, hidden.top + house.deck_size):
         here, there = place % house.deck_size, front % house.deck_size
-        card = shoe.cards[here] + 0  # A whole word, not a byte.
+        card = hidden.cards[here] + 0  # A whole word, not a byte.
         if copies(cards, card) > 0:
-            shoe.cards[here], shoe.cards[there] = shoe.cards[there], shoe.cards[here]
+            hidden.cards[here], hidden.cards[there] = hidden.cards[there], hidden.cards[here]
             cards -= one(card)
             front += 1
