@@ -6,7 +6,7 @@ from typing import NamedTuple
 import psutil
 
 from onesuit.agents.loading import load_agent, load_opponents
-from onesuit.simulation.batches import Plan
+from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import evaluate
 
 SEED = 2026  # For results only. No learner trained on it, and no setting was chosen by it.
@@ -23,8 +23,8 @@ def play(names, rules, seat, games, opponents="basic", threads=None):
     """The records of agents, given by name or loaded already."""
     others = load_opponents(opponents, rules, seat)
     agents = [load_agent(n, rules, others) if isinstance(n, str) else n for n in names]
-    plan = Plan(rules, games, SEED, threads=threads)
-    return evaluate(plan, [agent.player for agent in agents], seat, others.player)
+    series = Series(rules, games, SEED, threads=threads)
+    return evaluate(series, [agent.player for agent in agents], seat, others.player)
 
 
 def interval(mean, digits=4):

@@ -12,7 +12,7 @@ from onesuit.agents.loading import load_agent
 from onesuit.agents.names import checked_name, refuse_unasked_code
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.q_table_file import save_q_table
-from onesuit.simulation.batches import Plan
+from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import evaluate
 from onesuit.table.saved_game import Setup
 
@@ -86,7 +86,7 @@ class Greedy:
 def test_a_faulty_agent_is_reported_with_its_position(source, cause):
     faulty, basic = load_agent(source, Rules()), load_agent("basic", Rules())
     with pytest.raises(AgentError, match=f"(?s){cause}.*in seat 2, holding . . against.*so far"):
-        evaluate(Plan(Rules(), 2), [faulty.player], 2, basic.player)
+        evaluate(Series(Rules(), 2), [faulty.player], 2, basic.player)
 
 
 def test_an_agent_may_be_a_class_and_may_not_double_late():
@@ -123,7 +123,7 @@ def test_any_agent_can_be_kept_from_doubling_alike_at_the_table_and_compiled(nam
     agent = load_agent(DATA / "formats" / name if "." in name else name)
     plain = NeverDouble(agent)
     players = [agent.player, plain.player, load_agent(plain.act).player]
-    free, compiled, asked = evaluate(Plan(Rules(), 15), players, 2, load_agent("basic").player)
+    free, compiled, asked = evaluate(Series(Rules(), 15), players, 2, load_agent("basic").player)
     assert free.to_dict()["doubles"] > compiled.to_dict()["doubles"] == 0
     assert asked.to_dict()["doubles"] == 0
     assert name == "random" or compiled.points == asked.points

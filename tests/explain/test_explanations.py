@@ -9,7 +9,7 @@ from onesuit.agents.learners import QTableAgent
 from onesuit.agents.loading import load_agent
 from onesuit.agents.opponents import Opponents
 from onesuit.explain.review import review
-from onesuit.explain.survey import Setting, survey
+from onesuit.explain.survey import Seating, survey
 from onesuit.explain.trace import describe_update
 from onesuit.explain.why import explain
 from onesuit.game.charts import ALL_BASIC
@@ -20,7 +20,7 @@ BASIC = ALL_BASIC
 
 def decisions(rules, seat):
     basic = load_agent("basic", rules)
-    return survey(basic, Setting(rules, seat, Opponents()), 1)
+    return survey(basic, Seating(rules, seat, Opponents()), 1)
 
 
 def work_out(arithmetic):

@@ -13,13 +13,13 @@ from onesuit.explain import report, results
 from onesuit.explain.calculations import KINDS, Calculation, calculation
 from onesuit.explain.charting import chart_of
 from onesuit.explain.quiz import Quiz, concepts_for
-from onesuit.explain.survey import Setting, survey
+from onesuit.explain.survey import Seating, survey
 from onesuit.game.charts import CHARTS
 from onesuit.game.observation import by_chart
 from onesuit.learning.algorithms import TABULAR
 
 pytestmark = pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")
-SETTING = Setting(Rules(), 1, Opponents())
+SEATING = Seating(Rules(), 1, Opponents())
 METHODS = ["exact", "grade", "basic", "random", "dqn", *TABULAR]
 
 
@@ -35,7 +35,7 @@ def test_each_method_has_fifteen_concepts_and_every_calculation(method):
     questions = concepts_for(agent)
     assert len(questions) >= 15
     assert all(len(q.points) >= 2 and "{" not in q.answer for q in questions)
-    positions = survey(agent, SETTING, 5)
+    positions = survey(agent, SEATING, 5)
     sums = [calculation(kind, agent, positions, random.Random(0)) for kind in KINDS]
     assert len({made.question[-30:] for made in sums}) == len(KINDS)
     assert all(made.is_right(f"{made.answer:.2f}") for made in sums)
@@ -44,7 +44,7 @@ def test_each_method_has_fifteen_concepts_and_every_calculation(method):
 
 def test_an_asked_update_can_be_worked_from_the_question_alone():
     agent = agent_for("q-learning")
-    made = calculation("update", agent, survey(agent, SETTING, 5), random.Random(1))
+    made = calculation("update", agent, survey(agent, SEATING, 5), random.Random(1))
     old, stand, hit = map(float, re.findall(r"Q\(\w+\) = (-?\d+\.\d+)", made.question))
     assert made.answer == pytest.approx(old + 0.5 * (max(stand, hit) - old))
 
@@ -58,7 +58,7 @@ def test_ways_to_write_a_number():
 
 
 def test_the_oral_has_three_questions_and_the_drill_brings_back_a_miss():
-    oral = Quiz(agent_for("exact"), SETTING, drill=False)
+    oral = Quiz(agent_for("exact"), SEATING, drill=False)
     missed = oral.question.key
     for right in (False, True, True):
         oral.mark(right)
@@ -66,7 +66,7 @@ def test_the_oral_has_three_questions_and_the_drill_brings_back_a_miss():
     assert "cost 5 points" in oral.summary
 
     drill, asked = (
-        Quiz(agent_for("exact"), Setting(Rules(), 1, SETTING.opponents, seed=9), True),
+        Quiz(agent_for("exact"), Seating(Rules(), 1, SEATING.opponents, seed=9), True),
         [],
     )
     while drill.question:
@@ -93,7 +93,7 @@ def _small_samples(monkeypatch):
     ],
 )
 def test_a_report_is_self_contained_and_about_its_own_agent(method, says, never, images):
-    page = report.report(agent_for(method), SETTING, lambda _: None)
+    page = report.report(agent_for(method), SEATING, lambda _: None)
     text = re.sub(r'"data:[^"]+"', "", page)
     assert says in text
     assert never not in text
@@ -102,11 +102,11 @@ def test_a_report_is_self_contained_and_about_its_own_agent(method, says, never,
 
 @pytest.mark.usefixtures("_small_samples")
 def test_a_name_stays_text_in_a_report():
-    page = report.report(CustomAgent("<script>", lambda seen: "stand"), SETTING, lambda _: None)
+    page = report.report(CustomAgent("<script>", lambda seen: "stand"), SEATING, lambda _: None)
     assert "&lt;script&gt;" in page
     assert "<script>" not in page
 
 
 def test_flattening_an_agent_that_follows_a_chart_finds_that_chart():
     follower = CustomAgent("follower", lambda seen: by_chart(seen))
-    assert chart_of(follower, SETTING, survey(follower, SETTING, 100)) == CHARTS["basic"]
+    assert chart_of(follower, SEATING, survey(follower, SEATING, 100)) == CHARTS["basic"]

@@ -9,7 +9,7 @@ import onesuit
 from onesuit import FileError, Rules, Table
 from onesuit.agents.opponents import Opponents
 from onesuit.explain.linear_reasons import learned_tags, weights_section
-from onesuit.explain.survey import Setting, survey
+from onesuit.explain.survey import Seating, survey
 from onesuit.explain.why import explain
 from onesuit.game.cards import gather
 from onesuit.game.charts import ALL_BASIC
@@ -61,7 +61,7 @@ def test_its_file_loads_as_the_same_weights_and_names_a_wrong_row(linear):
 
 @pytest.mark.parametrize("rules", [Rules(), Rules(suits=4)], ids=str)
 def test_the_missing_cards_pushes_add_up_to_its_margin(linear, rules):
-    for decision in survey(linear, Setting(rules, 3, Opponents()), 1):
+    for decision in survey(linear, Seating(rules, 3, Opponents()), 1):
         line = explain(linear, decision.seen, ALL_BASIC).sections[0].closing[0]
         _, terms, total = line.replace("− ", "-").replace("+ ", "").split(" = ")
         best, second = sorted(linear.read(decision.seen).values, reverse=True)[:2]

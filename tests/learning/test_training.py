@@ -12,7 +12,7 @@ from onesuit.learning.learner import EARLY_VISITS, choose_action, learn
 from onesuit.learning.q_table import QTable
 from onesuit.learning.trainer import new_learner
 from onesuit.learning.training import Training
-from onesuit.simulation.batches import Plan
+from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import evaluate
 
 BASIC = load_agent("basic", Rules())
@@ -25,7 +25,7 @@ def agent_of(training):
 @pytest.mark.parametrize("algorithm", TABULAR)
 def test_each_method_learns_to_beat_basic_by_counting(algorithm):
     agent = agent_of(trained(1_000_000, **vars(usual_hyperparameters(algorithm))))
-    points = evaluate(Plan(Rules(), 20_000), [agent.player], 1, BASIC.player)[0].points
+    points = evaluate(Series(Rules(), 20_000), [agent.player], 1, BASIC.player)[0].points
     assert points.value > 0.03
 
 
@@ -53,7 +53,7 @@ def test_epsilon_reaches_its_floor_and_a_seed_repeats():
 def test_evaluation_is_greedy_and_the_same_compiled_as_at_the_table(features):
     agent = agent_of(trained(30_000, features=features, seat=4))
     at_table = load_agent(lambda seen: agent.choose(seen).action, Rules())
-    first, second = evaluate(Plan(Rules(), 40), [agent.player, at_table.player], 4, BASIC.player)
+    first, second = evaluate(Series(Rules(), 40), [agent.player, at_table.player], 4, BASIC.player)
     assert first.points == second.points
 
 

@@ -12,7 +12,7 @@ from onesuit.agents.loading import load_agent, load_opponents
 from onesuit.game.cards import spread
 from onesuit.game.players import OUTSIDE, Player
 from onesuit.game.rules import house_of
-from onesuit.simulation.batches import Plan, play_batches
+from onesuit.simulation.batches import Series, play_batches
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.contests import Tournament, evaluate
 from onesuit.simulation.game import position_of
@@ -43,8 +43,10 @@ def test_the_table_scores_a_simulated_game_alike_and_cards_are_conserved(rules):
 def test_a_compiled_agent_plays_as_it_advises_at_the_table(name, rules):
     compiled = agent(name, rules)
     at_table = load_agent(lambda seen: compiled.choose(seen).action, rules)
-    seat, plan = (rules.seats + 1) // 2, Plan(rules, games=4)
-    first, second = evaluate(plan, [compiled.player, at_table.player], seat, agent("basic").player)
+    seat, series = (rules.seats + 1) // 2, Series(rules, games=4)
+    first, second = evaluate(
+        series, [compiled.player, at_table.player], seat, agent("basic").player
+    )
     assert (first.points, first.counts.tolist()) == (second.points, second.counts.tolist())
 
 
@@ -86,8 +88,11 @@ def test_the_shuffle_is_fair():
 
 def test_threads_change_nothing_and_the_seed_does():
     def scores(seed, threads):
-        plan, lineup = Plan(CLASS, 12_000, seed, threads=threads), [agent("random").player(1)] * 5
-        return np.concatenate([batch.scores[0] for batch in play_batches(plan, [lineup])])
+        series, lineup = (
+            Series(CLASS, 12_000, seed, threads=threads),
+            [agent("random").player(1)] * 5,
+        )
+        return np.concatenate([batch.scores[0] for batch in play_batches(series, [lineup])])
 
     assert (scores(1, 1) == scores(1, 3)).all()
     assert (scores(1, 1) != scores(2, 1)).any()
@@ -109,15 +114,15 @@ def test_training_and_evaluation_never_share_a_seed():
     ],
 )
 def test_whole_games_match_the_reference(seats, seat, name, opponents, expected, margin):
-    plan = Plan(Rules(seats=seats), 10_000 if name == "exact" else 100_000)
+    series = Series(Rules(seats=seats), 10_000 if name == "exact" else 100_000)
     me = agent(name, opponents=opponents)
-    points = evaluate(plan, [me.player], seat, agent(opponents).player)[0].points
+    points = evaluate(series, [me.player], seat, agent(opponents).player)[0].points
     assert abs(points.value - expected) < 3 * math.hypot(points.ci95, margin) / 1.96
 
 
 def test_an_agent_paired_with_itself_differs_by_nothing():
     players = [agent("basic").player, agent("basic").player, agent("dealer").player]
-    _, same, worse = (r.to_dict() for r in evaluate(Plan(CLASS, 2000), players, 2, players[0]))
+    _, same, worse = (r.to_dict() for r in evaluate(Series(CLASS, 2000), players, 2, players[0]))
     assert same["versus_first"]["ev_per_round"] == same["versus_first"]["ci95"] == 0
     assert worse["versus_first"]["ev_per_round"] < -worse["versus_first"]["ci95"]
     assert same["wins"] + same["draws"] + same["losses"] == pytest.approx(1)
@@ -126,7 +131,7 @@ def test_an_agent_paired_with_itself_differs_by_nothing():
 
 def test_a_tournament_follows_each_agent_round_the_table():
     names = ["random", "basic", "dealer"]
-    contest = Tournament(Plan(Rules(seats=3), 3000), [agent(name).player for name in names])
+    contest = Tournament(Series(Rules(seats=3), 3000), [agent(name).player for name in names])
     assert sum(contest.run()) == 3000
     random, basic, dealer = (standing.points.value for standing in contest.players)
     assert random < -0.4 < dealer < -0.05 < basic

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from onesuit.cli.inputs import agent_in, setting_from
+from onesuit.cli.inputs import agent_in, seating_from
 from onesuit.cli.options import AgentName, GivenRules, Opponents, Rounds, Seat, Seed
 from onesuit.cli.output import note, print_document
 from onesuit.cli.saving import save
@@ -46,19 +46,19 @@ def chart(
         if out.suffix.lower() not in (".csv", ".html", ".htm"):
             raise OnesuitError(f"--out must end in .csv or .html, unlike {out}.")
         check_writable(out)
-    setting = setting_from(given, seat, opponents, rounds, seed)
-    source = agent_in(setting, agent)
-    games = setting.games_for(_SURVEY_ROUNDS) if charting.needs_survey(source) else 0
+    seating = seating_from(given, seat, opponents, rounds, seed)
+    source = agent_in(seating, agent)
+    games = seating.games_for(_SURVEY_ROUNDS) if charting.needs_survey(source) else 0
     with progress_bar("Measuring the chart", games + 1) as advance:
-        grid = charting.chart_of(source, setting, survey(source, setting, games, advance))
-        later = replace(setting, seed=seed + 1)  # Not the games that the chart was drawn from.
+        grid = charting.chart_of(source, seating, survey(source, seating, games, advance))
+        later = replace(seating, seed=seed + 1)  # Not the games that the chart was drawn from.
         sheet, exact = measure(ChartAgent("sheet", grid), later), measure_named("exact", later)
     points = [with_interval(result["ev_per_round"], result["ci95"], 3) for result in (sheet, exact)]
-    cost = (exact["ev_per_round"] - sheet["ev_per_round"]) * setting.rounds
+    cost = (exact["ev_per_round"] - sheet["ev_per_round"]) * seating.rounds
     lead = (
-        f"Seat {setting.seat}; {setting.rules}. {charting.how_flattened(source)} It scores "
+        f"Seat {seating.seat}; {seating.rules}. {charting.how_flattened(source)} It scores "
         f"{points[0]} a round, and exact counting {points[1]}: a cost of {cost:.1f} points in "
-        f"{setting.rounds} rounds. It earns 25 in {sheet['top_band']:.1%} of games, against "
+        f"{seating.rounds} rounds. It earns 25 in {sheet['top_band']:.1%} of games, against "
         f"{exact['top_band']:.1%}."
     )
     document = Document(lead, charting.chart_sections(grid))

@@ -79,13 +79,13 @@ def _solver() -> str:
 
 def _simulator() -> str:
     from onesuit.agents.loading import load_agent
-    from onesuit.simulation.batches import Plan
+    from onesuit.simulation.batches import Series
     from onesuit.simulation.contests import evaluate
 
-    plan, basic = Plan(Rules(), games=20), load_agent("basic", Rules())
+    series, basic = Series(Rules(), games=20), load_agent("basic", Rules())
     exact = load_agent("exact", Rules())
     through_table = load_agent(lambda seen: exact.choose(seen).action, Rules())
-    records = evaluate(plan, [exact.player, through_table.player, basic.player], 3, basic.player)
+    records = evaluate(series, [exact.player, through_table.player, basic.player], 3, basic.player)
     _require(records[0].points == records[1].points, "it disagrees with the table.")
     return "it scores games as the table does"
 

@@ -23,7 +23,7 @@ from onesuit.table.saved_game import HABITS, Setup, load_game
 
 if TYPE_CHECKING:
     from onesuit.agents.base import Agent
-    from onesuit.explain.survey import Setting
+    from onesuit.explain.survey import Seating
     from onesuit.session.session import Session
 
 
@@ -33,21 +33,21 @@ def setup_from(given: GivenRules, **options: Any) -> Setup:
     return setup
 
 
-def setting_from(
+def seating_from(
     given: GivenRules, seat: int | None, opponents: list[str] | None, rounds: int | None, seed: int
-) -> "Setting":
+) -> "Seating":
     from onesuit.agents.loading import load_opponents
-    from onesuit.explain.survey import Setting
+    from onesuit.explain.survey import Seating
 
     setup = setup_from(given, seat=seat, opponents=opponents, rounds=rounds)
     others = load_opponents(setup.opponents, setup.rules, setup.seat)
-    return Setting(setup.rules, setup.seat, others, setup.rounds, seed)
+    return Seating(setup.rules, setup.seat, others, setup.rounds, seed)
 
 
-def agent_in(setting: "Setting", name: str) -> "Agent":
+def agent_in(seating: "Seating", name: str) -> "Agent":
     from onesuit.agents.loading import load_agent
 
-    return load_agent(name, setting.rules, setting.opponents, setting.seat).in_seat(setting.seat)
+    return load_agent(name, seating.rules, seating.opponents, seating.seat).in_seat(seating.seat)
 
 
 def game_in(path: Path, given: GivenRules, **options: Any) -> tuple[Setup, Log]:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from onesuit.cli.inputs import agent_in, setting_from
+from onesuit.cli.inputs import agent_in, seating_from
 from onesuit.cli.options import AgentName, FreshSeed, GivenRules, Opponents, Rounds, Seat
 from onesuit.cli.output import note, print_document
 from onesuit.document import Document
@@ -32,9 +32,9 @@ def quiz(
     from onesuit.explain.quiz import Quiz
     from onesuit.session.script import fresh_seed
 
-    setting = setting_from(given, seat, opponents, rounds, fresh_seed() if seed is None else seed)
+    seating = seating_from(given, seat, opponents, rounds, fresh_seed() if seed is None else seed)
     note("Drawing the questions. The first run compiles, for up to a minute.")
-    oral = Quiz(agent_in(setting, agent), setting, drill)
+    oral = Quiz(agent_in(seating, agent), seating, drill)
     try:
         while question := oral.question:
             print(f"\n{oral.position}")

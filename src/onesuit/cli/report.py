@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from onesuit.cli.inputs import agent_in, setting_from
+from onesuit.cli.inputs import agent_in, seating_from
 from onesuit.cli.options import AgentName, GivenRules, Opponents, Rounds, Seat, Seed
 from onesuit.cli.saving import save
 from onesuit.files.storage import check_writable, unused, write_whole
@@ -31,9 +31,9 @@ def report(
 
     out = out or unused(Path("report.html"))
     check_writable(out)
-    setting = setting_from(given, seat, opponents, rounds, seed)
-    subject = agent_in(setting, agent)
+    seating = seating_from(given, seat, opponents, rounds, seed)
+    subject = agent_in(seating, agent)
     with progress_bar("Measuring", writer.STEPS) as advance:
-        page = writer.report(subject, setting, advance)
+        page = writer.report(subject, seating, advance)
     out = save(out, lambda path: write_whole(path, page))
     print(f"Saved {out}. Open it in a browser to read or print.")

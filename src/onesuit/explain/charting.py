@@ -8,7 +8,7 @@ from onesuit.agents.grids import fresh_chart
 from onesuit.agents.learners import QTableAgent
 from onesuit.agents.opponents import SOLVERS
 from onesuit.document import Section
-from onesuit.explain.survey import Decision, Setting
+from onesuit.explain.survey import Decision, Seating
 from onesuit.explain.why import CHART_LEGEND
 from onesuit.game.cards import card_name
 from onesuit.game.charts import HANDS, UP_CARDS, Chart, mark
@@ -32,7 +32,7 @@ def how_flattened(agent: Agent) -> str:
     return f"Each cell is the {basis} in simulated games. A rare cell is for a fresh 52-card deck."
 
 
-def chart_of(agent: Agent, setting: Setting, decisions: list[Decision]) -> Chart:
+def chart_of(agent: Agent, seating: Seating, decisions: list[Decision]) -> Chart:
     if isinstance(agent, ChartAgent):
         return agent.chart
     counts, solves = Counter(decision.cell for decision in decisions), agent.method in SOLVERS
@@ -46,7 +46,7 @@ def chart_of(agent: Agent, setting: Setting, decisions: list[Decision]) -> Chart
             return max(merits[at], key=merits[at].__getitem__)
         return agent.on_average(seen)
 
-    return fresh_chart(setting.rules, action_in)
+    return fresh_chart(seating.rules, action_in)
 
 
 def chart_sections(chart: Chart) -> list[Section]:

@@ -13,7 +13,7 @@ from onesuit.errors import FileError, OnesuitError
 from onesuit.explain.calculations import KINDS, Calculation, calculation
 from onesuit.explain.pages import load_data
 from onesuit.explain.phrases import decision_process
-from onesuit.explain.survey import Setting, survey
+from onesuit.explain.survey import Seating, survey
 from onesuit.files.settings import as_pairs, pairs_of
 from onesuit.files.storage import home, read_text, write_whole
 
@@ -53,9 +53,9 @@ def concepts_for(agent: Agent) -> list[Question]:
 class Quiz:
     """Each question takes a `reply`. A concept's then waits for the student's own `mark`."""
 
-    def __init__(self, agent: Agent, setting: Setting, drill: bool) -> None:
-        self._agent, self._rng = agent.in_seat(setting.seat), random.Random(setting.seed)
-        self._decisions = survey(self._agent, setting, max(1, _POSITION_ROUNDS // setting.rounds))
+    def __init__(self, agent: Agent, seating: Seating, drill: bool) -> None:
+        self._agent, self._rng = agent.in_seat(seating.seat), random.Random(seating.seed)
+        self._decisions = survey(self._agent, seating, max(1, _POSITION_ROUNDS // seating.rounds))
         self._missed = _recall_missed()
         concepts, kinds = concepts_for(self._agent), list(KINDS)
         self._rng.shuffle(concepts)

@@ -5,7 +5,7 @@ from statistics import fmean
 from onesuit.agents.base import Agent, NeverDouble
 from onesuit.agents.loading import load_agent
 from onesuit.agents.opponents import Opponents
-from onesuit.explain.survey import Decision, Setting, survey
+from onesuit.explain.survey import Decision, Seating, survey
 from onesuit.learning.hyperparameters import Hyperparameters
 
 _PROBE_ROUNDS = 3000
@@ -16,9 +16,9 @@ class Probes:
         exact = load_agent("exact", hyper.rules, opponents)
         self._decisions: list[Decision] = []
         for seat in hyper.seats:
-            setting = Setting(hyper.rules, seat, opponents, hyper.rounds, hyper.seed)
-            games = setting.games_for(_PROBE_ROUNDS // len(hyper.seats))
-            self._decisions += survey(exact if hyper.double else NeverDouble(exact), setting, games)
+            seating = Seating(hyper.rules, seat, opponents, hyper.rounds, hyper.seed)
+            games = seating.games_for(_PROBE_ROUNDS // len(hyper.seats))
+            self._decisions += survey(exact if hyper.double else NeverDouble(exact), seating, games)
 
     def regret(self, agent: Agent) -> float:
         costs = (made._replace(action=agent.act(made.seen)).cost for made in self._decisions)

@@ -24,7 +24,7 @@ from onesuit.explain.results import (
     points_section,
 )
 from onesuit.explain.states import features_in_words
-from onesuit.explain.survey import Decision, Setting, doubles, survey, votes_by_cell
+from onesuit.explain.survey import Decision, Seating, doubles, survey, votes_by_cell
 from onesuit.files.settings import as_pairs, pairs_of
 from onesuit.game.charts import HANDS, UP_CARDS, cell
 from onesuit.game.grading import GRADES
@@ -41,20 +41,20 @@ _FEWEST_VOTES = 3
 _POLICY, _BY_COUNT, _CURVE = "The policy", "How the policy shifts with the count", "Learning"
 
 
-def report(agent: Agent, setting: Setting, advance: Callable[[int], None]) -> str:
-    agent, games = agent.in_seat(setting.seat), setting.games_for(_SURVEY_ROUNDS)
-    decisions = survey(agent, setting, games)
+def report(agent: Agent, seating: Seating, advance: Callable[[int], None]) -> str:
+    agent, games = agent.in_seat(seating.seat), seating.games_for(_SURVEY_ROUNDS)
+    decisions = survey(agent, seating, games)
     advance(40)
-    results = {agent.name: measure(agent, setting)}
+    results = {agent.name: measure(agent, seating)}
     for name in BASELINES:
         advance(12)
-        results[name] = results.get(name) or measure_named(name, setting, doubles(agent))
-    policy = grid_of(chart_of(agent, setting, decisions))
+        results[name] = results.get(name) or measure_named(name, seating, doubles(agent))
+    policy = grid_of(chart_of(agent, seating, decisions))
     by_count = _grids_by_count(decisions)
     figures = {_POLICY: heat_maps({"": policy}), _BY_COUNT: heat_maps(by_count)}
     sections = [
         _problem(agent),
-        _method(agent, setting),
+        _method(agent, seating),
         Section(_POLICY, [how_flattened(agent)]),
         Section(_BY_COUNT, [_count_caption(agent, by_count)]),
     ]
@@ -62,7 +62,7 @@ def report(agent: Agent, setting: Setting, advance: Callable[[int], None]) -> st
         sections.append(weights_section(learned))
     if learned and learned.curve:
         hyper = learned.hyperparameters
-        same = (hyper.rules, hyper.seat) == (setting.rules, setting.seat)
+        same = (hyper.rules, hyper.seat) == (seating.rules, seating.seat)
         figures[_CURVE] = learning_curves(learned.curve, [results[n] for n in BASELINES] * same)
         caption = (
             f"Greedy play during training, in {_seats(learned)}, on games that training never saw."
@@ -70,22 +70,22 @@ def report(agent: Agent, setting: Setting, advance: Callable[[int], None]) -> st
         sections.append(Section(_CURVE, [caption]))
     sections += [
         *_results(list(results.values()), doubles(agent)),
-        _mistakes(decisions, games * setting.rounds),
+        _mistakes(decisions, games * seating.rounds),
         Section("Limits", _limits(agent)),
     ]
     images = {title: as_bytes(figure, "png") for title, figure in figures.items()}
     advance(24)
     title = f"{load_data('methods.toml')[agent.method]['title']} ({agent.name})"
-    return as_html(title, Document(_summary(results[agent.name], setting), sections), images)
+    return as_html(title, Document(_summary(results[agent.name], seating), sections), images)
 
 
-def _summary(result: Result, setting: Setting) -> str:
-    others = f" among {setting.opponents.name} opponents" * (setting.rules.seats > 1)
+def _summary(result: Result, seating: Seating) -> str:
+    others = f" among {seating.opponents.name} opponents" * (seating.rules.seats > 1)
     return (
-        f"In seat {setting.seat}{others} it scores "
+        f"In seat {seating.seat}{others} it scores "
         f"{with_interval(result['ev_per_round'], result['ci95'], 3)} points a round, and earns "
-        f"{GRADES[0]} in {result['top_band']:.1%} of {setting.rounds}-round games. "
-        f"The table: {setting.rules}."
+        f"{GRADES[0]} in {result['top_band']:.1%} of {seating.rounds}-round games. "
+        f"The table: {seating.rules}."
     )
 
 
@@ -98,15 +98,15 @@ def _problem(agent: Agent) -> Section:
     )
 
 
-def _method(agent: Agent, setting: Setting) -> Section:
+def _method(agent: Agent, seating: Seating) -> Section:
     methods, learned = load_data("methods.toml"), learned_by(agent)
     paragraphs = list(methods[agent.method]["method"])
     if isinstance(agent, CustomAgent) and agent.description:
         paragraphs.append(f"It describes itself: {agent.description}")
     if learned is None:
         if agent.method in ("exact", "grade"):
-            assumed = setting.opponents.assumed_name
-            paragraphs.append(f"Its one setting is how later seats are assumed to play: {assumed}.")
+            assumed = seating.opponents.assumed_name
+            paragraphs.append(f"Its one seating is how later seats are assumed to play: {assumed}.")
         return Section("The method", paragraphs)
     hyper = learned.hyperparameters
     values = pairs_of(as_pairs(hyper)) | {"episodes": f"{learned.episodes:,}"}

@@ -8,11 +8,11 @@ from onesuit.agents.loading import load_agent
 from onesuit.agents.opponents import Opponents
 from onesuit.document import Section
 from onesuit.explain.numbers import with_interval
-from onesuit.explain.survey import Setting
+from onesuit.explain.survey import Seating
 from onesuit.game.grading import GRADES
 from onesuit.game.players import EXACT, GRADE, NETWORK, OUTSIDE
 from onesuit.game.rules import Rules
-from onesuit.simulation.batches import Plan
+from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import evaluate
 
 BASELINES = ("random", "basic", "exact")
@@ -41,16 +41,16 @@ def usual_games(
     return max(2, min(filter(None, limits)) // rounds)
 
 
-def measure(agent: Agent, setting: Setting) -> Result:
-    games = usual_games([agent], setting.opponents, setting.rules, setting.seat, setting.rounds)
-    plan = Plan(setting.rules, games, setting.seed, setting.rounds)
-    record = evaluate(plan, [agent.player], setting.seat, setting.opponents.player)[0]
+def measure(agent: Agent, seating: Seating) -> Result:
+    games = usual_games([agent], seating.opponents, seating.rules, seating.seat, seating.rounds)
+    series = Series(seating.rules, games, seating.seed, seating.rounds)
+    record = evaluate(series, [agent.player], seating.seat, seating.opponents.player)[0]
     return {"agent": agent.name, **record.to_dict()}
 
 
-def measure_named(name: str, setting: Setting, double: bool = True) -> Result:
-    agent = load_agent(name, setting.rules, setting.opponents)
-    return measure(agent if double else NeverDouble(agent), setting)
+def measure_named(name: str, seating: Seating, double: bool = True) -> Result:
+    agent = load_agent(name, seating.rules, seating.opponents)
+    return measure(agent if double else NeverDouble(agent), seating)
 
 
 def points_section(results: Sequence[Result]) -> Section:

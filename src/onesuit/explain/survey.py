@@ -21,7 +21,7 @@ from onesuit.solver.solve import solve
 
 
 @dataclass(frozen=True)
-class Setting:
+class Seating:
     """Where an agent sits."""
 
     rules: Rules
@@ -66,19 +66,19 @@ def judge(seen: Observation, action: str, later_seats: SeatCharts) -> Decision:
 
 
 def survey(
-    agent: Agent, setting: Setting, games: int, advance: Callable[[int], None] = lambda _: None
+    agent: Agent, seating: Seating, games: int, advance: Callable[[int], None] = lambda _: None
 ) -> list[Decision]:
     """An agent of the plain game is judged against the best play that never doubles."""
     decisions: list[Decision] = []
 
     def act(seen: Observation) -> int:
-        decisions.append(judge(seen, agent.choose(seen).action, setting.opponents.charts))
+        decisions.append(judge(seen, agent.choose(seen).action, seating.opponents.charts))
         return ACTIONS.index(decisions[-1].action)
 
     me = Player(OUTSIDE, act=act, may_double=doubles(agent))
-    lineup = lineup_of(setting.rules, lambda _: me, setting.seat, setting.opponents.player)
-    game = SteppedGame(setting.rules, lineup, setting.rounds)
-    root = root_seed(setting.seed, Purpose.EVALUATION)
+    lineup = lineup_of(seating.rules, lambda _: me, seating.seat, seating.opponents.player)
+    game = SteppedGame(seating.rules, lineup, seating.rounds)
+    root = root_seed(seating.seed, Purpose.EVALUATION)
     for number in range(games):
         game.play(root, number)
         advance(1)

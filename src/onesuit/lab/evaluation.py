@@ -14,7 +14,7 @@ from onesuit.explain import results as tables
 from onesuit.game.rules import CLASS_ROUNDS, Rules, check_rounds
 from onesuit.learning.hyperparameters import chair_of
 from onesuit.progress import run_with_progress
-from onesuit.simulation.batches import Plan
+from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import Comparison
 
 if TYPE_CHECKING:
@@ -128,8 +128,8 @@ def evaluate(
     loaded = [load_agent(source, rules, others, chair) for _, source in entries]
     seated: list[Agent] = [agent if double else NeverDouble(agent) for agent in loaded]
     games = tables.usual_games(seated, others, rules, chair, rounds) if games is None else games
-    plan = Plan(rules, games, seed, rounds, threads)
-    comparison = Comparison(plan, [agent.player for agent in seated], chair, others.player)
+    series = Series(rules, games, seed, rounds, threads)
+    comparison = Comparison(series, [agent.player for agent in seated], chair, others.player)
     finished = run_with_progress("Playing", games, comparison.run(), progress, interruptible)
     results = tuple(
         Result(name or agent.name, **record.to_dict())

@@ -21,7 +21,7 @@ from onesuit.game.players import Player
 from onesuit.game.rules import CLASS_ROUNDS, Rules, check_rounds
 from onesuit.lab.evaluation import Agents, named
 from onesuit.progress import run_with_progress
-from onesuit.simulation.batches import Plan
+from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import Means, Tournament
 
 if TYPE_CHECKING:
@@ -121,12 +121,14 @@ def tournament(
         usual = usual_games(list(playing.values()), Opponents(), rules, 1, rounds)
         games = max(2, usual // max(rules.seats, len(playing)))
     while playing:
-        plan = Plan(rules, games or 0, seed, rounds, threads)
+        series = Series(rules, games or 0, seed, rounds, threads)
         entrants = [_Entrant(number, agent) for number, agent in playing.items()]
         fillers = [Opponents().player] * (rules.seats - len(entrants))
-        contest = Tournament(plan, [*entrants, *fillers])
+        contest = Tournament(series, [*entrants, *fillers])
         try:
-            done = run_with_progress("Playing", plan.games, contest.run(), progress, interruptible)
+            done = run_with_progress(
+                "Playing", series.games, contest.run(), progress, interruptible
+            )
         except AgentError:
             for entrant in (entrant for entrant in entrants if entrant.fault):
                 left_out[_unique(names[entrant.number], left_out)] = entrant.fault

@@ -12,7 +12,13 @@ from onesuit.learning.learner import Learner, choose_action, learn
 from onesuit.learning.own_table import OwnTable
 from onesuit.learning.q_table import DECIMALS, QTable
 from onesuit.learning.schedules import alpha_at
-from onesuit.learning.trainer import StepTrainer, Task, deal_if_due, final_reward, take_action
+from onesuit.learning.trainer import (
+    StepTrainer,
+    TrainingLoop,
+    deal_if_due,
+    final_reward,
+    take_action,
+)
 from onesuit.learning.transition import Transition, UpdateRule
 from onesuit.simulation.game import Game, is_chairs_turn
 from onesuit.simulation.players import Seats, play_seats, search_for
@@ -23,9 +29,9 @@ _MINE, _THEIRS, _OVER = range(3)
 
 @kernel
 def _play_on(
-    games: list[Game], seats: Seats, search: Search | None, task: Task, episodes: int
+    games: list[Game], seats: Seats, search: Search | None, loop: TrainingLoop, episodes: int
 ) -> tuple[int, float]:
-    deal_if_due(games[0], task, episodes)
+    deal_if_due(games[0], loop, episodes)
     if play_seats(games[0], seats, search):
         return _MINE if is_chairs_turn(games[0]) else _THEIRS, 0.0
     return _OVER, final_reward(games[0])
@@ -56,10 +62,10 @@ class OwnTrainer(StepTrainer):
         self._rule, self._steps = rule, list[tuple[int, int, int]]()  # State, legal, action.
 
     def _train(self) -> bool:
-        table, task, goal = self.learned, self._task, int(self._task.goal)
+        table, loop, goal = self.learned, self._loop, int(self._loop.goal)
         search = search_for(self._lineup)
         while table.episodes < goal:
-            turn, reward = _play_on(self._games, self._seats, search, task, table.episodes)
+            turn, reward = _play_on(self._games, self._seats, search, loop, table.episodes)
             if turn == _THEIRS:
                 return True
             if turn == _MINE:

@@ -16,7 +16,7 @@ from onesuit.game.round import ACTIONS
 from onesuit.game.shares import TERMS, linear_row, weighted, write_terms
 from onesuit.learning.learner import MOST_STEPS, Learner, choose_action, note_update, target_of
 from onesuit.learning.linear import WEIGHT_DECIMALS, Linear
-from onesuit.learning.trainer import StepTrainer, Task, deal_if_due, final_reward, legal_now
+from onesuit.learning.trainer import StepTrainer, TrainingLoop, deal_if_due, final_reward, legal_now
 from onesuit.simulation.game import Game, act, is_chairs_turn, position_of
 from onesuit.simulation.players import Seats, play_seats, search_for
 from onesuit.solver.search import Search
@@ -79,18 +79,18 @@ def _learn(learner: Learner, weights: Any, visits: Any, episode: Episode, reward
 def _train(
     learner: Learner,
     model: tuple[Any, Any, Episode],
-    task: Task,
+    loop: TrainingLoop,
     games: list[Game],
     seats: Seats,
     search: Search | None,
 ) -> bool:
     (weights, visits, episode), game = model, games[0]
-    while learner.episodes < task.goal:
-        deal_if_due(game, task, learner.episodes)
+    while learner.episodes < loop.goal:
+        deal_if_due(game, loop, learner.episodes)
         while play_seats(game, seats, search):
             if not is_chairs_turn(game):
                 return True
-            act(game, _choose(learner, weights, episode, game, legal_now(game, task)))
+            act(game, _choose(learner, weights, episode, game, legal_now(game, loop)))
         _learn(learner, weights, visits, episode, final_reward(game))
     return False
 
@@ -104,7 +104,7 @@ class LinearTrainer(StepTrainer):
 
     def _train(self) -> bool:
         search = search_for(self._lineup)
-        return _train(self._learner, self._model, self._task, self._games, self._seats, search)
+        return _train(self._learner, self._model, self._loop, self._games, self._seats, search)
 
     def finish(self) -> None:
         np.round(self.learned.weights, WEIGHT_DECIMALS, out=self.learned.weights)

@@ -8,7 +8,7 @@ from onesuit.game.features import state_of
 from onesuit.game.players import Player
 from onesuit.learning.learner import Learner, choose_action, learn
 from onesuit.learning.q_table import DECIMALS, QTable
-from onesuit.learning.trainer import StepTrainer, Task, deal_if_due, final_reward, legal_now
+from onesuit.learning.trainer import StepTrainer, TrainingLoop, deal_if_due, final_reward, legal_now
 from onesuit.simulation.game import Game, act, is_chairs_turn, position_of
 from onesuit.simulation.players import Seats, play_seats, search_for
 from onesuit.solver.search import Search
@@ -18,21 +18,21 @@ from onesuit.solver.search import Search
 def _train(
     learner: Learner,
     table: tuple[Any, Any],
-    task: Task,
+    loop: TrainingLoop,
     games: list[Game],
     seats: Seats,
     search: Search | None,
 ) -> bool:
     (values, visits), game = table, games[0]
-    while learner.episodes < task.goal:
-        deal_if_due(game, task, learner.episodes)
+    while learner.episodes < loop.goal:
+        deal_if_due(game, loop, learner.episodes)
         while play_seats(game, seats, search):  # It stops on each of the learner's turns.
             if not is_chairs_turn(game):
                 return True
-            state = state_of(task.features, position_of(game.seen), task.tags)
-            if not task.tells_first:
+            state = state_of(loop.features, position_of(game.seen), loop.tags)
+            if not loop.tells_first:
                 state -= state % 2  # A first action's states are the odd ones.
-            act(game, choose_action(learner, values, state, legal_now(game, task)))
+            act(game, choose_action(learner, values, state, legal_now(game, loop)))
         learn(learner, values, visits, final_reward(game))
     return False
 
@@ -42,14 +42,14 @@ class TabularTrainer(StepTrainer):
 
     def __init__(self, table: QTable, lineup: Sequence[Player], learner: Learner) -> None:
         super().__init__(table, lineup, learner)
-        self._task.features, self._task.tells_first = (
+        self._loop.features, self._loop.tells_first = (
             table.hyperparameters.feature_set,
             table.tells_first,
         )
 
     def _train(self) -> bool:
         table, search = (self.learned.values, self.learned.visits), search_for(self._lineup)
-        return _train(self._learner, table, self._task, self._games, self._seats, search)
+        return _train(self._learner, table, self._loop, self._games, self._seats, search)
 
     def finish(self) -> None:
         table, states = self.learned, self.learned.visited()

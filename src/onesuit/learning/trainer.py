@@ -28,7 +28,9 @@ from onesuit.simulation.onlooker import Onlooker
 from onesuit.simulation.players import search_for, seat_players
 
 
-class Task:
+class TrainingLoop:
+    """What a compiled loop over episodes must know."""
+
     root: np.uint64
     chair: int
     features: int
@@ -39,17 +41,17 @@ class Task:
 
 
 @jitable
-def deal_if_due(game: Game, task: Task, episodes: int) -> None:
+def deal_if_due(game: Game, loop: TrainingLoop, episodes: int) -> None:
     if game.seen.this_round.phase == OVER:
         if game.seen.rounds_left == 0:
-            begin_game(game, task.root, episodes)
-            take_chair(game, task.chair)
+            begin_game(game, loop.root, episodes)
+            take_chair(game, loop.chair)
         begin_round(game)
 
 
 @jitable
-def legal_now(game: Game, task: Task) -> int:
-    return legal_actions(game.seen.this_round.can_double and task.may_double)
+def legal_now(game: Game, loop: TrainingLoop) -> int:
+    return legal_actions(game.seen.this_round.can_double and loop.may_double)
 
 
 @jitable
@@ -89,9 +91,9 @@ class StepTrainer(ABC):
         self.learned, self._learner, self._lineup = learned, learner, lineup
         self._games, self._seats = new_games(hyper.rules, hyper.rounds), seat_players(lineup)
         self.onlooker = Onlooker(hyper.rules, self._games)
-        self._task = task = allocate(Task)
-        task.root, task.chair = root_seed(hyper.seed, Purpose.TRAINING), hyper.chair
-        task.tags, task.may_double = hyper.tags, hyper.double
+        self._loop = loop = allocate(TrainingLoop)
+        loop.root, loop.chair = root_seed(hyper.seed, Purpose.TRAINING), hyper.chair
+        loop.tags, loop.may_double = hyper.tags, hyper.double
         if search_for(lineup) is not None or any(player.act for player in lineup):
             self.chunk = 2000
 
@@ -108,7 +110,7 @@ class StepTrainer(ABC):
         return self._games[0]
 
     def train(self, episodes: int) -> None:
-        self._task.goal = self.learned.episodes + episodes
+        self._loop.goal = self.learned.episodes + episodes
         try:
             while self._train():
                 take_action(self._games, self.onlooker.ask(self._lineup))

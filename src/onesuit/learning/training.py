@@ -20,7 +20,7 @@ from onesuit.learning.semi_gradient import LinearTrainer
 from onesuit.learning.tabular import TabularTrainer
 from onesuit.learning.trainer import StepTrainer, new_learner
 from onesuit.learning.transition import UpdateRule
-from onesuit.simulation.batches import Plan
+from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import Entrant, evaluate, lineup_around
 from onesuit.simulation.players import search_for
 
@@ -113,8 +113,8 @@ class Training:
         elif any(each.kind == NETWORK for each in players):
             rounds //= 4
         games = max(len(hyper.seats) + 1, rounds // hyper.rounds)
-        plan = Plan(hyper.rules, games, hyper.seed, hyper.rounds, threads=1)
-        result = evaluate(plan, [lambda _: player], hyper.chair, self._opponent)[0].to_dict()
+        series = Series(hyper.rules, games, hyper.seed, hyper.rounds, threads=1)
+        result = evaluate(series, [lambda _: player], hyper.chair, self._opponent)[0].to_dict()
         measured = result["ev_per_round"], result["ci95"], result["wins"], self.trainer.epsilon
         learned.curve.append(CurvePoint(learned.episodes, *(round(n, 4) for n in measured)))
         return True

@@ -20,7 +20,7 @@ from onesuit.errors import OnesuitError, require_range
 from onesuit.files.settings import as_pairs
 from onesuit.learning.hyperparameters import MAX_EPISODES, Hyperparameters
 from onesuit.learning.training import Training
-from onesuit.simulation.batches import Plan
+from onesuit.simulation.batches import Series
 from onesuit.simulation.chance import Purpose
 from onesuit.simulation.contests import Comparison, Entrant
 
@@ -47,7 +47,7 @@ class Tuning:
     ) -> None:
         require_range("episodes", episodes, 1, MAX_EPISODES)
         self._hyper, self._begin, self._opponent = hyper, begin, opponent
-        self._plan = Plan(hyper.rules, games, hyper.seed, hyper.rounds, purpose=Purpose.TUNING)
+        self._series = Series(hyper.rules, games, hyper.seed, hyper.rounds, purpose=Purpose.TUNING)
         self._ranges = RANGES[hyper.method.model]
         self.defaults = {name: getattr(hyper, name) for name in self._ranges}
         optuna.logging.set_verbosity(optuna.logging.ERROR)
@@ -89,7 +89,7 @@ class Tuning:
                 yield from training.run(measure=False)
                 player = training.trainer.learned.player(self._hyper.rules)
                 games = Comparison(
-                    self._plan, [lambda _: player], self._hyper.chair, self._opponent
+                    self._series, [lambda _: player], self._hyper.chair, self._opponent
                 )
                 yield from (0 for _ in games.run())
                 trial.set_user_attr("ci95", games.records[0].points.ci95)

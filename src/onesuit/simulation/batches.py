@@ -28,7 +28,7 @@ Lineup = Sequence[Player]  # One player for each seat.
 
 
 @dataclass(frozen=True)
-class Plan:
+class Series:
     """Which games to play."""
 
     rules: Rules
@@ -71,15 +71,15 @@ def _play_games(
 
 
 def play_batches(
-    plan: Plan, lineups: Sequence[Lineup], games: range | None = None
+    series: Series, lineups: Sequence[Lineup], games: range | None = None
 ) -> Iterator[Batch]:
     """The games in order, a fraction of a second's worth at a time: all, or these."""
-    games = range(plan.games) if games is None else games
+    games = range(series.games) if games is None else games
     seated = [seat_players(lineup) for lineup in lineups]
-    size = _batch_size(plan, lineups)
+    size = _batch_size(series, lineups)
     # Python agents keep state of their own, so they meet the games one by one.
-    threads = 1 if any(map(_has_outsider, lineups)) else plan.threads or os.cpu_count() or 1
-    _play_batch(plan, lineups, seated, range(0))  # Compile before the clock starts.
+    threads = 1 if any(map(_has_outsider, lineups)) else series.threads or os.cpu_count() or 1
+    _play_batch(series, lineups, seated, range(0))  # Compile before the clock starts.
     clock = time.perf_counter()
     starts = iter(games[::size])
     pending: deque[Future[Batch]] = deque()
@@ -88,7 +88,7 @@ def play_batches(
         while True:
             while len(pending) < 3 * threads and (first := next(starts, None)) is not None:
                 numbers = range(first, min(first + size, games.stop))
-                pending.append(pool.submit(_play_batch, plan, lineups, seated, numbers))
+                pending.append(pool.submit(_play_batch, series, lineups, seated, numbers))
             if not pending:
                 return
             batch, before, clock = pending.popleft().result(), clock, time.perf_counter()
@@ -101,33 +101,33 @@ def _has_outsider(lineup: Lineup) -> bool:
     return any(player.kind == OUTSIDE for player in lineup)
 
 
-def _batch_size(plan: Plan, lineups: Sequence[Lineup]) -> int:
+def _batch_size(series: Series, lineups: Sequence[Lineup]) -> int:
     rounds = 100_000
     if any(player.kind == NETWORK for lineup in lineups for player in lineup):
         rounds = 20_000
     if any(search_for(lineup) is not None for lineup in lineups):
-        rounds = 1000 if plan.rules.suits == 1 else 100
+        rounds = 1000 if series.rules.suits == 1 else 100
     if any(map(_has_outsider, lineups)):
         rounds = min(rounds, 2000)
-    return max(1, rounds // plan.rounds)
+    return max(1, rounds // series.rounds)
 
 
 def _play_batch(
-    plan: Plan, lineups: Sequence[Lineup], seated: Sequence[Seats], numbers: range
+    series: Series, lineups: Sequence[Lineup], seated: Sequence[Seats], numbers: range
 ) -> Batch:
-    root = root_seed(plan.seed, plan.purpose)
-    scores = np.zeros((len(lineups), len(numbers), plan.rules.seats), np.int64)
+    root = root_seed(series.seed, series.purpose)
+    scores = np.zeros((len(lineups), len(numbers), series.rules.seats), np.int64)
     counts, seconds = [], []
     for lineup, seats, into in zip(lineups, seated, scores, strict=True):
         started = time.perf_counter()
         if _has_outsider(lineup):
-            stepped = SteppedGame(plan.rules, lineup, plan.rounds)
+            stepped = SteppedGame(series.rules, lineup, series.rounds)
             game = stepped.record
             for row, number in enumerate(numbers):
                 stepped.play(root, number)
-                into[row] = game.seen.scores[: plan.rules.seats]
+                into[row] = game.seen.scores[: series.rules.seats]
         else:
-            game = new_games(plan.rules, plan.rounds)[0]
+            game = new_games(series.rules, series.rounds)[0]
             _play_games(game, seats, search_for(lineup), root, numbers.start, into)
         counts.append(np.array(game.counts))
         seconds.append(time.perf_counter() - started)

@@ -7,7 +7,7 @@ import numpy as np
 
 from onesuit.game.players import OUTSIDE, Player
 from onesuit.game.rules import Rules, check_seat
-from onesuit.simulation.batches import Batch, Plan, play_batches
+from onesuit.simulation.batches import Batch, Series, play_batches
 from onesuit.simulation.chance import root_seed
 from onesuit.simulation.statistics import Mean, Numbers, Record, grades_of
 
@@ -34,23 +34,23 @@ class Comparison:
     """
 
     def __init__(
-        self, plan: Plan, players: Sequence[Entrant], chair: int, opponent: Entrant
+        self, series: Series, players: Sequence[Entrant], chair: int, opponent: Entrant
     ) -> None:
-        self.records = [Record(plan.rounds) for _ in players]
+        self.records = [Record(series.rounds) for _ in players]
         self._lineups = {
-            seat: [lineup_of(plan.rules, player, seat, opponent) for player in players]
-            for seat in ([chair] if chair else range(1, plan.rules.seats + 1))
+            seat: [lineup_of(series.rules, player, seat, opponent) for player in players]
+            for seat in ([chair] if chair else range(1, series.rules.seats + 1))
         }
-        self._plan = plan
+        self._series = series
 
     def run(self) -> Generator[int, None, None]:
         """Yields the games of each batch. The records are whole at every yield."""
         seats = list(self._lineups)
         if len(seats) > 1:  # Several laps, so that a run that is stopped early is still fair.
-            seats *= min(_LAPS, 1 + self._plan.games // _GAMES_A_LAP)
+            seats *= min(_LAPS, 1 + self._series.games // _GAMES_A_LAP)
         for number, seat in enumerate(seats):
-            games = self._plan.part(number, len(seats))
-            for batch in play_batches(self._plan, self._lineups[seat], games):
+            games = self._series.part(number, len(seats))
+            for batch in play_batches(self._series, self._lineups[seat], games):
                 for record, scores, counts, seconds in zip(self.records, *batch, strict=True):
                     record.add(scores, batch.scores[0], seat - 1)
                     record.counts += counts[seat - 1]
@@ -58,8 +58,10 @@ class Comparison:
                 yield batch.scores.shape[1]
 
 
-def evaluate(plan: Plan, players: Sequence[Entrant], chair: int, opponent: Entrant) -> list[Record]:
-    comparison = Comparison(plan, players, chair, opponent)
+def evaluate(
+    series: Series, players: Sequence[Entrant], chair: int, opponent: Entrant
+) -> list[Record]:
+    comparison = Comparison(series, players, chair, opponent)
     for _ in comparison.run():
         pass
     return comparison.records
@@ -80,31 +82,31 @@ class Tournament:
     is shuffled now and then, so that they all meet.
     """
 
-    def __init__(self, plan: Plan, players: Sequence[Entrant]) -> None:
-        seats = range(1, plan.rules.seats + 1)
+    def __init__(self, series: Series, players: Sequence[Entrant]) -> None:
+        seats = range(1, series.rules.seats + 1)
         self.players = [Means() for _ in players]
         self.seats = [Means() for _ in seats]
         # leads[a][b]: the points a round by which a beats b, game by game.
         self.leads = [[Mean() for _ in players] for _ in players]
         self._seated = [[player(seat) for seat in seats] for player in players]
-        self._plan = plan
+        self._series = series
 
     def run(self) -> Generator[int, None, None]:
-        plan, count, seats = self._plan, len(self.players), len(self.seats)
-        rng = np.random.default_rng(int(root_seed(plan.seed, plan.purpose, count)))
-        rings = 1 if count == seats else min(plan.games, _RINGS)
+        series, count, seats = self._series, len(self.players), len(self.seats)
+        rng = np.random.default_rng(int(root_seed(series.seed, series.purpose, count)))
+        rings = 1 if count == seats else min(series.games, _RINGS)
         for number in range(rings):
             ring = np.arange(count) if count == seats else rng.permutation(count)
             tables = ring[(np.arange(count)[:, None] + np.arange(seats)) % count]
             lineups = [[self._seated[who][at] for at, who in enumerate(row)] for row in tables]
-            for batch in play_batches(plan, lineups, plan.part(number, rings)):
+            for batch in play_batches(series, lineups, series.part(number, rings)):
                 self._add(batch, tables)
                 yield batch.scores.shape[1]
 
     def _add(self, batch: Batch, tables: Numbers) -> None:
         """`tables[table, seat]` is who sat there."""
         # Both are [table, seat, game].
-        points = batch.scores.transpose(0, 2, 1) / self._plan.rounds
+        points = batch.scores.transpose(0, 2, 1) / self._series.rounds
         grades = np.array([[grades_of(s, at) for at in range(s.shape[1])] for s in batch.scores])
         by_player = [points[tables == who].mean(0) for who in range(len(self.players))]
         for who, player in enumerate(self.players):

@@ -124,12 +124,12 @@ def _note(practice: "Practice", topic: str, seat: int | None) -> Note:
 def _quiz(desk: Desk, form: forms.NewQuiz) -> "Quiz":
     from onesuit.agents.loading import load_agent, load_opponents
     from onesuit.explain.quiz import Quiz
-    from onesuit.explain.survey import Setting
+    from onesuit.explain.survey import Seating
 
     setup = setup_from(desk, form)
     others = load_opponents(setup.opponents_at(setup.rules.seats), setup.rules, setup.seat, False)
     agent = load_agent(setup.agent, setup.rules, others, show_progress=False)
-    return Quiz(agent, Setting(setup.rules, setup.seat, others, seed=_seed(form.seed)), form.drill)
+    return Quiz(agent, Seating(setup.rules, setup.seat, others, seed=_seed(form.seed)), form.drill)
 
 
 def _quiz_view(desk: Desk, name: str) -> QuizView:
