@@ -28,7 +28,7 @@ def train(algorithm="q-learning", episodes=None, **settings):
     hyper = replace(usual_hyperparameters(algorithm), **settings)
     learned = untrained(hyper)
     basic = load_agent("basic", hyper.rules)
-    training = Training(learned, basic.player, episodes or hyper.usual_episodes)
+    training = Training(learned, basic.policy, episodes or hyper.usual_episodes)
     sum(training.run(measure=False))
     if algorithm == "dqn":
         agent, games = NetworkAgent("", learned), 6000

@@ -24,7 +24,7 @@ def play(names, rules, seat, games, opponents="basic", threads=None):
     others = load_opponents(opponents, rules, seat)
     agents = [load_agent(n, rules, others) if isinstance(n, str) else n for n in names]
     series = Series(rules, games, SEED, threads=threads)
-    return evaluate(series, [agent.player for agent in agents], seat, others.player)
+    return evaluate(series, [agent.policy for agent in agents], seat, others.policy)
 
 
 def interval(mean, digits=4):

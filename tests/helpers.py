@@ -57,7 +57,7 @@ def table_after(transcript, **rules):
 
 def simulated(rules, seed=0, rounds=20, agent="basic"):
     """A table that was told a whole simulated game, and the game's own record."""
-    player = load_agent(agent, rules).player(1)
+    player = load_agent(agent, rules).policy(1)
     game = SteppedGame(rules, [player] * rules.seats, rounds)
     root, table = root_seed(seed, Purpose.EVALUATION), Table(rules, rounds=rounds)
     game.replay(root, 0, game.play(root, 0))
@@ -68,7 +68,7 @@ def simulated(rules, seed=0, rounds=20, agent="basic"):
 def trained(episodes=100_000, trace=0, **settings):
     hyper = Hyperparameters(**settings)
     basic = load_agent("basic", hyper.rules)
-    training = Training(untrained(hyper), basic.player, episodes, trace)
+    training = Training(untrained(hyper), basic.policy, episodes, trace)
     sum(training.run(measure=False))
     return training
 

@@ -86,7 +86,7 @@ class Greedy:
 def test_a_faulty_agent_is_reported_with_its_position(source, cause):
     faulty, basic = load_agent(source, Rules()), load_agent("basic", Rules())
     with pytest.raises(AgentError, match=f"(?s){cause}.*in seat 2, holding . . against.*so far"):
-        evaluate(Series(Rules(), 2), [faulty.player], 2, basic.player)
+        evaluate(Series(Rules(), 2), [faulty.policy], 2, basic.policy)
 
 
 def test_an_agent_may_be_a_class_and_may_not_double_late():
@@ -122,8 +122,8 @@ def test_a_number_that_is_no_legal_action_is_refused(answer):
 def test_any_agent_can_be_kept_from_doubling_alike_at_the_table_and_compiled(name):
     agent = load_agent(DATA / "formats" / name if "." in name else name)
     plain = NeverDouble(agent)
-    players = [agent.player, plain.player, load_agent(plain.act).player]
-    free, compiled, asked = evaluate(Series(Rules(), 15), players, 2, load_agent("basic").player)
+    players = [agent.policy, plain.policy, load_agent(plain.act).policy]
+    free, compiled, asked = evaluate(Series(Rules(), 15), players, 2, load_agent("basic").policy)
     assert free.to_dict()["doubles"] > compiled.to_dict()["doubles"] == 0
     assert asked.to_dict()["doubles"] == 0
     assert name == "random" or compiled.points == asked.points

@@ -25,7 +25,7 @@ def agent_of(training):
 @pytest.mark.parametrize("algorithm", TABULAR)
 def test_each_method_learns_to_beat_basic_by_counting(algorithm):
     agent = agent_of(trained(1_000_000, **vars(usual_hyperparameters(algorithm))))
-    points = evaluate(Series(Rules(), 20_000), [agent.player], 1, BASIC.player)[0].points
+    points = evaluate(Series(Rules(), 20_000), [agent.policy], 1, BASIC.policy)[0].points
     assert points.value > 0.03
 
 
@@ -53,7 +53,7 @@ def test_epsilon_reaches_its_floor_and_a_seed_repeats():
 def test_evaluation_is_greedy_and_the_same_compiled_as_at_the_table(features):
     agent = agent_of(trained(30_000, features=features, seat=4))
     at_table = load_agent(lambda seen: agent.choose(seen).action, Rules())
-    first, second = evaluate(Series(Rules(), 40), [agent.player, at_table.player], 4, BASIC.player)
+    first, second = evaluate(Series(Rules(), 40), [agent.policy, at_table.policy], 4, BASIC.policy)
     assert first.points == second.points
 
 
@@ -115,6 +115,6 @@ def test_traced_updates_are_the_ones_that_were_made(algorithm):
 def test_training_resumes_where_it_was():
     table = trained(3000).trainer.learned
     visits = table.visits.copy()
-    sum(Training(table, BASIC.player, 2000).run())
+    sum(Training(table, BASIC.policy, 2000).run())
     assert (table.episodes, table.curve[-1].episodes) == (5000, 5000)
     assert (table.visits >= visits).all()

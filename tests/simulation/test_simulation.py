@@ -10,7 +10,7 @@ from helpers import EVERY_RULE, simulated
 from onesuit import Rules
 from onesuit.agents.loading import load_agent, load_opponents
 from onesuit.game.cards import spread
-from onesuit.game.players import OUTSIDE, Player
+from onesuit.game.policies import OUTSIDE, Policy
 from onesuit.game.rules import house_of
 from onesuit.simulation.batches import Series, play_batches
 from onesuit.simulation.chance import Purpose, root_seed
@@ -45,14 +45,14 @@ def test_a_compiled_agent_plays_as_it_advises_at_the_table(name, rules):
     at_table = load_agent(lambda seen: compiled.choose(seen).action, rules)
     seat, series = (rules.seats + 1) // 2, Series(rules, games=4)
     first, second = evaluate(
-        series, [compiled.player, at_table.player], seat, agent("basic").player
+        series, [compiled.policy, at_table.policy], seat, agent("basic").policy
     )
     assert (first.points, first.counts.tolist()) == (second.points, second.counts.tolist())
 
 
 def test_the_simulator_and_the_table_show_a_learner_the_same_position():
     for rules in EVERY_RULE:
-        game = SteppedGame(rules, [Player(OUTSIDE)] * rules.seats, 9)
+        game = SteppedGame(rules, [Policy(OUTSIDE)] * rules.seats, 9)
         game.begin(root_seed(1, Purpose.EVALUATION), 0)
         for _ in range(9):
             game.deal()
@@ -66,7 +66,7 @@ def test_the_simulator_and_the_table_show_a_learner_the_same_position():
 
 def test_two_deals_that_differ_only_in_the_hole_card_look_the_same():
     rules, by_deal = Rules(seats=1), {}
-    game = SteppedGame(rules, [Player(OUTSIDE)], 1)
+    game = SteppedGame(rules, [Policy(OUTSIDE)], 1)
     for number in range(1500):
         game.begin(root_seed(0, Purpose.EVALUATION), number)
         game.deal()
@@ -77,7 +77,7 @@ def test_two_deals_that_differ_only_in_the_hole_card_look_the_same():
 
 
 def test_the_shuffle_is_fair():
-    game, holes = SteppedGame(Rules(seats=1), [Player(OUTSIDE)], 1), Counter()
+    game, holes = SteppedGame(Rules(seats=1), [Policy(OUTSIDE)], 1), Counter()
     for number in range(13_000):
         game.begin(np.uint64(0), number)
         game.deal()
@@ -90,7 +90,7 @@ def test_threads_change_nothing_and_the_seed_does():
     def scores(seed, threads):
         series, lineup = (
             Series(CLASS, 12_000, seed, threads=threads),
-            [agent("random").player(1)] * 5,
+            [agent("random").policy(1)] * 5,
         )
         return np.concatenate([batch.scores[0] for batch in play_batches(series, [lineup])])
 
@@ -116,12 +116,12 @@ def test_training_and_evaluation_never_share_a_seed():
 def test_whole_games_match_the_reference(seats, seat, name, opponents, expected, margin):
     series = Series(Rules(seats=seats), 10_000 if name == "exact" else 100_000)
     me = agent(name, opponents=opponents)
-    points = evaluate(series, [me.player], seat, agent(opponents).player)[0].points
+    points = evaluate(series, [me.policy], seat, agent(opponents).policy)[0].points
     assert abs(points.value - expected) < 3 * math.hypot(points.ci95, margin) / 1.96
 
 
 def test_an_agent_paired_with_itself_differs_by_nothing():
-    players = [agent("basic").player, agent("basic").player, agent("dealer").player]
+    players = [agent("basic").policy, agent("basic").policy, agent("dealer").policy]
     _, same, worse = (r.to_dict() for r in evaluate(Series(CLASS, 2000), players, 2, players[0]))
     assert same["versus_first"]["ev_per_round"] == same["versus_first"]["ci95"] == 0
     assert worse["versus_first"]["ev_per_round"] < -worse["versus_first"]["ci95"]
@@ -131,7 +131,7 @@ def test_an_agent_paired_with_itself_differs_by_nothing():
 
 def test_a_tournament_follows_each_agent_round_the_table():
     names = ["random", "basic", "dealer"]
-    contest = Tournament(Series(Rules(seats=3), 3000), [agent(name).player for name in names])
+    contest = Tournament(Series(Rules(seats=3), 3000), [agent(name).policy for name in names])
     assert sum(contest.run()) == 3000
     random, basic, dealer = (standing.points.value for standing in contest.players)
     assert random < -0.4 < dealer < -0.05 < basic
@@ -146,9 +146,9 @@ def test_a_mean_and_its_interval_on_paper():
 
 
 def test_a_stepped_game_takes_little_memory():
-    SteppedGame(CLASS, [Player(OUTSIDE)] * 5, 20)
+    SteppedGame(CLASS, [Policy(OUTSIDE)] * 5, 20)
     tracemalloc.start()
-    games = [SteppedGame(CLASS, [Player(OUTSIDE)] * 5, 20) for _ in range(60)]
+    games = [SteppedGame(CLASS, [Policy(OUTSIDE)] * 5, 20) for _ in range(60)]
     taken = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert taken / len(games) < 50_000

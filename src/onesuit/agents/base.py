@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from onesuit.agents.grids import fresh_chart, grid_of
 from onesuit.game.observation import Observation
-from onesuit.game.players import OUTSIDE, Player, without_doubling
+from onesuit.game.policies import OUTSIDE, Policy, without_doubling
 from onesuit.game.round import ACTIONS
 from onesuit.game.rules import Rules
 
@@ -49,9 +49,9 @@ class Agent(ABC):
         """The agent that really plays in this seat, ready to choose."""
         return self
 
-    def player(self, seat: int) -> Player:
+    def policy(self, seat: int) -> Policy:
         """The agent in a simulated seat, from 1. Unless it is compiled, the game asks `choose`."""
-        return Player(OUTSIDE, act=self._action_number)
+        return Policy(OUTSIDE, act=self._action_number)
 
     def _action_number(self, seen: Observation) -> int:
         return ACTIONS.index(self.choose(seen).action)
@@ -72,5 +72,5 @@ class NeverDouble(Agent):
     def in_seat(self, seat: int) -> Agent:
         return NeverDouble(self.inner.in_seat(seat))
 
-    def player(self, seat: int) -> Player:
-        return replace(self.inner.player(seat), may_double=False)
+    def policy(self, seat: int) -> Policy:
+        return replace(self.inner.policy(seat), may_double=False)

@@ -5,7 +5,7 @@ import random
 from onesuit.agents.base import Agent, Choice
 from onesuit.game.charts import Chart
 from onesuit.game.observation import Observation, by_chart
-from onesuit.game.players import CHART, RANDOM, Player
+from onesuit.game.policies import CHART, RANDOM, Policy
 
 
 class RandomAgent(Agent):
@@ -15,8 +15,8 @@ class RandomAgent(Agent):
         # Seeded by the position, so that a redrawn screen shows the same advice.
         return Choice(random.Random(repr(seen)).choice(seen.legal_actions))
 
-    def player(self, seat: int) -> Player:
-        return Player(RANDOM)
+    def policy(self, seat: int) -> Policy:
+        return Policy(RANDOM)
 
 
 class ChartAgent(Agent):
@@ -28,5 +28,5 @@ class ChartAgent(Agent):
     def choose(self, seen: Observation) -> Choice:
         return Choice(by_chart(seen, self.chart))
 
-    def player(self, seat: int) -> Player:
-        return Player(CHART, self.chart)
+    def policy(self, seat: int) -> Policy:
+        return Policy(CHART, self.chart)

@@ -11,17 +11,17 @@ from onesuit.agents.own_code import remember_features
 from onesuit.document import Document, Results, Section
 from onesuit.errors import OnesuitError
 from onesuit.game.observation import Observation
-from onesuit.game.players import Player
+from onesuit.game.policies import Policy
 from onesuit.game.round import ACTIONS, legal_actions
 from onesuit.game.rules import Rules
 from onesuit.learning.algorithms import is_own
 from onesuit.learning.curve import CurvePoint
 from onesuit.learning.fallback import NEAREST_HAND, NOWHERE, OWN_ROW, SAME_CELL, SAME_HAND, Reading
 from onesuit.learning.learned import Learned
-from onesuit.learning.linear import Linear, LinearPolicy
+from onesuit.learning.linear import GreedyLinear, Linear
 from onesuit.learning.network import Network
 from onesuit.learning.own_table import OwnTable
-from onesuit.learning.q_table import Policy, QTable
+from onesuit.learning.q_table import GreedyTable, QTable
 from onesuit.learning.saving import save_learned
 
 if TYPE_CHECKING:
@@ -97,8 +97,8 @@ class LearnedAgent(Agent):
         reading = self.read(seen)
         return Choice(ACTIONS[reading.action], self._note(seen, reading))
 
-    def player(self, seat: int) -> Player:
-        return self.learned.player(self.rules)
+    def policy(self, seat: int) -> Policy:
+        return self.learned.policy(self.rules)
 
     def _legal(self, seen: Observation) -> int:
         return legal_actions(seen.can_double and self.learned.hyperparameters.double)
@@ -135,19 +135,19 @@ class QTableAgent(LearnedAgent):
 
     def __init__(self, name: str, table: QTable, rules: Rules) -> None:
         super().__init__(name, table, rules)
-        self.policy = Policy(table)
+        self.greedy = GreedyTable(table)
 
     def read(self, seen: Observation) -> Reading:
-        return self.policy.read(seen.position, self._has_fine_state(seen), seen.may_double)
+        return self.greedy.read(seen.position, self._has_fine_state(seen), seen.may_double)
 
     def on_average(self, seen: Observation) -> str:
-        return ACTIONS[self.policy.read(seen.position, False, seen.may_double).action]
+        return ACTIONS[self.greedy.read(seen.position, False, seen.may_double).action]
 
-    def player(self, seat: int) -> Player:
-        return self.policy.player(self.rules)
+    def policy(self, seat: int) -> Policy:
+        return self.greedy.policy(self.rules)
 
     def _has_fine_state(self, seen: Observation) -> bool:
-        return seen.counted and self.policy.suits(seen.rules)
+        return seen.counted and self.greedy.suits(seen.rules)
 
     def _why_borrowed(self, seen: Observation) -> str:
         if self._has_fine_state(seen):
@@ -160,13 +160,13 @@ class LinearAgent(LearnedAgent):
 
     def __init__(self, name: str, linear: Linear, rules: Rules) -> None:
         super().__init__(name, linear, rules)
-        self.policy = LinearPolicy(linear)
+        self.greedy = GreedyLinear(linear)
 
     def read(self, seen: Observation) -> Reading:
-        return self.policy.read(seen.position, self._legal(seen))
+        return self.greedy.read(seen.position, self._legal(seen))
 
     def on_average(self, seen: Observation) -> str:
-        return ACTIONS[self.policy.on_average(seen.position, self._legal(seen))]
+        return ACTIONS[self.greedy.on_average(seen.position, self._legal(seen))]
 
 
 class NetworkAgent(LearnedAgent):

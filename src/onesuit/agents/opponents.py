@@ -6,7 +6,7 @@ from onesuit.agents.base import Agent
 from onesuit.agents.baselines import ChartAgent
 from onesuit.game.charts import CHARTS, SeatCharts
 from onesuit.game.deal import MAX_SEATS
-from onesuit.game.players import Player
+from onesuit.game.policies import Policy
 
 SOLVERS = ("exact", "grade")
 _BASIC = ChartAgent("basic", CHARTS["basic"])
@@ -37,8 +37,8 @@ class Opponents:
     def at(self, seat: int) -> Agent:
         return self._by_seat.get(seat, _BASIC)
 
-    def player(self, seat: int) -> Player:
-        return self.at(seat).player(seat)
+    def policy(self, seat: int) -> Policy:
+        return self.at(seat).policy(seat)
 
 
 def _as_chart(agent: Agent) -> ChartAgent:

@@ -14,7 +14,7 @@ from onesuit.errors import FileError, OnesuitWarning
 from onesuit.files.settings import as_pairs
 from onesuit.files.storage import home, read_text
 from onesuit.game.observation import Observation
-from onesuit.game.players import Player
+from onesuit.game.policies import Policy
 from onesuit.game.rules import Rules
 from onesuit.learning.hyperparameters import ANY_SEAT, Hyperparameters, usual_hyperparameters
 from onesuit.learning.learned import Learned
@@ -46,14 +46,14 @@ class SelfTrainingAgent(Agent):
     def on_average(self, seen: Observation) -> str:
         return self.in_seat(seen.seat).on_average(seen)
 
-    def player(self, seat: int) -> Player:
-        return self.in_seat(seat).player(seat)
+    def policy(self, seat: int) -> Policy:
+        return self.in_seat(seat).policy(seat)
 
     def _trained(self, hyper: Hyperparameters) -> Learned:
         from onesuit.learning.training import Training, untrained  # It imports numba.
 
         learned, episodes = untrained(hyper), hyper.usual_episodes
-        steps = Training(learned, Opponents().player, episodes).run()
+        steps = Training(learned, Opponents().policy, episodes).run()
         seat = f"seat {hyper.seat}" if hyper.chair else "any seat"
         title = f"Training {self.name} for {seat}, once"
         run_with_progress(title, episodes, steps, self._show_progress, interruptible=False)

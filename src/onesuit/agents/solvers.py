@@ -4,7 +4,7 @@ from onesuit.agents.base import Agent, Choice
 from onesuit.game.charts import SeatCharts
 from onesuit.game.grading import GRADES, gap
 from onesuit.game.observation import Observation
-from onesuit.game.players import EXACT, GRADE, Player
+from onesuit.game.policies import EXACT, GRADE, Policy
 from onesuit.game.rules import Rules
 from onesuit.solver.solve import Solution, solve
 
@@ -20,8 +20,8 @@ class ExactAgent(Agent):
     def choose(self, seen: Observation) -> Choice:
         return Choice(solve(seen, self.later_seats).action)
 
-    def player(self, seat: int) -> Player:
-        return Player(EXACT, self.later_seats)
+    def policy(self, seat: int) -> Policy:
+        return Policy(EXACT, self.later_seats)
 
 
 class GradeAgent(Agent):
@@ -43,8 +43,8 @@ class GradeAgent(Agent):
         note = departure(seen, for_grade, for_points.action) if departs else ""
         return Choice(for_grade.action, note, for_grade.exact)
 
-    def player(self, seat: int) -> Player:
-        return Player(GRADE, self.later_seats, edge=self.edge)
+    def policy(self, seat: int) -> Policy:
+        return Policy(GRADE, self.later_seats, edge=self.edge)
 
 
 def standing(seen: Observation) -> str:

@@ -85,7 +85,7 @@ def _simulator() -> str:
     series, basic = Series(Rules(), games=20), load_agent("basic", Rules())
     exact = load_agent("exact", Rules())
     through_table = load_agent(lambda seen: exact.choose(seen).action, Rules())
-    records = evaluate(series, [exact.player, through_table.player, basic.player], 3, basic.player)
+    records = evaluate(series, [exact.policy, through_table.policy, basic.policy], 3, basic.policy)
     _require(records[0].points == records[1].points, "it disagrees with the table.")
     return "it scores games as the table does"
 
@@ -96,7 +96,7 @@ def _training() -> str:
     from onesuit.learning.training import Training, untrained
 
     learned = untrained(Hyperparameters())
-    sum(Training(learned, load_agent("basic", Rules()).player, 100_000).run())
+    sum(Training(learned, load_agent("basic", Rules()).policy, 100_000).run())
     _require(learned.curve[-1].ev_per_round > learned.curve[0].ev_per_round, "it learned nothing.")
     return "Q-learning improves"
 

@@ -16,7 +16,7 @@ from onesuit.envs.spaces import (
 )
 from onesuit.errors import OnesuitError
 from onesuit.game.features import write_columns
-from onesuit.game.players import OUTSIDE, Player
+from onesuit.game.policies import OUTSIDE, Policy
 from onesuit.game.round import ACTIONS, legal_actions
 from onesuit.game.rules import CLASS_ROUNDS, Rules
 from onesuit.simulation.stepping import SteppedGame
@@ -65,7 +65,7 @@ class OneSuitAECEnv(AECEnv):  # type: ignore[misc]
         )
         self._features, self._tags = checked_features(features, count)
         self._rounds, self._rng, self.render_mode = rounds, np.random.default_rng(), render_mode
-        self._game = SteppedGame(self._rules, [Player(OUTSIDE)] * self._rules.seats, rounds)
+        self._game = SteppedGame(self._rules, [Policy(OUTSIDE)] * self._rules.seats, rounds)
         self.possible_agents = [f"seat_{seat}" for seat in range(1, self._rules.seats + 1)]
         self.action_spaces = {name: spaces.Discrete(len(ACTIONS)) for name in self.possible_agents}
         self.observation_spaces = {

@@ -58,7 +58,7 @@ class OneSuitVectorEnv(VectorEnv[Any, Any, Any]):
         check_mode(render_mode)
         rules = checked_rules(rules, rule_options, rounds)
         view = View(chair_of(rules, seat), *checked_features(features, count))
-        lineup = lineup_around(rules, view.seat, load_opponents(opponents, rules, view.seat).player)
+        lineup = lineup_around(rules, view.seat, load_opponents(opponents, rules, view.seat).policy)
         self.num_envs, self.render_mode = num_envs, render_mode
         self._choices, self._double = legal_actions(double), double
         self.single_observation_space = observation_box(rules, view.features)

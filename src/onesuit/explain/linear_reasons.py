@@ -34,7 +34,7 @@ def explain_linear(agent: LinearAgent, seen: Observation, exact: Solution) -> Do
     reading, position = agent.read(seen), seen.position
     values, best = dict(zip(ACTIONS, reading.values, strict=False)), ACTIONS[reading.action]
     rival, row = runner_up(values, best), linear_row(position)
-    weights = agent.policy.weights[row]
+    weights = agent.greedy.weights[row]
     gap = weights[ACTIONS.index(best)] - weights[ACTIONS.index(rival)]
     missing, drawable = house_of(seen.rules).deck - position.drawable, size(position.drawable)
     each = pushes(gap) / drawable if drawable else np.zeros(len(RANKS))

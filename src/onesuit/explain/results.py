@@ -10,7 +10,7 @@ from onesuit.document import Section
 from onesuit.explain.numbers import with_interval
 from onesuit.explain.survey import Seating
 from onesuit.game.grading import GRADES
-from onesuit.game.players import EXACT, GRADE, NETWORK, OUTSIDE
+from onesuit.game.policies import EXACT, GRADE, NETWORK, OUTSIDE
 from onesuit.game.rules import Rules
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import evaluate
@@ -28,9 +28,9 @@ def usual_games(
     agents: Sequence[Agent], opponents: Opponents, rules: Rules, chair: int, rounds: int
 ) -> int:
     """Enough games for a useful interval, and few enough to take seconds."""
-    players = [agent.player(chair or 1) for agent in agents]
-    players += [opponents.player(seat) for seat in range(1, rules.seats + 1) if seat != chair]
-    kinds = {player.kind for player in players}
+    policies = [agent.policy(chair or 1) for agent in agents]
+    policies += [opponents.policy(seat) for seat in range(1, rules.seats + 1) if seat != chair]
+    kinds = {policy.kind for policy in policies}
     solves = not kinds.isdisjoint((EXACT, GRADE))
     limits = [
         _LOOKUP_ROUNDS,
@@ -44,7 +44,7 @@ def usual_games(
 def measure(agent: Agent, seating: Seating) -> Result:
     games = usual_games([agent], seating.opponents, seating.rules, seating.seat, seating.rounds)
     series = Series(seating.rules, games, seating.seed, seating.rounds)
-    record = evaluate(series, [agent.player], seating.seat, seating.opponents.player)[0]
+    record = evaluate(series, [agent.policy], seating.seat, seating.opponents.policy)[0]
     return {"agent": agent.name, **record.to_dict()}
 
 

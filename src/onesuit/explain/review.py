@@ -15,7 +15,7 @@ from onesuit.game.cards import card_name, card_names
 from onesuit.game.charts import ALL_BASIC, SeatCharts
 from onesuit.game.deal import MAX_SEATS
 from onesuit.game.grading import grade
-from onesuit.game.players import without_doubling
+from onesuit.game.policies import without_doubling
 from onesuit.game.round import ACTIONS, CHOICE, HIT
 from onesuit.game.rules import check_seat
 from onesuit.table.log import Log

@@ -11,7 +11,7 @@ from onesuit.agents.opponents import Opponents
 from onesuit.game.charts import SeatCharts
 from onesuit.game.features import TOTAL, cell_of
 from onesuit.game.observation import Observation
-from onesuit.game.players import OUTSIDE, Player
+from onesuit.game.policies import OUTSIDE, Policy
 from onesuit.game.round import ACTIONS
 from onesuit.game.rules import CLASS_ROUNDS, Rules
 from onesuit.simulation.chance import Purpose, root_seed
@@ -75,8 +75,8 @@ def survey(
         decisions.append(judge(seen, agent.choose(seen).action, seating.opponents.charts))
         return ACTIONS.index(decisions[-1].action)
 
-    me = Player(OUTSIDE, act=act, may_double=doubles(agent))
-    lineup = lineup_of(seating.rules, lambda _: me, seating.seat, seating.opponents.player)
+    me = Policy(OUTSIDE, act=act, may_double=doubles(agent))
+    lineup = lineup_of(seating.rules, lambda _: me, seating.seat, seating.opponents.policy)
     game = SteppedGame(seating.rules, lineup, seating.rounds)
     root = root_seed(seating.seed, Purpose.EVALUATION)
     for number in range(games):

@@ -15,7 +15,7 @@ from onesuit.game.cards import card_name
 from onesuit.game.charts import UP_CARDS, Chart, SeatCharts, mark
 from onesuit.game.hands import hand_name
 from onesuit.game.observation import Observation
-from onesuit.game.players import without_doubling
+from onesuit.game.policies import without_doubling
 from onesuit.solver.solve import Solution, solve
 
 CHART_LEGEND = "H hit, S stand, D double or else hit, Ds double or else stand."

@@ -129,7 +129,7 @@ def evaluate(
     seated: list[Agent] = [agent if double else NeverDouble(agent) for agent in loaded]
     games = tables.usual_games(seated, others, rules, chair, rounds) if games is None else games
     series = Series(rules, games, seed, rounds, threads)
-    comparison = Comparison(series, [agent.player for agent in seated], chair, others.player)
+    comparison = Comparison(series, [agent.policy for agent in seated], chair, others.policy)
     finished = run_with_progress("Playing", games, comparison.run(), progress, interruptible)
     results = tuple(
         Result(name or agent.name, **record.to_dict())

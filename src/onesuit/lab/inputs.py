@@ -34,7 +34,7 @@ class Inputs:
         return learned
 
     def training(self, learned: Learned, episodes: int, trace: int = 0) -> Training:
-        return Training(learned, self.opponents.player, episodes, trace, self.rule)
+        return Training(learned, self.opponents.policy, episodes, trace, self.rule)
 
 
 def inputs_from(rules: Rules | None, earlier: Learned | None, **options: Any) -> Inputs:

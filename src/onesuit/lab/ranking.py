@@ -17,7 +17,7 @@ from onesuit.explain.numbers import with_interval
 from onesuit.explain.results import usual_games
 from onesuit.files.storage import reporting
 from onesuit.game.observation import Observation
-from onesuit.game.players import Player
+from onesuit.game.policies import Policy
 from onesuit.game.rules import CLASS_ROUNDS, Rules, check_rounds
 from onesuit.lab.evaluation import Agents, named
 from onesuit.progress import run_with_progress
@@ -123,7 +123,7 @@ def tournament(
     while playing:
         series = Series(rules, games or 0, seed, rounds, threads)
         entrants = [_Entrant(number, agent) for number, agent in playing.items()]
-        fillers = [Opponents().player] * (rules.seats - len(entrants))
+        fillers = [Opponents().policy] * (rules.seats - len(entrants))
         contest = Tournament(series, [*entrants, *fillers])
         try:
             done = run_with_progress(
@@ -161,17 +161,17 @@ class _Entrant:
     def __init__(self, number: int, agent: Agent) -> None:
         self.number, self._agent, self.fault = number, agent, ""
 
-    def __call__(self, seat: int) -> Player:
-        player = self._agent.player(seat)
+    def __call__(self, seat: int) -> Policy:
+        policy = self._agent.policy(seat)
 
         def act(seen: Observation) -> int:
             try:
-                return player.decide(seen)
+                return policy.decide(seen)
             except AgentError as error:
                 self.fault = str(error)
                 raise
 
-        return replace(player, act=act) if player.act else player
+        return replace(policy, act=act) if policy.act else policy
 
 
 def _unique(name: str, taken: dict[str, str]) -> str:
@@ -181,13 +181,13 @@ def _unique(name: str, taken: dict[str, str]) -> str:
 def _ranking(
     contest: Tournament, names: list[str], left_out: dict[str, str], rules: Rules, stopped: bool
 ) -> Ranking:
-    order = sorted(range(len(names)), key=lambda at: -contest.players[at].points.value)
-    standings = [Standing(names[at], **_figures(contest.players[at])) for at in order]
+    order = sorted(range(len(names)), key=lambda at: -contest.policies[at].points.value)
+    standings = [Standing(names[at], **_figures(contest.policies[at])) for at in order]
     for rank, (at, below) in enumerate(pairwise(order)):
         lead = contest.leads[at][below]
         standings[rank] = replace(standings[rank], lead=lead.value, lead_ci95=lead.ci95)
     seats = tuple({"seat": at, **_figures(seat)} for at, seat in enumerate(contest.seats, 1))
-    games = contest.players[0].points.count
+    games = contest.policies[0].points.count
     return Ranking(tuple(standings), left_out, seats, games, rules, stopped)
 
 

@@ -131,7 +131,7 @@ def tune(
     tuning = Tuning(
         hyper,
         lambda tried: inputs.training(inputs.untrained(tried), each),
-        inputs.opponents.player,
+        inputs.opponents.policy,
         each,
         games,
         storage,

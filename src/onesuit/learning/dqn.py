@@ -15,7 +15,7 @@ import numpy as np
 
 from onesuit.errors import OnesuitError
 from onesuit.game.features import COLUMNS, COMPOSITION
-from onesuit.game.players import Player
+from onesuit.game.policies import Policy
 from onesuit.game.round import DOUBLE
 from onesuit.learning.network import Layers, Network, forward, inputs
 from onesuit.learning.schedules import epsilon_at
@@ -112,7 +112,7 @@ class Replay:
 class DqnTrainer:
     chunk = 100_000
 
-    def __init__(self, network: Network, lineup: Sequence[Player], episodes: int) -> None:
+    def __init__(self, network: Network, lineup: Sequence[Policy], episodes: int) -> None:
         self.learned, self._hyper = network, network.hyperparameters
         self._planned = max(1, network.episodes + episodes)
         root = root_seed(self._hyper.seed, Purpose.TRAINING, network.episodes)

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 
 from onesuit.errors import OnesuitError
 from onesuit.files.settings import as_pairs
-from onesuit.game.players import Player
+from onesuit.game.policies import Policy
 from onesuit.game.rules import Rules
 from onesuit.learning.curve import CurvePoint
 from onesuit.learning.hyperparameters import Hyperparameters
@@ -21,7 +21,7 @@ class Learned(ABC):
     damage: str = ""  # What was amiss in the file that it came from.
 
     @abstractmethod
-    def player(self, rules: Rules) -> Player:
+    def policy(self, rules: Rules) -> Policy:
         """Its greedy play, for the simulator."""
 
     def go_on_with(self, hyper: Hyperparameters) -> None:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from onesuit.game.cards import CARDS_IN_A_SUIT, ONE_SUIT, RANKS, copies
 from onesuit.game.features import COMPOSITION_CELLS, TOTAL, Position, cell_of
-from onesuit.game.players import LINEAR, Player
+from onesuit.game.policies import LINEAR, Policy
 from onesuit.game.round import ACTIONS
 from onesuit.game.rules import Rules
 from onesuit.game.shares import LINEAR_ROWS, SCALE, TERMS, linear_row, write_terms
@@ -35,11 +35,11 @@ class Linear(Learned):
         shape = LINEAR_ROWS, len(ACTIONS)
         return cls(hyper, np.zeros((*shape, TERMS)), np.zeros(shape, np.int64))
 
-    def player(self, rules: Rules) -> Player:
-        return Player(LINEAR, LinearPolicy(self).weights, may_double=self.hyperparameters.double)
+    def policy(self, rules: Rules) -> Policy:
+        return Policy(LINEAR, GreedyLinear(self).weights, may_double=self.hyperparameters.double)
 
 
-class LinearPolicy:
+class GreedyLinear:
     """Greedy play. A row that training never met borrows its weights."""
 
     def __init__(self, linear: Linear) -> None:

@@ -17,7 +17,7 @@ from onesuit.game.cards import ONE_SUIT, RANKS, TEN, copies
 from onesuit.game.features import COLUMNS, COMPOSITION, write_columns
 from onesuit.game.hands import BEST_TOTAL
 from onesuit.game.observation import Observation
-from onesuit.game.players import HIDDEN, NETWORK, OUTSIDE, Player
+from onesuit.game.policies import HIDDEN, NETWORK, OUTSIDE, Policy
 from onesuit.game.round import ACTIONS, legal_actions
 from onesuit.game.rules import Rules
 from onesuit.learning.header import header_rows, read_header, require_model
@@ -107,12 +107,12 @@ class Network(Learned):
     def act(self, seen: Observation) -> int:
         return int(np.argmax(self.values(seen)))
 
-    def player(self, rules: Rules) -> Player:
+    def policy(self, rules: Rules) -> Policy:
         shapes = [(weights.shape, biases.shape) for weights, biases in self.layers]
         if shapes != [(shape, shape[1:]) for shape in _SHAPES]:
-            return Player(OUTSIDE, act=self.act)
+            return Policy(OUTSIDE, act=self.act)
         flat = np.concatenate([np.ravel(part) for part in chain(*self.layers)])
-        return Player(NETWORK, flat, may_double=self.hyperparameters.double)
+        return Policy(NETWORK, flat, may_double=self.hyperparameters.double)
 
 
 def save_network(network: Network, path: Path) -> None:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from onesuit.errors import AgentError, describe_raised
 from onesuit.game.observation import Observation
-from onesuit.game.players import OUTSIDE, Player, without_doubling
+from onesuit.game.policies import OUTSIDE, Policy, without_doubling
 from onesuit.game.round import ACTIONS, legal_actions
 from onesuit.game.rules import Rules
 from onesuit.learning.fallback import NOWHERE, OWN_ROW, Reading
@@ -66,8 +66,8 @@ class OwnTable(Learned):
     def act(self, seen: Observation) -> int:
         return self.read(seen).action
 
-    def player(self, rules: Rules) -> Player:
-        return Player(OUTSIDE, act=self.act)
+    def policy(self, rules: Rules) -> Policy:
+        return Policy(OUTSIDE, act=self.act)
 
 
 def _text(state: object) -> str:

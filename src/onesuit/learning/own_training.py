@@ -7,7 +7,7 @@ from typing import Any
 
 from onesuit.compiling import kernel
 from onesuit.errors import AgentError, describe_raised
-from onesuit.game.players import Player
+from onesuit.game.policies import Policy
 from onesuit.learning.learner import Learner, choose_action, learn
 from onesuit.learning.own_table import OwnTable
 from onesuit.learning.q_table import DECIMALS, QTable
@@ -21,7 +21,7 @@ from onesuit.learning.trainer import (
 )
 from onesuit.learning.transition import Transition, UpdateRule
 from onesuit.simulation.game import Game, is_chairs_turn
-from onesuit.simulation.players import Seats, play_seats, search_for
+from onesuit.simulation.lineup import PackedLineup, play_seats, search_for
 from onesuit.solver.search import Search
 
 _MINE, _THEIRS, _OVER = range(3)
@@ -29,7 +29,7 @@ _MINE, _THEIRS, _OVER = range(3)
 
 @kernel
 def _play_on(
-    games: list[Game], seats: Seats, search: Search | None, loop: TrainingLoop, episodes: int
+    games: list[Game], seats: PackedLineup, search: Search | None, loop: TrainingLoop, episodes: int
 ) -> tuple[int, float]:
     deal_if_due(games[0], loop, episodes)
     if play_seats(games[0], seats, search):
@@ -54,7 +54,7 @@ class OwnTrainer(StepTrainer):
     def __init__(
         self,
         table: QTable | OwnTable,
-        lineup: Sequence[Player],
+        lineup: Sequence[Policy],
         learner: Learner,
         rule: UpdateRule | None,
     ) -> None:

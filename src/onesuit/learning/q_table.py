@@ -17,7 +17,7 @@ from onesuit.game.features import (
     state_count,
     state_of,
 )
-from onesuit.game.players import DOUBLE_OR_STAND, TABLE, Player
+from onesuit.game.policies import DOUBLE_OR_STAND, TABLE, Policy
 from onesuit.game.round import ACTIONS, DOUBLE, HIT, STAND, legal_actions
 from onesuit.game.rules import Rules
 from onesuit.learning.fallback import OWN_ROW, SAME_CELL, Reading, borrow
@@ -52,8 +52,8 @@ class QTable(Learned):
             self.hyperparameters.feature_set, self.shown(position), self.hyperparameters.tags
         )
 
-    def player(self, rules: Rules) -> Player:
-        return Policy(self).player(rules)
+    def policy(self, rules: Rules) -> Policy:
+        return GreedyTable(self).policy(rules)
 
     def go_on_with(self, hyper: Hyperparameters) -> None:
         if hyper.double and not self.tells_first:
@@ -61,7 +61,7 @@ class QTable(Learned):
         super().go_on_with(hyper)
 
 
-class Policy:
+class GreedyTable:
     """Greedy play, with `fallback.RULE` for the states that it seldom visited."""
 
     def __init__(self, table: QTable) -> None:
@@ -91,7 +91,7 @@ class Policy:
             source = OWN_ROW
         return Reading(int(source), values[:legal].tolist(), visits[:legal].tolist())
 
-    def player(self, rules: Rules) -> Player:
+    def policy(self, rules: Rules) -> Policy:
         """The same choices as `read`, for the simulator."""
         actions = self._greedy(np.arange(len(self._lent.values)), self._lent.values)
         features = self._features if self.suits(rules) else TOTAL
@@ -103,7 +103,7 @@ class Policy:
             actions = actions[:CELLS]
         if not self._table.tells_first:
             actions[1::2] = actions[::2]
-        return Player(TABLE, actions, features, self._table.hyperparameters.tags)
+        return Policy(TABLE, actions, features, self._table.hyperparameters.tags)
 
     def _legal(self, states: Any) -> Any:
         """[state, action]. Doubling is allowed in the odd states."""

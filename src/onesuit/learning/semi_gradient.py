@@ -11,14 +11,14 @@ from typing import Annotated, Any
 import numpy as np
 
 from onesuit.compiling import Fixed, allocate, jitable, kernel
-from onesuit.game.players import Player
+from onesuit.game.policies import Policy
 from onesuit.game.round import ACTIONS
 from onesuit.game.shares import TERMS, linear_row, weighted, write_terms
 from onesuit.learning.learner import MOST_STEPS, Learner, choose_action, note_update, target_of
 from onesuit.learning.linear import WEIGHT_DECIMALS, Linear
 from onesuit.learning.trainer import StepTrainer, TrainingLoop, deal_if_due, final_reward, legal_now
 from onesuit.simulation.game import Game, act, is_chairs_turn, position_of
-from onesuit.simulation.players import Seats, play_seats, search_for
+from onesuit.simulation.lineup import PackedLineup, play_seats, search_for
 from onesuit.solver.search import Search
 
 
@@ -81,7 +81,7 @@ def _train(
     model: tuple[Any, Any, Episode],
     loop: TrainingLoop,
     games: list[Game],
-    seats: Seats,
+    seats: PackedLineup,
     search: Search | None,
 ) -> bool:
     (weights, visits, episode), game = model, games[0]
@@ -98,7 +98,7 @@ def _train(
 class LinearTrainer(StepTrainer):
     learned: Linear
 
-    def __init__(self, linear: Linear, lineup: Sequence[Player], learner: Learner) -> None:
+    def __init__(self, linear: Linear, lineup: Sequence[Policy], learner: Learner) -> None:
         super().__init__(linear, lineup, learner)
         self._model = linear.weights, linear.visits, allocate(Episode)
 

@@ -5,12 +5,12 @@ from typing import Any
 
 from onesuit.compiling import kernel
 from onesuit.game.features import state_of
-from onesuit.game.players import Player
+from onesuit.game.policies import Policy
 from onesuit.learning.learner import Learner, choose_action, learn
 from onesuit.learning.q_table import DECIMALS, QTable
 from onesuit.learning.trainer import StepTrainer, TrainingLoop, deal_if_due, final_reward, legal_now
 from onesuit.simulation.game import Game, act, is_chairs_turn, position_of
-from onesuit.simulation.players import Seats, play_seats, search_for
+from onesuit.simulation.lineup import PackedLineup, play_seats, search_for
 from onesuit.solver.search import Search
 
 
@@ -20,7 +20,7 @@ def _train(
     table: tuple[Any, Any],
     loop: TrainingLoop,
     games: list[Game],
-    seats: Seats,
+    seats: PackedLineup,
     search: Search | None,
 ) -> bool:
     (values, visits), game = table, games[0]
@@ -40,7 +40,7 @@ def _train(
 class TabularTrainer(StepTrainer):
     learned: QTable
 
-    def __init__(self, table: QTable, lineup: Sequence[Player], learner: Learner) -> None:
+    def __init__(self, table: QTable, lineup: Sequence[Policy], learner: Learner) -> None:
         super().__init__(table, lineup, learner)
         self._loop.features, self._loop.tells_first = (
             table.hyperparameters.feature_set,

@@ -7,7 +7,7 @@ import numpy as np
 
 from onesuit.compiling import allocate, jitable, kernel
 from onesuit.errors import require_range
-from onesuit.game.players import Player
+from onesuit.game.policies import Policy
 from onesuit.game.round import OVER, legal_actions, points
 from onesuit.learning.algorithms import Q_LEARNING, TABULAR
 from onesuit.learning.hyperparameters import Hyperparameters
@@ -24,8 +24,8 @@ from onesuit.simulation.game import (
     new_games,
     take_chair,
 )
+from onesuit.simulation.lineup import pack_lineup, search_for
 from onesuit.simulation.onlooker import Onlooker
-from onesuit.simulation.players import search_for, seat_players
 
 
 class TrainingLoop:
@@ -86,15 +86,15 @@ def new_learner(hyper: Hyperparameters, done: int, episodes: int, trace: int = 0
 class StepTrainer(ABC):
     chunk = 500_000  # Episodes between chances to interrupt.
 
-    def __init__(self, learned: Learned, lineup: Sequence[Player], learner: Learner) -> None:
+    def __init__(self, learned: Learned, lineup: Sequence[Policy], learner: Learner) -> None:
         hyper = learned.hyperparameters
         self.learned, self._learner, self._lineup = learned, learner, lineup
-        self._games, self._seats = new_games(hyper.rules, hyper.rounds), seat_players(lineup)
+        self._games, self._seats = new_games(hyper.rules, hyper.rounds), pack_lineup(lineup)
         self.onlooker = Onlooker(hyper.rules, self._games)
         self._loop = loop = allocate(TrainingLoop)
         loop.root, loop.chair = root_seed(hyper.seed, Purpose.TRAINING), hyper.chair
         loop.tags, loop.may_double = hyper.tags, hyper.double
-        if search_for(lineup) is not None or any(player.act for player in lineup):
+        if search_for(lineup) is not None or any(policy.act for policy in lineup):
             self.chunk = 2000
 
     @property

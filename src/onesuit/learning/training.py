@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator
 from typing import Protocol
 
 from onesuit.errors import OnesuitError, require_range
-from onesuit.game.players import NETWORK
+from onesuit.game.policies import NETWORK
 from onesuit.learning.algorithms import is_own
 from onesuit.learning.curve import CurvePoint, checkpoints
 from onesuit.learning.hyperparameters import MAX_EPISODES, Hyperparameters
@@ -21,8 +21,8 @@ from onesuit.learning.tabular import TabularTrainer
 from onesuit.learning.trainer import StepTrainer, new_learner
 from onesuit.learning.transition import UpdateRule
 from onesuit.simulation.batches import Series
-from onesuit.simulation.contests import Entrant, evaluate, lineup_around
-from onesuit.simulation.players import search_for
+from onesuit.simulation.contests import PolicyBySeat, evaluate, lineup_around
+from onesuit.simulation.lineup import search_for
 
 _ROUNDS_A_POINT = 100_000  # Fewer where a network, the solver or Python decides.
 
@@ -51,7 +51,7 @@ class Training:
     def __init__(
         self,
         learned: Learned,
-        opponent: Entrant,
+        opponent: PolicyBySeat,
         episodes: int,
         trace: int = 0,
         rule: UpdateRule | None = None,
@@ -105,16 +105,16 @@ class Training:
         learned, hyper = self.trainer.learned, self.trainer.learned.hyperparameters
         if learned.curve and learned.curve[-1].episodes == learned.episodes:
             return False
-        player = learned.player(hyper.rules)
-        players = [player, *self._lineup]
+        policy = learned.policy(hyper.rules)
+        policies = [policy, *self._lineup]
         rounds = _ROUNDS_A_POINT
-        if search_for(players) is not None or any(each.act for each in players):
+        if search_for(policies) is not None or any(each.act for each in policies):
             rounds //= 25
-        elif any(each.kind == NETWORK for each in players):
+        elif any(each.kind == NETWORK for each in policies):
             rounds //= 4
         games = max(len(hyper.seats) + 1, rounds // hyper.rounds)
         series = Series(hyper.rules, games, hyper.seed, hyper.rounds, threads=1)
-        result = evaluate(series, [lambda _: player], hyper.chair, self._opponent)[0].to_dict()
+        result = evaluate(series, [lambda _: policy], hyper.chair, self._opponent)[0].to_dict()
         measured = result["ev_per_round"], result["ci95"], result["wins"], self.trainer.epsilon
         learned.curve.append(CurvePoint(learned.episodes, *(round(n, 4) for n in measured)))
         return True

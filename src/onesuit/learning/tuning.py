@@ -22,7 +22,7 @@ from onesuit.learning.hyperparameters import MAX_EPISODES, Hyperparameters
 from onesuit.learning.training import Training
 from onesuit.simulation.batches import Series
 from onesuit.simulation.chance import Purpose
-from onesuit.simulation.contests import Comparison, Entrant
+from onesuit.simulation.contests import Comparison, PolicyBySeat
 
 _TRIES = 5
 _TIME_TO_SIGN = timedelta(seconds=10)  # For a new trial to say which process runs it.
@@ -39,7 +39,7 @@ class Tuning:
         self,
         hyper: Hyperparameters,
         begin: Callable[[Hyperparameters], Training],
-        opponent: Entrant,
+        opponent: PolicyBySeat,
         episodes: int,
         games: int,
         storage: str | None,
@@ -87,9 +87,9 @@ class Tuning:
                 trial.set_user_attr("process", [platform.node(), os.getpid()])
                 training = self._begin(self._suggest(trial))
                 yield from training.run(measure=False)
-                player = training.trainer.learned.player(self._hyper.rules)
+                policy = training.trainer.learned.policy(self._hyper.rules)
                 games = Comparison(
-                    self._series, [lambda _: player], self._hyper.chair, self._opponent
+                    self._series, [lambda _: policy], self._hyper.chair, self._opponent
                 )
                 yield from (0 for _ in games.run())
                 trial.set_user_attr("ci95", games.records[0].points.ci95)

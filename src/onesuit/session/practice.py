@@ -17,7 +17,7 @@ from onesuit.explain.why import explain
 from onesuit.files.settings import from_pairs, pairs_of
 from onesuit.game.charts import ALL_BASIC
 from onesuit.game.observation import Observation
-from onesuit.game.players import OUTSIDE, Player
+from onesuit.game.policies import OUTSIDE, Policy
 from onesuit.game.round import ACTIONS, DEALING, HOLE_CARD
 from onesuit.game.rules import Rules, check_rounds, check_seat
 from onesuit.session.adviser import collected_warnings, warm_up_solver
@@ -35,7 +35,7 @@ USUAL_RIVALS = ("exact", "basic", "grade", "dealer", "random")
 def dealer_for(rules: Rules, rounds: int, seed: int) -> SteppedGame:
     """A game in which Python decides for every seat."""
     check_rounds(rounds)
-    game = SteppedGame(rules, [Player(OUTSIDE)] * rules.seats, rounds)
+    game = SteppedGame(rules, [Policy(OUTSIDE)] * rules.seats, rounds)
     game.begin(root_seed(seed, Purpose.PLAY), 0)
     return game
 

@@ -13,18 +13,18 @@ from numpy.typing import NDArray
 
 from onesuit.compiling import kernel
 from onesuit.errors import require_range
-from onesuit.game.players import NETWORK, OUTSIDE, Player
+from onesuit.game.policies import NETWORK, OUTSIDE, Policy
 from onesuit.game.rules import CLASS_ROUNDS, Rules, check_rounds
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.game import Game, begin_game, begin_round, end_round, new_games
-from onesuit.simulation.players import Seats, play_seats, search_for, seat_players
+from onesuit.simulation.lineup import PackedLineup, pack_lineup, play_seats, search_for
 from onesuit.simulation.stepping import SteppedGame
 from onesuit.solver.search import Search
 
 MAX_GAMES = 10**10
 MAX_THREADS = 256
 
-Lineup = Sequence[Player]  # One player for each seat.
+Lineup = Sequence[Policy]  # One policy for each seat.
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Batch(NamedTuple):
 
 @kernel
 def _play_games(
-    game: Game, seats: Seats, search: Search | None, root: np.uint64, first: int, scores: Any
+    game: Game, seats: PackedLineup, search: Search | None, root: np.uint64, first: int, scores: Any
 ) -> None:
     for number in range(len(scores)):
         begin_game(game, root, first + number)
@@ -75,7 +75,7 @@ def play_batches(
 ) -> Iterator[Batch]:
     """The games in order, a fraction of a second's worth at a time: all, or these."""
     games = range(series.games) if games is None else games
-    seated = [seat_players(lineup) for lineup in lineups]
+    seated = [pack_lineup(lineup) for lineup in lineups]
     size = _batch_size(series, lineups)
     # Python agents keep state of their own, so they meet the games one by one.
     threads = 1 if any(map(_has_outsider, lineups)) else series.threads or os.cpu_count() or 1
@@ -98,12 +98,12 @@ def play_batches(
 
 
 def _has_outsider(lineup: Lineup) -> bool:
-    return any(player.kind == OUTSIDE for player in lineup)
+    return any(policy.kind == OUTSIDE for policy in lineup)
 
 
 def _batch_size(series: Series, lineups: Sequence[Lineup]) -> int:
     rounds = 100_000
-    if any(player.kind == NETWORK for lineup in lineups for player in lineup):
+    if any(policy.kind == NETWORK for lineup in lineups for policy in lineup):
         rounds = 20_000
     if any(search_for(lineup) is not None for lineup in lineups):
         rounds = 1000 if series.rules.suits == 1 else 100
@@ -113,7 +113,7 @@ def _batch_size(series: Series, lineups: Sequence[Lineup]) -> int:
 
 
 def _play_batch(
-    series: Series, lineups: Sequence[Lineup], seated: Sequence[Seats], numbers: range
+    series: Series, lineups: Sequence[Lineup], seated: Sequence[PackedLineup], numbers: range
 ) -> Batch:
     root = root_seed(series.seed, series.purpose)
     scores = np.zeros((len(lineups), len(numbers), series.rules.seats), np.int64)

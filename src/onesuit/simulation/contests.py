@@ -1,11 +1,11 @@
-"""Two ways to compare players: in turn in one seat, or together at the same tables."""
+"""Two ways to compare policies: in turn in one seat, or together at the same tables."""
 
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from onesuit.game.players import OUTSIDE, Player
+from onesuit.game.policies import OUTSIDE, Policy
 from onesuit.game.rules import Rules, check_seat
 from onesuit.simulation.batches import Batch, Series, play_batches
 from onesuit.simulation.chance import root_seed
@@ -13,32 +13,34 @@ from onesuit.simulation.statistics import Mean, Numbers, Record, grades_of
 
 _RINGS = 50
 _LAPS, _GAMES_A_LAP = 20, 20_000
-Entrant = Callable[[int], Player]  # The player for a seat, from 1. A learner may differ by seat.
+PolicyBySeat = Callable[
+    [int], Policy
+]  # The policy for a seat, from 1. A learner may differ by seat.
 
 
-def lineup_of(rules: Rules, entrant: Entrant, seat: int, opponent: Entrant) -> list[Player]:
+def lineup_of(rules: Rules, mine: PolicyBySeat, seat: int, opponent: PolicyBySeat) -> list[Policy]:
     check_seat(rules, seat)
-    return [(entrant if at == seat else opponent)(at) for at in range(1, rules.seats + 1)]
+    return [(mine if at == seat else opponent)(at) for at in range(1, rules.seats + 1)]
 
 
-def lineup_around(rules: Rules, chair: int, opponent: Entrant) -> list[Player]:
+def lineup_around(rules: Rules, chair: int, opponent: PolicyBySeat) -> list[Policy]:
     """For a game that has a `chair`. If that is 0, any seat may be an opponent's."""
     seats = range(1, rules.seats + 1)
-    return [Player(OUTSIDE) if seat == chair else opponent(seat) for seat in seats]
+    return [Policy(OUTSIDE) if seat == chair else opponent(seat) for seat in seats]
 
 
 class Comparison:
-    """Each player in turn takes `chair`, from 1, and meets the same shuffles.
+    """Each policy in turn takes `chair`, from 1, and meets the same shuffles.
 
     If `chair` is 0, the games are shared evenly among the seats.
     """
 
     def __init__(
-        self, series: Series, players: Sequence[Entrant], chair: int, opponent: Entrant
+        self, series: Series, policies: Sequence[PolicyBySeat], chair: int, opponent: PolicyBySeat
     ) -> None:
-        self.records = [Record(series.rounds) for _ in players]
+        self.records = [Record(series.rounds) for _ in policies]
         self._lineups = {
-            seat: [lineup_of(series.rules, player, seat, opponent) for player in players]
+            seat: [lineup_of(series.rules, policy, seat, opponent) for policy in policies]
             for seat in ([chair] if chair else range(1, series.rules.seats + 1))
         }
         self._series = series
@@ -59,9 +61,9 @@ class Comparison:
 
 
 def evaluate(
-    series: Series, players: Sequence[Entrant], chair: int, opponent: Entrant
+    series: Series, policies: Sequence[PolicyBySeat], chair: int, opponent: PolicyBySeat
 ) -> list[Record]:
-    comparison = Comparison(series, players, chair, opponent)
+    comparison = Comparison(series, policies, chair, opponent)
     for _ in comparison.run():
         pass
     return comparison.records
@@ -76,23 +78,23 @@ class Means:
 
 
 class Tournament:
-    """The players stand in a ring, and each run of neighbours fills a table for the same game.
+    """The policies stand in a ring, and each run of neighbours fills a table for the same game.
 
-    So in every game each player takes every seat once. With more players than seats, the ring
+    So in every game each policy takes every seat once. With more policies than seats, the ring
     is shuffled now and then, so that they all meet.
     """
 
-    def __init__(self, series: Series, players: Sequence[Entrant]) -> None:
+    def __init__(self, series: Series, policies: Sequence[PolicyBySeat]) -> None:
         seats = range(1, series.rules.seats + 1)
-        self.players = [Means() for _ in players]
+        self.policies = [Means() for _ in policies]
         self.seats = [Means() for _ in seats]
         # leads[a][b]: the points a round by which a beats b, game by game.
-        self.leads = [[Mean() for _ in players] for _ in players]
-        self._seated = [[player(seat) for seat in seats] for player in players]
+        self.leads = [[Mean() for _ in policies] for _ in policies]
+        self._seated = [[policy(seat) for seat in seats] for policy in policies]
         self._series = series
 
     def run(self) -> Generator[int, None, None]:
-        series, count, seats = self._series, len(self.players), len(self.seats)
+        series, count, seats = self._series, len(self.policies), len(self.seats)
         rng = np.random.default_rng(int(root_seed(series.seed, series.purpose, count)))
         rings = 1 if count == seats else min(series.games, _RINGS)
         for number in range(rings):
@@ -108,10 +110,10 @@ class Tournament:
         # Both are [table, seat, game].
         points = batch.scores.transpose(0, 2, 1) / self._series.rounds
         grades = np.array([[grades_of(s, at) for at in range(s.shape[1])] for s in batch.scores])
-        by_player = [points[tables == who].mean(0) for who in range(len(self.players))]
-        for who, player in enumerate(self.players):
-            player.points.add(by_player[who])
-            player.grade.add(grades[tables == who].mean(0))
+        by_player = [points[tables == who].mean(0) for who in range(len(self.policies))]
+        for who, policy in enumerate(self.policies):
+            policy.points.add(by_player[who])
+            policy.grade.add(grades[tables == who].mean(0))
             for lead, theirs in zip(self.leads[who], by_player, strict=True):
                 lead.add(by_player[who] - theirs)
         for at, seat in enumerate(self.seats):

@@ -12,7 +12,7 @@ from onesuit.game.deal import DEALER, MAX_SEATS
 from onesuit.game.features import Position
 from onesuit.game.hands import BEST_TOTAL, hard_total
 from onesuit.game.pile import Pile
-from onesuit.game.players import HIDDEN
+from onesuit.game.policies import HIDDEN
 from onesuit.game.round import (
     DEALING,
     DOUBLED_STAKE,

@@ -6,7 +6,7 @@ from onesuit.compiling import jitable, kernel
 from onesuit.game.cards import ACE, TEN, Cards, copies, size
 from onesuit.game.features import Position, known_dealer
 from onesuit.game.hands import EMPTY_HAND, is_soft, total
-from onesuit.game.players import HIDDEN
+from onesuit.game.policies import HIDDEN
 from onesuit.game.round import ACTIONS
 from onesuit.game.shares import TERMS, linear_row, weighted, write_terms
 

@@ -1,4 +1,4 @@
-"""A simulated game as someone at the table sees it, for players that decide in Python."""
+"""A simulated game as someone at the table sees it, for policies that decide in Python."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -12,7 +12,7 @@ from onesuit.game.cards import TEN, UNKNOWN_CARD
 from onesuit.game.deal import DEALER, HOLE, MAX_SEATS
 from onesuit.game.observation import Observation
 from onesuit.game.pile import Pile
-from onesuit.game.players import Player
+from onesuit.game.policies import Policy
 from onesuit.game.round import (
     Round,
     choose,
@@ -99,7 +99,7 @@ class Onlooker:
             may_double=may_double,
         )
 
-    def ask(self, players: Sequence[Player], index: int = 0) -> int:
-        """The action of the player on turn."""
+    def ask(self, policies: Sequence[Policy], index: int = 0) -> int:
+        """The action of the policy on turn."""
         seen = self.observe(index)
-        return players[seen.seat - 1].decide(seen)
+        return policies[seen.seat - 1].decide(seen)

@@ -9,7 +9,7 @@ from onesuit.compiling import kernel
 from onesuit.errors import AgentError
 from onesuit.game.cards import card_name
 from onesuit.game.observation import Observation
-from onesuit.game.players import Player
+from onesuit.game.policies import Policy
 from onesuit.game.round import ACTIONS, CHOICE, OVER
 from onesuit.game.rules import Rules
 from onesuit.simulation.game import (
@@ -22,8 +22,8 @@ from onesuit.simulation.game import (
     new_games,
     reshuffle,
 )
+from onesuit.simulation.lineup import PackedLineup, pack_lineup, play_seats, search_for
 from onesuit.simulation.onlooker import Onlooker
-from onesuit.simulation.players import Seats, play_seats, search_for, seat_players
 from onesuit.solver.search import Search
 from onesuit.table.log import Log
 from onesuit.table.observing import observe
@@ -40,8 +40,10 @@ def _begin(game: Game, root: np.uint64, number: int) -> None:
 
 
 @kernel
-def _advance(games: list[Game], seats: Seats, search: Search | None, action: int, on: bool) -> bool:
-    """Whether an outside player must act. With `on`, it plays on past a round's end."""
+def _advance(
+    games: list[Game], seats: PackedLineup, search: Search | None, action: int, on: bool
+) -> bool:
+    """Whether an outside policy must act. With `on`, it plays on past a round's end."""
     game = games[0]
     if action != _NO_ACTION:
         act(game, action)
@@ -63,14 +65,14 @@ def _shuffle_early(game: Game) -> None:
 class SteppedGame:
     """The one way from a simulated game to a table's log.
 
-    Each step runs to an outside player's turn or the round's end. What happened waits in
+    Each step runs to an outside policy's turn or the round's end. What happened waits in
     `untold` until it is told to the log: at once, or a token at a time for someone who watches.
     """
 
-    def __init__(self, rules: Rules, players: Sequence[Player], rounds: int) -> None:
+    def __init__(self, rules: Rules, policies: Sequence[Policy], rounds: int) -> None:
         self._games = new_games(rules, rounds)
-        self._rules, self._players, self._rounds = rules, players, rounds
-        self._seats, self.onlooker = seat_players(players), Onlooker(rules, self._games)
+        self._rules, self._policies, self._rounds = rules, policies, rounds
+        self._seats, self.onlooker = pack_lineup(policies), Onlooker(rules, self._games)
         self.log, self.untold = Log(rules), deque[Token]()
 
     @property
@@ -95,7 +97,7 @@ class SteppedGame:
         self._step(action, self.record.event_count)
 
     def shuffle_early(self) -> None:
-        """Only between rounds: compiled players assume that a hole card's pile runs out."""
+        """Only between rounds: compiled policies assume that a hole card's pile runs out."""
         _shuffle_early(self.record)
         self.untold.append(parse_token("shuffle"))
 
@@ -111,10 +113,10 @@ class SteppedGame:
     def play(self, root: np.uint64, number: int) -> list[int]:
         """A whole game at speed, of which the log is told nothing. Returns the outside actions."""
         _begin(self.record, root, number)
-        search, actions = search_for(self._players), [_NO_ACTION]
+        search, actions = search_for(self._policies), [_NO_ACTION]
         try:
             while _advance(self._games, self._seats, search, actions[-1], True):
-                actions.append(self.onlooker.ask(self._players))
+                actions.append(self.onlooker.ask(self._policies))
         except AgentError as error:
             self.replay(root, number, actions[1:])
             so_far = "\n".join(self.log.lines())
@@ -134,6 +136,6 @@ class SteppedGame:
         self.tell()
 
     def _step(self, action: int, first_event: int) -> None:
-        _advance(self._games, self._seats, search_for(self._players), action, False)
+        _advance(self._games, self._seats, search_for(self._policies), action, False)
         events = self.record.events[first_event : self.record.event_count]
         self.untold += (_TOKENS[event] for event in events)

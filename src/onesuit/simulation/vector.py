@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from onesuit.compiling import kernel
 from onesuit.game.counting import HI_LO_TAGS, Tags
 from onesuit.game.features import COLUMNS, write_columns
-from onesuit.game.players import Player
+from onesuit.game.policies import Policy
 from onesuit.game.round import ACTIONS, DOUBLE, HIT, OVER, points
 from onesuit.game.rules import Rules
 from onesuit.simulation.game import (
@@ -23,8 +23,8 @@ from onesuit.simulation.game import (
     position_of,
     take_chair,
 )
+from onesuit.simulation.lineup import PackedLineup, pack_lineup, play_seats, search_for
 from onesuit.simulation.onlooker import Onlooker
-from onesuit.simulation.players import Seats, play_seats, search_for, seat_players
 from onesuit.solver.search import Search
 
 _SKIP = -1
@@ -58,7 +58,12 @@ def _begin(games: list[Game], root: np.uint64, seat: int, chosen: Any) -> None:
 
 @kernel
 def _step(
-    games: list[Game], seats: Seats, search: Search | None, view: View, actions: Any, out: Steps
+    games: list[Game],
+    seats: PackedLineup,
+    search: Search | None,
+    view: View,
+    actions: Any,
+    out: Steps,
 ) -> bool:
     """Each action becomes `_SKIP`, unless its game stops for an opponent in Python."""
     waits = False
@@ -89,11 +94,11 @@ class VectorGame:
     """The step after a round's end only deals the next round. An illegal double is a hit."""
 
     def __init__(
-        self, rules: Rules, lineup: Sequence[Player], view: View, count: int, rounds: int
+        self, rules: Rules, lineup: Sequence[Policy], view: View, count: int, rounds: int
     ) -> None:
         self.games = new_games(rules, rounds, count)
         self.onlooker = Onlooker(rules, self.games)
-        self._lineup, self._seats, self._view = lineup, seat_players(lineup), view
+        self._lineup, self._seats, self._view = lineup, pack_lineup(lineup), view
         self._rows = np.zeros((count, len(COLUMNS[view.features])), np.int64)
         self._masks = np.ones((count, len(ACTIONS)), np.int8)
 

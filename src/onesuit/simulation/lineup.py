@@ -1,4 +1,4 @@
-"""Who sits in a simulated seat. A compiled player is handed `Seen`, and never `HiddenCards`."""
+"""Who sits in a simulated seat. A compiled policy is handed `Seen`, and never `HiddenCards`."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any, NamedTuple
@@ -13,7 +13,7 @@ from onesuit.game.deal import DEALER, MAX_SEATS
 from onesuit.game.features import state_of
 from onesuit.game.hands import EMPTY_HAND, add_card
 from onesuit.game.pile import seen_discards
-from onesuit.game.players import (
+from onesuit.game.policies import (
     CHART,
     EXACT,
     GRADE,
@@ -22,7 +22,7 @@ from onesuit.game.players import (
     OUTSIDE,
     RANDOM,
     TABLE,
-    Player,
+    Policy,
 )
 from onesuit.game.round import CHOICE, DOUBLE, HIT, STAND, legal_actions
 from onesuit.simulation.chance import random_below
@@ -35,53 +35,53 @@ from onesuit.solver.solve import thread_search
 from onesuit.solver.state import IN_THE_POOL
 
 
-class Seat:
+class PackedPolicy:
     kind: int
     features: int
     tags: int
     edge: float
     may_double: bool
-    start: int  # Of its part of `Seats.actions` or `Seats.weights`.
+    start: int  # Of its part of `PackedLineup.actions` or `PackedLineup.weights`.
     charts: Annotated[list[int], Fixed(MAX_SEATS * CELLS, np.int8)]  # Its own, or every seat's.
 
 
-class Seats(NamedTuple):
-    """The players of one table, as compiled code reads them."""
+class PackedLineup(NamedTuple):
+    """The policies of one table, as compiled code reads them."""
 
-    at: list[Seat]
+    at: list[PackedPolicy]
     actions: Any  # The tables, end to end.
     weights: Any  # The same for linear learners and networks.
 
 
-def seat_players(players: Sequence[Player]) -> Seats:
-    at = allocate_many(Seat, MAX_SEATS)
+def pack_lineup(policies: Sequence[Policy]) -> PackedLineup:
+    at = allocate_many(PackedPolicy, MAX_SEATS)
     actions, weights = [np.zeros(0, np.int8)], [np.zeros(0, np.float32)]
-    for seat, player in zip(at, players, strict=False):
-        seat.kind, seat.features, seat.tags = player.kind, player.features, player.tags
-        seat.edge, seat.may_double = player.edge, player.may_double
-        policy = np.ravel(player.policy)
-        if player.kind == TABLE:
-            doubles = (DOUBLE, DOUBLE) if player.may_double else (HIT, STAND)
+    for seat, policy in zip(at, policies, strict=False):
+        seat.kind, seat.features, seat.tags = policy.kind, policy.features, policy.tags
+        seat.edge, seat.may_double = policy.edge, policy.may_double
+        numbers = np.ravel(policy.numbers)
+        if policy.kind == TABLE:
+            doubles = (DOUBLE, DOUBLE) if policy.may_double else (HIT, STAND)
             seat.start = sum(map(len, actions))
-            actions.append(np.array([STAND, HIT, *doubles], np.int8)[policy])
-        elif player.kind in (LINEAR, NETWORK):
+            actions.append(np.array([STAND, HIT, *doubles], np.int8)[numbers])
+        elif policy.kind in (LINEAR, NETWORK):
             seat.start = sum(map(len, weights))
-            weights.append(policy.astype(np.float32))
-        elif player.kind == CHART and not player.may_double:
-            seat.charts[:CELLS] = np.repeat(policy[::2], 2).tolist()
+            weights.append(numbers.astype(np.float32))
+        elif policy.kind == CHART and not policy.may_double:
+            seat.charts[:CELLS] = np.repeat(numbers[::2], 2).tolist()
         else:
-            seat.charts[: len(policy)] = policy
-    return Seats(at, np.concatenate(actions), np.concatenate(weights))
+            seat.charts[: len(numbers)] = numbers
+    return PackedLineup(at, np.concatenate(actions), np.concatenate(weights))
 
 
-def search_for(players: Sequence[Player]) -> Search | None:
+def search_for(policies: Sequence[Policy]) -> Search | None:
     """None where nobody needs the solver, which is then not even compiled."""
-    return thread_search() if any(player.kind in (EXACT, GRADE) for player in players) else None
+    return thread_search() if any(policy.kind in (EXACT, GRADE) for policy in policies) else None
 
 
 @jitable
-def play_seats(game: Game, seats: Seats, search: Search | None) -> bool:
-    """Play until an outside player must act, which returns True, or all have finished."""
+def play_seats(game: Game, seats: PackedLineup, search: Search | None) -> bool:
+    """Play until an outside policy must act, which returns True, or all have finished."""
     seen, round = game.seen, game.seen.this_round
     while round.phase == CHOICE:
         seat = seats.at[np.uintp(round.turn)]
@@ -101,7 +101,7 @@ def play_seats(game: Game, seats: Seats, search: Search | None) -> bool:
 
 
 @jitable
-def _without_search(game: Game, seats: Seats, seat: Seat) -> int:
+def _without_search(game: Game, seats: PackedLineup, seat: PackedPolicy) -> int:
     legal = legal_actions(game.seen.this_round.can_double and seat.may_double)
     if seat.kind == RANDOM:
         return random_below(game.rng, legal)
@@ -115,7 +115,7 @@ def _without_search(game: Game, seats: Seats, seat: Seat) -> int:
 
 
 @jitable
-def _pose(question: Question, seat: Seat, seen: Seen) -> None:
+def _pose(question: Question, seat: PackedPolicy, seen: Seen) -> None:
     """No card is ever missed here, so there is a single world."""
     round, pile, hole = seen.this_round, seen.pile, seen.deduced_hole
     question.house = seen.house

@@ -1,4 +1,7 @@
-"""How a seat plays, as plain data. An agent describes itself so, and the simulator reads it."""
+"""A policy: how one seat plays, as plain data.
+
+An `Agent` has a name, and chooses at a real table. For a simulated one it hands over a `Policy`.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,7 +12,7 @@ from onesuit.game.features import TOTAL
 from onesuit.game.observation import Observation
 from onesuit.game.round import ACTIONS
 
-# The kinds of player, and what `policy` holds for each.
+# The kinds of policy, and what `numbers` holds for each.
 CHART = 0  # An action for each cell.
 TABLE = 1  # An action for each state of `features`, or `DOUBLE_OR_STAND`.
 LINEAR = 2  # Weights: [row, action, term].
@@ -24,9 +27,9 @@ HIDDEN = 128  # The width of a compiled network's two hidden layers.
 
 
 @dataclass(frozen=True)
-class Player:
+class Policy:
     kind: int
-    policy: Any = ()
+    numbers: Any = ()
     features: int = TOTAL
     tags: Tags = HI_LO_TAGS
     edge: float = 0.0  # GRADE: see `Standings.edge`.
