@@ -52,8 +52,12 @@ def surface():
 
 def _is_kept(promise, names):
     """A signature may gain parameters with defaults, after those that it had."""
-    start = promise.removesuffix(")") + ", "
-    longer = (name.removeprefix(start) for name in names if name.startswith(start))
+    start = promise.removesuffix(")").removesuffix(", **rule_options") + ", "
+    longer = (
+        name.removeprefix(start)
+        for name in names
+        if name.startswith(start) and ("**" in name) >= ("**" in promise)
+    )
     gains = (all("=" in p or "*" in p for p in added.split(", ")) for added in longer)
     return promise in names or any(gains)
 

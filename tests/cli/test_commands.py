@@ -212,8 +212,8 @@ def test_play_and_the_quiz_take_a_pipe(run):
 
 def test_in_the_plain_game_nobody_doubles(run):
     line = "play --watch --agent random --rounds 3 --seed 1"
-    assert "doubled" in run(line)
-    assert "doubled" not in run(f"{line} --no-double")
+    assert " x2 " in run(line)
+    assert " x2 " not in run(f"{line} --no-double")
     assert "You may stand or hit" in run("play --no-double --seed 1", "d", code=2)
 
 

@@ -88,7 +88,7 @@ def _small_samples(monkeypatch):
     [
         ("exact", "None in", "ε", 2),
         ("basic", "cells seen on both sides of 0, 0 differ", "Learning", 2),
-        ("sarsa", "Hi-Lo running count (+1", "off-policy", 2),
+        ("sarsa", "(+1 for 2 3 4 5 6; -1 for A T)", "off-policy", 2),
         ("dqn", "replay buffer", "alpha-decay", 3),
     ],
 )
