@@ -93,7 +93,7 @@ def train(
 
     steps = training.run(at_each_point=at_each_point)
     finished = run_with_progress("Training", episodes, steps, progress, interruptible, status)
-    agent = agent_of(_name_of(learned), learned)
+    agent = agent_of(name_of(learned), learned)
     traced = tuple(describe_update(update, learned) for update in training.trace)
     agent.run = TrainingRun(
         learned.episodes - before, training.seconds, not finished, traced, regrets
@@ -109,7 +109,7 @@ def _earlier(resume: str | Path | LearnedAgent, features: FeaturesSource | None)
     return load_learned(Path(resume), features)
 
 
-def _name_of(learned: Learned) -> str:
+def name_of(learned: Learned) -> str:
     hyper = learned.hyperparameters
     algorithm, features = (name.rpartition(":")[2] for name in (hyper.algorithm, hyper.features))
     if hyper.method.model != "table":

@@ -13,6 +13,7 @@ from onesuit.web.answers import Problem
 from onesuit.web.desk import Desk
 from onesuit.web.guard import Guard, refusal
 from onesuit.web.home_routes import home_routes
+from onesuit.web.learn_routes import learn_routes
 from onesuit.web.study_routes import study_routes
 from onesuit.web.table_routes import table_routes
 
@@ -48,7 +49,7 @@ def create_app(desk: Desk, guard: Guard) -> FastAPI:
         name = next((part for part in first["loc"][:0:-1] if isinstance(part, str)), "request")
         return refusal(422, f"The {name} {_PROBLEMS.get(first['type'], 'cannot be that')}.")
 
-    for routes in (home_routes, table_routes, study_routes):
+    for routes in (home_routes, table_routes, study_routes, learn_routes):
         app.include_router(routes(desk), responses={"4XX": {"model": Problem}})
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     return app

@@ -36,7 +36,7 @@ def study_routes(desk: Desk) -> APIRouter:
 
     @router.post("/practices")
     def begin_practice(form: forms.NewPractice) -> PracticeView:
-        return in_turn(lambda: _new_practice(desk, form).view())
+        return in_turn(lambda: new_practice(desk, form).view())
 
     @router.get("/practices/{name}")
     def look_at_practice(name: str) -> PracticeView:
@@ -85,7 +85,7 @@ def _seed(given: int | None) -> int:
     return fresh_seed() if given is None else given
 
 
-def _new_practice(desk: Desk, form: forms.NewPractice) -> "Practice":
+def new_practice(desk: Desk, form: forms.NewPractice) -> "Practice":
     from onesuit.session.practice import Practice, Record
 
     setup, agents = form.over(desk.usual), list(map(desk.checked_agent, form.agents))

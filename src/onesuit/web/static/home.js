@@ -19,7 +19,7 @@ export function showHome(screen, home) {
   const adviser = () => agentChoice("agent", "Who advises me?", home, home.usual.agent);
   const seed = () => optionalNumber("seed", "A seed, to replay the same shuffles (optional)");
   const rivals = () => RIVALS.map((usual, at) =>
-    agentChoice(`rival${at}`, at < 4 ? `Agent ${at + 1}` : "Agent 5, if I only watch", home, at === 0 && home.agents.length > 6 ? home.usual.agent : usual));
+    agentChoice(`rival${at}`, at < 4 ? `Agent ${at + 1}` : "Agent 5, if I only watch", home, at === 0 && /[.:/]/.test(home.usual.agent) ? home.usual.agent : usual));
   const withRivals = ({ rival0, rival1, rival2, rival3, rival4, ...rest }) =>
     ({ ...rest, agents: [rival0, rival1, rival2, rival3, rival4] });
 
@@ -38,6 +38,7 @@ export function showHome(screen, home) {
         choice("unknown_habits", "How does the dealer shuffle?", [[false, "as I set it below"], [true, "I find out as we go"]], false),
         table(), adviser(),
       ], "rehearsals", "table")],
+    ["Learn", "Watch an agent learn from nothing", () => { location.hash = "learn"; }],
     ["Mock oral", "Questions on your own method",
       begin("Mock oral", () => [
         agentChoice("agent", "Which agent is mine?", home, home.usual.agent),

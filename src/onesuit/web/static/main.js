@@ -1,16 +1,17 @@
-// The address's fragment names the screen: #table/NAME, #play/NAME, #quiz/NAME or #home.
+// The address's fragment names the screen: #table/NAME, #play/NAME, #quiz/NAME, #learn/NAME or #home.
 
 import { call, describe } from "./api.js";
 import { button, closeDialog, el, put } from "./dom.js";
 import { showHome } from "./home.js";
 import { KEYBOARD } from "./keypad.js";
+import { showLearn } from "./learn.js";
 import { showPlay } from "./play.js";
 import { showQuiz } from "./quiz.js";
 import { showTable } from "./table.js";
 import { guardAgainstDoubleTaps } from "./taps.js";
 import { applyTheme } from "./theme.js";
 
-const SCREENS = new Map([["table", showTable], ["play", showPlay], ["quiz", showQuiz]]);
+const SCREENS = new Map([["table", showTable], ["play", showPlay], ["quiz", showQuiz], ["learn", showLearn]]);
 let leaving = new AbortController();
 
 async function show() {

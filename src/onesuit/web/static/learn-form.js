@@ -1,0 +1,108 @@
+// @ts-check
+// The choices that begin a run on the Learn screen.
+
+import { call } from "./api.js";
+import { el } from "./dom.js";
+import { choice, form } from "./forms.js";
+
+/** @type {Record<string, string>} */
+const STATES = {
+  total: "hand and up-card",
+  "hi-lo": "hand, up-card and running count",
+  "true-count": "hand, up-card and true count",
+  composition: "hand, dealer and each drawable card",
+};
+const LENGTHS = [1e3, 1e4, 1e5, 1e6, 1e7, 4e7];
+
+/** @type {Record<string, string | number | boolean | null>} */
+let chosen = {
+  algorithm: "q-learning",
+  features: "hi-lo",
+  count: "hi-lo",
+  episodes: 1e6,
+  suits: 1,
+  seats: 5,
+  seat: 1,
+  double: true,
+}; // The last run's, so that one thing can be changed at a time.
+
+/** @param {{algorithms: string[], features: string[], counts: string[]}} offered */
+export function lessonForm({ algorithms, features, counts }) {
+  /** @type {(name: string, label: string, options: [unknown, string][]) => HTMLElement} */
+  const ask = (name, label, options) => choice(name, label, options, chosen[name]);
+  /** @type {(values: (string | number)[]) => [unknown, string][]} */
+  const plain = (values) => values.map((value) => [value, value.toLocaleString("en")]);
+  /** @type {(name: string, label: string) => HTMLElement} */
+  const share = (name, label) =>
+    el(
+      "label",
+      {},
+      label,
+      el("input", {
+        name,
+        type: "number",
+        min: 0,
+        max: 1,
+        step: "any",
+        placeholder: "usual",
+        value: chosen[name],
+      }),
+    );
+
+  const method = ask("algorithm", "The method", plain(algorithms));
+  const state = ask(
+    "features",
+    "The state",
+    features.map((name) => [name, STATES[name] ?? name]),
+  );
+  const count = ask("count", "The counting system", plain(counts));
+  const fields = [
+    el("p", {}, "It starts knowing nothing, and sees only the points that each round pays."),
+    method,
+    state,
+    count,
+    el(
+      "div",
+      { class: "three" },
+      share("alpha", "Step size α"),
+      share("gamma", "Discount γ"),
+      share("epsilon", "Exploring ε"),
+    ),
+    el(
+      "small",
+      {},
+      "Left empty, α falls with each visit, γ is 1, and ε falls from 1. A given α is constant.",
+    ),
+    ask("episodes", "Rounds to train on", plain(LENGTHS)),
+    el(
+      "details",
+      {},
+      el("summary", {}, "The table"),
+      ask("suits", "The deck", [
+        [1, "13 cards"],
+        [4, "52 cards"],
+      ]),
+      ask("seats", "Seats", plain([1, 2, 3, 4, 5])),
+      ask("seat", "The learner's seat", [...plain([1, 2, 3, 4, 5]), [0, "any"]]),
+      ask("double", "Its actions", [
+        [true, "stand, hit and double"],
+        [false, "only stand and hit"],
+      ]),
+    ),
+  ];
+  const whole = form(fields, "Begin", async (/** @type {typeof chosen} */ values) => {
+    const lesson = await call("lessons", values);
+    chosen = values;
+    location.hash = `learn/${lesson.name}`;
+  });
+  function hideWhatDoesNotApply() {
+    const [algorithm, detail] = [method, state].map((label) =>
+      JSON.parse(label.querySelector("select")?.value ?? ""),
+    );
+    state.hidden = algorithm === "linear";
+    count.hidden = state.hidden || !["hi-lo", "true-count"].includes(detail);
+  }
+  whole.addEventListener("change", hideWhatDoesNotApply);
+  hideWhatDoesNotApply();
+  return whole;
+}
