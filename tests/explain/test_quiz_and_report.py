@@ -1,8 +1,10 @@
 import random
 import re
+from dataclasses import replace
+from fractions import Fraction
 
 import pytest
-from helpers import DATA, trained
+from helpers import DATA, ROOT, trained
 
 from onesuit import OnesuitError, Rules
 from onesuit.agents.custom import CustomAgent
@@ -12,7 +14,8 @@ from onesuit.agents.opponents import Opponents
 from onesuit.explain import report, results
 from onesuit.explain.calculations import KINDS, Calculation, calculation
 from onesuit.explain.charting import chart_of
-from onesuit.explain.quiz import Quiz, concepts_for
+from onesuit.explain.concepts import concepts_for, hole_known
+from onesuit.explain.quiz import Quiz
 from onesuit.explain.survey import Seating, survey
 from onesuit.game.charts import CHARTS
 from onesuit.game.observation import by_chart
@@ -20,26 +23,55 @@ from onesuit.learning.algorithms import TABULAR
 
 pytestmark = pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")
 SEATING = Seating(Rules(), 1, Opponents())
-METHODS = ["exact", "grade", "basic", "random", "dqn", *TABULAR]
+METHODS = ["exact", "grade", "basic", "random", "dqn", "linear", *TABULAR]
 
 
 def agent_for(method):
     if method in TABULAR:
         return QTableAgent("q", trained(20_000, algorithm=method).trainer.learned, Rules())
-    return load_agent(DATA / "formats" / "network-1.npz" if method == "dqn" else method, Rules())
+    files = {"dqn": "network-1.npz", "linear": "linear-1.csv"}
+    return load_agent(DATA / "formats" / files[method] if method in files else method, Rules())
+
+
+def cards_in(question):
+    listed = re.search(r"(?:seen:|cards are) ([^.,]+)", question)[1].split()
+    return ["?A23456789T".index(word[0]) for word in listed for _ in range(int(word[2:] or 1))]
+
+
+def count_from(question):
+    return sum((2 <= card <= 6) - (card in (1, 10)) for card in cards_in(question))
+
+
+def bust_from(question):
+    total, cards = int(re.search(r"hard (\d+)", question)[1]), cards_in(question)
+    return sum(total + card > 21 for card in cards) / len(cards)
+
+
+def value_from(question):
+    mine = int(re.search(r"(?:hard|soft) (\d+)", question)[1])
+    ends = re.findall(r"(\d+|bust) \(([\d./]+)\)", question.replace("bust", "0"))
+    return float(sum(Fraction(p) * ((mine > int(end)) - (mine < int(end))) for end, p in ends))
+
+
+@pytest.fixture(autouse=True)
+def _few_rounds_for_the_hole_card(monkeypatch):
+    monkeypatch.setattr("onesuit.explain.concepts._HOLE_ROUNDS", 200)
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_each_method_has_fifteen_concepts_and_every_calculation(method):
     agent = agent_for(method)
-    questions = concepts_for(agent)
+    questions = concepts_for(agent, SEATING)
     assert len(questions) >= 15
     assert all(len(q.points) >= 2 and "{" not in q.answer for q in questions)
     positions = survey(agent, SEATING, 5)
     sums = [calculation(kind, agent, positions, random.Random(0)) for kind in KINDS]
     assert len({made.question[-30:] for made in sums}) == len(KINDS)
-    assert all(made.is_right(f"{made.answer:.2f}") for made in sums)
-    assert not any(made.is_right(f"{made.answer + 0.02:.3f}") for made in sums)
+    answers = dict(zip(KINDS, sums, strict=True))
+    for kind, work in {"count": count_from, "bust": bust_from, "value": value_from}.items():
+        worked = work(answers[kind].question)
+        assert answers[kind].is_right(f"{worked:.2f}")
+        assert not answers[kind].is_right(f"{worked + 0.02:.3f}")
 
 
 def test_an_asked_update_can_be_worked_from_the_question_alone():
@@ -75,6 +107,61 @@ def test_the_oral_has_three_questions_and_the_drill_brings_back_a_miss():
     assert (asked[0], asked.count(missed), len(asked)) == (missed, 2, 13)
 
 
+def test_a_finished_drill_leaves_its_misses_for_the_next_and_a_wrong_number_stands():
+    drill = Quiz(agent_for("basic"), SEATING, drill=True)
+    while drill.question.key != "bust":
+        drill.mark(True)
+    answer = str(round(drill.question.calculation.answer, 2))
+    assert (drill.check("99"), drill.check(answer)) == (False, False)
+    while drill.question:
+        drill.mark(True)
+    assert (drill.wrong, list(drill.misses)) == (1, ["bust"])
+    for opens_with_it in (True, False):
+        following = Quiz(agent_for("basic"), SEATING, drill=True)
+        assert (following.question.key == "bust") == opens_with_it
+        following.mark(True)
+
+
+@pytest.mark.parametrize(
+    ("text", "heals"),
+    [
+        ('{"version": 1, "mis', True),
+        ('{"version":1,"missed":[1,"a"]}', True),
+        ('{"version":2}', False),
+    ],
+)
+def test_a_damaged_memory_heals_and_a_newer_one_is_left_alone(home, text, heals):
+    home.mkdir()
+    (home / "quiz.json").write_text(text)
+    oral = Quiz(agent_for("basic"), SEATING, drill=False)
+    key = oral.question.key
+    oral.mark(False)
+    assert (key in (home / "quiz.json").read_text()) == heals
+
+
+def test_answers_follow_the_agent_and_its_seat(monkeypatch):
+    monkeypatch.setattr("onesuit.explain.concepts._HOLE_ROUNDS", 2000)
+    # After the first deal two cards are unseen, and they are alike only if both are tens.
+    assert hole_known(replace(SEATING, rounds=1)) == pytest.approx(4 / 13 * 3 / 12, abs=0.015)
+    assert hole_known(replace(SEATING, seat=5)) > 0.7
+    table = trained(100, alpha=0.1, alpha_decay=0, epsilon=0.1, count="ko").trainer.learned
+    questions = {q.key: q for q in concepts_for(QTableAgent("q", table, Rules()), SEATING)}
+    assert not {"alpha", "epsilon"} & questions.keys()
+    assert "Mine is 0.1 throughout" in questions["constant-alpha"].answer
+    assert "KO count: +1 for 2 3 4 5 6 7; -1 for A T" in questions["own-count"].answer
+
+
+def test_the_code_that_answers_name_is_there():
+    package = ROOT / "src" / "onesuit"
+    files = list(package.rglob("*.py"))
+    source = "".join(file.read_text("utf-8") for file in files)
+    there = {*re.findall(r"(?:def|class) (\w+)", source), *(file.name for file in files)}
+    questions = (package / "explain/data/questions.toml").read_text("utf-8").partition("[kinds]")[2]
+    named = set(re.findall("`(.+?)`", questions))
+    assert len(named) > 10
+    assert named <= there
+
+
 @pytest.fixture
 def _small_samples(monkeypatch):
     monkeypatch.setattr(report, "_SURVEY_ROUNDS", 400)
@@ -89,6 +176,7 @@ def _small_samples(monkeypatch):
         ("exact", "None in", "ε", 2),
         ("basic", "cells seen on both sides of 0, 0 differ", "Learning", 2),
         ("sarsa", "(+1 for 2 3 4 5 6; -1 for A T)", "off-policy", 2),
+        ("linear", "The count that it found", "α / n^decay", 3),
         ("dqn", "replay buffer", "alpha-decay", 3),
     ],
 )

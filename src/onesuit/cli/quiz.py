@@ -7,11 +7,12 @@ from typer import Option
 from onesuit.cli.inputs import agent_in, seating_from
 from onesuit.cli.options import AgentName, FreshSeed, GivenRules, Opponents, Rounds, Seat
 from onesuit.cli.output import note, print_document
-from onesuit.document import Document
+from onesuit.document import Document, Section
 from onesuit.errors import OnesuitError
 
 if TYPE_CHECKING:
-    from onesuit.explain.quiz import Question, Quiz
+    from onesuit.explain.concepts import Question
+    from onesuit.explain.quiz import Quiz
 
 
 def quiz(
@@ -44,6 +45,9 @@ def quiz(
         print(f"\nStopped: {oral.right} right, {oral.wrong} missed.")
     else:
         print(f"\n{oral.summary}")
+    if oral.misses:
+        missed = [Section("", [miss.text, miss.answer]) for miss in oral.misses.values()]
+        print_document(Document("To go over again:", missed))
 
 
 def _ask(oral: "Quiz", question: "Question") -> bool:

@@ -3,18 +3,15 @@
 import contextlib
 import json
 import random
-import re
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from onesuit.agents.base import Agent
 from onesuit.agents.learners import learned_by
 from onesuit.errors import FileError, OnesuitError
-from onesuit.explain.calculations import KINDS, Calculation, calculation
-from onesuit.explain.pages import load_data
-from onesuit.explain.phrases import decision_process
+from onesuit.explain.calculations import KINDS, calculation
+from onesuit.explain.concepts import Question, concepts_for
 from onesuit.explain.survey import Seating, survey
-from onesuit.files.settings import as_pairs, pairs_of
 from onesuit.files.storage import home, read_text, write_whole
 
 MEMORY_VERSION = 1
@@ -25,29 +22,9 @@ _POSITION_ROUNDS = 100
 
 
 @dataclass(frozen=True)
-class Question:
-    key: str
+class Reply:
     text: str
-    answer: str
-    points: list[str] = field(default_factory=list)
-    calculation: Calculation | None = None
-
-
-def concepts_for(agent: Agent) -> list[Question]:
-    data, learned = load_data("questions.toml"), learned_by(agent)
-    audiences = {"all", agent.method}
-    audiences |= {group for group, methods in data["groups"].items() if agent.method in methods}
-    facts = {
-        **decision_process(agent),
-        **pairs_of(as_pairs(learned.hyperparameters) if learned else []),
-    }
-    return [
-        Question(
-            key, q["question"], re.sub(r"{(.+?)}", lambda m: facts[m[1]], q["answer"]), q["points"]
-        )
-        for key, q in data["questions"].items()
-        if audiences & set(q["for"])
-    ]
+    right: bool | None  # None for a concept, which only the student can mark.
 
 
 class Quiz:
@@ -56,16 +33,19 @@ class Quiz:
     def __init__(self, agent: Agent, seating: Seating, drill: bool) -> None:
         self._agent, self._rng = agent.in_seat(seating.seat), random.Random(seating.seed)
         self._decisions = survey(self._agent, seating, max(1, _POSITION_ROUNDS // seating.rounds))
-        self._missed = _recall_missed()
-        concepts, kinds = concepts_for(self._agent), list(KINDS)
+        self._remembered = _recall_missed()
+        concepts, kinds = concepts_for(self._agent, seating), list(KINDS)
         self._rng.shuffle(concepts)
-        if drill:
-            concepts.sort(key=lambda question: question.key not in (self._missed or ()))
-        else:
+        opening = (self._remembered or set()) if drill else set()
+        concepts.sort(key=lambda question: question.key not in opening)
+        if not drill:
             kinds = [self._rng.choice(kinds if learned_by(self._agent) else kinds[1:])]
         chosen = concepts[: _DRILL_CONCEPTS if drill else _ORAL_CONCEPTS]
-        self._queue = deque([*chosen, *map(self._calculation, kinds)])
+        chosen += map(self._calculation, kinds)
+        self._queue = deque(sorted(chosen, key=lambda question: question.key not in opening))
         self.drill, self.right, self.wrong = drill, 0, 0
+        self.reply: Reply | None = None  # To the current question, once its answer is shown.
+        self.misses: dict[str, Question] = {}  # Of this quiz, by key.
 
     @property
     def question(self) -> Question | None:
@@ -80,25 +60,31 @@ class Quiz:
     def summary(self) -> str:
         tally = f"{self.right} right, {self.wrong} missed."
         if self.drill:
-            return f"{tally} Each question was answered in the end."
+            return tally + " The next drill opens with the misses." * bool(self.misses)
         return f"{tally} In the oral that would cost {self.wrong * _COST_OF_A_WRONG_ANSWER} points."
 
     def check(self, reply: str) -> bool | None:
-        """Whether a calculation is right. None for a concept, which only the student can mark."""
-        sum_asked = self._current().calculation
-        return None if sum_asked is None else bool(reply.strip()) and sum_asked.is_right(reply)
+        """Whether a calculation is right. The first reply stands, as the answer is then known."""
+        if self.reply is None:
+            asked = self._current().calculation
+            right = None if asked is None else bool(reply.strip()) and asked.is_right(reply)
+            self.reply = Reply(reply, right)
+        return self.reply.right
 
     def mark(self, right: bool) -> None:
         """Move on. In the drill, a miss comes back a few questions later."""
         question = self._current()
+        right = right and not (self.reply and self.reply.right is False)
         self._queue.popleft()
-        self.right, self.wrong = self.right + right, self.wrong + (not right)
-        if self.drill and not right:
-            again = self._calculation(question.key) if question.calculation else question
-            self._queue.insert(_RETURNS_AFTER, again)
-        if self._missed is not None:
-            (self._missed.discard if right else self._missed.add)(question.key)
-            _remember_missed(self._missed)
+        self.reply, self.right, self.wrong = None, self.right + right, self.wrong + (not right)
+        if not right:
+            self.misses.setdefault(question.key, question)
+            if self.drill:
+                again = self._calculation(question.key) if question.calculation else question
+                self._queue.insert(_RETURNS_AFTER, again)
+        if self._remembered is not None:  # Right only at the second try, it opens the next drill.
+            self._remembered = (self._remembered - {question.key}) | self.misses.keys()
+            _remember_missed(self._remembered)
 
     def _current(self) -> Question:
         if not self._queue:
@@ -111,15 +97,17 @@ class Quiz:
 
 
 def _recall_missed() -> set[str] | None:
-    """None if a file is there that this version cannot read, and so must not replace."""
-    path = home() / "quiz.json"
-    if not path.exists():
+    """None if a later release wrote the file, which must then stay. A damaged one is replaced."""
+    try:
+        memory = json.loads(read_text(home() / "quiz.json", 1_000_000))
+    except (ValueError, RecursionError):
         return set()
-    with contextlib.suppress(ValueError, LookupError, TypeError):
-        memory = json.loads(read_text(path, 1_000_000))
-        if memory["version"] == MEMORY_VERSION:
-            return set(memory["missed"])
-    return None
+    match memory:
+        case {"version": int(version)} if version > MEMORY_VERSION:
+            return None
+        case {"missed": list(keys)}:
+            return {key for key in keys if isinstance(key, str)}
+    return set()
 
 
 def _remember_missed(missed: set[str]) -> None:

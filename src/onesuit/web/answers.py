@@ -53,6 +53,19 @@ class Problem:
 
 
 @dataclass(frozen=True)
+class ModelAnswer:
+    right: bool | None  # None where only the student can tell.
+    answer: str
+    points: list[str]
+
+
+@dataclass(frozen=True)
+class Miss:
+    question: str
+    answer: str
+
+
+@dataclass(frozen=True)
 class QuizView:
     name: str
     at: int  # How many questions are marked.
@@ -60,10 +73,6 @@ class QuizView:
     question: str | None
     is_calculation: bool
     summary: str | None  # Only at the end.
-
-
-@dataclass(frozen=True)
-class ModelAnswer:
-    right: bool | None  # None where only the student can tell.
-    answer: str
-    points: list[str]
+    reply: str | None  # These two are there once the question is answered, until it is marked.
+    revealed: ModelAnswer | None
+    misses: list[Miss]

@@ -16,7 +16,7 @@ from onesuit.session.rehearsal import Rehearsal
 from onesuit.session.script import fresh_seed, write_script
 from onesuit.session.view import PracticeView
 from onesuit.web import forms
-from onesuit.web.answers import ModelAnswer, QuizView
+from onesuit.web.answers import Miss, ModelAnswer, QuizView
 from onesuit.web.desk import Desk
 from onesuit.web.table_routes import look_at, setup_from
 
@@ -142,6 +142,9 @@ def _quiz_view(desk: Desk, name: str) -> QuizView:
         question=question.text if question else None,
         is_calculation=bool(question and question.calculation),
         summary=None if question else quiz.summary,
+        reply=quiz.reply.text if quiz.reply else None,
+        revealed=_model_answer(quiz, quiz.reply.text) if quiz.reply else None,
+        misses=[Miss(miss.text, miss.answer) for miss in quiz.misses.values()],
     )
 
 

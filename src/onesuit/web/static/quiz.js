@@ -4,6 +4,14 @@ import { call, describe } from "./api.js";
 import { button, el, put } from "./dom.js";
 import { form } from "./forms.js";
 
+const miss = ({ question, answer }) => el("details", {}, el("summary", {}, question), el("p", {}, answer));
+
+function submitOnEnter(event) {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  event.target.form.requestSubmit();
+}
+
 export async function showQuiz(screen, name) {
   const path = `quizzes/${name}`;
 
@@ -14,9 +22,11 @@ export async function showQuiz(screen, name) {
   }
 
   function ask(state) {
-    if (state.summary) return show("The end", el("p", { class: "lead" }, state.summary));
+    if (state.summary) return show("The end", el("p", { class: "lead" }, state.summary), state.misses.map(miss));
+    if (state.revealed) return reveal(state, state.reply, state.revealed);
     const label = state.is_calculation ? "A number, such as -0.25, 3/8 or 40%" : "In your own words, typed or aloud";
-    const field = el("label", {}, label, el("textarea", { name: "text", rows: state.is_calculation ? 1 : 5 }));
+    const number = state.is_calculation && { rows: 1, enterkeyhint: "go", onkeydown: submitOnEnter };
+    const field = el("label", {}, label, el("textarea", { name: "text", rows: 5, ...number }));
     const check = async ({ text }) => reveal(state, text, await call(`${path}/reply`, { text }));
     return show(state.position, el("p", { class: "lead" }, state.question), form(field, "Show the answer", check));
   }

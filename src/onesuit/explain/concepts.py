@@ -1,0 +1,101 @@
+"""The oral's questions on concepts, with answers that are true of this agent at this table."""
+
+import re
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from onesuit.agents.base import Agent
+from onesuit.agents.learners import learned_by
+from onesuit.explain.calculations import Calculation
+from onesuit.explain.pages import load_data
+from onesuit.explain.phrases import decision_process
+from onesuit.explain.states import count_title, features_in_words, tags_in_words
+from onesuit.explain.survey import Seating
+from onesuit.files.settings import as_pairs, pairs_of
+from onesuit.game.observation import Observation, by_chart
+from onesuit.game.policies import OUTSIDE, Policy
+from onesuit.game.round import ACTIONS
+from onesuit.learning import fallback
+from onesuit.learning.algorithms import is_own
+from onesuit.learning.learned import Learned
+from onesuit.learning.q_table import SELDOM
+from onesuit.simulation.chance import Purpose, root_seed
+from onesuit.simulation.contests import lineup_of
+from onesuit.simulation.stepping import SteppedGame
+
+_HOLE_ROUNDS = 2000
+
+
+@dataclass(frozen=True)
+class Question:
+    key: str
+    text: str
+    answer: str
+    points: list[str] = field(default_factory=list)
+    calculation: Calculation | None = None
+
+
+def concepts_for(agent: Agent, seating: Seating) -> list[Question]:
+    data, learned = load_data("questions.toml"), learned_by(agent)
+    audiences = {"all", agent.method}
+    audiences |= {group for group, methods in data["groups"].items() if agent.method in methods}
+    facts = decision_process(agent) | {"seat": str(seating.seat)}
+    facts["hole-known"] = f"{hole_known(seating):.0%}"
+    holds = {"always", "late hole" if seating.rules.hole == "late" else "hole"}
+    if learned:
+        facts = _facts_of(learned) | facts
+        facts["kind"] = next(text for key, text in data["kinds"].items() if key in audiences)
+        holds |= _conditions_of(learned)
+    return [
+        Question(
+            key, q["question"], re.sub(r"{(.+?)}", lambda m: facts[m[1]], q["answer"]), q["points"]
+        )
+        for key, q in data["questions"].items()
+        if audiences & set(q["for"]) and q.get("when", "always") in holds
+    ]
+
+
+def hole_known(seating: Seating) -> float:
+    """The share of rounds in which counting gives the hole card away by my first decision."""
+    known: list[bool] = []
+
+    def act(seen: Observation) -> int:
+        if seen.can_double:
+            known.append(bool(seen.position.known_hole))
+        return ACTIONS.index(by_chart(seen))
+
+    me, others = Policy(OUTSIDE, act=act), seating.opponents
+    lineup = lineup_of(seating.rules, lambda _: me, seating.seat, others.policy)
+    game, root = (
+        SteppedGame(seating.rules, lineup, seating.rounds),
+        root_seed(0, Purpose.EVALUATION),
+    )
+    games = max(1, _HOLE_ROUNDS // seating.rounds)
+    for number in range(seating.games_for(_HOLE_ROUNDS) if others.count_cards else games):
+        game.play(root, number)
+    return fmean(known)
+
+
+def _facts_of(learned: Learned) -> dict[str, str]:
+    hyper = learned.hyperparameters
+    settles = hyper.alpha_decay > 0.5
+    return pairs_of(as_pairs(hyper)) | {
+        "episodes": f"{learned.episodes:,}",
+        "count": count_title(hyper),
+        "tags": tags_in_words(hyper),
+        "hides": features_in_words(learned, "hides"),
+        "fallback": fallback.RULE,
+        "seldom": str(SELDOM),
+        "meets": "meets both conditions" if settles else "falls too slowly to meet the second",
+    }
+
+
+def _conditions_of(learned: Learned) -> set[str]:
+    hyper = learned.hyperparameters
+    plain = hyper.features == "total"
+    return {
+        "falling alpha" if hyper.alpha_decay else "constant alpha",
+        "falling epsilon" if hyper.epsilon > hyper.epsilon_min else "constant epsilon",
+        "own features" if is_own(hyper.features) else "plain state" if plain else "fine state",
+        "another count" if hyper.counts and hyper.count != "hi-lo" else "always",
+    }
