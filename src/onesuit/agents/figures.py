@@ -90,7 +90,8 @@ def learning_curves(
     for axes, label in zip(panels, labels, strict=False):
         axes.set_xscale("symlog", linthresh=10)  # A plain log scale has no episode 0.
         axes.set(xlabel="episodes", ylabel=label, xlim=(0, 1.5 * max(1, *episodes)))
-        axes.set_xticks([0, *(100**n for n in range(1, 7) if 100**n <= max(episodes))])
+        step = 10 if max(episodes) < 10**4 else 100
+        axes.set_xticks([0, *(step**n for n in range(1, 7) if step**n <= max(episodes))])
         axes.grid(alpha=0.25)
     figure.legend(loc="outside upper center", ncols=4, frameon=False)
     return figure

@@ -8,9 +8,9 @@ from onesuit.agents.learners import LinearAgent
 from onesuit.document import Document, Section
 from onesuit.explain.learner_reasons import closing, lead_for
 from onesuit.explain.numbers import signed
-from onesuit.explain.phrases import DOING, runner_up, situation, spoken
+from onesuit.explain.phrases import DOING, a_card, counted_cards, runner_up, situation
 from onesuit.explain.states import count_title, state_in_words
-from onesuit.game.cards import RANKS, card_name, copies, size
+from onesuit.game.cards import RANKS, Cards, card_name, copies, one, size
 from onesuit.game.charts import cell
 from onesuit.game.counting import tag_of
 from onesuit.game.features import COMPOSITION_CELLS
@@ -38,13 +38,16 @@ def explain_linear(agent: LinearAgent, seen: Observation, exact: Solution) -> Do
     gap = weights[ACTIONS.index(best)] - weights[ACTIONS.index(rival)]
     missing, drawable = house_of(seen.rules).deck - position.drawable, size(position.drawable)
     each = pushes(gap) / drawable if drawable else np.zeros(len(RANKS))
-    moved = {
-        card: each[card - 1] * n for card in RANKS if (n := copies(missing, card)) and drawable
-    }
+    groups: dict[float, Cards] = {}  # Ranks that push alike share a term.
+    for card in RANKS if drawable else ():
+        if count := copies(missing, card):
+            push = round(each[card - 1], _DIGITS + 1)
+            groups[push] = groups.get(push, 0) + count * one(card)
+    moved = {cards: push * size(cards) for push, cards in groups.items()}
     usual, parts = round(gap[0], _DIGITS), [round(push, _DIGITS) for push in moved.values()]
     rows = [
-        [card_name(card), str(copies(missing, card)), signed(each[card - 1]), signed(push)]
-        for card, push in moved.items()
+        [counted_cards(cards), signed(push, _DIGITS + 1), signed(moved[cards])]
+        for push, cards in groups.items()
     ]
     terms = " ".join(f"{'−' if part < 0 else '+'} {abs(part):.3f}" for part in parts)
     state = f"Its weights are those for: {state_in_words(agent.learned, row)}."
@@ -58,17 +61,17 @@ def explain_linear(agent: LinearAgent, seen: Observation, exact: Solution) -> Do
             if drawable
             else "No card of this pile is left to draw, so it takes the next to be a full deck.",
         ],
-        [["missing", "how many", "each pushes", "in all"], *rows] if rows else [],
+        [["missing", "each pushes", "in all"], *rows] if rows else [],
         [f"{best} − {rival} = {f'{usual:.3f} {terms}'.strip()} = {signed(usual + sum(parts))}"],
     )
     lead = lead_for(seen, " and these unseen cards", "my model", reading)
     if moved and reading.source == OWN_ROW and all(reading.visits):
-        most = max(moved, key=lambda card: abs(moved[card]))
-        cards = spoken(most) + "s" * (copies(missing, most) > 1)
+        most = max(moved, key=lambda cards: abs(moved[cards]))
+        hole = f", and {a_card(position.known_hole)} in the hole" if position.known_hole else ""
         lead = (
-            f"With {situation(seen)}, I {best}. With the usual cards, {margin} would be worth "
-            f"{signed(usual, 2)} points. The missing cards add {signed(sum(parts), 2)} to that, "
-            f"and the largest push, {signed(moved[most], 2)}, is from the missing {cards}."
+            f"With {situation(seen)}{hole}, I {best}. With the usual cards, {margin} would be "
+            f"worth {signed(usual, 2)} points. The missing cards add {signed(sum(parts), 2)} to "
+            f"that. The largest push, {signed(moved[most], 2)}, is from {counted_cards(most)}."
         )
     return Document(lead, [working, *closing(agent, reading, exact)])
 

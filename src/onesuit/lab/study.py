@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _EPISODES, _GAMES = 2_000_000, 50_000
 _PYTHON_EPISODES, _PYTHON_GAMES, _NETWORK_GAMES = 100_000, 2000, 1000
 _MOST_TRIALS = 1_000_000
+_SHORT = {"alpha": "α", "alpha_decay": "α decay", "gamma": "γ", "epsilon_decay": "ε decay"}
 
 
 @dataclass(frozen=True)
@@ -69,10 +70,10 @@ class Study(Results[Trial]):
         rows = [
             [str(trial.number), *(f"{value:g}" for value in trial.hyperparameters.values())]
             + [with_interval(trial.ev_per_round, trial.ci95)]
-            + [", ".join(["the defaults"] * trial.is_default + ["the best"] * (trial is best))]
+            + [", ".join(["defaults"] * trial.is_default + ["best"] * (trial is best))]
             for trial in self
         ]
-        names = (name.replace("_", "-") for name in best.hyperparameters)
+        names = map(_SHORT.__getitem__, best.hyperparameters)
         lead = (
             f"{'Stopped early. ' * self.interrupted}The best of {len(self)} trials scored "
             f"{with_interval(best.ev_per_round, best.ci95)} a round. Being the best flatters it, "
