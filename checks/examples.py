@@ -1,4 +1,4 @@
-"""Run each `onesuit` command that the docs or a --help show, in a scratch folder.
+"""Run each `onesuit` command that the docs or a --help show, and the example notebook.
 
 python -m checks.examples
 """
@@ -12,7 +12,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+import nbformat
 import typer
+from nbclient import NotebookClient
 
 from onesuit.cli.app import app
 from tests.browser import Server
@@ -21,6 +23,7 @@ from tests.helpers import ROOT
 # Training for minutes, and what needs a person: these are run in a smaller form.
 _SMALLER = {
     r"--episodes \d{8,}": "--episodes 200000",
+    r"--algorithm linear(?!.*--episodes)": "--algorithm linear --episodes 1000000",
     r"--algorithm dqn": "--algorithm dqn --episodes 50000",
     r"^onesuit tune(?!.*--trials)": "onesuit tune --trials 2",
     r" --rehearse": "",
@@ -49,6 +52,19 @@ def run(line):
         assert done.returncode == 0, done.stderr.decode()
 
 
+def run_notebook(path):
+    notebook = NotebookClient(nbformat.read(path, 4), timeout=600).execute()
+    shown = [
+        kind
+        for cell in notebook.cells
+        for out in cell.get("outputs", [])
+        for kind in out.get("data", {})
+    ]
+    assert {"image/png", "text/html"} <= set(shown), "It shows no plot, or no table."
+    assert all(len(cell.get("outputs", [])) <= 1 for cell in notebook.cells), "It is cluttered."
+    return notebook
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(ROOT / "examples", Path(folder, "examples"))
@@ -57,4 +73,5 @@ if __name__ == "__main__":
         for example in dict.fromkeys(commands()):
             print(example, flush=True)
             run(example)
+        run_notebook("examples/learning_to_count.ipynb")
         os.chdir(ROOT)

@@ -31,7 +31,13 @@ class Document:
 
         text = io.StringIO()
         console = Console(
-            file=text, width=width, markup=False, emoji=False, highlight=False, color_system=None
+            file=text,
+            width=width,
+            markup=False,
+            emoji=False,
+            highlight=False,
+            color_system=None,
+            force_jupyter=False,  # Or it would show the text in a notebook, and return none.
         )
         console.print(self.lead)
         for section in self.sections:

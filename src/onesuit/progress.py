@@ -19,7 +19,7 @@ def progress_bar(
     from rich.markup import escape
     from rich.progress import Progress
 
-    console = Console(stderr=True)
+    console = Console(stderr=True, force_jupyter=False)
     hidden = not console.is_terminal
     if hidden:
         note(f"{title}...")
