@@ -1,47 +1,113 @@
-"""Points a round with default settings, at five seats among `basic` opponents, with one suit unless
-it says otherwise. Each is one training run. "Closes" is the share of the distance from `basic`
-to `exact`. On Blackjack-v1 the learned policy's value is computed exactly.
+"""Points a round with default settings, at five seats among `basic` opponents. Each learner is one
+training run. "Closes" is the share of the distance from `basic` to `exact`. On Blackjack-v1 the
+learned policy's value is computed exactly.
 """
 
+import os
+import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from functools import cache
+from pathlib import Path
 
 import numba
 import numpy as np
 
+import onesuit
 from benchmarks import blackjack_v1
-from benchmarks.shared import Row, interval, play
+from benchmarks.shared import SEED, Row, peak_megabytes
 from onesuit import Rules
-from onesuit.agents.learners import NetworkAgent, QTableAgent
-from onesuit.agents.loading import load_agent
 from onesuit.learning.algorithms import TABULAR
 from onesuit.learning.hyperparameters import usual_hyperparameters
 from onesuit.learning.learner import choose_action, learn
 from onesuit.learning.trainer import new_learner
-from onesuit.learning.training import Training, untrained
 
-_V1_EPISODES = 2_000_000
-
-
-def train(algorithm="q-learning", episodes=None, **settings):
-    """The agent's points, and the seconds that it trained for."""
-    hyper = replace(usual_hyperparameters(algorithm), **settings)
-    learned = untrained(hyper)
-    basic = load_agent("basic", hyper.rules)
-    training = Training(learned, basic.policy, episodes or hyper.usual_episodes)
-    sum(training.run(measure=False))
-    if algorithm == "dqn":
-        agent, games = NetworkAgent("", learned), 6000
-    else:
-        agent, games = QTableAgent("", learned, hyper.rules), 500_000
-    return play([agent], hyper.rules, hyper.seat, games)[0].points, training.seconds
+_V1_EPISODES = 600_000
+_DECKS = {"13 cards": Rules(), "52 cards": Rules(suits=4)}
+_SEATS = range(1, 6)
+_GAMES, _NETWORK_GAMES, _SOLVER_GAMES = 200_000, 50_000, {1: 50_000, 4: 8000}
+_LINEAR_TARGETS = {"13 cards": {1: 0.115, 3: 0.095, 5: 0.083}, "52 cards": {5: 0.007}}
 
 
-def baselines(rules, seat, exact_games):
-    return [
-        play([name], rules, seat, n)[0].points
-        for name, n in (("basic", 500_000), ("exact", exact_games))
-    ]
+def points(agent, rules, seat, games=_GAMES):
+    return onesuit.evaluate(agent, rules, seat=seat, games=games, seed=SEED)[0]
+
+
+@cache
+def baseline(name, rules, seat):
+    return points(name, rules, seat, _SOLVER_GAMES[rules.suits] if name == "exact" else _GAMES)
+
+
+def written(result):
+    return f"{result.ev_per_round:+.4f} ± {result.ci95:.4f}"
+
+
+def closed(result, rules, seat):
+    basic, exact = (baseline(name, rules, seat).ev_per_round for name in ("basic", "exact"))
+    return (result.ev_per_round - basic) / (exact - basic)
+
+
+def by_seat(what, results):
+    """The seats' games share their shuffles, so the mean is given the widest of their intervals."""
+    each = ", ".join(f"{result.ev_per_round:+.3f}" for result in results)
+    mean, margin = np.mean([r.ev_per_round for r in results]), max(r.ci95 for r in results)
+    return Row(f"{what}, seats 1 to 5", f"{each}; mean {mean:+.3f}; each ± {margin:.3f}")
+
+
+def linear_rows(deck, rules):
+    path = Path(os.environ["ONESUIT_HOME"], f"linear-{rules.suits}.csv")
+    words = ["train", "--algorithm", "linear", "--seat", "any", "--suits", str(rules.suits)]
+    peak_megabytes(*words, "--episodes", "1", "--out", f"{path}.compiled")
+    started = time.perf_counter()
+    memory = peak_megabytes(*words, "--out", str(path))
+    seconds, size = time.perf_counter() - started, path.stat().st_size / 1e6
+    yield Row(
+        f"{deck}: `train --algorithm linear --seat any`, from launch to exit",
+        f"{seconds:.0f} s, {memory:.0f} MB, and a file of {size:.1f} MB",
+        "≤ 30 s, 300 MB and 2 MB",
+        seconds <= 30 and memory <= 300 and size <= 2,
+    )
+    results = {seat: points(path, rules, seat, 2 * _GAMES) for seat in _SEATS}
+    yield by_seat(f"{deck}: that one `linear` model", results.values())
+    for seat, least in _LINEAR_TARGETS[deck].items():
+        result = results[seat]
+        yield Row(
+            f"{deck}: `linear`, seat {seat}",
+            written(result),
+            f"≥ {least:+}",
+            result.ev_per_round >= least,
+        )
+    shares = [closed(result, rules, seat) for seat, result in results.items()]
+    aim = ("towards 90%", min(shares) >= 0.9) if rules.suits == 1 else ()
+    yield Row(f"{deck}: `linear` closes, seats 1 to 5", ", ".join(f"{s:.0%}" for s in shares), *aim)
+
+
+def deck_rows(deck, rules):
+    yield Row(f"{deck}: `random`, mean of the seats", written(points("random", rules, "any")))
+    for name in ("basic", "exact"):
+        yield by_seat(f"{deck}: `{name}`", [baseline(name, rules, seat) for seat in _SEATS])
+    yield from linear_rows(deck, rules)
+    counters = [points(onesuit.train(rules, seat=seat), rules, seat) for seat in _SEATS]
+    yield by_seat(f"{deck}: `q-learning` on `hi-lo`, a table for each seat", counters)
+    if rules.suits == 1:
+        met = counters[0].ev_per_round >= 0.045
+        yield Row(f"{deck}: that table in seat 1", written(counters[0]), "≥ +0.045", met)
+    tables = [(algorithm, "hi-lo") for algorithm in TABULAR]
+    for algorithm, features in [*tables, ("q-learning", "total"), ("q-learning", "true-count")]:
+        agent = onesuit.train(rules, algorithm=algorithm, features=features, seat="any")
+        what = f"{deck}: `{algorithm}` on `{features}`, one table, mean of the seats"
+        yield Row(what, written(points(agent, rules, "any")))
+    network = onesuit.train(rules, algorithm="dqn", seat="any")
+    yield by_seat(f"{deck}: one `dqn`", [points(network, rules, s, _NETWORK_GAMES) for s in _SEATS])
+
+
+def closing(what, result, seat):
+    share = closed(result, Rules(), seat)
+    return Row(f"13 cards: {what}", f"{written(result)}; closes {share:.0%}", "≥ 90%", share >= 0.9)
+
+
+def composition(seat):
+    agent = onesuit.train(features="composition", seat=seat, episodes=200_000_000)
+    return points(agent, Rules(), seat, 2 * _GAMES)
 
 
 def on_blackjack_v1(algorithm):
@@ -65,51 +131,23 @@ _choose, _learn = numba.njit(choose_action), numba.njit(learn)
 
 
 def rows():
-    for name, games in (("random", 500_000), ("basic", 500_000), ("exact", 100_000)):
-        yield Row(f"`{name}`, seat 1", interval(play([name], Rules(), 1, games)[0].points))
-    yield Row("`q-learning` on `total`, seat 1", interval(train(features="total")[0]))
-    for algorithm in TABULAR:
-        points, first = train(algorithm)[0], algorithm == "q-learning"
-        what = f"`{algorithm}` on `hi-lo`, seat 1, 10 million episodes"
-        yield Row(
-            what, interval(points), "≥ +0.045" * first, points.value >= 0.045 if first else None
-        )
-
+    for deck, rules in _DECKS.items():
+        yield from deck_rows(deck, rules)
     with ThreadPoolExecutor(2) as pool:
-        runs = {
-            seat: pool.submit(train, episodes=200_000_000, features="composition", seat=seat)
-            for seat in (3, 5)
-        }
-    for seat, run in runs.items():
-        basic, exact = baselines(Rules(), seat, 200_000)
-        yield _closing(
-            f"`composition`, seat {seat}, 200 million episodes", run.result()[0], basic, exact, 0.9
-        )
-    points, seconds = train("dqn", seat=5)
-    yield _closing(
-        f"`dqn`, seat 5, 20 million episodes in {seconds / 60:.1f} minutes",
-        points,
-        basic,
-        exact,
-        0.5,
+        results = list(pool.map(composition, (3, 5)))
+    for seat, result in zip((3, 5), results, strict=True):
+        yield closing(f"`composition`, seat {seat}, 200 million episodes", result, seat)
+    network = onesuit.train(algorithm="dqn", seat=5)
+    yield closing("`dqn`, seat 5", points(network, Rules(), 5), 5)
+    seconds = network.run.seconds
+    yield Row(
+        f"its {network.episodes / 1e6:.0f} million episodes",
+        f"{seconds:.0f} s",
+        "≤ 100 s",
+        seconds <= 100,
     )
-
-    pack = Rules(suits=4)
-    measured = dict(zip(("basic", "exact"), baselines(pack, 5, 10_000), strict=True))
-    measured |= {
-        name: train(features=name, rules=pack, seat=5)[0] for name in ("hi-lo", "true-count")
-    }
-    measured["dqn"] = train("dqn", rules=pack, seat=5)[0]
-    for name, points in measured.items():
-        yield Row(f"52 cards, seat 5: `{name}`", interval(points))
 
     for algorithm in TABULAR:
         short = blackjack_v1.OPTIMUM - on_blackjack_v1(algorithm)
         what = f"`{algorithm}` on Blackjack-v1, {_V1_EPISODES:,} episodes"
         yield Row(what, f"{short:.4f} below the optimum", "≤ 0.003", -1e-9 < short <= 0.003)
-
-
-def _closing(what, points, basic, exact, target):
-    closed = (points.value - basic.value) / (exact.value - basic.value)
-    measured = f"{interval(points)}; closes {closed:.0%} (`exact` {interval(exact)})"
-    return Row(what, measured, f"≥ {target:.0%}", closed >= target)

@@ -4,10 +4,13 @@ of turns that alternate with the peer, Gymnasium's Blackjack-v1.
 
 import math
 import time
+from functools import partial
 
 from benchmarks import blackjack_v1
 from benchmarks.shared import Row, beside, interval, peak_megabytes, play
-from onesuit import Rules
+from examples.my_agent import careful
+from onesuit import Rules, load_agent
+from tests.helpers import DATA
 
 _PAIRINGS = (
     ("dealer", "dealer", 500_000),
@@ -24,10 +27,9 @@ _REFERENCE = {
 }
 
 
-def hands_per_second(threads):
-    return play(["basic"], Rules(), 5, 100_000 * threads, threads=threads)[0].to_dict()[
-        "hands_per_second"
-    ]
+def hands_per_second(threads, agent="basic", games=100_000):
+    record = play([agent], Rules(), 5, games * threads, threads=threads)[0]
+    return record.hands / record.seconds
 
 
 def seconds(name, games):
@@ -52,12 +54,20 @@ def rows():
     yield Row("hands a second, `basic`, one thread", rates, "≥ 1,000×", ratio >= 1000)
     ratio = beside(lambda: hands_per_second(2), lambda: hands_per_second(1))[2]
     yield Row("two threads", f"{ratio:.2f}× one", "≥ 1.8×", ratio >= 1.8)
+    for what, source, games, least in (
+        ("a Python agent, `examples/my_agent.py`", careful, 500, 5),
+        ("a network", DATA / "formats" / "network-2.npz", 5000, 50),
+    ):
+        ours = partial(hands_per_second, 1, load_agent(source), games)
+        rate, peer, ratio = beside(ours, lambda: blackjack_v1.rates()[0])
+        rates = f"{ratio:,.1f}× ({rate:,.0f} against {peer:,.0f})"
+        yield Row(f"hands a second, {what}, one thread", rates, f"≥ {least}×", ratio >= least)
     for name, limit in (("exact", 60), ("grade", 300)):
         taken = seconds(name, 100_000)
         yield Row(
             f"100,000 games of `{name}`, seat 5", f"{taken:.0f} s", f"< {limit} s", taken < limit
         )
-    ratio = beside(lambda: seconds("basic", 2_000_000), lambda: seconds("basic", 200_000), 3)[2]
+    ratio = beside(lambda: seconds("basic", 1_000_000), lambda: seconds("basic", 100_000), 3)[2]
     few, many = (
         peak_megabytes("evaluate", "--agent", "basic", "--games", str(n))
         for n in (200_000, 2_000_000)
