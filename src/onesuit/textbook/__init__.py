@@ -1,0 +1,8 @@
+"""The methods in plain Python, for reading aloud. Each file has a page in docs/textbook/.
+
+`expectimax` is the exact solver. `q_learning` and `linear` are the two main learners.
+"""
+
+from onesuit.textbook.expectimax import action_values
+
+__all__ = ["action_values"]
