@@ -4,17 +4,15 @@ import random
 from itertools import permutations
 
 import pytest
-from brute_force import BruteForce
 from helpers import DATA, HOLE_IS_TEN, table_after
 
 from onesuit import NoDecisionError, OnesuitError, Rules, Table, advise
-from onesuit.agents.loading import load_agent
-from onesuit.explain.solver_reasons import expected_grade, explain_grade
 from onesuit.game.cards import ONE_SUIT, RANKS, card_name, copies
-from onesuit.game.charts import ALL_BASIC
+from onesuit.game.charts import ALL_BASIC, CHARTS
 from onesuit.game.deal import DEALS, HOLES
 from onesuit.game.rules import SHORTFALLS
 from onesuit.solver.solve import solve
+from onesuit.textbook import action_values
 
 
 def test_every_reference_hand():
@@ -29,27 +27,27 @@ def test_every_reference_hand():
         assert advice.ev == pytest.approx(expected, abs=1e-9), row
 
 
-@pytest.mark.parametrize(("opponents", "key"), [("dealer", "ev"), ("basic", "ev_basic")])
-def test_every_reference_position(opponents, key):
-    rows = [json.loads(line) for line in (DATA / "positions.jsonl").read_text().splitlines()]
+@pytest.mark.parametrize(
+    ("name", "opponents", "key"),
+    [
+        ("positions", "dealer", "ev"),
+        ("positions", "basic", "ev_basic"),
+        ("dealers", "basic", "ev_basic"),
+        ("dealers", None, "ev_mixed"),
+        ("missed", None, "ev"),
+    ],
+)
+def test_every_reference_position(name, opponents, key):
+    rows = [json.loads(line) for line in (DATA / f"{name}.jsonl").read_text().splitlines()]
     assert len(rows) == 120
     for row in rows:
-        advice = advise(table_after(row["transcript"], **row["rules"]), opponents)
-        assert (advice.exact, advice.pile) == (True, row["pile"])
+        table = table_after(row["transcript"], **row["rules"])
+        advice = advise(table, opponents or row["opponents"])
+        assert advice.exact
         assert advice.ev == pytest.approx(row[key], abs=1e-9), row
-        assert advice.hole == pytest.approx(row["hole"], abs=1e-9), row
-
-
-@pytest.mark.parametrize("key", ["ev_basic", "ev_mixed"])
-def test_every_reference_dealer(key):
-    rows = [json.loads(line) for line in (DATA / "dealers.jsonl").read_text().splitlines()]
-    assert len(rows) == 120
-    for row in rows:
-        opponents = row["opponents"] if key == "ev_mixed" else "basic"
-        advice = advise(table_after(row["transcript"], **row["rules"]), opponents)
-        assert (advice.exact, advice.pile) == (True, row["pile"])
-        assert advice.ev == pytest.approx(row[key], abs=1e-9), row
-        assert advice.hole == pytest.approx(row["hole"], abs=1e-9), row
+        if name != "missed":
+            assert advice.pile == row["pile"]
+            assert advice.hole == pytest.approx(row["hole"], abs=1e-9), row
 
 
 @pytest.mark.parametrize(("suits", "expected"), [(1, 0.003186936520), (4, -0.027371346405)])
@@ -71,11 +69,11 @@ def test_the_first_round_of_a_full_deck(suits, expected):
 RARE_WORDS = ["shuffle", "shuffle", "next", "gather=1", "gather=3", "gather=dealer", "gather=all"]
 
 
-def messy_position(seed, messy=True, seats=(1, 2, 3, 4, 4, 5, 5)):
-    """A decision late in a short one-suit game with missed cards, burns and early shuffles."""
+def random_position(seed, messy):
+    """A decision in a short one-suit game. A messy one has missed cards, burns and shuffles."""
     rng = random.Random(seed)
     rules = Rules(
-        seats=rng.choice(seats),
+        seats=rng.choice([1, 2, 3, 4, 4, 5, 5]),
         reshuffle=rng.choice(["discards", "discards", "fresh"]),
         cut=rng.choice([0, 0, 0, 3]),
         hit_soft_17=rng.random() < 0.3,
@@ -98,28 +96,26 @@ def messy_position(seed, messy=True, seats=(1, 2, 3, 4, 4, 5, 5)):
         except OnesuitError:
             continue
         decisions -= 1
-        if decisions <= 0 and seen.total >= 12 and not seen.soft and rules.seats - seen.seat <= 1:
+        if decisions <= 0 and (not messy or (seen.total >= 12 and not seen.soft)):
             return table
 
 
-@pytest.mark.parametrize("seed", range(120))
-def test_it_agrees_with_brute_force(seed):
-    table = messy_position(seed)
+@pytest.mark.parametrize("messy", [False, True])
+@pytest.mark.parametrize("seed", range(1000, 1040))
+def test_it_agrees_with_the_textbook(seed, messy):
+    table = random_position(seed, messy)
     opponents = random.Random(seed).choices(["basic", "dealer"], k=table.rules.seats)
-    brute, advice = BruteForce(table, opponents), advise(table, opponents)
+    expected = action_values(table.observe(), tuple(CHARTS[name] for name in opponents))
+    advice = advise(table, opponents)
     assert advice.exact
-    assert advice.ev == pytest.approx(brute.values(brute.points), abs=1e-9), table.transcript
+    assert advice.ev == pytest.approx(expected, abs=1e-9), table.transcript
 
 
-@pytest.mark.parametrize("seed", range(25))
-def test_the_last_rounds_grade_agrees_with_brute_force(seed):
-    table, rng = messy_position(seed, messy=False, seats=(2, 3, 4)), random.Random(seed)
-    for seat in range(1, table.rules.seats + 1):
-        table.enter(f"score{seat}={0 if seat == table.observe().seat else rng.randrange(8, 18)}")
-    brute, solution = BruteForce(table, ["basic"] * 5), solve(table.observe(), ALL_BASIC, 0.0)
-    grades = {action: expected_grade(value) for action, value in solution.values.items()}
-    assert solution.exact
-    assert grades == pytest.approx(brute.values(brute.grade), abs=1e-6), table.transcript
+def test_a_solution_keeps_its_working_when_another_search_has_run():
+    first = solve(table_after(HOLE_IS_TEN).observe(), ALL_BASIC)
+    solve(table_after("T 9 6", seats=1, suits=4).observe(), ALL_BASIC)
+    assert first.dealer_totals == [0, 0, 1, 0, 0, 0]
+    assert first.next_card == pytest.approx({card: (1 + 3 * (card == 10)) / 13 for card in RANKS})
 
 
 def test_a_known_hole_card_makes_standing_a_sure_win():
@@ -156,16 +152,6 @@ def test_a_sum_past_the_budget_is_marked_close_and_repeatable():
     assert advice.action == "stand"
 
 
-def test_it_gambles_when_behind_and_not_when_level():
-    position = "T T 9 T 9 s"  # Seat 1 stands on 20, and I hold 19 against a 9.
-    level = table_after(f"round=20 {position}", seats=2, suits=4)
-    behind = table_after(f"round=20 score1=11 {position}", seats=2, suits=4)
-    assert advise(level, agent="grade").action == "stand"
-    advice = advise(behind, agent="grade")
-    assert advice.action != "stand"
-    assert "11 behind in the last round" in advice.note
-
-
 def test_nothing_to_decide_is_an_error():
     with pytest.raises(NoDecisionError, match="Seat 1, first card"):
         advise(Table())
@@ -178,12 +164,3 @@ def test_opponents_are_listed_for_every_seat_or_for_the_others():
     assert mixed.ev != advise(table, ["dealer", "basic"]).ev
     with pytest.raises(OnesuitError, match="4 opponents"):
         advise(table, ["basic"] * 4)
-
-
-def test_a_grade_that_was_estimated_is_not_called_exact():
-    scores = "round=20 score2=10 score3=9 score4=11 score5=10"
-    table = table_after(f"{scores} T 9 3 8 T 7 4 3 2 4 5", suits=4)
-    advice, agent = advise(table, agent="grade"), load_agent("grade", table.rules)
-    assert not advice.exact
-    assert "grade's chances are an estimate" in advice.note
-    assert "summed card by card" not in explain_grade(agent, table.observe()).as_text(999)

@@ -63,7 +63,7 @@ def load_agent(
     if isinstance(source, LearnedAgent):
         return _seated(source.name, source.learned, rules, seat)
     if isinstance(source, Agent):
-        if not (source.name == source.method in SOLVERS or isinstance(source, SelfTrainingAgent)):
+        if not (source.method in SOLVERS or isinstance(source, SelfTrainingAgent)):
             return source
         source = source.name  # These are made for one table's rules and opponents.
     if not isinstance(source, str | Path):
@@ -73,7 +73,7 @@ def load_agent(
         return ChartAgent(name, CHARTS[name])
     if name == "random":
         return RandomAgent()
-    if name in SOLVERS:
+    if name in (*SOLVERS, "textbook"):
         return _solver(name, rules or Rules(), opponents, seat or 1)
     if name in LEARNERS:
         return SelfTrainingAgent(name, rules or Rules(), show_progress)
@@ -120,12 +120,14 @@ def function_from(source: object) -> Callable[..., object]:
 
 
 def _solver(name: str, rules: Rules, opponents: Sources | Opponents, seat: int) -> Agent:
-    from onesuit.agents.solvers import ExactAgent, GradeAgent  # It imports numba.
+    from onesuit.agents.solvers import ExactAgent, GradeAgent, TextbookAgent  # It imports numba.
 
     if not isinstance(opponents, Opponents):
         opponents = load_opponents(opponents, rules, seat)
     if name == "exact":
         return ExactAgent(opponents.charts)
+    if name == "textbook":
+        return TextbookAgent(opponents.charts)
     return GradeAgent(opponents.charts, rules, opponents.count_cards)
 
 

@@ -15,7 +15,7 @@ LEARNERS = {
     "q-learning": ("q-learning", "hi-lo"),
     **{f"q-learning/{name}": ("q-learning", name) for name in FEATURES},
 }
-NAMES = ("grade", "exact", "linear", "q-learning", "basic", "dealer", "random")
+NAMES = ("grade", "exact", "linear", "q-learning", "basic", "dealer", "random", "textbook")
 BUILT_IN = (*NAMES, *(name for name in LEARNERS if name not in NAMES))
 # A name that has code imported: package.module:name, file.py:name or file.py.
 IMPORT_PATH = re.compile(r".+(:[\w<>]+|\.py)", re.IGNORECASE | re.DOTALL)

@@ -1,13 +1,17 @@
 """The solver as an agent: for this round's points, or for the grade."""
 
+from decimal import Decimal
+
 from onesuit.agents.base import Agent, Choice
 from onesuit.game.charts import SeatCharts
-from onesuit.game.grading import GRADES, gap
 from onesuit.game.observation import Observation
 from onesuit.game.policies import EXACT, GRADE, Policy
 from onesuit.game.rules import Rules
+from onesuit.solver.payoff import TIE
 from onesuit.solver.solve import Solution, solve
+from onesuit.textbook import action_values
 
+_TEXTBOOK_TIE = 1e-11  # It rounds its beliefs.
 _COUNTING_EDGE = 0.12  # The points a round that counting one suit gains on a chart.
 
 
@@ -22,6 +26,20 @@ class ExactAgent(Agent):
 
     def policy(self, seat: int) -> Policy:
         return Policy(EXACT, self.later_seats)
+
+
+class TextbookAgent(ExactAgent):
+    """`exact`, chosen by the plain Python that the walk-through explains."""
+
+    name = "textbook"
+
+    def choose(self, seen: Observation) -> Choice:
+        values = action_values(seen, self.later_seats)
+        most = max(values.values())
+        return Choice(next(action for action in values if values[action] >= most - _TEXTBOOK_TIE))
+
+    def policy(self, seat: int) -> Policy:
+        return Agent.policy(self, seat)
 
 
 class GradeAgent(Agent):
@@ -40,32 +58,37 @@ class GradeAgent(Agent):
         if for_grade is None:
             return Choice(for_points.action)
         departs = for_grade.action != for_points.action
-        note = departure(seen, for_grade, for_points.action) if departs else ""
+        note = departure(for_grade, for_points.action) if departs else ""
         return Choice(for_grade.action, note, for_grade.exact)
 
     def policy(self, seat: int) -> Policy:
         return Policy(GRADE, self.later_seats, edge=self.edge)
 
 
-def standing(seen: Observation) -> str:
-    """Such as "3 behind with 5 rounds to come"."""
-    mine = seen.scores[seen.seat - 1]
-    behind = gap(seen.scores, seen.seat - 1)
-    ahead = mine - sorted(seen.scores)[-2] if len(seen.scores) > 1 else 0
-    place = f"{behind} behind" if behind else f"{ahead} ahead" if ahead else "level with the best"
-    rounds = f"with {seen.rounds_left} round{'s' * (seen.rounds_left != 1)} to come"
-    return f"{place} {rounds if seen.rounds_left else 'in the last round'}"
+def departure(solution: Solution, for_points: str) -> str:
+    """Why play for the grade differs from play for points, in a line or two of a phone."""
+    mine, other = solution.values[solution.action], solution.values[for_points]
+    top = other.top_band, mine.top_band
+    lowest = 1 - other.top_band - other.middle_band, 1 - mine.top_band - mine.middle_band
+    top_gain, lowest_gain = top[1] - top[0], lowest[0] - lowest[1]
+    if max(top_gain, lowest_gain) <= TIE:
+        effect = "is about as good for the grade"
+    elif lowest_gain > top_gain + TIE:
+        effect = f"cuts the risk of the lowest grade {_from_to(*lowest)}"
+    elif other.top_band < 0.5:
+        effect = f"lifts the chance of the top grade {_from_to(*top)}"
+    else:
+        effect = f"cuts the risk of missing the top grade {_from_to(1 - top[0], 1 - top[1])}"
+    return f"For points alone, {for_points}. {solution.action.title()} {effect}."
 
 
-def departure(seen: Observation, solution: Solution, for_points: str) -> str:
-    """Why play for the grade gives up points here."""
-    chosen, other = solution.values[solution.action], solution.values[for_points]
-    chances, band = (chosen.top_band, other.top_band), str(GRADES[0])
-    if chosen.top_band <= other.top_band:
-        chances = (chosen.top_band + chosen.middle_band, other.top_band + other.middle_band)
-        band = f"at least {GRADES[1]}"
-    digits = next((n for n in range(1, 6) if len({f"{c:.{n}%}" for c in chances}) > 1), 6)
-    return (
-        f"For points alone, {for_points}. But {standing(seen)}, {solution.action} makes the "
-        f"chance of {band} {chances[0]:.{digits}%}, against {chances[1]:.{digits}%}."
-    )
+def _from_to(before: float, after: float) -> str:
+    """Two chances, each to two figures or as many more as tell them apart."""
+    for figures in range(2, 12):
+        if _percent(before, figures) != _percent(after, figures):
+            break
+    return f"from {_percent(before, figures)} to {_percent(after, figures)}"
+
+
+def _percent(chance: float, figures: int) -> str:
+    return f"{Decimal(f'{100 * chance:#.{figures}g}'):f}%" if chance > TIE else "0%"

@@ -5,11 +5,12 @@ from onesuit.agents.baselines import ChartAgent, RandomAgent
 from onesuit.agents.learners import LinearAgent, NetworkAgent, OwnTableAgent, QTableAgent
 from onesuit.agents.solvers import ExactAgent, GradeAgent
 from onesuit.document import Document, Section
+from onesuit.explain.grade_reasons import explain_grade
 from onesuit.explain.learner_reasons import explain_network, explain_own_table, explain_table
 from onesuit.explain.linear_reasons import explain_linear
 from onesuit.explain.numbers import signed
 from onesuit.explain.phrases import situation
-from onesuit.explain.solver_reasons import explain_exact, explain_grade
+from onesuit.explain.solver_reasons import explain_exact
 from onesuit.explain.survey import doubles
 from onesuit.game.cards import card_name
 from onesuit.game.charts import UP_CARDS, Chart, SeatCharts, mark
