@@ -12,6 +12,7 @@ from helpers import DATA, ROOT
 
 import onesuit
 import onesuit.envs
+import onesuit.textbook
 from onesuit.agents.loading import load_agent, load_learned
 from onesuit.cli.app import app
 from onesuit.explain.quiz import _recall_missed
@@ -36,7 +37,7 @@ def _signature(thing):
 
 def surface():
     names = []
-    for module in (onesuit, onesuit.envs):
+    for module in (onesuit, onesuit.envs, onesuit.textbook):
         for name in module.__all__:
             thing = getattr(module, name)
             names.append(f"{module.__name__}.{name}{_signature(thing)}")

@@ -1,0 +1,41 @@
+"""`onesuit textbook`: train a learner with the plain Python that the walk-throughs explain."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from onesuit.cli.options import GivenRules, SeatOrAny, Seed, seat_or_any
+from onesuit.cli.output import as_flags, quoted
+from onesuit.cli.saving import save
+from onesuit.files.storage import check_writable, unused
+from onesuit.game.rules import Rules
+
+
+def textbook(
+    given: GivenRules,
+    learner: Annotated[str, Argument(metavar="LEARNER", help="q-learning or linear.")],
+    episodes: Annotated[int, Option(metavar="N", help="Rounds to train on.")] = 1_000_000,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="Where to save it. [default: a new file here]")
+    ] = None,
+    seat: SeatOrAny = None,
+    seed: Seed = 0,
+) -> None:
+    """Train a learner with the short, plain Python of docs/textbook.
+
+    It learns as `train` does, far more slowly, and saves the same kind of file. Ctrl-C saves what
+    was learned. The textbook's solver needs no training: give any command --agent textbook.
+
+    Example: onesuit textbook q-learning --seat 3 --episodes 20000 --out q.csv
+    """
+    from onesuit.lab.textbook import train_textbook  # It imports numba.
+
+    rules, place = given.over(), 1 if seat is None else seat_or_any(seat)
+    assert place is not None
+    check_writable(out or unused(Path("learner.csv")))
+    agent = train_textbook(learner, rules, place, episodes, seed, progress=True)
+    saved = save(out or unused(Path(f"textbook-{learner}.csv")), agent.save)
+    seated = f"--seat {agent.learned.hyperparameters.chair or 1} {as_flags(rules, Rules())}"
+    print(f"Trained {agent.name} for {agent.episodes:,} episodes. Saved {saved}.")
+    print(f"\nNext:\n  onesuit table --agent {quoted(str(saved))} {seated}".rstrip())
