@@ -9,14 +9,26 @@ import platform
 import sys
 import tempfile
 
-from benchmarks import grade, learners, page, simulator, slips, speed_of_learning, table
+from benchmarks import (
+    grade,
+    learners,
+    page,
+    simulator,
+    slips,
+    solver,
+    speed_of_learning,
+    table,
+    textbook,
+)
 
 GROUPS = {
     "table": table,
     "page": page,
     "slips": slips,
     "simulator": simulator,
+    "solver": solver,
     "grade": grade,
+    "textbook": textbook,
     "learners": learners,
     "learning-speed": speed_of_learning,
 }

@@ -2,8 +2,11 @@
 
 import math
 
-from benchmarks.shared import Row, interval, play
+from benchmarks.shared import SEED, Row, interval, play
 from onesuit import Rules
+from tests.forecasts import forecast
+
+_FORECASTS = 10_000
 
 
 def rows():
@@ -32,3 +35,12 @@ def rows():
             "never below by more than the interval",
             all(gain.value >= -gain.ci95 for gain in gains),
         )
+    for rounds, behind in ((4, 9), (10, 8), (20, 0)):
+        for name in ("exact", "grade"):
+            stated, earned = forecast(name, rounds, behind, _FORECASTS, SEED)
+            margin = 1.96 * math.sqrt(earned * (1 - earned) / _FORECASTS)
+            yield Row(
+                f"the stated chance of 25, {behind} behind with {rounds} rounds to play, "
+                f"and how often `{name}` earns it",
+                f"{stated:.1%}; {earned:.1%} ± {margin:.1%}",
+            )
