@@ -253,7 +253,10 @@ def main(words: list[str]) -> int | str:
         words = ["table", *words]
     command = ["pytest", "-n", "2", *words[1:]] if testing else ["onesuit", *words]
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the command to handle.
-    return subprocess.call([PYTHON, "-m", *command], cwd=ROOT if testing else None, env=variables())
+    env = variables()
+    if testing:  # Otherwise, on Windows, pytest's workers misread a path that has an accent.
+        env["PYTHONUTF8"] = "1"
+    return subprocess.call([PYTHON, "-m", *command], cwd=ROOT if testing else None, env=env)
 
 
 if __name__ == "__main__":

@@ -89,7 +89,7 @@ def the_server_outlives_dropped_connections() -> None:
 
 
 def the_second_command_passes_the_tests() -> None:
-    subprocess.run([sys.executable, "start.py", "test", "-q"], check=True)
+    subprocess.run([sys.executable, "start.py", "test", "-q", "--tb=short"], check=True)
 
 
 def on_windows(with_tests: bool) -> int:
