@@ -163,6 +163,7 @@ def test_a_rendering_shows_the_hole_card_only_after_the_round():
     assert (before.dtype, before.shape[2], (before != env.render()).any()) == (np.uint8, 3, True)
 
 
+@needs_pettingzoo
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
 def test_a_copied_environment_plays_on_alike_and_apart(duplicate):
     env, single = OneSuitAECEnv(seats=3, rounds=4), gymnasium.make("OneSuit-v0").unwrapped

@@ -180,7 +180,7 @@ def test_any_decision_that_keys_reach_has_a_sound_answer(rules, words):
         if index % 7 == 0:
             with contextlib.suppress(NoDecisionError):
                 advice = advise(table, agent="grade")
-                assert sum(advice.hole.values()) == pytest.approx(table.rules.hole != "late")
+                assert sum(advice.hole.values()) == pytest.approx(int(rules.hole != "late"))
                 assert all(abs(value) <= 2 + 1e-9 for value in advice.ev.values())
 
 
