@@ -126,7 +126,6 @@ def test_a_refused_form_says_why_in_plain_words(values, message):
     ("keys", "rules", "suggestion", "card", "mended"),
     [
         ("T 5 9 T 6 h A d", {"seats": 2}, "stood on 21", None, "T 5 9 T 6 h A s d"),
-        ("2 3 3", {"seats": 2}, "keyed twice", None, "2 3"),
         ("2 3 4 5 2", {"seats": 2}, "another card", "7", "7 3 4 5 2"),
         (
             "T J Q 9 6 5 4 K 7 8 3 2 6",
@@ -161,7 +160,9 @@ def test_two_forgotten_stands_that_nothing_refuses_are_asked_about():
 
 def test_a_card_skipped_in_the_deal_is_put_where_the_student_says():
     game = game_after("T 9 T 8 s", seats=2)
-    assert game.trouble.question.options[0].places[1].text == "Seat 2's first card: keyed 9"
+    assert (
+        game.trouble.question.options[0].places[1].text == "Round 1, seat 2's first card: keyed 9"
+    )
     answer(game, "skipped", card="4", place=1)
     assert keyed(game) == "T 4 9 T 8 s"
 
@@ -170,3 +171,26 @@ def test_the_student_can_always_go_on():
     game = game_after("2 3 4 5 2", seats=2)
     answer(game, "Just go on")
     assert keyed(game) == "2 3 4 5 lost 2"
+
+
+def test_a_doubled_key_needs_no_mend():
+    game = game_after("2 3 3", seats=2)
+    assert game.trouble.question.text.endswith("Keyed twice? Just key on.")
+    key(game, "4")
+    assert keyed(game) == "2 3 4"
+
+
+def test_a_burned_card_is_offered_beside_a_skipped_one():
+    game = game_after("T 9 J s 8  7 6 Q s 5 4 2  3 A 9", seats=1)
+    option = next(o for o in game.trouble.question.options if "burned" in o.text)
+    place = max((n for n, each in enumerate(option.places) if each.burned), default=0)
+    answer(game, option.text, card="?", place=place)
+    assert ("burn" in keyed(game), game.trouble, shown(game).table.counted) == (True, None, True)
+
+
+def test_the_number_of_seats_is_asked_for_when_several_fit():
+    game = game_after("T J 9 Q K 7", seats=2)
+    option = next(o for o in game.question.options if "number of seats" in o.text)
+    assert [place.text for place in option.places][1:] == [f"{n} seats play" for n in (3, 4, 5)]
+    answer(game, "number of seats", place=2)
+    assert game.session.setup.rules.seats == 4

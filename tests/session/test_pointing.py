@@ -97,6 +97,14 @@ def test_undo_after_a_refused_key_takes_back_only_that_key():
     assert keyed(game) == "2 3 4 5"
 
 
+def test_each_undo_takes_back_one_of_the_keys_that_wait():
+    game = game_after("2 3")
+    key(game, "2 4", blind=True)
+    for left in ("2 3 2", "2 3", "2"):
+        game.do(Step("undo"))
+        assert keyed(game) == left
+
+
 def test_keys_tapped_before_a_refusal_was_seen_keep_their_order():
     game = game_after("2")
     key(game, "3 2 4 5 10 9", blind=True)

@@ -9,7 +9,7 @@ from onesuit.session import pointing
 from onesuit.session.adviser import AdviceView
 from onesuit.session.habits import GUESS
 from onesuit.session.live import LiveGame
-from onesuit.session.options import Question, Topic
+from onesuit.session.options import Question, Topic, place_question
 from onesuit.session.view import Entry, HandView, RehearsalView, TableView, history, table_view
 from onesuit.table import wording
 from onesuit.table.log import Log
@@ -23,7 +23,8 @@ _ORDER_TIP = "Cards landing in the wrong places? Change the deal's order; nothin
 class OptionView:
     text: str
     asks_card: bool
-    places: list[str]  # If there are any, the user picks one before naming the card.
+    places: list[str]  # If there are any, the user picks one before naming any card.
+    place_question: str
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,8 @@ def game_view(game: LiveGame, patience: float) -> GameView:
 
 def question_view(question: Question) -> QuestionView:
     options = [
-        OptionView(o.text, o.asks_card, [p.text for p in o.places]) for o in question.options
+        OptionView(o.text, o.asks_card, [p.text for p in o.places], place_question(o))
+        for o in question.options
     ]
     refused = question.turned_away.text if question.turned_away else None
     return QuestionView(question.topic, question.text, refused, options)

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from onesuit.errors import OnesuitError, TranscriptError
 from onesuit.game.deal import DEALER
-from onesuit.game.hands import hand_name
 from onesuit.session import commands, corrections, menu, pointing
 from onesuit.session.adviser import Adviser
 from onesuit.session.effects import effects
@@ -13,16 +12,12 @@ from onesuit.session.habits import Habits
 from onesuit.session.menu import AgentOffer, MenuItem
 from onesuit.session.options import OtherSetup, Question
 from onesuit.session.session import Session, StaleError
-from onesuit.session.trouble import Trouble
+from onesuit.session.trouble import Trouble, doubt_about
 from onesuit.table import wording
-from onesuit.table.doubts import doubtful_hit
-from onesuit.table.repairs import Repair
 from onesuit.table.tokens import Kind, Token, parse, parse_token
 
 if TYPE_CHECKING:
     from onesuit.session.rehearsal import Rehearsal
-
-_STAND, _HIT = parse("s h")
 
 
 class LiveGame:
@@ -113,7 +108,7 @@ class LiveGame:
     def _key(self, token: Token, blind: bool, request: str) -> str:
         session, refused, setup = self.session, self.session.refused, self.session.setup
         if refused and blind and not session.log.state.is_over(setup.rounds):
-            session.append([refused, token], request)
+            session.key_behind_refused(token, request)
             return ""
         if token.kind == Kind.CARD and (blank := self.next_blank):
             return self._fill(blank, token, request)
@@ -148,11 +143,7 @@ class LiveGame:
             self._habits.decline()
         if question.topic == "habit":
             return f"Noted: the dealer shuffles {option.text.lower()}."
-        return (
-            f"Done: {option.text}."
-            if question.topic == "refusal"
-            else f"{question.text} {option.text}."
-        )
+        return f"Done: {option.text}." if question.topic == "refusal" else f"Noted: {option.text}."
 
     def _think(self) -> tuple[Trouble | None, Question | None]:
         session = self.session
@@ -161,21 +152,10 @@ class LiveGame:
             if self.next_blank is None:
                 self._habits.follow(session.setup, session.log)
                 if trouble is None:
-                    question = self._doubt() or self._rules_question()
+                    question = doubt_about(session) or self._rules_question()
             self._asked = session.revision, trouble, question
         return self._asked[1:]
 
     def _rules_question(self) -> Question | None:
         over = self.session.log.state.is_over(self.session.setup.rounds)
         return None if over else self._habits.suggestion() or self._habits.question()
-
-    def _doubt(self) -> Question | None:
-        if (doubt := doubtful_hit(self.session.log)) is None:
-            return None
-        when = f" in round {doubt.round}" * (doubt.round <= self.session.log.state.rounds_played)
-        too = {1: "", 2: ", and the next seat too"}.get(
-            doubt.stands, f", and the next {doubt.stands - 1} seats too"
-        )
-        text = f"Did seat {doubt.seat + 1} stand on {hand_name(doubt.hand)}{when}{too}?"
-        yes = Repair("Yes, it stood", doubt.at, 0, (_STAND,) * doubt.stands)
-        return Question("stand", text, [yes, Repair("No, it hit", doubt.at, 0, (_HIT,))])

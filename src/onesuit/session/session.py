@@ -139,6 +139,12 @@ class Session:
     ) -> None:
         self.edit(len(self.keyed), 0, tokens, request, setup)
 
+    def key_behind_refused(self, token: Token, request: str = "") -> None:
+        """Both wait, and each is undone by itself."""
+        with self._changing(request):
+            for key in filter(None, (self.refused, token)):
+                self._record(Change(len(self.keyed), 0, [key], self.setup))
+
     def change_setup(self, setup: Setup, request: str = "") -> None:
         """As if it had been so from the first card."""
         self.append([], request, setup)

@@ -1,33 +1,27 @@
-"""A refused token, with the ways to mend it."""
+"""What the table asks about a refused key, and about a hit that nobody would make."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import product
 
 from onesuit.errors import ImpossibleCardError, TranscriptError
-from onesuit.game.deal import DEALS, HOLES, MAX_SEATS
+from onesuit.game.hands import hand_name
 from onesuit.game.rules import MAX_ROUNDS
-from onesuit.session import habits
+from onesuit.session.mends import ranked_mends
 from onesuit.session.options import Option, OtherSetup, Question
-from onesuit.session.questions import order_words
 from onesuit.session.session import GameOverError, Session
-from onesuit.table.evidence import Evidence
-from onesuit.table.plausibility import Budget, chance_of_choice
-from onesuit.table.repairs import Repair, suggest_repairs
-from onesuit.table.state import State
-from onesuit.table.tokens import Token, parse_token
+from onesuit.table.doubts import doubtful_hit
+from onesuit.table.plausibility import Budget
+from onesuit.table.repairs import Repair
+from onesuit.table.tokens import Token, parse, parse_token
 from onesuit.table.wording import key_name
 
 _SHOWN = 3  # Ranked mends. Those that always work come after them.
 _WORK = 20_000  # For the search through slips, in units of `State.work`: a fraction of a second.
 _LOOK_AHEAD = 12  # Waiting keys that a mend should let in too.
-_EARLY = 120  # Tokens. Wrong seats or a wrong order cannot stay unnoticed for longer.
-# How common each wrong setting is, on the scale of the slips in `repairs`.
-_WRONG_HABIT, _WRONG_SEATS, _WRONG_ORDER = 60.0, 10.0, 1.0
-
-Weighed = tuple[float, Option]
+_DOUBT_WORK = 6000  # This search is made for each key while the question stands.
+_CLEARLY = 2.5  # How many times likelier than the stand another mend must be, to come first.
+_STAND, _HIT = parse("s h")
 
 
 class Trouble:
@@ -64,20 +58,16 @@ class Trouble:
             waits = f"{count} keys wait" if count > 1 else "1 key waits"
             cause = f"{waits}, from {key_name(self.token)}. {cause}"
             return Question("refusal", cause, self._mends())
-        return Question(
-            "refusal", f"{cause} A typo? Just key the right one.", self._mends(), self.token
-        )
+        twice = self._log.tokens[-1:] == [self.token]
+        advice = "Keyed twice? Just key on." if twice else "A typo? Just key the right one."
+        return Question("refusal", f"{cause} {advice}", self._mends(), self.token)
 
     def _mends(self) -> list[Option]:
         """The likeliest first, and then those that always work."""
         end, count, key = len(self._log.tokens), len(self._waiting), key_name(self.token)
         budget = Budget(_WORK)
-        weighed = self._weighed(self._waiting[:_LOOK_AHEAD], budget) if count > 1 else []
-        weighed = weighed or self._weighed([self.token], budget)
-        ranked = sorted(weighed, key=lambda pair: -pair[0])
-        mends = list({mend.text: mend for _, mend in reversed(ranked)}.values())
-        order = [mend.text for _, mend in ranked]
-        mends.sort(key=lambda mend: order.index(mend.text))
+        mends = self._ranked(self._waiting[:_LOOK_AHEAD], budget) if count > 1 else []
+        mends = mends or self._ranked([self.token], budget)
         # The likeliest setting is always in view, and the runners-up to it never are.
         settings = [mend for mend in mends if isinstance(mend, OtherSetup)]
         mends = [mend for mend in mends if mend not in settings[2:]][:_SHOWN]
@@ -97,49 +87,25 @@ class Trouble:
         rest = self._waiting[1:_LOOK_AHEAD]
         return len(rest) > 1 and Budget(_WORK // 10).chance_of(self._log.state.copy(), rest) > 0
 
-    def _weighed(self, coming: list[Token], budget: Budget) -> list[Weighed]:
-        repairs = suggest_repairs(self._log, coming, budget)
-        return [*repairs, *self._other_habits(coming), *self._other_tables(coming)]
+    def _ranked(self, coming: list[Token], budget: Budget) -> list[Option]:
+        is_impossible = isinstance(self._refusal, ImpossibleCardError)
+        return [m for _, m in ranked_mends(self._setup, self._log, coming, budget, is_impossible)]
 
-    def _other_habits(self, coming: list[Token]) -> Iterator[Weighed]:
-        if not isinstance(self._refusal, ImpossibleCardError):
-            return
-        setup, log, evidence = self._setup, self._log, Evidence(self._setup.rules)
-        evidence.follow([*log.tokens, *coming], habits.EVIDENCE_BUDGET)
-        choice = chance_of_choice(log.state, self.token)
-        for rules, other in evidence.logs.items():
-            odds = math.exp(min(other.log_chance - log.log_chance, 100))
-            text = f"Wrong setting: {habits.described(setup.rules, rules)}"
-            # Between settings that fit alike, the one that changes least.
-            near = 0.9 ** len(habits.differences(setup.rules, rules))
-            weight = _WRONG_HABIT * habits.prior(setup, rules) * near * odds * choice
-            yield weight, OtherSetup(text, habits.switched(setup, rules))
 
-    def _other_tables(self, coming: list[Token]) -> Iterator[Weighed]:
-        setup, rules, tokens = self._setup, self._setup.rules, self._log.tokens
-        budget = Budget(_WORK // 4)
-        as_keyed = len(tokens) <= _EARLY and budget.chance_of(State.start(rules), tokens)
-        others = [
-            (
-                replace(rules, seats=seats),
-                f"{seats} seat{'s play' if seats > 1 else ' plays'}",
-                _WRONG_SEATS / abs(seats - rules.seats),
-            )
-            for seats in range(1, MAX_SEATS + 1)
-            if seats != rules.seats
-        ] + [
-            (
-                replace(rules, deal=deal, dealer_first=first, hole=hole),
-                f"the deal is {order_words(deal, first, hole)}",
-                _WRONG_ORDER,
-            )
-            for deal, hole, first in product(DEALS, HOLES, (False, True))
-        ]
-        for other, words, commonness in others if as_keyed else []:
-            if chance := budget.chance_of(State.start(other), [*tokens, *coming]):
-                new = replace(setup, rules=other, seat=min(setup.seat, other.seats))
-                moved = f", and I am in seat {new.seat}" * (new.seat != setup.seat)
-                yield (
-                    commonness * chance / as_keyed,
-                    OtherSetup(f"Wrong setting: {words}{moved}", new),
-                )
+def doubt_about(session: Session) -> Question | None:
+    """Did a seat stand? Another mend comes first only if it is clearly likelier."""
+    if (doubt := doubtful_hit(session.log)) is None:
+        return None
+    when = f" in round {doubt.round}" * (doubt.round <= session.log.state.rounds_played)
+    too = {1: "", 2: ", and the next seat too"}.get(
+        doubt.stands, f", and the next {doubt.stands - 1} seats too"
+    )
+    text = f"Did seat {doubt.seat + 1} stand on {hand_name(doubt.hand)}{when}{too}?"
+    yes = Repair("Yes, it stood", doubt.at, 0, (_STAND,) * doubt.stands)
+    before, last = session.log.copy(), session.log.tokens[-1:]
+    before.cut(len(before.tokens) - 1)
+    ranked = ranked_mends(session.setup, before, last, Budget(_DOUBT_WORK), False)
+    same = (w for w, m in ranked if isinstance(m, Repair) and replace(m, text=yes.text) == yes)
+    rival = _CLEARLY * next(same, math.inf if doubt.stands > 2 else 0.0)
+    others = [mend for weight, mend in ranked[:1] if weight > rival]
+    return Question("stand", text, [*others, yes, Repair("No, it hit", doubt.at, 0, (_HIT,))])

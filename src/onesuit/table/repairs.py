@@ -12,7 +12,7 @@ from typing import NamedTuple
 from onesuit.game.cards import RANKS, UNKNOWN_CARD, card_name
 from onesuit.game.deal import DEALER
 from onesuit.game.hands import UNKNOWN_HAND, is_bust, total
-from onesuit.game.round import CHOICE, DEALING, HOLE_CARD
+from onesuit.game.round import CHOICE, HOLE_CARD
 from onesuit.table import wording
 from onesuit.table.log import Log
 from onesuit.table.plausibility import Budget, chance_of_choice
@@ -20,21 +20,24 @@ from onesuit.table.state import State
 from onesuit.table.tokens import Kind, Token, parse, parse_token
 
 _LOOK_BACK = 70  # Tokens.
+_UNLIKELY_PLACE = 0.01  # As a share of the likeliest one's weight. It is left off the list.
+_MISSING = "A card was skipped or burned"
 _CARDS = [parse_token(card_name(card)) for card in RANKS]
 _STAND, _DOUBLE, _SHUFFLE, _NEXT, _BURN = parse("s d shuffle next burn")
 
 # How common each slip is at one place where it can happen, against a doubled key.
-_FORGOTTEN_STAND, _FORGOTTEN_DOUBLE, _DOUBLED_KEY, _STRAY_KEY = 5.0, 0.5, 1.0, 0.02
-_ANOTHER_STAND = 0.15  # The chance that whoever forgot one stand forgets a given later one.
+_FORGOTTEN_STAND, _FORGOTTEN_DOUBLE, _DOUBLED_KEY, _STRAY_KEY = 7.5, 0.5, 1.0, 0.02
+_ANOTHER_STAND = 0.2  # The chance that whoever forgot one stand forgets a given later one.
 _SKIPPED_CARD, WRONG_CARD = 1.2, 1.2 / (len(RANKS) - 1)
 # Each of these is between rounds, and then inside one.
-_EARLY_SHUFFLE, _UNKEYED_BURN = (15.0, 0.2), (12.0, 0.05)
+_EARLY_SHUFFLE, _UNKEYED_BURN = (8.0, 0.1), (12.0, 0.05)
 _SWEPT_AFTER_BUSTS, _ENDED_EARLY, _CLEARED_UNSEEN_BUST = 100.0, 0.2, 50.0
 
 
 class Place(NamedTuple):
     at: int
     text: str
+    burned: bool = False  # The card went to no hand.
 
 
 @dataclass(frozen=True)
@@ -62,14 +65,18 @@ def suggest_repairs(
     log: Log, coming: Sequence[Token], budget: Budget
 ) -> list[tuple[float, Repair]]:
     """The mends that let in `coming`, whose first token was refused, each with its weight."""
-    weights: dict[Hashable, float] = defaultdict(float)
     found: dict[Hashable, dict[Repair, float]] = defaultdict(lambda: defaultdict(float))
     for repair, weight, after in _weighed(log, [*log.tokens, *coming], budget):
         # Mends that read alike, or that end in the same game, are one suggestion.
-        key = repair.text if repair.asks_card else _summary(after)
-        weights[key] += weight
-        found[key][repair] += weight
-    return [(weights[key], _as_one(repairs)) for key, repairs in found.items()]
+        found[repair.text if repair.asks_card else _summary(after)][repair] += weight
+        if repair.insert == (_BURN,):
+            # The keys can seldom tell a burn from a skipped card, but the student can.
+            place = Place(repair.index, repair.text, burned=True)
+            found[_MISSING][Repair(_MISSING, repair.index, 0, (), True, (place,))] += weight
+    skips = (repair for repair in found[_MISSING] if not repair.places[0].burned)
+    if sum(map(found[_MISSING].__getitem__, skips)) <= 0.1 * sum(found[_MISSING].values()):
+        found[_MISSING] = {r: w for r, w in found[_MISSING].items() if not r.places[0].burned}
+    return [(sum(each.values()), _as_one(each)) for each in found.values() if each]
 
 
 def _as_one(repairs: dict[Repair, float]) -> Repair:
@@ -77,12 +84,14 @@ def _as_one(repairs: dict[Repair, float]) -> Repair:
     best = max(repairs, key=repairs.__getitem__)
     if not best.asks_card:
         return best
-    if len(repairs) == 1:
-        return replace(
-            best, text=f"{best.text} ({best.places[0].text.partition(':')[0].lower()})", places=()
-        )
-    places = tuple(sorted(place for repair in repairs for place in repair.places))
-    return replace(best, places=places)
+    least = _UNLIKELY_PLACE * repairs[best]
+    places = sorted(repair.places[0] for repair, weight in repairs.items() if weight >= least)
+    text = "A card was skipped" if best.text == _MISSING else best.text
+    if len(places) == 1 and not places[0].burned:
+        return replace(best, text=f"{text} ({places[0].text.partition(':')[0].lower()})", places=())
+    return replace(
+        best, text=_MISSING if any(p.burned for p in places) else text, places=(*places,)
+    )
 
 
 def _weighed(
@@ -124,7 +133,8 @@ def _trials(tokens: list[Token], index: int, state: State, is_refused: bool) -> 
         yield from _two_stands(tokens, index, state)
     if index > 0 and tokens[index - 1] == token:
         twice = Repair(f"{key} was keyed twice in {round}: delete one", index, 1)
-        yield Trial(twice, _DOUBLED_KEY)
+        # A refused one needs no mend, as the next key takes its place.
+        yield Trial(twice, _STRAY_KEY if is_refused else _DOUBLED_KEY)
     elif token.kind != Kind.CARD and not is_refused:
         stray = f"{wording.whose_key(state.due, token).capitalize()} in {round} was a stray key"
         yield Trial(Repair(f"{stray}: delete it", index, 1), _STRAY_KEY)
@@ -150,10 +160,10 @@ def _trials(tokens: list[Token], index: int, state: State, is_refused: bool) -> 
 def _card_trials(token: Token, index: int, state: State, is_refused: bool) -> Iterator[Trial]:
     key, round = wording.key_name(token), f"round {state.rounds_played + 1}"
     slot = wording.slot_name(state.due, len(state.hands[state.due]))
-    places = (Place(index, f"{slot[0].upper()}{slot[1:]}: keyed {key}"),)
-    part = "the deal of" if state.round.phase == DEALING else "the play of"
-    skipped = Repair(f"A card was skipped in {part} {round}", index, 0, (), True, places)
-    wrong = Repair(f"The {key} in {round} was another card", index, 1, (), True, places)
+    place = Place(index, f"{slot[0].upper()}{slot[1:]}: keyed {key}")
+    dated = place._replace(text=f"{round.capitalize()}, {slot}: keyed {key}")
+    skipped = Repair(_MISSING, index, 0, (), True, (dated,))
+    wrong = Repair(f"The {key} in {round} was another card", index, 1, (), True, (place,))
     may_be_wrong = token.kind == Kind.CARD and token.number != UNKNOWN_CARD and not is_refused
     for card in _CARDS:
         yield Trial(skipped, _SKIPPED_CARD, card)

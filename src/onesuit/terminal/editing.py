@@ -7,7 +7,7 @@ from onesuit.errors import OnesuitError
 from onesuit.session.commands import Answer, Edit
 from onesuit.session.keys import STEPS, TABLE_KEYS
 from onesuit.session.live import LiveGame
-from onesuit.session.options import Question
+from onesuit.session.options import Question, place_question
 from onesuit.session.view import history
 from onesuit.terminal.drawing import Line, wrapped
 from onesuit.terminal.screen import BACKSPACE, DELETE, DOWN, ENTER, ESCAPE, LEFT, RIGHT, UP, Page
@@ -87,7 +87,7 @@ class Answering(Page):
             places = zip(ascii_lowercase, self._options[self._number].places, strict=False)
             listed = [("", f"{key}  {place.text}") for key, place in places]
             lines = lines[: max(0, min(8, height - 1 - len(listed)))] + listed
-            ask = "Where does the screen first differ from the table?"
+            ask = place_question(self._options[self._number])
         elif self._number is not None:
             ask = "Which card was it? Or ?"
         return [*lines, ("bold reverse", f" {ask} (Esc cancels) ")]
@@ -97,10 +97,9 @@ class Answering(Page):
         if self._number is None and key in map(str, range(1, len(options) + 1)):
             self._number = int(key) - 1
             self._place = None if options[self._number].places else 0
-            if not options[self._number].asks_card:
-                self._apply(self._number, None)
         elif self._number is None:
             self.screen.close()
+            return
         elif self._place is None and key in list(
             ascii_lowercase[: len(options[self._number].places)]
         ):
@@ -109,6 +108,8 @@ class Answering(Page):
             self._apply(self._number, TABLE_KEYS[key])
         elif key != "1":  # It may begin 10.
             self.screen.close()
+        if self._place is not None and not options[self._number].asks_card:
+            self._apply(self._number, None)
 
     def _apply(self, number: int, card: str | None) -> None:
         self.screen.close()

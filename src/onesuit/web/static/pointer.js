@@ -76,24 +76,18 @@ export class Pointer {
    * @param {import("./views.js").Question} question
    */
   options({ topic, mends }) {
-    return mends.map(({ text, asks_card, places }, number) => {
+    return mends.map(({ text, asks_card, places, place_question }, number) => {
       /** @type {(title: string, place: number) => void} */
-      const askCard = (title, place) =>
-        this.#show({
-          title: `${title}. Tap the true card.`,
-          choices: [],
-          withCard: (card) => ({ kind: "answer", number, card, place }),
-        });
-      const choose = () => {
-        if (places.length) {
-          const title = "Where does the screen first differ from the table?";
-          this.#show({
-            title,
-            choices: places.map((where, at) => [where, () => askCard(where, at)]),
-          });
-        } else if (asks_card) askCard(text, 0);
-        else this.#send({ kind: "answer", number });
+      const finish = (title, place) => {
+        /** @type {(card?: string) => Command} */
+        const withCard = (card) => ({ kind: "answer", number, card, place });
+        if (asks_card) this.#show({ title: `${title}. Tap the true card.`, choices: [], withCard });
+        else this.#send(withCard());
       };
+      /** @type {Step["choices"]} */
+      const choices = places.map((where, at) => [where, () => finish(where, at)]);
+      const choose = () =>
+        places.length ? this.#show({ title: place_question, choices }) : finish(text, 0);
       return button(text, choose, { class: topic === "habit" && number === 0 && "guess" });
     });
   }

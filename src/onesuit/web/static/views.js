@@ -4,7 +4,7 @@
 /**
  * @typedef {{name: string, cards: string[], score: number, out: boolean, due: boolean,
  *   indexes: number[], hits: number[], open: number[], total: string}} Hand
- * @typedef {{text: string, asks_card: boolean, places: string[]}} Option
+ * @typedef {{text: string, asks_card: boolean, places: string[], place_question: string}} Option
  * @typedef {{topic: "refusal" | "stand" | "rules" | "habit", reason: string, mends: Option[]}} Question
  * @typedef {{prompt: string, takes: "card" | "turn"}} Step
  * @typedef {{value: string, text: string, pictures: string[]}} Choice
