@@ -1,12 +1,14 @@
 """Chromium at phone size, on loopback. The time runs from the tap that makes it my turn to the
-frame after the advice is drawn, over five 20-round games.
+frame after the advice is drawn, over five 20-round games. Each mend is made by real taps, from the
+moment that the student sees the mistake, and its result is checked.
 """
 
-from playwright.sync_api import sync_playwright
+import httpx
+import psutil
 
 from benchmarks.shared import Row, percentile
 from onesuit import Rules
-from tests.browser import PHONE, Server, begin, launch, settled
+from tests.browser import PHONE, Server, chromium
 from tests.helpers import simulated
 
 _TIMED_TAP = """async (token) => {
@@ -22,24 +24,56 @@ _TIMED_TAP = """async (token) => {
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   return performance.now() - started;
 }"""
-_LOADED = """["navigation", "resource"].flatMap((kind) => performance.getEntriesByType(kind))
+_LOADED = """() => ["navigation", "resource"].flatMap((kind) => performance.getEntriesByType(kind))
   .reduce((bytes, entry) => bytes + entry.transferSize, 0)"""
+# Each mistake after `T 5 9 2 4 3`: its taps, what the table then says, and the most taps allowed.
+_MENDS = {
+    "a wrong card": (["[aria-label='Seat 2'] .slot", "[data-key='6']"], "Changed 5 to 6", 3),
+    "a forgotten stand": ([".seat .slot:nth-child(3)", "stood before it"], "Put in Stand", 3),
+    "a score": ([".points", "+2"], "Set seat 1 to +2", 5),
+}
+
+
+def advice_times(tab, server):
+    for seat in range(1, 6):
+        tab.open(server.url)
+        tab.begin("New game", seat=str(seat))
+        tab.wait("() => !document.body.innerText.includes('Preparing')")
+        tokens = simulated(Rules(), seat)[0].transcript.split()
+        yield from filter(None, (tab.run(_TIMED_TAP, token) for token in tokens))
+
+
+def practice_megabytes(server):
+    """After each of sixty games."""
+    with httpx.Client(trust_env=False, timeout=150) as client:
+        for _ in range(60):
+            game = client.post(f"{server.url}api/practices", json={"agents": ["exact"]}).json()
+            for move in ("step", "skip"):
+                moves = f"{server.url}api/practices/{game['name']}/moves"
+                game = client.post(moves, json={"move": move, "at": game["at"]}).json()
+            yield psutil.Process(server.process.pid).memory_info().rss / 1e6
 
 
 def rows():
-    with Server() as server, sync_playwright() as playwright:
-        page, times = launch(playwright).new_page(**PHONE), []
-        page.goto(server.url, wait_until="networkidle")
-        kilobytes = page.evaluate(_LOADED) / 1000
-        for seat in range(1, 6):
-            page.goto(f"{server.url}#home")
-            begin(page, "New game", seat=str(seat))
-            page.wait_for_timeout(2000)
-            settled(page)
-            tokens = simulated(Rules(), seat)[0].transcript.split()
-            times += filter(None, (page.evaluate(_TIMED_TAP, token) for token in tokens))
-    p95 = percentile(times, 0.95)
+    with Server() as server, chromium() as tab:
+        tab.resize(*PHONE)
+        tab.open(server.url)
+        kilobytes = tab.run(_LOADED) / 1000
+        times = list(advice_times(tab, server))
+        p95 = percentile(times, 0.95)
+        measured = f"p95 {p95:.0f} ms over {len(times)} turns"
+        yield Row("tap to painted advice", measured, "≤ 100 ms", p95 <= 100)
+        yield Row("the first load", f"{kilobytes:.0f} kB", "< 300 kB", kilobytes < 300)
+        for what, (taps, said, most) in _MENDS.items():
+            tab.open(server.url)
+            tab.begin("New game", seats="2")
+            tab.keys("T 5 9 2 4 3")
+            tab.settle()
+            tab.choose(*taps)
+            tab.shows(said)
+            yield Row(f"mending {what}", f"{len(taps)} taps", f"≤ {most}", len(taps) <= most)
+        one, *_, sixty = practice_megabytes(server)
+    measured = f"{one:.0f} MB, then {sixty:.0f} MB"
     yield Row(
-        "tap to painted advice", f"p95 {p95:.0f} ms over {len(times)} turns", "≤ 100 ms", p95 <= 100
+        "the server with one practice game, and sixty", measured, "≤ 1.2×", sixty <= 1.2 * one
     )
-    yield Row("the first load", f"{kilobytes:.0f} kB", "< 300 kB", kilobytes < 300)

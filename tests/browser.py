@@ -1,28 +1,58 @@
-"""A real server on loopback, and Debian's chromium to look at it."""
+"""A real server on loopback, and one tab to look at it: in Chromium, or in Safari's engine."""
 
+import contextlib
 import os
 import re
 import shutil
 import subprocess
 import sys
+import tempfile
+import time
+from pathlib import Path
 
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
+MINI_BROWSER = next(Path("/usr/lib").glob("*/webkit2gtk-4.*/MiniBrowser"), None)
+WEBKIT = MINI_BROWSER and shutil.which("Xvfb") and shutil.which("WebKitWebDriver")
 PATIENCE = float(os.environ.get("ONESUIT_TEST_PATIENCE", 150))  # Seconds. The first run compiles.
-PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
-LAPTOP = {"viewport": {"width": 1280, "height": 720}}
+PHONE, LAPTOP = (360, 640), (1280, 720)
 
-
-def launch(playwright):
-    return playwright.chromium.launch(
-        executable_path=CHROMIUM, args=["--disable-background-networking"]
-    )
+# A target is a CSS selector, or the words on a button, a link or a summary.
+_FIND = """(target) => {
+  const scope = document.querySelector("dialog[open]") ?? document;
+  const found = /^[.[#]/.test(target) ? [...scope.querySelectorAll(target)] :
+    [...scope.querySelectorAll("button, a, summary")].filter((b) => b.innerText.includes(target));
+  const element = found.find((each) => each.offsetWidth && !each.disabled);
+  if (!element) return null;
+  element.scrollIntoView({ block: "nearest", inline: "nearest" });
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const spot = [Math.round(x + Math.min(width / 2, 12)), Math.round(y + height / 2)];
+  return element.contains(document.elementFromPoint(...spot)) && spot;
+}"""
+_SET = """([name, text]) => {
+  const field = document.querySelector(`[name="${name}"]`);
+  field.value = [...(field.options ?? [])].find((option) => option.text === text)?.value ?? text;
+  field.dispatchEvent(new Event("change", { bubbles: true }));
+}"""
+_WATCH = """() => {
+  window.errors = [];
+  addEventListener("error", (event) => errors.push(event.message));
+  addEventListener("unhandledrejection", (event) => errors.push(String(event.reason)));
+  const send = window.fetch;
+  window.fetch = async (...request) => {
+    const lost = window.network;
+    const answer = lost !== "down" && await send(...request);
+    if (lost) throw new TypeError("The network is lost.");
+    return answer;
+  };
+}"""
+_DOUBLE_TAP = 0.32  # Seconds.
 
 
 class Server:
-    def __init__(self, *options):
-        self.options, self.port = options, "0"
+    def __init__(self, *options, **variables):
+        self.options, self.port, self.variables = options, "0", os.environ | variables
         self.start()
 
     def start(self):
@@ -31,6 +61,7 @@ class Server:
             [sys.executable, "-X", "utf8", "-m", "onesuit", *words],
             stdout=subprocess.PIPE,
             encoding="utf-8",
+            env=self.variables,
         )
         self.printed = ""
         for line in self.process.stdout:
@@ -52,16 +83,160 @@ class Server:
             self.kill()
 
 
-def begin(page, what, **choices):
-    page.get_by_role("button", name=what).click()
-    page.locator("summary").evaluate_all("all => all.forEach(summary => summary.click())")
-    for name, value in choices.items():
-        field = page.locator(f"[name={name}]")
-        is_input = field.evaluate("field => field.matches('input')")
-        field.fill(value) if is_input else field.select_option(label=value)
-    page.get_by_role("button", name="Begin").click()
-    page.wait_for_selector(".game, .quiz")
+class Tab:
+    """What a user does. An engine adds `run`, `load`, `click`, `type`, `resize` and `picture`."""
+
+    errors = ()
+
+    def open(self, url):
+        self.leave()
+        self.load(url)
+        self.run(_WATCH)
+        self.wait("() => document.querySelector('.home, .game, .quiz')")
+
+    def leave(self):
+        self.errors += tuple(self.run("() => (window.errors ?? [])"))
+        self.run("() => { try { sessionStorage.clear() } catch {} }")
+        self.load("about:blank")
+
+    def reopen(self):
+        self.open(self.run("() => location.href"))
+
+    def network(self, state):
+        """It is "down", "deaf" (requests arrive, and their answers are lost), or None."""
+        self.run("(state) => { window.network = state }", state)
+
+    def wait(self, function, argument=None):
+        deadline, truthy = time.monotonic() + PATIENCE, f"(a) => Boolean(({function})(a))"
+        while not self.run(truthy, argument):
+            assert time.monotonic() < deadline, f"No {argument or function} in:\n{self.text()}"
+            time.sleep(0.02)
+
+    def shows(self, *texts):
+        for text in texts:
+            self.wait("(text) => document.body.innerText.includes(text)", text)
+
+    def has(self, selector):
+        self.wait("(selector) => document.querySelector(selector)", selector)
+
+    def text(self):
+        return self.run("() => document.body.innerText")
+
+    def texts(self, selector):
+        return self.run(
+            "(s) => [...document.querySelectorAll(s)].map((each) => each.textContent)", selector
+        )
+
+    def tap(self, target, times=1):
+        """It fails if something else lies over the target."""
+        self.wait(_FIND, target)
+        self.click(*self.run(_FIND, target), times)
+
+    def choose(self, *targets):
+        """Taps that a person would have to aim, and that cannot pass for a double tap."""
+        for target in targets:
+            time.sleep(_DOUBLE_TAP)
+            self.tap(target)
+
+    def keys(self, words):
+        """Press the keypad's buttons, as fast as the page takes them."""
+        self.run(
+            "(words) => words.forEach((w) => document.querySelector(`[data-key='${w}']`).click())",
+            [re.sub("^(10|[JQK])$", "T", word) for word in words.split()],
+        )
+
+    def fill(self, **answers):
+        for answer in answers.items():
+            self.run(_SET, answer)
+
+    def begin(self, what, times=1, **answers):
+        self.tap(what)
+        self.fill(**answers)
+        self.tap("Begin", times)
+        self.wait(
+            "() => document.querySelector('.game, .quiz') && !document.querySelector('dialog')"
+        )
+
+    def settle(self):
+        self.has(".game[data-sending='0']")
 
 
-def settled(page):
-    page.wait_for_selector(".game[data-sending='0']")
+class Chromium(Tab):
+    def __init__(self, page):
+        self.page = page
+        self.run, self.load, self.type = page.evaluate, page.goto, page.keyboard.type
+
+    def click(self, x, y, times):
+        for _ in range(times):
+            self.page.touchscreen.tap(x, y)
+
+    def resize(self, width, height):
+        self.page.set_viewport_size({"width": width, "height": height})
+
+    def picture(self, path):
+        self.page.screenshot(path=path)
+
+
+class WebKit(Tab):
+    def __init__(self, driver):
+        self.driver, self.load, self.picture = driver, driver.get, driver.save_screenshot
+
+    def run(self, function, argument=None):
+        return self.driver.execute_script(f"return ({function})(arguments[0])", argument)
+
+    def click(self, x, y, times):
+        actions = self._actions()
+        pointer = actions.w3c_actions.pointer_action.move_to_location(x, y)
+        for _ in range(times):
+            pointer.click()
+        actions.perform()
+
+    def type(self, text):
+        self._actions().send_keys(text).perform()
+
+    def resize(self, width, height):
+        frame = self.run("() => [outerWidth - innerWidth, outerHeight - innerHeight]")
+        self.driver.set_window_size(width + frame[0], height + frame[1])
+        self.wait("([w, h]) => innerWidth === w && innerHeight === h", [width, height])
+
+    def _actions(self):
+        from selenium.webdriver import ActionChains
+
+        return ActionChains(self.driver, duration=0)
+
+
+@contextlib.contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking"]
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+        yield Chromium(browser.new_page(has_touch=True))
+
+
+@contextlib.contextmanager
+def webkit():
+    from selenium import webdriver
+    from selenium.webdriver.webkitgtk.service import Service
+
+    words = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp"]
+    with (
+        subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as screen,
+        tempfile.TemporaryDirectory() as settings,
+    ):
+        # Without this style, the toolbar keeps the window wider than a phone.
+        Path(settings, "gtk-3.0").mkdir()
+        Path(settings, "gtk-3.0/gtk.css").write_text("* { min-width: 0; padding: 0; margin: 0 }")
+        try:
+            options = webdriver.WebKitGTKOptions()
+            options.binary_location = str(MINI_BROWSER)
+            options.add_argument("--automation")
+            variables = os.environ | {
+                "DISPLAY": f":{screen.stdout.readline().strip()}",
+                "XDG_CONFIG_HOME": settings,
+            }
+            with webdriver.WebKitGTK(options, Service(WEBKIT, env=variables)) as driver:
+                yield WebKit(driver)
+        finally:
+            screen.terminate()

@@ -1,178 +1,267 @@
+"""The real page, in Chromium and in WebKit."""
+
+import random
+
 import httpx
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from browser import CHROMIUM, LAPTOP, PHONE, Server, begin, launch, settled
-from helpers import HOLE_IS_TEN, NO_SKIPS, simulated
-from playwright.sync_api import expect, sync_playwright
+from axe_playwright_python.base import AXE_SCRIPT
+from browser import LAPTOP, PHONE, Server
+from card_dealer import CardDealer, loose_game
+from helpers import HOLE_IS_TEN
 
-from onesuit import Rules
+from onesuit import Rules, Table
 
-needs_browser = pytest.mark.skipif(
-    not (CHROMIUM or NO_SKIPS),
-    reason="No browser. Put chromium on the PATH; on Debian: apt-get install chromium",
-)
-PATIENCE = 150_000  # Milliseconds. The first run compiles.
+only_chromium = pytest.mark.parametrize("engine", ["chromium"], indirect=True)
 
-
-@pytest.fixture
-def open_page():
-    errors = []
-    expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
-        browser = launch(playwright)
-
-        def open_page(url, device=PHONE, **options):
-            page = browser.new_page(**device, **options)
-            page.set_default_timeout(PATIENCE)
-            page.on("pageerror", lambda error: errors.append(error))
-            page.goto(url)
-            return page
-
-        yield open_page
-    assert errors == []
-
-
-def tap(page, tokens):
-    previous = tokens[0] if tokens else None
-    for token in tokens:
-        if token == previous:
-            page.wait_for_timeout(200)  # Any faster is a double tap.
-        box = page.locator(f'.game [data-key="{token}"]').bounding_box()
-        page.touchscreen.tap(box["x"] + 20, box["y"] + 20)
-        previous = token
+# What is wrong with the layout, if anything.
+LAYOUT_FAULTS = """() => {
+  const all = (selector, under = document) => [...under.querySelectorAll(selector)];
+  const box = (element) => element.getBoundingClientRect();
+  const outside = (a, b) =>
+    a.left < b.left - 1 || a.right > b.right + 1 || a.top < b.top - 1 || a.bottom > b.bottom + 1;
+  const screen = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  const [felt, panel] = [".felt", ".panel"].map((selector) => box(all(selector)[0]));
+  const inView = innerWidth < 1000 ? 0.6 : 0.25; // A laptop's cards are named in their corner.
+  const covered = (card, at, cards) =>
+    at > 0 && box(card).left - box(cards[at - 1]).left < inView * box(card).width;
+  return [
+    ...all(".bar *, .keypad button").filter((part) => outside(box(part), screen)),
+    ...all(".keypad button").filter((key) => key.scrollWidth > key.clientWidth + 1),
+    ...all(".felt .card, .score").filter((part) => outside(box(part), felt)),
+    ...all(".hand").flatMap((hand) => all(".card", hand).filter(covered)),
+    ...all(".advice > *, .asking > p").filter((part) => outside(box(part), panel)),
+  ].map((part) => part.outerHTML.slice(0, 80));
+}"""
+PLACES = """() => [...document.querySelectorAll(".keypad button, .hand")]
+  .map((part) => JSON.stringify(part.getBoundingClientRect()))"""
 
 
-def chips(page):
-    settled(page)
-    return " ".join(page.locator(".recent .chip").all_inner_texts())
+def keyed(tab):
+    """All of the game, once the page has nothing left to send."""
+    tab.settle()
+    address = tab.run("() => location.href").replace("#table", "api/games")
+    entries = httpx.get(f"{address}/history", trust_env=False).json()["entries"]
+    return " ".join(entry["text"] for entry in entries)
 
 
-@needs_browser
-def test_a_whole_game_on_a_phone_with_slips_a_reload_and_a_restart(open_page):
-    table, _ = simulated(Rules(), seed=7)
-    rounds = [line.split() for line in table.transcript.splitlines()]
-    with Server() as server:
-        page = open_page(server.url)
-        begin(page, "New game", seat="3")
-        tap(page, ["?", "undo", *rounds[0]])
-
-        single = next(at for at, token in enumerate(rounds[1]) if token != "T")
-        tap(page, rounds[1][: single + 1])
-        expect(page.locator(f'[data-key="{rounds[1][single]}"]')).to_have_class("rank dim")
-        tap(page, rounds[1][single])  # A doubled key, which is refused.
-        page.get_by_role("button", name="keyed twice").click()
-        tap(page, rounds[1][single + 1 :])
-
-        stand = rounds[2].index("s")  # A forgotten stand, put in afterwards.
-        tap(page, rounds[2][:stand] + rounds[2][stand + 1 : stand + 2])
-        settled(page)
-        page.locator(".recent .chip").last.click()
-        page.get_by_role("button", name="Insert before").click()
-        page.locator('dialog [data-key="s"]').click()
-        tap(page, rounds[2][stand + 2 :] + rounds[3][:5])
-        page.reload()
-        tap(page, rounds[3][5:])
-        settled(page)
-
-        server.kill()
-        tap(page, rounds[4])
-        expect(page.get_by_text("No connection")).to_be_visible()
-        server.start()
-        for tokens in rounds[5:]:
-            tap(page, tokens)
-            assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
-        expect(page.get_by_role("heading", name="Game over")).to_be_visible()
-        scores = [int(text.replace("−", "-")) for text in page.locator(".score").all_inner_texts()]
-        assert scores == table.scores
-        page.get_by_role("button", name="Review the game").click()
-        expect(page.locator("dialog .plot")).to_be_visible()
+def scores(tab):
+    return [int(text.replace("−", "-")) for text in tab.texts(".score")]
 
 
-@needs_browser
-def test_double_taps_lost_answers_and_two_tabs_never_lose_or_double_a_card(open_page):
+def test_a_whole_game_against_a_dealer_with_13_cards_and_unknown_habits(tab):
+    dealer = CardDealer(Rules(shortfall="finished", dealer_first=True, hole="late"), seed=1)
+    words = list(dealer.play(20, dealer.loosely))
+    tab.begin("New game", seat="4")
+    tab.keys(" ".join(words[:4]))
+    tab.settle()
+    tab.choose("Change the deal's order", "[value='round-robin yes late']", "Apply")
+    tab.shows("Seat 4, first card")
+    rest = iter(words[4:])
+    while "What did the dealer shuffle?" not in tab.text():
+        tab.keys(next(rest))
+        tab.settle()
+    tab.choose("The finished hands")
+    tab.shows("Noted")
+    tab.keys(" ".join(rest))
+    tab.shows("Game over")
+    assert scores(tab) == dealer.scores
+    tab.keys("5")
+    tab.shows("Game over", "Play an extra round")
+    tab.choose("[data-key=undo]", "Review the game")
+    tab.has("dialog .plot")
+
+
+def test_a_card_a_forgotten_stand_and_a_score_are_mended_by_pointing(tab):
+    tab.begin("New game", seats="2", suits="4")
+    tab.choose('[aria-label="Seat 2\'s empty place 1"]', "[data-key='5']")
+    tab.settle()
+    tab.keys("4 9 T 2")
+    assert keyed(tab) == "T 5 9 2 4"
+    tab.choose("[aria-label='Seat 1'] .slot + .slot", "[data-key=T]")
+    tab.shows("Changed 2 to 10 (seat 1, round 1).")
+    tab.keys("8")
+    tab.shows("Did seat 1 stand on hard 20?")
+    tab.choose("Yes, it stood")
+    tab.choose("[aria-label='Seat 2'] .points", "+3")
+    assert keyed(tab) == "T 5 9 T 4 s 8 score2=3"
+
+
+def test_keys_that_were_tapped_offline_keep_their_order_behind_a_refusal(tab):
+    tab.begin("New game")
+    tab.keys("2")
+    tab.settle()
+    tab.network("down")
+    tab.keys("3 2 4 5 10 9")
+    tab.shows("No connection. 6 kept here", "Seat 2, second card")
+    tab.reopen()
+    tab.shows("5 keys wait")
+    tab.keys("6 7")
+    tab.shows("7 keys wait")
+    tab.choose("Drop that 2")
+    assert keyed(tab) == "2 3 4 5 T 9 6 7"
+
+
+def test_no_tap_is_lost_doubled_or_reordered(tab):
+    """The model is a list, with the stack of lists that Undo goes back through."""
+    rng, truth = random.Random(11), [w if w not in "JQK" else "T" for w in loose_game(Rules(), 2)]
+    model, past, online = [], [], True
+    tab.begin("New game", agent="basic")
+    for step in range(80):
+        deed = rng.choices(
+            ["key", "slips", "undo", "mend", "network", "reopen"], [12, 3, 2, 1, 3, 1]
+        )
+        match deed[0]:
+            case "key":
+                tab.keys(truth[len(model)])
+                past, model = [*past, model], [*model, truth[len(model)]]
+            case "slips":  # Possible or not, each is taken back by one Undo.
+                slips = rng.choices("A23456789Tsd", k=1 if online else rng.randint(1, 3))
+                tab.keys(" ".join(slips + ["undo"] * len(slips)))
+            case "undo" if past:
+                tab.keys("undo")
+                model = past.pop()
+            case "mend" if online and truth[len(model)] not in "sd" and len(model) < 11:
+                tab.keys("?")
+                tab.settle()
+                tab.tap(".slot[aria-label$='missed card']")
+                tab.keys(truth[len(model)])
+                past, model = [*past, model, [*model, "?"]], [*model, truth[len(model)]]
+                tab.keys("undo undo")
+                model, past = past[-2], past[:-2]
+            case "network":
+                online = not online
+                tab.network(None if online else rng.choice(["down", "deaf"]))
+            case "reopen":
+                online = True
+                tab.reopen()
+        if online:
+            assert keyed(tab) == " ".join(model), step
+    table = Table()
+    table.enter(" ".join(model))
+    tab.network(None)
+    assert (keyed(tab), scores(tab)) == (" ".join(model), table.scores)
+
+
+@only_chromium
+def test_a_restart_and_another_window_lose_and_double_nothing(tab):
     with Server("--suits", "4") as server:
-        page = open_page(server.url, LAPTOP)
-        begin(page, "New game")
-        page.locator('[data-key="5"]').dblclick()
-        assert chips(page) == "5"
-        page.locator(".recent .chip").click()
-        page.locator('dialog [data-key="5"]').dblclick()  # Its second click finds the keypad.
-        assert chips(page) == "5"
-
-        def lose_the_answer(route):
-            route.fetch()
-            route.abort()
-
-        page.route("**/changes", lose_the_answer, times=1)
-        page.keyboard.type("6677")
-        assert chips(page) == "5 6 6 7 7"
-
-        page.route("**/changes", lambda route: route.abort())
-        page.keyboard.type("89")
-        other = open_page(page.url, LAPTOP)
-        settled(other)
-        other.keyboard.type("a")
-        settled(other)
-        page.reload()
-        page.unroute("**/changes")
-        expect(page.get_by_text("Not entered: 8 9")).to_be_visible()
-        page.get_by_role("button", name="Enter now").click()
-        assert chips(page) == "5 6 6 7 7 A 8 9"
+        tab.open(server.url)
+        tab.begin("New game")
+        tab.type("56")
+        tab.settle()
+        server.kill()
+        tab.type("77")
+        server.start()
+        assert keyed(tab) == "5 6 7 7"
+        tab.network("down")
+        tab.type("89")
+        address = tab.run("() => location.href").replace("#table", "api/games")
+        with httpx.Client(trust_env=False) as other:
+            ace = {"request": "a", "change": {"kind": "key", "text": "A"}}
+            other.post(
+                f"{address}/changes", json=ace | {"revision": other.get(address).json()["revision"]}
+            )
+        tab.reopen()
+        tab.shows("Not entered: 8 9")
+        tab.type("2")
+        tab.choose("Enter now")
+        assert keyed(tab) == "5 6 7 7 A 8 9 2"
 
 
-@needs_browser
-def test_playing_against_the_agents(open_page):
-    with Server() as server:
-        page = open_page(server.url)
-        begin(page, "Play against", seat="2", rounds="2", seed="1")
-        for _ in range(2):
-            page.wait_for_selector("[data-waits-for=action]")
-            page.get_by_role("button", name="Hint").click()
-            expect(page.locator(".advice dd")).to_have_count(3)
-            page.get_by_role("button", name="Stand").click()
-            page.get_by_role("button", name="Skip").click()
-            page.wait_for_selector("[data-waits-for=deal], [data-waits-for=nothing]")
-            page.keyboard.press("a")
-            expect(page.get_by_text("Seat 1, exact").first).to_be_visible()
-            page.keyboard.press("Escape")
-            page.get_by_role("button", name="Deal").dispatch_event("click")
-        page.get_by_role("button", name="Review the game").click()
-        expect(page.get_by_text("against exact play")).to_be_visible()
+def test_quick_taps_on_the_keypad_all_count_and_other_double_taps_count_once(tab):
+    tab.begin("New game", times=2)
+    tab.choose(".prompt strong")
+    tab.tap("[data-key=T]", times=2)
+    tab.shows("10 was tapped 2 times")
+    assert keyed(tab) == "T T"
+    tab.choose("Menu", "Home")
+    tab.begin("Play against", seats="1", suits="4", seed="2")
+    tab.has("[data-waits-for=action]")
+    tab.tap("Hit", times=2)
+    tab.shows("You hit on")
+    tab.has(".game:not([data-waits-for=step])")
+    assert len(tab.texts(".mine .card")) == 3
 
 
-@needs_browser
-@pytest.mark.parametrize(("device", "theme"), [(PHONE, "light"), (LAPTOP, "dark")])
-def test_every_screen_is_accessible_and_loads_nothing_from_outside(open_page, device, theme):
+def test_a_refused_form_keeps_what_was_typed(tab):
+    tab.begin("New game")
+    tab.choose("Menu", "Set the scores")
+    tab.has("[name=score2]")
+    tab.fill(score1="4", score2="five")
+    tab.choose("Apply")
+    tab.shows("Seat 2's score must be a whole number, not 'five'.")
+    tab.fill(score2="5")
+    tab.choose("Apply")
+    tab.shows("gap 1")
+    assert scores(tab) == [4, 5, 0, 0, 0]
+
+
+def test_everything_fits_and_nothing_moves(tab):
+    tab.begin("New game", seat="4")
+    tab.keys("2 3 4 5 T 9 6 7 8 T T s s A s")
+    for size in [(320, 454), (375, 553), PHONE, (390, 750), (568, 270), (740, 340), LAPTOP]:
+        tab.resize(*size)
+        tab.has(".advice")
+        places = tab.run(PLACES)
+        assert (size, tab.run(LAYOUT_FAULTS)) == (size, [])
+        tab.keys("2 d")
+        tab.has(".refusal")
+        assert (size, tab.run(LAYOUT_FAULTS), tab.run(PLACES)) == (size, [], places)
+        tab.keys("undo undo")
+        tab.settle()
+
+
+def test_playing_watching_and_deleting(tab, server):
+    tab.begin("Play against", seat="2", rounds="1", seed="1")
+    tab.has("[data-waits-for=action]")
+    tab.type("w")
+    tab.has("dialog table")
+    tab.choose("Close", "Hint")
+    tab.has(".advice dd")
+    tab.choose("Stand", "Skip", "The AIs")
+    tab.shows("SEAT 1, EXACT")
+    tab.choose("Close", "Review the game")
+    tab.shows("against exact play")
+    tab.open(server.url)
+    tab.begin("Play against", watch="I only watch")
+    tab.choose("Pause", "Review", "2 basic")
+    tab.shows("Paused", "Review of seat 2")
+    tab.choose("Close", "Home", "Delete", "Bring back", "Watching 5 agents")
+    tab.has(".playing")
+
+
+@only_chromium
+@pytest.mark.parametrize(("size", "theme"), [(PHONE, "light"), (LAPTOP, "dark")])
+def test_every_screen_is_accessible_and_loads_nothing_from_outside(tab, server, size, theme):
     def check():
-        found = Axe().run(page).response["violations"]
+        found = tab.run("() => axe.run()")["violations"]
         serious = [v for v in found if v["impact"] in ("serious", "critical")]
         assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == []
 
-    with Server() as server:
-        page = open_page(server.url, device, color_scheme=theme)
-        page.wait_for_selector(".home .list")
+    tab.resize(*size)
+    tab.run("(theme) => { document.documentElement.dataset.theme = theme }", theme)
+    tab.run(AXE_SCRIPT)
+    check()
+    tab.begin("New game", seat="5")
+    tab.type(HOLE_IS_TEN.replace(" ", ""))
+    tab.wait("() => announcer.textContent.includes('Your turn: stand')")
+    check()
+    for key, content in (("w", "table"), ("m", ".list")):
+        tab.type(key)
+        tab.has(f"dialog {content}")
         check()
-        begin(page, "New game", seat="5")
-        page.keyboard.type(HOLE_IS_TEN.replace(" ", ""))
-        expect(page.locator("#announcer")).to_contain_text("Your turn: stand")
+        tab.choose("Close")
+    tab.type("s5")
+    tab.has(".refusal")
+    check()
+    for what in ("Play against", "Rehearse", "Mock oral"):
+        tab.load(f"{server.url}#home")
+        tab.begin(what)
         check()
-        for key, content in (("w", "table"), ("m", ".list")):
-            page.keyboard.press(key)
-            page.wait_for_selector(f"dialog {content}")
-            check()
-            page.keyboard.press("Escape")
-        page.keyboard.type("s5")
-        page.wait_for_selector("dialog .keypad")
-        check()
-        for what in ("Play against", "Rehearse", "Mock oral"):
-            page.goto(f"{server.url}#home")
-            begin(page, what)
-            check()
-        page.get_by_role("button", name="Show the answer").click()
-        page.get_by_role("button", name="I missed some").click()
-        expect(page.get_by_text("Question 2 of 3")).to_be_visible()
-        loaded = page.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
-        assert all(address.startswith(server.url) for address in loaded)
+    tab.choose("Show the answer", "I missed some")
+    tab.shows("Question 2 of 3")
+    loaded = tab.run("() => performance.getEntriesByType('resource').map((entry) => entry.name)")
+    assert all(address.startswith(server.url) for address in loaded)
 
 
 def test_lan_prints_a_code_whose_secret_outlives_a_restart():

@@ -5,7 +5,7 @@ import { button, el } from "./dom.js";
 
 const DOUBLE_TAP = 250; // Milliseconds. Both taps go in, and the table says so.
 const LABELS = { "?": "?", undo: "Undo", s: "Stand", d: "Double", h: "Hit", shuffle: "Shuffle", next: "Next" };
-const HINTS = { T: "J Q K", "?": "missed", next: "ends round" };
+const HINTS = { T: "J Q K", "?": "missed", next: "ends it" };
 const SPOKEN = { "?": "? A card that I missed", shuffle: "Shuffle: the dealer shuffled early", next: "Next: the round ended early" };
 const LAYOUT = [...RANKS.slice(0, 5), "next", ...RANKS.slice(5), "?", "s", "d", "shuffle", "undo"];
 
