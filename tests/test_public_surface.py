@@ -17,6 +17,9 @@ from onesuit.agents.loading import load_agent, load_learned
 from onesuit.cli.app import app
 from onesuit.explain.quiz import _recall_missed
 from onesuit.game.charts import CHARTS
+from onesuit.session.practice import Practice, Record
+from onesuit.session.records import read_record
+from onesuit.session.rehearsal import Rehearsal
 from onesuit.session.session import Session
 from onesuit.table.saved_game import Setup
 from onesuit.web.app import create_app
@@ -74,6 +77,23 @@ def test_a_version_1_game_opens(tmp_path):
     assert (session.setup.seat, session.setup.agent, session.setup.rules.suits) == (2, "exact", 4)
     assert (session.log.state.scores[:2], session.log.state.rounds_played) == ((3, 2), 7)
     assert not session.waiting
+
+
+def test_a_version_2_game_opens(tmp_path):
+    session = Session.open(shutil.copyfile(FORMATS / "game-2.txt", tmp_path / "game.txt"), Setup())
+    setup = session.setup
+    assert setup.rules == onesuit.Rules(seats=3, hole="late", shortfall="finished")
+    assert (setup.known, setup.opponents) == (("shortfall",), ("dealer", "basic", "basic"))
+    assert (session.log.state.scores[:3], session.refused.text) == ((-1, -1, -1), "s")
+
+
+def test_a_version_1_practice_game_and_rehearsal_go_on(tmp_path):
+    practice = Practice(read_record(FORMATS / "practice-1.json", Record), load_agent)
+    assert practice.log.lines() == json.loads((FORMATS / "practice-1-lines.json").read_text())
+    for name in ("rehearsal-1.txt", "rehearsal-1.json"):
+        shutil.copy(FORMATS / name, tmp_path)
+    report = Rehearsal.open(tmp_path / "rehearsal-1.txt").report()
+    assert "Slips: 1, of which 1 mended." in report.sections[0].paragraphs[0]
 
 
 def test_a_version_1_q_table_opens():
