@@ -10,6 +10,7 @@ import sys
 import tempfile
 
 from benchmarks import (
+    dealers,
     grade,
     learners,
     page,
@@ -25,6 +26,7 @@ GROUPS = {
     "table": table,
     "page": page,
     "slips": slips,
+    "dealers": dealers,
     "simulator": simulator,
     "solver": solver,
     "grade": grade,

@@ -1,135 +1,244 @@
-"""One slip is put into each seeded game (three to five seats, one suit), and the rest is keyed as
-it happened. A slip is *noticed* when a key is refused. If the refused key is the slip itself,
-it is *mended at once*: the table's first advice is to key the right one. Otherwise the first
-suggested mend is *right* if applying it gives the very game that was dealt, with the card and
-place that it asks for read off the table. An unannounced shuffle is between rounds. After the true
-mend, the advice must equal the clean game's at every later decision.
+"""One slip is put anywhere in a seeded 20-round game (three to five seats, one suit, the card
+dealer's cards, classmates who play the chart, copy the dealer or count), and the rest is keyed as
+it happened. A slip is *noticed* when a key is refused or the table asks whether a seat stood. If
+the refused key is the slip itself, it is mended *at once*, by keying the right one. Otherwise the
+first suggestion is *right* if it gives the very game that was dealt, with any card and place that
+it asks for read off the table, or if it puts back one of two forgotten stands.
+A slip is *silent* if the game ends on a wrong score unnoticed.
 """
 
 import random
+import time
 from collections import Counter
+from dataclasses import replace
+from itertools import product
 
-from benchmarks.shared import SEED, Row
-from onesuit import NoDecisionError, Rules, advise
-from onesuit.agents.loading import load_agent
-from onesuit.game.round import ACTIONS
-from onesuit.session.practice import dealer_for
-from onesuit.session.session import Session
-from onesuit.session.trouble import Trouble
+from benchmarks.shared import SEED, Row, percentile
+from onesuit import Rules, Table, advise
+from onesuit.game.observation import by_chart
+from onesuit.game.round import CHOICE
+from onesuit.session.commands import Answer, Enter
+from onesuit.session.options import OtherSetup
 from onesuit.table.log import Log
-from onesuit.table.saved_game import Setup
-from onesuit.table.table import Table
+from onesuit.table.saved_game import HABITS
 from onesuit.table.tokens import Kind, parse
+from tests.card_dealer import CardDealer, total
+from tests.live_table import game_after, key
 
-SLIPS = ("wrong card", "skipped card", "doubled key", "forgotten s", "unannounced shuffle")
-CARDS = parse("A 2 3 4 5 6 7 8 9 T")
-_ROUNDS, _GAMES = 6, 300
-
-
-def dealt_game(rules, seed, shuffle_before):
-    """A game's tokens. Each seat is a chart player, a dealer's mimic or a counter."""
-    rng, dealer = random.Random(seed), dealer_for(rules, _ROUNDS, seed)
-    agents = [
-        load_agent(rng.choice(["basic", "basic", "dealer", "exact"]), rules) for _ in range(5)
-    ]
-    for round in range(_ROUNDS):
-        if round == shuffle_before:
-            dealer.shuffle_early()
-        dealer.deal()
-        while dealer.turn is not None:
-            dealer.act(ACTIONS.index(agents[dealer.turn].act(dealer.observe())))
-    dealer.tell()
-    return dealer.log
+SLIPS = (
+    "wrong card", "skipped card", "doubled key", "forgotten stand", "two stands in a round",
+    "unannounced shuffle", "unkeyed burn", "forgotten Next", "wrong number of seats",
+)  # fmt: skip
+CARDS = "A23456789T"
+_GAMES = 150
+_LEFT_OUT = {
+    "forgotten stand": "s",
+    "unannounced shuffle": "shuffle",
+    "unkeyed burn": "burn",
+    "forgotten Next": "next",
+}
 
 
-def make_slip(slip, log, rng):
-    """Where it is, how many true tokens it loses, and what is keyed in their place."""
-    wanted = {
-        "forgotten s": lambda t: t.text == "s",
-        "unannounced shuffle": lambda t: t.text == "shuffle",
-    }
-    fits = wanted.get(slip, lambda token: slip == "doubled key" or token.kind == Kind.CARD)
-    at = rng.choice([n for n in range(log.round_starts[-3]) if fits(log.tokens[n])])
+class HumanDealer(CardDealer):
+    """One who does not play out a round in which every seat has bust."""
+
+    def play_dealer(self):
+        if any(total(hand) <= 21 for hand in self.hands[:-1]):
+            yield from super().play_dealer()
+        else:
+            self.spots[-1].append(self.hole)
+            self.hole = None
+            yield "next"
+
+    def between_rounds(self, deed):
+        if deed == "burn":
+            burned = self.draw(0)
+            self.discards.append(burned)
+        elif self.rules.reshuffle == "fresh":
+            self.open_a_deck()
+        else:
+            self.pile, self.discards = self.pile + self.discards, []
+            self.rng.shuffle(self.pile)
+        return deed
+
+
+def dealt_game(rules, rng, deed=None, kinds=("basic", "basic", "dealer", "exact")):
+    dealer, table, when = HumanDealer(rules, rng.random()), Table(rules), rng.randrange(1, 20)
+    players = rng.choices(kinds, k=rules.seats)
+
+    def decide(seat):
+        seen = table.observe()
+        if players[seat] == "dealer":
+            return "hit" if seen.total < 17 else "stand"
+        return by_chart(seen) if players[seat] == "basic" else advise(table).action
+
+    for round in range(20):
+        if deed and round == when:
+            table.enter(dealer.between_rounds(deed))
+        for word in dealer.play(1, decide):
+            table.enter("T" if word in "JQK" else word)
+    return table._log
+
+
+def slipped_game(slip, rng):
+    """The true game, and for each of its tokens the keys that are pressed for it."""
+    seats = 3 if slip == "forgotten Next" else rng.choice([3, 4, 5, 5])
+    rules = Rules(seats=seats, reshuffle=rng.choice(["discards", "fresh"]))
+    word, places = _LEFT_OUT.get(slip), []
+    while not places:
+        clean = dealt_game(rules, rng, word if word in ("shuffle", "burn") else None)
+        kinds = (Kind.CARD, Kind.ACTION) if slip == "doubled key" else (Kind.CARD,)
+        tokens = enumerate(clean.tokens)
+        places = [at for at, t in tokens if (t.text == word if word else t.kind in kinds)]
+    keys, at = [[token.text] for token in clean.tokens], rng.choice(places)
     if slip == "wrong card":
-        return at, 1, [rng.choice([card for card in CARDS if card != log.tokens[at]])]
-    return (at + 1, 0, [log.tokens[at]]) if slip == "doubled key" else (at, 1, [])
-
-
-def same_game(rules, tokens, clean):
-    log = Log(rules)
-    return not log.take_while_possible(tokens) and _facts(log.state) == _facts(clean)
-
-
-def _facts(state):
-    return state.hands, state.last, state.scores, state.round, state.tally.pile
+        keys[at] = [rng.choice(CARDS.replace(keys[at][0], ""))]
+    elif slip == "two stands in a round":
+        stands = [at for at, token in enumerate(clean.tokens) if token.text == "s"]
+        pairs = product(stands, stands)
+        same = [(a, b) for a, b in pairs if a < b and clean.spots[a].round == clean.spots[b].round]
+        for at in rng.choice(same):
+            keys[at] = []
+    elif slip != "wrong number of seats":
+        keys[at] *= 2 if slip == "doubled key" else 0
+    return clean, keys
 
 
 def trial(slip, seed):
     rng = random.Random(f"{slip}{seed}")
-    rules = Rules(seats=rng.choice([3, 4, 5, 5]), reshuffle=rng.choice(["discards", "fresh"]))
-    clean = dealt_game(rules, seed, rng.randrange(1, 4) if "shuffle" in slip else None)
-    at, lost, keyed = make_slip(slip, clean, rng)
-    session = Session.begin(Setup(rules=rules))
-    session.edit(0, 0, clean.tokens[:at] + keyed + clean.tokens[at + lost :])
-    verdict = _first_suggestion(session, clean, at, lost, keyed)
-    session.edit(at, len(keyed), clean.tokens[at : at + lost])
-    assert not session.waiting
-    return verdict, all(_advice(session.log, n) == _advice(clean, n) for n in range(at, at + 25))
+    clean, keys = slipped_game(slip, rng)
+    rules = clean.rules
+    if slip == "wrong number of seats":
+        rules = replace(rules, seats=rng.choice([n for n in (2, 3, 4, 5) if n != rules.seats]))
+    game = game_after(known=HABITS, seats=rules.seats, reshuffle=rules.reshuffle)
+    start = next((at for at, words in enumerate(keys) if words != [clean.tokens[at].text]), 0)
+    game.do(Enter(" ".join(token.text for token in clean.tokens[:start])))
+    for at in range(start, len(keys)):
+        for word in keys[at]:
+            key(game, word)
+            if game.trouble and at == start:
+                return "at once", None
+            if game.trouble or _asks_anew(game, clean, at):
+                asked = game.trouble.question if game.trouble else game.question
+                if not _mends(game.session, asked, clean.state_before(at + 1)):
+                    one_of_two = _is_a_forgotten_stand(asked.options[0], keys)
+                    return "right" if one_of_two else "wrong", asked.options[0]
+                alike = _advises_alike(game.session.log, clean, at)
+                return "right" if alike else "differs", asked.options[0]
+    same = game.session.log.state.scores == clean.state.scores
+    flagged = not game.session.log.state.is_over(20)
+    return "harmless" if same else "unfinished" if flagged else "silent", None
 
 
-def _first_suggestion(session, clean, at, lost, keyed):
-    if (trouble := Trouble.of_waiting(session)) is None:
-        return "unnoticed"
-    refused_at, mend = len(session.log.tokens), trouble.mends[0]
-    if keyed and refused_at == at:
-        return "at once"
-    if not hasattr(mend, "index"):
-        return "wrong"
-    tokens, truth = (
-        [*session.log.tokens, trouble.token],
-        clean.state_before(refused_at + 1 + lost - len(keyed)),
-    )
-    # Where the mend asks for a card or a place, the student reads it off the table.
-    inserts = [[card] for card in CARDS] if mend.asks_card else [list(mend.insert)]
-    places = range(mend.index, mend.index + max(1, len(mend.places)))
-    mended = (tokens[:n] + new + tokens[n + mend.remove :] for n in places for new in inserts)
-    if not any(same_game(clean.rules, each, truth) for each in mended):
-        return "wrong"
-    return "right, given the place" if mend.places else "right"
+def _asks_anew(game, clean, at):
+    """A question that the clean game raises too is answered truly, and is no notice of the slip."""
+    while game.question and game.question.topic == "stand":
+        before = game.session.log.state_before(game.question.options[-1].index)
+        true_hits = (
+            clean.state_before(index)
+            for index, spot in enumerate(clean.spots[: at + 1])
+            if spot.round == before.rounds_played + 1 and clean.tokens[index].kind == Kind.CARD
+        )
+        if not any((s.hands, s.round) == (before.hands, before.round) for s in true_hits):
+            return True
+        game.do(Answer(len(game.question.options) - 1))
+    return False
 
 
-def _advice(log, length):
-    table = Table(log.rules)
-    table._log.extend(log.tokens[:length])
-    try:
-        return advise(table)
-    except NoDecisionError:
-        return None
+def _mends(session, asked, truth):
+    option = asked.options[0]
+    cards = parse(" ".join(CARDS + "?")) if option.asks_card else [None]
+    for card, place in product(cards, range(max(1, len(option.places)))):
+        asked.answer(session, 0, card, place, "")
+        if not session.waiting and _facts(session.log.state) == _facts(truth):
+            return True
+        session.undo()
+    return False
+
+
+def _is_a_forgotten_stand(option, keys):
+    places = [sum(map(len, keys[:at])) for at, words in enumerate(keys) if not words]
+    is_a_stand = not isinstance(option, OtherSetup) and option.insert == (*parse("s"),)
+    return len(places) == 2 and is_a_stand and option.index in places
+
+
+def _advises_alike(log, clean, at):
+    """At the next decisions, after the mend."""
+    mended, true = Table(), Table()
+    mended._log, true._log = log.copy(), clean.copy()
+    true._log.cut(at + 1)
+    for token in clean.tokens[at + 1 : at + 25]:
+        mended.enter(token.text)
+        true.enter(token.text)
+        if true._log.state.round.phase == CHOICE and advise(mended) != advise(true):
+            return False
+    return True
+
+
+def _facts(state):
+    return state.hands, state.last, state.scores, state.round, state.tally.pile, state.tally.belief
+
+
+def false_alarms(seed):
+    clean, game = dealt_game(Rules(), random.Random(seed)), game_after(known=HABITS)
+    asked = 0
+    for token in clean.tokens:
+        key(game, token.text)
+        while game.question and game.question.topic == "stand":
+            asked += 1
+            game.do(Answer(len(game.question.options) - 1))
+    return asked
+
+
+def mending_time(seed):
+    """Seconds to rank the mends of the first impossible card, after a fifth were missed."""
+    rng = random.Random(seed)
+    clean, log = dealt_game(Rules(), rng), Log(Rules())
+    for token, spot in zip(clean.tokens[:100], clean.spots, strict=False):
+        missed = token.kind == Kind.CARD and spot.slot < 2 and rng.random() < 0.2
+        if log.take_while_possible(parse("?") if missed else [token]):
+            break
+    game = game_after(known=HABITS)
+    game.do(Enter(" ".join(token.text for token in log.tokens)))
+    while not game.trouble:
+        key(game, rng.choice(CARDS + "s"))
+    started = time.perf_counter()
+    assert game.trouble.question.options
+    return time.perf_counter() - started
 
 
 def rows():
-    overall, unequal = Counter(), 0
+    overall, rules_first = Counter(), 0
     for slip in SLIPS:
         results = [trial(slip, seed) for seed in range(SEED, SEED + _GAMES)]
         counts = Counter(verdict for verdict, _ in results)
-        counts["right"] += counts["right, given the place"]
-        unequal += sum(not equal for _, equal in results)
+        counts["place"] = sum(verdict == "right" and bool(o.places) for verdict, o in results)
         overall += counts
-        noticed, later = _GAMES - counts["unnoticed"], counts["right"] + counts["wrong"]
+        if slip == "wrong card":
+            rules_first = sum(isinstance(option, OtherSetup) for _, option in results)
+        later, silent = counts["right"] + counts["wrong"], counts["silent"] / _GAMES
         yield Row(
             slip,
-            f"{noticed / _GAMES:.0%} noticed; {counts['at once']} mended at once; first mend right "
-            f"in {counts['right']} of the other {later}",
+            f"{counts['at once']} of {_GAMES} mended at once; the first suggestion right in "
+            f"{counts['right']} of the {later} noticed later; {silent:.1%} silent",
+            "≤ 5% silent",
+            silent <= 0.05,
         )
-    later = overall["right"] + overall["wrong"]
-    share = (overall["at once"] + overall["right"]) / (overall["at once"] + later)
-    yield Row("all noticed slips: the first advice is right", f"{share:.1%}", "≥ 80%", share >= 0.8)
-    unaided = share - overall["right, given the place"] / (overall["at once"] + later)
+    good, noticed = overall["at once"] + overall["right"], overall["wrong"]
+    noticed += good
+    what = "all noticed slips: the first suggestion is right"
+    yield Row(what, f"{good / noticed:.1%} of {noticed:,}", "≥ 90%", good >= 0.9 * noticed)
+    unaided = (good - overall["place"]) / noticed
     yield Row("counting a mend that has to ask for the place as wrong", f"{unaided:.1%}")
-    yield Row("of those noticed only later", f"{overall['right'] / later:.1%}")
     yield Row(
-        "mended games whose advice differs",
-        f"{unequal} of {_GAMES * len(SLIPS):,}",
-        "0",
-        unequal == 0,
+        "a wrong card whose first suggestion is a wrong setting", f"{rules_first} of {_GAMES}"
+    )
+    differs, mended = overall["differs"], overall["differs"] + overall["right"]
+    yield Row("mended games whose advice differs", f"{differs} of {mended:,}", "0", not differs)
+    asked = sum(map(false_alarms, range(SEED, SEED + 20)))
+    yield Row('"Did seat … stand?" with no slip', f"{asked / 20:.1f} times a game, over 20 games")
+    times = [mending_time(seed) for seed in range(SEED, SEED + 40)]
+    yield Row(
+        "ranking the mends when a fifth of the dealt cards were missed",
+        f"median {percentile(times, 0.5):.2f} s, at worst {max(times):.2f} s of 40",
     )

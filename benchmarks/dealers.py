@@ -1,0 +1,198 @@
+"""The cards come from `tests/card_dealer.py`, a dealer who moves card objects and shares no logic
+with the product. The student's share of the gain is 1 less their loss over `basic`'s loss, where a
+loss is the sum of what each decision gave up against exact play under the true rules. The last
+rows are simulated at five seats among `basic` players, 2,000 games in each seat.
+"""
+
+import math
+import random
+import statistics
+import time
+from collections import Counter
+from dataclasses import replace
+
+from benchmarks.shared import SEED, Row, percentile, play
+from onesuit import ImpossibleCardError, Rules, Table, advise, likely_rules
+from onesuit.game.observation import by_chart
+from onesuit.session.commands import Answer
+from onesuit.session.habits import Habits
+from onesuit.table.evidence import candidates
+from onesuit.table.log import Log
+from onesuit.table.observing import observe
+from onesuit.table.saved_game import Setup
+from onesuit.table.tokens import parse
+from tests.card_dealer import CardDealer, loose_game
+from tests.helpers import EVERY_HABIT
+from tests.live_table import game_after, key
+
+KINDS = {
+    "the default: a second suit at hand": {},
+    "`--shortfall finished`": {"shortfall": "finished"},
+    "`--shortfall face-up`": {"shortfall": "face-up"},
+    "`--shortfall finished --clear-busts`": {"shortfall": "finished", "clear_busts": True},
+    "`--reshuffle fresh`": {"reshuffle": "fresh"},
+    "`--dealer-first`": {"dealer_first": True},
+    "`--hole first`": {"hole": "first"},
+    "`--hole late`": {"hole": "late"},
+    "`--suits 4`": {"suits": 4},
+}
+
+
+def follow(rules, seed, counts, times):
+    dealer, table = CardDealer(rules, seed, says_shuffles=seed % 2), Table(rules)
+
+    def decide(seat):
+        odds = table.observe().hole_odds
+        counts["certain"] += len(odds) == 1
+        counts["false"] += len(odds) == 1 and dealer.hole.number not in odds
+        if times is not None:
+            started = time.perf_counter()
+            counts["estimates"] += not advise(table, agent="grade").exact
+            times.append(time.perf_counter() - started)
+        return dealer.loosely(seat)
+
+    try:
+        for word in dealer.play(20, decide):
+            table.enter(word)
+    except ImpossibleCardError:
+        counts["refused"] += 1
+    counts["wrong"] += table.scores != dealer.scores
+    counts["games"] += 1
+
+
+def exactness():
+    counts = Counter()
+    advise(Table.from_position(Rules(), "T 6", "9"), agent="grade")
+    for rules in EVERY_HABIT + [replace(rules, reshuffle="fresh") for rules in EVERY_HABIT[::6]]:
+        for seats in range(1, 6):
+            follow(replace(rules, seats=seats), SEED + counts["games"], counts, None)
+    yield Row(
+        f"{counts['games']} games, under every mix of habits, at 1 to 5 seats",
+        f"{counts['refused']} refused a card; {counts['false']} of {counts['certain']:,} certain "
+        f"hole cards were false; {counts['wrong']} ended on a wrong score",
+        "none",
+        not counts["refused"] + counts["false"] + counts["wrong"],
+    )
+    for suits, target in ((1, 50), (4, 250)):
+        counts, times = Counter(), []
+        for seed, rules in enumerate(EVERY_HABIT, SEED):
+            follow(replace(rules, suits=suits, seats=5), seed, counts, times)
+        p99 = 1000 * percentile(times, 0.99)
+        yield Row(
+            f"a decision of `grade` with {13 * suits} cards, under every mix of habits",
+            f"p99 {p99:.1f} ms; {counts['estimates']} of {len(times):,} were estimates",
+            f"≤ {target} ms",
+            p99 <= target,
+        )
+
+
+def some_dealer(seed):
+    rng = random.Random(seed)
+    return rng.choice(candidates(Rules(seats=rng.choice([4, 5]))))
+
+
+def is_ranked_first(seed):
+    rules = some_dealer(seed)
+    found = likely_rules(" ".join(loose_game(rules, seed, 5)), Rules(seats=rules.seats))
+    return math.isclose(dict(found)[rules], found[0][1])
+
+
+def suggests_a_switch(seed):
+    rules, habits = some_dealer(seed), Habits()
+    setup, log = Setup(rules=rules), Log(rules)
+    for token in parse(" ".join(loose_game(rules, seed))):
+        log.extend([token])
+        habits.follow(setup, log)
+        if habits.suggestion():
+            return True
+    return False
+
+
+def loss(rules, seat, seed, is_student):
+    """The student keys every true card, and takes the first suggestion that asks for no card."""
+    dealer, truth, losses = CardDealer(rules, seed), Table(rules), []
+    game = game_after(seat=seat, seats=rules.seats)
+
+    def decide(turn):
+        action = by_chart(truth.observe())
+        if turn + 1 != seat:
+            return action
+        if is_student and _shows_my_hand(game.session, truth.observe()):
+            table = Table()
+            table._log = game.session.log
+            action = advise(table).action
+        values = advise(truth).ev
+        losses.append(max(values.values()) - values[action])
+        return action
+
+    for word in dealer.play(20, decide):
+        truth.enter(word)
+        if is_student:
+            key(game, word)
+            _accept_suggestions(game)
+    return sum(losses)
+
+
+def _shows_my_hand(session, seen):
+    try:
+        return not session.waiting and observe(session.log.state, 20).cards == seen.cards
+    except ValueError:
+        return False
+
+
+def _accept_suggestions(game):
+    asked = game.trouble.question if game.trouble else game.question
+    if asked and asked.topic in ("refusal", "rules"):
+        plain = [number for number, option in enumerate(asked.options) if not option.asks_card]
+        if plain:
+            game.do(Answer(plain[0]))
+
+
+def student():
+    unknown = [rules for rules in candidates(Rules()) if rules.suits == 1]
+    games = [(rules, seat) for rules in unknown for seat in range(1, 6)] * 2
+    own, basic = (
+        [loss(rules, seat, seed, is_student) for seed, (rules, seat) in enumerate(games, SEED)]
+        for is_student in (True, False)
+    )
+    ratio = sum(own) / sum(basic)
+    spread = statistics.stdev(a - ratio * b for a, b in zip(own, basic, strict=True))
+    margin = 1.96 * spread * math.sqrt(len(games)) / sum(basic)
+    yield Row(
+        f"a student who starts on the defaults and takes the suggestions, {len(games)} games",
+        f"keeps {1 - ratio:.0%} ± {margin:.0%} of the gain over `basic`",
+        "≥ 80%",
+        1 - ratio >= 0.8,
+    )
+
+
+def over_the_seats(means):
+    return statistics.mean(m.value for m in means), math.hypot(*(m.ci95 for m in means)) / len(
+        means
+    )
+
+
+def agents():
+    for kind, habits in KINDS.items():
+        names, parts = ("basic", "exact", "grade"), []
+        seats = [play(names, Rules(**habits), seat, 2000) for seat in range(1, 6)]
+        for name, results in zip(names, zip(*seats, strict=True), strict=True):
+            points = over_the_seats([result.points for result in results])
+            top = over_the_seats([result.top_band for result in results])
+            parts.append(
+                f"`{name}` {points[0]:+.3f} ± {points[1]:.3f}, {top[0]:.1%} ± {top[1]:.1%}"
+            )
+        yield Row(f"points a round, and games that earn 25: {kind}", "; ".join(parts))
+
+
+def rows():
+    yield from exactness()
+    first = statistics.mean(map(is_ranked_first, range(SEED, SEED + 500)))
+    what = "`likely_rules` after five rounds, four or five seats, 500 games"
+    yield Row(what, f"the true rules first or level in {first:.1%}", "≥ 90%", first >= 0.9)
+    false = sum(map(suggests_a_switch, range(SEED, SEED + 300)))
+    yield Row(
+        "a switch suggested under the right rules", f"{false} of 300 games", "≤ 2%", false <= 6
+    )
+    yield from student()
+    yield from agents()
