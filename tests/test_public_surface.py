@@ -23,8 +23,8 @@ from onesuit.session.rehearsal import Rehearsal
 from onesuit.session.session import Session
 from onesuit.table.saved_game import Setup
 from onesuit.web.app import create_app
-from onesuit.web.desk import Desk
 from onesuit.web.guard import Guard
+from onesuit.web.server_state import ServerState
 
 FORMATS = DATA / "formats"
 
@@ -49,7 +49,7 @@ def surface():
     for name, command in typer.main.get_command(app).commands.items():
         flags = (flag for option in command.params for flag in option.opts + option.secondary_opts)
         names += [f"onesuit {name} {flag}" for flag in flags]
-    for path, methods in create_app(Desk(Setup(), None), Guard()).openapi()["paths"].items():
+    for path, methods in create_app(ServerState(Setup(), None), Guard()).openapi()["paths"].items():
         names += [f"{method.upper()} {path}" for method in methods]
     return sorted(name for name in names if " _" not in name or "(" in name)
 

@@ -9,13 +9,15 @@ import onesuit
 from onesuit.game.hands import hand_name, hand_of
 from onesuit.table.saved_game import Setup
 from onesuit.web.app import create_app
-from onesuit.web.desk import Desk
 from onesuit.web.guard import Guard
+from onesuit.web.server_state import ServerState
 
 
 @pytest.fixture
 def client():
-    return TestClient(create_app(Desk(Setup(), None), Guard()), base_url="http://127.0.0.1:8021")
+    return TestClient(
+        create_app(ServerState(Setup(), None), Guard()), base_url="http://127.0.0.1:8021"
+    )
 
 
 def step(client, lesson, kind):

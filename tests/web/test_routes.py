@@ -11,8 +11,8 @@ from onesuit.session.saved import listed
 from onesuit.session.session import Session
 from onesuit.table.saved_game import Setup
 from onesuit.web.app import create_app
-from onesuit.web.desk import Desk
 from onesuit.web.guard import MAX_REQUEST_BYTES, Guard
+from onesuit.web.server_state import ServerState
 
 REQUESTS = map(str, itertools.count())
 FIELDS = st.sampled_from(["seat", "seats", "order", "since", "score1", "round", "cut", "other"])
@@ -20,7 +20,7 @@ WORDS = ["basic", "fresh", "2", "s", "?", "seats=1", "table", "out", "round", "r
 
 
 def server(secret=None):
-    app = create_app(Desk(Setup(), None), Guard(secret=secret))
+    app = create_app(ServerState(Setup(), None), Guard(secret=secret))
     return TestClient(app, base_url="http://127.0.0.1:8021")
 
 

@@ -40,8 +40,8 @@ def serve(
 
     Example: onesuit serve --lan
     """
-    from onesuit.web.desk import Desk
     from onesuit.web.server import run
+    from onesuit.web.server_state import ServerState
 
     options: dict[str, Any] = {
         "seat": seat,
@@ -51,9 +51,9 @@ def serve(
     }
     file = game_to_open(file, resume)
     if file is None:
-        desk = Desk(with_agents_checked(setup_from(given, **options)), None)
+        shared = ServerState(with_agents_checked(setup_from(given, **options)), None)
     else:
         session = session_in(file, given, **options)
-        desk = Desk(session.setup, session)
-    run(desk, port, lan, address, browser)
-    leave_if_busy(desk.busy)
+        shared = ServerState(session.setup, session)
+    run(shared, port, lan, address, browser)
+    leave_if_busy(shared.busy)

@@ -10,10 +10,10 @@ from fastapi.staticfiles import StaticFiles
 from onesuit.errors import OnesuitError
 from onesuit.session.saved import MissingError
 from onesuit.web.answers import Problem
-from onesuit.web.desk import Desk
 from onesuit.web.guard import Guard, refusal
 from onesuit.web.home_routes import home_routes
 from onesuit.web.learn_routes import learn_routes
+from onesuit.web.server_state import ServerState
 from onesuit.web.study_routes import study_routes
 from onesuit.web.table_routes import table_routes
 
@@ -34,7 +34,7 @@ _PROBLEMS = {
 }
 
 
-def create_app(desk: Desk, guard: Guard) -> FastAPI:
+def create_app(shared: ServerState, guard: Guard) -> FastAPI:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain.
     app = FastAPI(title="onesuit", docs_url=None, redoc_url=None)  # Those two load from outside.
     app.middleware("http")(guard.check)
@@ -50,6 +50,6 @@ def create_app(desk: Desk, guard: Guard) -> FastAPI:
         return refusal(422, f"The {name} {_PROBLEMS.get(first['type'], 'cannot be that')}.")
 
     for routes in (home_routes, table_routes, study_routes, learn_routes):
-        app.include_router(routes(desk), responses={"4XX": {"model": Problem}})
+        app.include_router(routes(shared), responses={"4XX": {"model": Problem}})
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     return app

@@ -9,22 +9,22 @@ from onesuit.session.menu import agent_title
 from onesuit.session.questions import CUT_QUESTION, ORDER_LEGEND, QUESTIONS, Choice, table_fields
 from onesuit.web import forms
 from onesuit.web.answers import Home
-from onesuit.web.desk import Desk
+from onesuit.web.server_state import ServerState
 
 
-def home_routes(desk: Desk) -> APIRouter:
+def home_routes(shared: ServerState) -> APIRouter:
     router = APIRouter(prefix="/api")
 
     @router.get("/home")
     def home() -> Home:
         return Home(
-            open=desk.first.file.path.name if desk.first else None,
+            open=shared.first.file.path.name if shared.first else None,
             games=saved.listed("games"),
             others=saved.listed("rehearsals") + saved.listed("practices"),
-            usual=settings_of(desk.usual),
-            agents=desk.agents,
-            agent_choices=[Choice(name, agent_title(name)) for name in desk.agents],
-            fields=table_fields(desk.usual),
+            usual=settings_of(shared.usual),
+            agents=shared.agents,
+            agent_choices=[Choice(name, agent_title(name)) for name in shared.agents],
+            fields=table_fields(shared.usual),
             order_legend=ORDER_LEGEND,
             table_keys=TABLE_KEYS,
             play_keys=PLAY_KEYS,
@@ -38,7 +38,7 @@ def home_routes(desk: Desk) -> APIRouter:
     def delete_or_restore(form: forms.Deletion) -> Home:
         """A deleted game is only moved aside, so `deleted: false` brings it back."""
         saved.set_deleted(form.category, form.name, form.deleted)
-        desk.close(form.name)
+        shared.close(form.name)
         return home()
 
     return router

@@ -18,7 +18,7 @@ from onesuit.lab.lesson_view import Baselines, LessonChoices, LessonView, Level,
 from onesuit.learning.algorithms import ALGORITHMS
 from onesuit.session.view import PracticeView
 from onesuit.web import forms
-from onesuit.web.desk import Desk, Shelf
+from onesuit.web.server_state import RecentlyUsed, ServerState
 from onesuit.web.study_routes import new_practice
 
 if TYPE_CHECKING:
@@ -52,12 +52,14 @@ class CsvResponse(Response):
     media_type = "text/csv"
 
 
-def learn_routes(desk: Desk) -> APIRouter:
+def learn_routes(shared: ServerState) -> APIRouter:
     router = APIRouter(prefix="/api/lessons")
-    lessons: Shelf[tuple[Lesson, Run | None]] = Shelf("run", kept=3)  # Each with the run before.
+    lessons: RecentlyUsed[tuple[Lesson, Run | None]] = RecentlyUsed(
+        "run", kept=3
+    )  # Each with the run before.
 
     def in_turn(job: Callable[[], Answer]) -> Answer:
-        return desk.studying.submit(job).result()
+        return shared.studying.submit(job).result()
 
     def view(name: str) -> LessonView:
         lesson, before = lessons.get(name)
@@ -81,7 +83,7 @@ def learn_routes(desk: Desk) -> APIRouter:
     def begin_lesson(form: NewLesson) -> LessonView:
         def job() -> LessonView:
             before = [_run_of(lesson) for lesson, _ in lessons.items.values()]
-            return view(lessons.put((_new_lesson(desk, form), before[-1] if before else None)))
+            return view(lessons.put((_new_lesson(shared, form), before[-1] if before else None)))
 
         return in_turn(job)
 
@@ -110,12 +112,12 @@ def learn_routes(desk: Desk) -> APIRouter:
 
     @router.post("/{name}/practice")
     def play_against(name: str) -> PracticeView:
-        return in_turn(lambda: _play_against(desk, lessons.get(name)[0]))
+        return in_turn(lambda: _play_against(shared, lessons.get(name)[0]))
 
     return router
 
 
-def _new_lesson(desk: Desk, form: NewLesson) -> "Lesson":
+def _new_lesson(shared: ServerState, form: NewLesson) -> "Lesson":
     from onesuit.lab.inputs import inputs_from  # These import numba.
     from onesuit.lab.lesson import Lesson
 
@@ -124,7 +126,7 @@ def _new_lesson(desk: Desk, form: NewLesson) -> "Lesson":
     require_choice("features", form.features, FEATURES)
     is_table = ALGORITHMS[form.algorithm].model == "table"
     inputs = inputs_from(
-        replace(desk.usual.rules, seats=form.seats, suits=form.suits, cut=0),
+        replace(shared.usual.rules, seats=form.seats, suits=form.suits, cut=0),
         None,
         features=form.features if is_table else None,
         count=form.count if is_table and FEATURE_SETS[form.features].counts else None,
@@ -156,13 +158,13 @@ def _download(lesson: "Lesson") -> Response:
         return CsvResponse(path.read_bytes(), headers=saving)
 
 
-def _play_against(desk: Desk, lesson: "Lesson") -> PracticeView:
+def _play_against(shared: ServerState, lesson: "Lesson") -> PracticeView:
     """The learner has the seat that it trained in, and I have the last of the others."""
     hyper = lesson.learned.hyperparameters
     lesson.save(path := unused(home() / "learners" / _file_name(lesson)))
-    desk.extra_agents.append(str(path))
+    shared.extra_agents.append(str(path))
     rules, theirs = replace(hyper.rules, seats=max(2, hyper.rules.seats)), hyper.chair or 1
     mine = rules.seats - (theirs == rules.seats)
     others = [seat for seat in range(1, rules.seats + 1) if seat != mine]
     agents = [str(path) if seat == theirs else "basic" for seat in others]
-    return new_practice(desk, forms.NewPractice(**asdict(rules), seat=mine, agents=agents)).view()
+    return new_practice(shared, forms.NewPractice(**asdict(rules), seat=mine, agents=agents)).view()

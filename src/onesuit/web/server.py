@@ -17,14 +17,14 @@ import uvicorn
 from onesuit.errors import FileError, OnesuitError
 from onesuit.files.storage import home, read_text, write_whole
 from onesuit.web.app import create_app
-from onesuit.web.desk import Desk
 from onesuit.web.guard import LOOPBACK_NAMES, Guard
+from onesuit.web.server_state import ServerState
 
 _SECRET_LASTS = 12 * 60 * 60  # Seconds.
 _SECRET_BYTES = 16
 
 
-def run(desk: Desk, port: int, lan: bool, address: str | None, browser: bool) -> None:
+def run(shared: ServerState, port: int, lan: bool, address: str | None, browser: bool) -> None:
     if address is not None and not lan:
         raise OnesuitError("--address is for --lan. Without it the page is for this computer only.")
     host, *others = _lan_addresses(address) if lan else LOOPBACK_NAMES[:1]
@@ -45,7 +45,9 @@ def run(desk: Desk, port: int, lan: bool, address: str | None, browser: bool) ->
     print(f"onesuit is at {url}  Ctrl-C stops it.", flush=True)
     if browser:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-    config = uvicorn.Config(create_app(desk, guard), log_level="error", timeout_graceful_shutdown=2)
+    config = uvicorn.Config(
+        create_app(shared, guard), log_level="error", timeout_graceful_shutdown=2
+    )
     # Windows' default loop stops listening for good when one connection drops as it is accepted.
     runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
     with contextlib.suppress(KeyboardInterrupt), runner:

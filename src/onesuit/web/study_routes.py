@@ -17,7 +17,7 @@ from onesuit.session.script import fresh_seed, write_script
 from onesuit.session.view import PracticeView
 from onesuit.web import forms
 from onesuit.web.answers import Miss, ModelAnswer, QuizView
-from onesuit.web.desk import Desk
+from onesuit.web.server_state import ServerState
 from onesuit.web.table_routes import look_at, setup_from
 
 if TYPE_CHECKING:
@@ -28,23 +28,23 @@ Answer = TypeVar("Answer")
 Note = Advice | PlottedDocument | Document
 
 
-def study_routes(desk: Desk) -> APIRouter:
+def study_routes(shared: ServerState) -> APIRouter:
     router = APIRouter(prefix="/api")
 
     def in_turn(job: Callable[[], Answer]) -> Answer:
-        return desk.studying.submit(job).result()
+        return shared.studying.submit(job).result()
 
     @router.post("/practices")
     def begin_practice(form: forms.NewPractice) -> PracticeView:
-        return in_turn(lambda: new_practice(desk, form).view())
+        return in_turn(lambda: new_practice(shared, form).view())
 
     @router.get("/practices/{name}")
     def look_at_practice(name: str) -> PracticeView:
-        return in_turn(lambda: _practice(desk, name).view())
+        return in_turn(lambda: _practice(shared, name).view())
 
     @router.post("/practices/{name}/moves")
     def move(name: str, form: forms.Move) -> PracticeView:
-        return in_turn(lambda: _move(_practice(desk, name), form))
+        return in_turn(lambda: _move(_practice(shared, name), form))
 
     @router.get("/practices/{name}/notes/{topic}")
     def note(
@@ -53,30 +53,30 @@ def study_routes(desk: Desk) -> APIRouter:
         seat: int | None = None,
     ) -> Note:
         """`seat` is whose game the review is of."""
-        return in_turn(lambda: _note(_practice(desk, name), topic, seat))
+        return in_turn(lambda: _note(_practice(shared, name), topic, seat))
 
     @router.post("/rehearsals")
     def begin_rehearsal(form: forms.NewRehearsal) -> GameView:
-        setup = setup_from(desk, form)
+        setup = setup_from(shared, form)
         script = in_turn(lambda: write_script(setup, _seed(form.seed), form.unknown_habits))
         rehearsal = Rehearsal.begin(setup, script, form.pace)
-        return look_at(desk, desk.keep(rehearsal.session, rehearsal))
+        return look_at(shared, shared.keep(rehearsal.session, rehearsal))
 
     @router.post("/quizzes")
     def begin_quiz(form: forms.NewQuiz) -> QuizView:
-        return in_turn(lambda: _quiz_view(desk, desk.quizzes.put(_quiz(desk, form))))
+        return in_turn(lambda: _quiz_view(shared, shared.quizzes.put(_quiz(shared, form))))
 
     @router.get("/quizzes/{name}")
     def look_at_quiz(name: str) -> QuizView:
-        return in_turn(lambda: _quiz_view(desk, name))
+        return in_turn(lambda: _quiz_view(shared, name))
 
     @router.post("/quizzes/{name}/reply")
     def reply(name: str, form: forms.Reply) -> ModelAnswer:
-        return in_turn(lambda: _model_answer(desk.quizzes.get(name), form.text))
+        return in_turn(lambda: _model_answer(shared.quizzes.get(name), form.text))
 
     @router.post("/quizzes/{name}/mark")
     def mark(name: str, form: forms.Mark) -> QuizView:
-        return in_turn(lambda: _mark(desk, name, form))
+        return in_turn(lambda: _mark(shared, name, form))
 
     return router
 
@@ -85,24 +85,24 @@ def _seed(given: int | None) -> int:
     return fresh_seed() if given is None else given
 
 
-def new_practice(desk: Desk, form: forms.NewPractice) -> "Practice":
+def new_practice(shared: ServerState, form: forms.NewPractice) -> "Practice":
     from onesuit.session.practice import Practice, Record
 
-    setup, agents = form.over(desk.usual), list(map(desk.checked_agent, form.agents))
+    setup, agents = form.over(shared.usual), list(map(shared.checked_agent, form.agents))
     seat, path = None if form.watch else setup.seat, saved.new_path("practices")
     record = Record(as_pairs(setup.rules), seat, agents, setup.rounds, _seed(form.seed))
-    practice = Practice(record, desk.load_rival, path)
+    practice = Practice(record, shared.load_rival, path)
     practice.save()
-    desk.practices.put(practice, path.name)
+    shared.practices.put(practice, path.name)
     return practice
 
 
-def _practice(desk: Desk, name: str) -> "Practice":
+def _practice(shared: ServerState, name: str) -> "Practice":
     from onesuit.session.practice import Practice, Record
 
-    if name not in desk.practices.items and (path := saved.find("practices", name)):
-        desk.practices.put(Practice(read_record(path, Record), desk.load_rival, path), name)
-    return desk.practices.get(name)
+    if name not in shared.practices.items and (path := saved.find("practices", name)):
+        shared.practices.put(Practice(read_record(path, Record), shared.load_rival, path), name)
+    return shared.practices.get(name)
 
 
 def _move(practice: "Practice", form: forms.Move) -> PracticeView:
@@ -121,19 +121,19 @@ def _note(practice: "Practice", topic: str, seat: int | None) -> Note:
     return {"why": practice.why, "count": practice.count, "minds": practice.minds}[topic]()
 
 
-def _quiz(desk: Desk, form: forms.NewQuiz) -> "Quiz":
+def _quiz(shared: ServerState, form: forms.NewQuiz) -> "Quiz":
     from onesuit.agents.loading import load_agent, load_opponents
     from onesuit.explain.quiz import Quiz
     from onesuit.explain.survey import Seating
 
-    setup = setup_from(desk, form)
+    setup = setup_from(shared, form)
     others = load_opponents(setup.opponents_at(setup.rules.seats), setup.rules, setup.seat, False)
     agent = load_agent(setup.agent, setup.rules, others, show_progress=False)
     return Quiz(agent, Seating(setup.rules, setup.seat, others, seed=_seed(form.seed)), form.drill)
 
 
-def _quiz_view(desk: Desk, name: str) -> QuizView:
-    quiz = desk.quizzes.get(name)
+def _quiz_view(shared: ServerState, name: str) -> QuizView:
+    quiz = shared.quizzes.get(name)
     question = quiz.question
     return QuizView(
         name=name,
@@ -154,8 +154,8 @@ def _model_answer(quiz: "Quiz", reply: str) -> ModelAnswer:
     return ModelAnswer(right, question.answer, question.points)
 
 
-def _mark(desk: Desk, name: str, form: forms.Mark) -> QuizView:
-    quiz = desk.quizzes.get(name)
+def _mark(shared: ServerState, name: str, form: forms.Mark) -> QuizView:
+    quiz = shared.quizzes.get(name)
     if form.at == quiz.right + quiz.wrong:
         quiz.mark(form.right)
-    return _quiz_view(desk, name)
+    return _quiz_view(shared, name)

@@ -20,26 +20,26 @@ from onesuit.table.saved_game import Setup
 from onesuit.table.tokens import parse_token
 from onesuit.web import forms
 from onesuit.web.answers import Done, History, NotDone
-from onesuit.web.desk import Desk
+from onesuit.web.server_state import ServerState
 
 _PATIENCE = 0.25  # Seconds that an answer waits for advice. After that the page asks again.
 
 
-def table_routes(desk: Desk) -> APIRouter:
+def table_routes(shared: ServerState) -> APIRouter:
     router = APIRouter(prefix="/api")
 
     @router.post("/games")
     def begin(form: forms.NewGame) -> GameView:
-        return look_at(desk, desk.keep(Session.begin(setup_from(desk, form))))
+        return look_at(shared, shared.keep(Session.begin(setup_from(shared, form))))
 
     @router.get("/games/{name}")
     def look(name: str) -> GameView:
-        return look_at(desk, name)
+        return look_at(shared, name)
 
     @router.post("/games/{name}/changes")
     def change(name: str, form: forms.ChangeRequest) -> Done | NotDone:
         """A `key` that the table turns away is done: the answer's `trouble` then shows it."""
-        with desk.game(name) as game:
+        with shared.game(name) as game:
             error, trouble = _attempt(game, form), None
             if isinstance(form.change, commands.Enter) and isinstance(error, TranscriptError):
                 with contextlib.suppress(InvalidTokenError):
@@ -56,31 +56,31 @@ def table_routes(desk: Desk) -> APIRouter:
 
     @router.get("/games/{name}/menu")
     def menu(name: str) -> list[MenuItem]:
-        with desk.game(name) as game:
+        with shared.game(name) as game:
             return game.menu()
 
     @router.post("/games/{name}/pause")
     def pause(name: str, form: forms.Pause) -> GameView:
-        with desk.game(name) as game:
+        with shared.game(name) as game:
             if game.rehearsal is None:
                 raise OnesuitError("Only a rehearsal can be paused.")
             game.rehearsal.pause(form.paused)
-        return look_at(desk, name)
+        return look_at(shared, name)
 
     @router.get("/games/{name}/history")
     def whole_history(name: str) -> History:
-        with desk.game(name) as game:
+        with shared.game(name) as game:
             return History(game.session.revision, history(game.session.log, game.session.waiting))
 
     @router.get("/games/{name}/why")
     def why(name: str) -> Document:
-        with desk.game(name) as game:
+        with shared.game(name) as game:
             document = game.adviser.why(game.session)
         return document.result()
 
     @router.get("/games/{name}/review")
     def review(name: str) -> PlottedDocument | Document:
-        with desk.game(name) as game:
+        with shared.game(name) as game:
             if game.rehearsal:
                 return game.rehearsal.report()
             found = game.adviser.review(game.session)
@@ -89,12 +89,12 @@ def table_routes(desk: Desk) -> APIRouter:
     return router
 
 
-def setup_from(desk: Desk, form: forms.NewGame) -> Setup:
-    return replace(form.over(desk.usual), agent=desk.checked_agent(form.agent))
+def setup_from(shared: ServerState, form: forms.NewGame) -> Setup:
+    return replace(form.over(shared.usual), agent=shared.checked_agent(form.agent))
 
 
-def look_at(desk: Desk, name: str) -> GameView:
-    with desk.game(name) as game:
+def look_at(shared: ServerState, name: str) -> GameView:
+    with shared.game(name) as game:
         game.session.refresh()
         finish = _begin_view(game, name)
     return finish()

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 
 
-class Shelf(Generic[Item]):
+class RecentlyUsed(Generic[Item]):
     """The most recently used few of something."""
 
     def __init__(self, kind: str, kept: int = 20) -> None:
@@ -59,7 +59,7 @@ class OpenGame:
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
-class Desk:
+class ServerState:
     """`usual` fills in the set-up form. `first` is a game to open at once."""
 
     def __init__(self, usual: Setup, first: Session | None) -> None:
@@ -68,9 +68,9 @@ class Desk:
         # Play and the quiz have a thread of their own, so that they never hold up the table.
         self._advising, self.studying = Worker(), Worker()
         self._opening = threading.Lock()  # Each game then has a lock of its own.
-        self._games: Shelf[OpenGame] = Shelf("game")
-        self.practices: Shelf[Practice] = Shelf("game", kept=4)
-        self.quizzes: Shelf[Quiz] = Shelf("quiz")
+        self._games: RecentlyUsed[OpenGame] = RecentlyUsed("game")
+        self.practices: RecentlyUsed[Practice] = RecentlyUsed("game", kept=4)
+        self.quizzes: RecentlyUsed[Quiz] = RecentlyUsed("quiz")
         self._advising.submit(warm_up_solver)
 
     @property
