@@ -141,7 +141,7 @@ def _shows_my_hand(session, seen):
 
 
 def _accept_suggestions(game):
-    asked = game.trouble.question if game.trouble else game.question
+    asked = game.refusal.question if game.refusal else game.question
     if asked and asked.topic in ("refusal", "rules"):
         plain = [number for number, option in enumerate(asked.options) if not option.asks_card]
         if plain:

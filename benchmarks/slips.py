@@ -116,10 +116,10 @@ def trial(slip, seed):
     for at in range(start, len(keys)):
         for word in keys[at]:
             key(game, word)
-            if game.trouble and at == start:
+            if game.refusal and at == start:
                 return "at once", None
-            if game.trouble or _asks_anew(game, clean, at):
-                asked = game.trouble.question if game.trouble else game.question
+            if game.refusal or _asks_anew(game, clean, at):
+                asked = game.refusal.question if game.refusal else game.question
                 if not _mends(game.session, asked, clean.state_before(at + 1)):
                     one_of_two = _is_a_forgotten_stand(asked.options[0], keys)
                     return "right" if one_of_two else "wrong", asked.options[0]
@@ -200,10 +200,10 @@ def mending_time(seed):
             break
     game = game_after(known=HABITS)
     game.do(Enter(" ".join(token.text for token in log.tokens)))
-    while not game.trouble:
+    while not game.refusal:
         key(game, rng.choice(CARDS + "s"))
     started = time.perf_counter()
-    assert game.trouble.question.options
+    assert game.refusal.question.options
     return time.perf_counter() - started
 
 

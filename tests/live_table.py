@@ -52,7 +52,7 @@ def scores(game):
 
 
 def offers(game):
-    return [o.text for o in (game.trouble.question if game.trouble else game.question).options]
+    return [o.text for o in (game.refusal.question if game.refusal else game.question).options]
 
 
 def answer(game, words, **more):

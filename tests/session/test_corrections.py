@@ -100,7 +100,7 @@ def test_a_correction_from_the_start_touches_only_the_rule_that_it_names():
 def test_keying_only_my_cards_follows_my_seat(since):
     game = game_after("only=3 T 9 6", seat=3)
     game.do(Submit("table", {"seats": "2", "seat": "2", "since": since}))
-    assert (shown(game).table.prompt, game.trouble) == ("Seat 2, a card, stand or double", None)
+    assert (shown(game).table.prompt, game.refusal) == ("Seat 2, a card, stand or double", None)
 
 
 def test_the_deals_order_is_changed_without_keying_again():
@@ -142,7 +142,7 @@ def test_the_first_suggestion_mends_the_slip(keys, rules, suggestion, card, mend
     assert suggestion in offers(game)[0]
     assert len(set(offers(game))) == len(offers(game))
     answer(game, suggestion, card=card)
-    assert (game.session.log.tokens, game.trouble) == (parse(mended), None)
+    assert (game.session.log.tokens, game.refusal) == (parse(mended), None)
 
 
 def test_two_forgotten_stands_are_one_mend():
@@ -161,7 +161,7 @@ def test_two_forgotten_stands_that_nothing_refuses_are_asked_about():
 def test_a_card_skipped_in_the_deal_is_put_where_the_student_says():
     game = game_after("T 9 T 8 s", seats=2)
     assert (
-        game.trouble.question.options[0].places[1].text == "Round 1, seat 2's first card: keyed 9"
+        game.refusal.question.options[0].places[1].text == "Round 1, seat 2's first card: keyed 9"
     )
     answer(game, "skipped", card="4", place=1)
     assert keyed(game) == "T 4 9 T 8 s"
@@ -175,17 +175,17 @@ def test_the_student_can_always_go_on():
 
 def test_a_doubled_key_needs_no_mend():
     game = game_after("2 3 3", seats=2)
-    assert game.trouble.question.text.endswith("Keyed twice? Just key on.")
+    assert game.refusal.question.text.endswith("Keyed twice? Just key on.")
     key(game, "4")
     assert keyed(game) == "2 3 4"
 
 
 def test_a_burned_card_is_offered_beside_a_skipped_one():
     game = game_after("T 9 J s 8  7 6 Q s 5 4 2  3 A 9", seats=1)
-    option = next(o for o in game.trouble.question.options if "burned" in o.text)
+    option = next(o for o in game.refusal.question.options if "burned" in o.text)
     place = max((n for n, each in enumerate(option.places) if each.burned), default=0)
     answer(game, option.text, card="?", place=place)
-    assert ("burn" in keyed(game), game.trouble, shown(game).table.counted) == (True, None, True)
+    assert ("burn" in keyed(game), game.refusal, shown(game).table.counted) == (True, None, True)
 
 
 def test_the_number_of_seats_is_asked_for_when_several_fit():

@@ -40,7 +40,7 @@ def test_a_student_who_takes_the_suggestions_ends_with_the_true_rules_and_scores
     dealer, game = CardDealer(Rules(**habits), seed=3), game_after()
     for word in dealer.play(20, dealer.loosely):
         key(game, word)
-        if game.trouble:
+        if game.refusal:
             answer(game, "Wrong setting")
         elif game.question and game.question.topic == "rules":
             answer(game, "Switch")

@@ -36,7 +36,7 @@ def test_a_seed_replays_and_following_the_hints_costs_nothing():
 def test_agents_can_be_watched_asked_why_and_reviewed_in_any_seat():
     practice = played(practice_of(1, seat=None))
     assert [seat.name for seat in practice.view().table.seats][:2] == ["1 basic", "2 exact"]
-    assert {section.title[:6] for section in practice.minds().sections} == {
+    assert {section.title[:6] for section in practice.agent_reasons().sections} == {
         f"Seat {n}" for n in range(1, 6)
     }
     assert (practice.review(2).cost, practice.review(2).mine) == (0, False)

@@ -50,7 +50,7 @@ class GameView:
     table: TableView
     advice: AdviceView | None
     recent: list[Entry]
-    trouble: QuestionView | None  # A refusal.
+    trouble: QuestionView | None  # A refusal, under the name that the routes have promised.
     question: QuestionView | None  # It does not stop the keying.
     said: str  # What the latest correction did.
     guess: str  # Why the advice is not certain to be for this dealer.

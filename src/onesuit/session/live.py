@@ -11,8 +11,8 @@ from onesuit.session.effects import effects
 from onesuit.session.habits import Habits
 from onesuit.session.menu import AgentOffer, MenuItem
 from onesuit.session.options import OtherSetup, Question
+from onesuit.session.refusal import Refusal, doubt_about
 from onesuit.session.session import Session, StaleError
-from onesuit.session.trouble import Trouble, doubt_about
 from onesuit.table import wording
 from onesuit.table.tokens import Kind, Token, parse, parse_token
 
@@ -32,7 +32,7 @@ class LiveGame:
         self._agents, self._habits = agents, Habits()
         self._pointed: pointing.Slot | None = None  # The latest place that was filled.
         self._said = -1, ""
-        self._asked: tuple[int, Trouble | None, Question | None] = (-1, None, None)
+        self._asked: tuple[int, Refusal | None, Question | None] = (-1, None, None)
 
     @property
     def said(self) -> str:
@@ -40,7 +40,7 @@ class LiveGame:
         return self._said[1] if self._said[0] == self.session.revision else ""
 
     @property
-    def trouble(self) -> Trouble | None:
+    def refusal(self) -> Refusal | None:
         return self._think()[0]
 
     @property
@@ -134,7 +134,7 @@ class LiveGame:
         return said
 
     def _answer(self, number: int, card: Token | None, place: int, request: str) -> str:
-        question = self.trouble.question if self.trouble else self.question
+        question = self.refusal.question if self.refusal else self.question
         if question is None:
             raise OnesuitError("There is nothing to answer.")
         setup = self.session.setup
@@ -145,15 +145,15 @@ class LiveGame:
             return f"Noted: the dealer shuffles {option.text.lower()}."
         return f"Done: {option.text}." if question.topic == "refusal" else f"Noted: {option.text}."
 
-    def _think(self) -> tuple[Trouble | None, Question | None]:
+    def _think(self) -> tuple[Refusal | None, Question | None]:
         session = self.session
         if self._asked[0] != session.revision:
-            trouble, question = Trouble.of(session, session.refused), None
+            refusal, question = Refusal.of(session, session.refused), None
             if self.next_blank is None:
                 self._habits.follow(session.setup, session.log)
-                if trouble is None:
+                if refusal is None:
                     question = doubt_about(session) or self._rules_question()
-            self._asked = session.revision, trouble, question
+            self._asked = session.revision, refusal, question
         return self._asked[1:]
 
     def _rules_question(self) -> Question | None:

@@ -164,7 +164,7 @@ class Practice:
         lead = f"Unseen: {counted_cards(unseen)}. Left to draw: {state.tally.pile.left}."
         return Document(lead, [count_section(state.tally.house.deck, unseen)])
 
-    def minds(self) -> Document:
+    def agent_reasons(self) -> Document:
         """What each agent saw in this round, and why it acted."""
         sections = []
         for seen in self._decisions:

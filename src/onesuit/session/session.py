@@ -42,7 +42,7 @@ class Session:
     def __init__(self, path: Path, setup: Setup) -> None:
         self.file, self.setup, self.log = GameFile(path), setup, Log(setup.rules)
         self.waiting: list[Token] = []
-        self.refusal: TranscriptError | None = None  # Of the first waiting token.
+        self.why_waiting: TranscriptError | None = None  # Of the first waiting token.
         self.unsaved = ""  # Why the last save failed.
         self.saved = SavedGame(setup)
         self._undo: list[Change] = []
@@ -193,7 +193,7 @@ class Session:
         if setup.rules != self.setup.rules:
             self.log = Log(setup.rules)
         self.log.cut(start)
-        self.setup, self.refusal = setup, self.log.take_while_possible(tail)
+        self.setup, self.why_waiting = setup, self.log.take_while_possible(tail)
         self.waiting = tail[len(self.log.tokens) - start :]
         return reverse
 

@@ -53,7 +53,7 @@ class PlayPage(Page):
         documents: dict[str, Callable[[], Document]] = {
             "why": practice.why,
             "count": practice.count,
-            "minds": practice.minds,
+            "minds": practice.agent_reasons,
             "review": lambda: practice.review().document(),
         }
         if name in ACTIONS:

@@ -65,7 +65,7 @@ class TablePage(Page):
             game.do(commands.Step("undo" if text == "undo" else "redo"))
         elif text:
             game.do(commands.Key(text, blind=self.screen.unseen_refusal))
-            if game.trouble:
+            if game.refusal:
                 self.screen.refuse(keeps_keys=True)
         elif key == "1":
             self.screen.message = "An ace is a. A ten is t, or go on with 0."
@@ -99,7 +99,7 @@ class TablePage(Page):
 
     @property
     def _asked(self) -> Question | None:
-        return self._game.trouble.question if self._game.trouble else self._game.question
+        return self._game.refusal.question if self._game.refusal else self._game.question
 
     def _page_for(self, key: str) -> Page | None:
         game = self._game

@@ -118,7 +118,7 @@ def _note(practice: "Practice", topic: str, seat: int | None) -> Note:
         return practice.hint()
     if topic == "review":
         return practice.review(seat).for_page()
-    return {"why": practice.why, "count": practice.count, "minds": practice.minds}[topic]()
+    return {"why": practice.why, "count": practice.count, "minds": practice.agent_reasons}[topic]()
 
 
 def _quiz(shared: ServerState, form: forms.NewQuiz) -> "Quiz":

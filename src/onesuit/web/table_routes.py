@@ -13,8 +13,8 @@ from onesuit.session import commands, corrections
 from onesuit.session.game_view import GameView, QuestionView, game_view, question_view
 from onesuit.session.live import LiveGame
 from onesuit.session.menu import MenuItem
+from onesuit.session.refusal import Refusal
 from onesuit.session.session import Session, StaleError
-from onesuit.session.trouble import Trouble
 from onesuit.session.view import history
 from onesuit.table.saved_game import Setup
 from onesuit.table.tokens import parse_token
@@ -40,10 +40,10 @@ def table_routes(shared: ServerState) -> APIRouter:
     def change(name: str, form: forms.ChangeRequest) -> Done | NotDone:
         """A `key` that the table turns away is done: the answer's `trouble` then shows it."""
         with shared.game(name) as game:
-            error, trouble = _attempt(game, form), None
+            error, refusal = _attempt(game, form), None
             if isinstance(form.change, commands.Enter) and isinstance(error, TranscriptError):
                 with contextlib.suppress(InvalidTokenError):
-                    trouble = Trouble.of(game.session, parse_token(form.change.text))
+                    refusal = Refusal.of(game.session, parse_token(form.change.text))
             finish = _begin_view(game, name)
         if error is None:
             return Done(**vars(finish()), outcome="done")
@@ -51,7 +51,7 @@ def table_routes(shared: ServerState) -> APIRouter:
             **vars(finish()),
             outcome="stale" if isinstance(error, StaleError) else "refused",
             error=str(error),
-            refusal=_mends(trouble),
+            refusal=_mends(refusal),
         )
 
     @router.get("/games/{name}/menu")
@@ -102,12 +102,12 @@ def look_at(shared: ServerState, name: str) -> GameView:
 
 def _begin_view(game: LiveGame, name: str) -> Callable[[], GameView]:
     """Call what this returns once the game's lock is released: it ranks the mends."""
-    view, trouble = game_view(game, _PATIENCE), game.trouble
-    return lambda: replace(view, name=name, trouble=_mends(trouble))
+    view, refusal = game_view(game, _PATIENCE), game.refusal
+    return lambda: replace(view, name=name, trouble=_mends(refusal))
 
 
-def _mends(trouble: Trouble | None) -> QuestionView | None:
-    return question_view(trouble.question) if trouble else None
+def _mends(refusal: Refusal | None) -> QuestionView | None:
+    return question_view(refusal.question) if refusal else None
 
 
 def _attempt(game: LiveGame, form: forms.ChangeRequest) -> OnesuitError | None:
@@ -127,9 +127,9 @@ def _apply(game: LiveGame, change: forms.Change, request: str) -> None:
     session = game.session
     match change:
         case forms.Mend(number=number, refused=refused, card=card, place=place):
-            if (trouble := Trouble.of(session, parse_token(refused) if refused else None)) is None:
+            if (refusal := Refusal.of(session, parse_token(refused) if refused else None)) is None:
                 raise OnesuitError("There is nothing to mend.")
-            trouble.question.answer(
+            refusal.question.answer(
                 session, number, parse_token(card) if card else None, place, request
             )
         case forms.Correct(table=table, from_start=from_start):

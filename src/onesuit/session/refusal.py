@@ -24,32 +24,32 @@ _CLEARLY = 2.5  # How many times likelier than the stand another mend must be, t
 _STAND, _HIT = parse("s h")
 
 
-class Trouble:
+class Refusal:
     """`token` is a key that was turned away, or else the first of those that wait.
 
     It keeps its own copy of the game, so that the mends can be ranked while keying goes on.
     """
 
-    def __init__(self, session: Session, token: Token, refusal: TranscriptError) -> None:
-        self.token, self._refusal, self._waiting = token, refusal, session.waiting[:]
+    def __init__(self, session: Session, token: Token, cause: TranscriptError) -> None:
+        self.token, self._cause, self._waiting = token, cause, session.waiting[:]
         self._setup, self._log = session.setup, session.log.copy()
 
     @classmethod
-    def of(cls, session: Session, token: Token | None) -> "Trouble | None":
+    def of(cls, session: Session, token: Token | None) -> "Refusal | None":
         """That of the waiting keys if there are any, and otherwise that of `token`."""
-        if session.refusal is not None:
-            return cls(session, session.waiting[0], session.refusal)
+        if session.why_waiting is not None:
+            return cls(session, session.waiting[0], session.why_waiting)
         try:
             if token is not None:
                 session.check(token)
-        except TranscriptError as refusal:
-            return token and cls(session, token, refusal)
+        except TranscriptError as cause:
+            return token and cls(session, token, cause)
         return None
 
     @cached_property
     def question(self) -> Question:
-        cause, count = str(self._refusal).splitlines()[0], len(self._waiting)
-        if isinstance(self._refusal, GameOverError):
+        cause, count = str(self._cause).splitlines()[0], len(self._waiting)
+        if isinstance(self._cause, GameOverError):
             longer = replace(self._setup, rounds=min(MAX_ROUNDS, self._log.state.rounds_played + 1))
             return Question(
                 "refusal", cause, [OtherSetup("Play an extra round", longer)], self.token
@@ -78,7 +78,7 @@ class Trouble:
             mends.insert(0 if self._rest_goes_in() else len(mends), drop)
         if count > 1:
             mends.append(Repair(f"Drop all {count} waiting keys", end, count))
-        if isinstance(self._refusal, ImpossibleCardError):
+        if isinstance(self._cause, ImpossibleCardError):
             lost = (parse_token("lost"),)
             mends.append(Repair("Just go on, with estimates until a Shuffle", end, 0, lost))
         return mends
@@ -88,7 +88,7 @@ class Trouble:
         return len(rest) > 1 and Budget(_WORK // 10).chance_of(self._log.state.copy(), rest) > 0
 
     def _ranked(self, coming: list[Token], budget: Budget) -> list[Option]:
-        is_impossible = isinstance(self._refusal, ImpossibleCardError)
+        is_impossible = isinstance(self._cause, ImpossibleCardError)
         return [m for _, m in ranked_mends(self._setup, self._log, coming, budget, is_impossible)]
 
 
