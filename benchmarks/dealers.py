@@ -1,7 +1,9 @@
 """The cards come from `tests/card_dealer.py`, a dealer who moves card objects and shares no logic
-with the product. The student's share of the gain is 1 less their loss over `basic`'s loss, where a
-loss is the sum of what each decision gave up against exact play under the true rules. The last
-rows are simulated at five seats among `basic` players, 2,000 games in each seat.
+with the product. In half of the games each shuffle of an empty pile is keyed too, apart from the
+one that [reads as an early shuffle](rules.md#the-transcript). The student's share of the gain is 1
+less their loss over `basic`'s loss, where a loss is the sum of what each decision gave up against
+exact play under the true rules. The last rows are simulated at five seats among `basic` players,
+2,000 games in each seat.
 """
 
 import math
@@ -53,7 +55,9 @@ def follow(rules, seed, counts, times):
 
     try:
         for word in dealer.play(20, decide):
-            table.enter(word)
+            state = table._log.state
+            if not (word == "shuffle" and state.between_rounds and state.tally.pile.left == 1):
+                table.enter(word)
     except ImpossibleCardError:
         counts["refused"] += 1
     counts["wrong"] += table.scores != dealer.scores

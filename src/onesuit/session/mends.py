@@ -20,7 +20,7 @@ from onesuit.table.tokens import Token
 _EARLY = 120  # Tokens. Wrong seats or a wrong order cannot stay unnoticed for longer.
 _TABLES_WORK = 5000
 # How common each wrong setting is, on the scale of the slips in `repairs`.
-_WRONG_HABIT, _WRONG_SEATS, _WRONG_ORDER = 60.0, 15.0, 1.0
+_WRONG_HABIT, _WRONG_SEATS, _WRONG_ORDER = 60.0, 15.0, 0.3
 
 Weighed = tuple[float, Option]
 
@@ -74,7 +74,8 @@ def _other_tables(setup: Setup, log: Log, coming: Sequence[Token]) -> Iterator[W
         other = replace(setup, rules=replace(rules, deal=deal, dealer_first=first, hole=hole))
         if chance := odds(other):
             text = f"Wrong setting: the deal is {order_words(deal, first, hole)}"
-            yield _WRONG_ORDER * chance, OtherSetup(text, other)
+            changes = (deal != rules.deal) + (hole != rules.hole) + (first != rules.dealer_first)
+            yield _WRONG_ORDER**changes * chance, OtherSetup(text, other)
 
 
 def _other_seats(setup: Setup, tables: list[Setup]) -> OtherSetup:

@@ -140,9 +140,9 @@ class TablePage(Page):
         elif view.advice:
             lines += advice_lines(view.advice, width) + wrapped(view.guess * (asked is None), width)
         if asked:
-            options[0] += " (the guess; keying on accepts it)" * (asked.topic == "habit")
+            options[0] += " (a guess)" * (asked.topic == "habit")
             lines += wrapped(asked.text, width, "bold ansiyellow") + wrapped(
-                "   ".join(options), width
+                ("   " if len("   ".join(options)) <= width else "\n").join(options), width
             )
         if not view.table.scores_are_sure and not view.only_mine:
             lines += wrapped(
