@@ -38,6 +38,10 @@ class TextbookAgent(ExactAgent):
         most = max(values.values())
         return Choice(next(action for action in values if values[action] >= most - _TEXTBOOK_TIE))
 
+    def on_average(self, seen: Observation) -> str:
+        """A chart needs hundreds of sums over 52 cards, which the compiled twin does."""
+        return super().choose(seen).action
+
     def policy(self, seat: int) -> Policy:
         return Agent.policy(self, seat)
 

@@ -22,6 +22,7 @@ _LOOKUP_ROUNDS = 2_000_000
 _SOLVER_ROUNDS = 300_000  # A network takes about as long.
 _PYTHON_ROUNDS = 40_000
 _BIG_DECK_ROUNDS = 10_000
+_TEXTBOOK_ROUNDS = 200
 
 
 def usual_games(
@@ -37,6 +38,7 @@ def usual_games(
         _SOLVER_ROUNDS * (solves or NETWORK in kinds),
         _PYTHON_ROUNDS * (OUTSIDE in kinds),
         _BIG_DECK_ROUNDS * (solves and rules.suits > 1),
+        _TEXTBOOK_ROUNDS * any(agent.name == "textbook" for agent in (*agents, *opponents.agents)),
     ]
     return max(2, min(filter(None, limits)) // rounds)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from onesuit.agents.base import Agent, NeverDouble
 from onesuit.agents.learners import learned_by
 from onesuit.agents.opponents import Opponents
+from onesuit.agents.solvers import ExactAgent, TextbookAgent
 from onesuit.game.charts import SeatCharts
 from onesuit.game.features import TOTAL, cell_of
 from onesuit.game.observation import Observation
@@ -70,6 +71,8 @@ def survey(
 ) -> list[Decision]:
     """An agent of the plain game is judged against the best play that never doubles."""
     decisions: list[Decision] = []
+    if isinstance(agent, TextbookAgent):  # It takes the same actions, far more slowly.
+        agent = ExactAgent(agent.later_seats)
 
     def act(seen: Observation) -> int:
         decisions.append(judge(seen, agent.choose(seen).action, seating.opponents.charts))
