@@ -5,8 +5,9 @@ learned policy's value is computed exactly.
 
 import os
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import cache
+from multiprocessing import get_context
 from pathlib import Path
 
 import numba
@@ -21,7 +22,7 @@ from onesuit.learning.hyperparameters import usual_hyperparameters
 from onesuit.learning.learner import choose_action, learn
 from onesuit.learning.trainer import new_learner
 
-_V1_EPISODES = 600_000
+_V1_EPISODES = 2_000_000
 _DECKS = {"13 cards": Rules(), "52 cards": Rules(suits=4)}
 _SEATS = range(1, 6)
 _GAMES, _NETWORK_GAMES, _SOLVER_GAMES = 200_000, 50_000, {1: 50_000, 4: 8000}
@@ -147,7 +148,9 @@ def rows():
         seconds <= 100,
     )
 
-    for algorithm in TABULAR:
-        short = blackjack_v1.OPTIMUM - on_blackjack_v1(algorithm)
+    with ProcessPoolExecutor(2, get_context("spawn")) as processes:
+        values = list(processes.map(on_blackjack_v1, TABULAR))
+    for algorithm, value in zip(TABULAR, values, strict=True):
+        short = blackjack_v1.OPTIMUM - value
         what = f"`{algorithm}` on Blackjack-v1, {_V1_EPISODES:,} episodes"
         yield Row(what, f"{short:.4f} below the optimum", "≤ 0.003", -1e-9 < short <= 0.003)
