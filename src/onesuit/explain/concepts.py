@@ -83,7 +83,7 @@ def _facts_of(learned: Learned) -> dict[str, str]:
         "episodes": f"{learned.episodes:,}",
         "count": count_title(hyper),
         "tags": tags_in_words(hyper),
-        "hides": features_in_words(learned, "hides"),
+        "hides": features_in_words(learned, "hides").replace("It", "My agent", 1),
         "fallback": fallback.RULE,
         "seldom": str(SELDOM),
         "meets": "meets both conditions" if settles else "falls too slowly to meet the second",
