@@ -133,7 +133,7 @@ def test_a_tournament_follows_each_agent_round_the_table():
     names = ["random", "basic", "dealer"]
     contest = Tournament(Series(Rules(seats=3), 3000), [agent(name).policy for name in names])
     assert sum(contest.run()) == 3000
-    random, basic, dealer = (standing.points.value for standing in contest.policies)
+    random, basic, dealer = (standing.points.value for standing in contest.agents)
     assert random < -0.4 < dealer < -0.05 < basic
     assert contest.leads[1][2].value == pytest.approx(basic - dealer)
 

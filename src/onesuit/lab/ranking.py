@@ -181,13 +181,13 @@ def _unique(name: str, taken: dict[str, str]) -> str:
 def _ranking(
     contest: Tournament, names: list[str], left_out: dict[str, str], rules: Rules, stopped: bool
 ) -> Ranking:
-    order = sorted(range(len(names)), key=lambda at: -contest.policies[at].points.value)
-    standings = [Standing(names[at], **_figures(contest.policies[at])) for at in order]
+    order = sorted(range(len(names)), key=lambda at: -contest.agents[at].points.value)
+    standings = [Standing(names[at], **_figures(contest.agents[at])) for at in order]
     for rank, (at, below) in enumerate(pairwise(order)):
         lead = contest.leads[at][below]
         standings[rank] = replace(standings[rank], lead=lead.value, lead_ci95=lead.ci95)
     seats = tuple({"seat": at, **_figures(seat)} for at, seat in enumerate(contest.seats, 1))
-    games = contest.policies[0].points.count
+    games = contest.agents[0].points.count
     return Ranking(tuple(standings), left_out, seats, games, rules, stopped)
 
 

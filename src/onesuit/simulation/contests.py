@@ -13,9 +13,7 @@ from onesuit.simulation.statistics import Mean, Numbers, Record, grades_of
 
 _RINGS = 50
 _LAPS, _GAMES_A_LAP = 20, 20_000
-PolicyBySeat = Callable[
-    [int], Policy
-]  # The policy for a seat, from 1. A learner may differ by seat.
+PolicyBySeat = Callable[[int], Policy]  # Seats are from 1. A learner may differ by seat.
 
 
 def lineup_of(rules: Rules, mine: PolicyBySeat, seat: int, opponent: PolicyBySeat) -> list[Policy]:
@@ -78,15 +76,15 @@ class Means:
 
 
 class Tournament:
-    """The policies stand in a ring, and each run of neighbours fills a table for the same game.
+    """The agents stand in a ring, and each run of neighbours fills a table for the same game.
 
-    So in every game each policy takes every seat once. With more policies than seats, the ring
+    So in every game each agent takes every seat once. With more agents than seats, the ring
     is shuffled now and then, so that they all meet.
     """
 
     def __init__(self, series: Series, policies: Sequence[PolicyBySeat]) -> None:
         seats = range(1, series.rules.seats + 1)
-        self.policies = [Means() for _ in policies]
+        self.agents = [Means() for _ in policies]
         self.seats = [Means() for _ in seats]
         # leads[a][b]: the points a round by which a beats b, game by game.
         self.leads = [[Mean() for _ in policies] for _ in policies]
@@ -94,7 +92,7 @@ class Tournament:
         self._series = series
 
     def run(self) -> Generator[int, None, None]:
-        series, count, seats = self._series, len(self.policies), len(self.seats)
+        series, count, seats = self._series, len(self.agents), len(self.seats)
         rng = np.random.default_rng(int(root_seed(series.seed, series.purpose, count)))
         rings = 1 if count == seats else min(series.games, _RINGS)
         for number in range(rings):
@@ -110,12 +108,12 @@ class Tournament:
         # Both are [table, seat, game].
         points = batch.scores.transpose(0, 2, 1) / self._series.rounds
         grades = np.array([[grades_of(s, at) for at in range(s.shape[1])] for s in batch.scores])
-        by_player = [points[tables == who].mean(0) for who in range(len(self.policies))]
-        for who, policy in enumerate(self.policies):
-            policy.points.add(by_player[who])
-            policy.grade.add(grades[tables == who].mean(0))
-            for lead, theirs in zip(self.leads[who], by_player, strict=True):
-                lead.add(by_player[who] - theirs)
+        by_agent = [points[tables == who].mean(0) for who in range(len(self.agents))]
+        for who, means in enumerate(self.agents):
+            means.points.add(by_agent[who])
+            means.grade.add(grades[tables == who].mean(0))
+            for lead, theirs in zip(self.leads[who], by_agent, strict=True):
+                lead.add(by_agent[who] - theirs)
         for at, seat in enumerate(self.seats):
             seat.points.add(points[:, at].mean(0))
             seat.grade.add(grades[:, at].mean(0))

@@ -40,7 +40,7 @@ MOST_EVENTS = (DEALER + 1) * (BEST_TOTAL + 2)
 
 
 class Seen:
-    """All that a player may look at."""
+    """All that a policy may look at."""
 
     house: House
     this_round: Round
@@ -53,14 +53,14 @@ class Seen:
 
 class Game:
     seen: Seen
-    rng: RandomGenerator  # For players that act at random.
+    rng: RandomGenerator  # For policies that act at random.
     rounds: int
     chair: int  # The seat, from 1, of a learner or an environment's agent. 0 if there is none.
     counts: Annotated[Any, Fixed((MAX_SEATS, DOUBLES + 1))]
     event_count: int
     events: Annotated[list[int], Fixed(MOST_EVENTS, np.int8)]  # This round's, all public.
     hidden: HiddenCards
-    scratch: Annotated[Any, Fixed((2, HIDDEN), np.float32)]  # For players that have weights.
+    scratch: Annotated[Any, Fixed((2, HIDDEN), np.float32)]  # For policies that have weights.
 
 
 def new_games(rules: Rules, rounds: int, count: int = 1) -> list[Game]:

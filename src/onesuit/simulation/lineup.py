@@ -36,6 +36,8 @@ from onesuit.solver.state import IN_THE_POOL
 
 
 class PackedPolicy:
+    """A `Policy`, as compiled code reads it."""
+
     kind: int
     features: int
     tags: int
