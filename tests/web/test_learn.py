@@ -2,6 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
+from browser import WebKit
 from fastapi.testclient import TestClient
 from helpers import short_curves  # noqa: F401
 
@@ -64,3 +65,33 @@ def test_a_hands_cards_are_those_that_its_updates_are_about(client, algorithm):
 )
 def test_the_page_may_name_only_what_is_on_offer(client, form):
     assert "must be one of" in client.post("/api/lessons", json=form).json()["error"]
+
+
+def test_the_screen_steps_through_a_hand_and_trains_to_the_end(tab):
+    tab.tap("Watch an agent learn")
+    tab.shows("The method")
+    tab.fill(episodes="1,000", seats="1", alpha="0.25")
+    tab.choose("Begin", "One hand")
+    tab.shows("Decision 1", "exact +0.0", "α 0.25")
+    while "Update 1" not in tab.text():
+        tab.choose("Next")
+    assert len(tab.texts(".grids .here")) == 1
+    borrowed = len(tab.texts(".grids .borrowed"))
+    tab.choose("Go on")
+    tab.shows("Finished", "1,000")
+    assert len(tab.texts(".grids .borrowed")) < borrowed - 100
+    assert tab.run("() => document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_wrong_number_is_sent_by_enter_outlives_a_reload_and_is_listed_at_the_end(tab):
+    tab.begin("Mock oral", agent="basic")
+    for _ in range(2):
+        tab.choose("Show the answer", "I made those points")
+    tab.shows("Question 3 of 3")
+    question = tab.texts(".quiz .lead")
+    tab.type("99" + ("\ue007" if isinstance(tab, WebKit) else "\n"))  # Each driver's Enter.
+    tab.shows("Not quite")
+    tab.reopen()
+    tab.choose("Go on")
+    tab.shows("2 right, 1 missed")
+    assert tab.texts(".quiz summary") == question
