@@ -14,6 +14,7 @@ import onesuit
 import onesuit.envs
 import onesuit.textbook
 from onesuit.agents.loading import load_agent, load_learned
+from onesuit.agents.own_code import _remembered
 from onesuit.cli.app import app
 from onesuit.explain.quiz import _recall_missed
 from onesuit.game.charts import CHARTS
@@ -120,6 +121,12 @@ def test_a_learner_for_any_seat_gives_the_values_that_it_gave(name):
     expected = json.loads((FORMATS / "any-seat-values.json").read_text())[name]
     assert agent.read(seen).values == pytest.approx(expected, abs=1e-5)
     assert (agent.learned.hyperparameters.seat, len(agent.learned.earlier)) == ("any", 1)
+
+
+def test_a_version_1_memory_of_own_features_opens(home):
+    home.mkdir()
+    shutil.copy(FORMATS / "own-features-1.json", home / "own-features.json")
+    assert _remembered() == {"/class/mine.csv": ["my.py:state", "/class/my.py:state"]}
 
 
 def test_a_version_1_chart_opens():
