@@ -98,7 +98,7 @@ def some_dealer(seed):
 def is_ranked_first(seed):
     rules = some_dealer(seed)
     found = likely_rules(" ".join(loose_game(rules, seed, 5)), Rules(seats=rules.seats))
-    return math.isclose(dict(found)[rules], found[0][1])
+    return rules.suits, math.isclose(dict(found)[rules], found[0][1])
 
 
 def suggests_a_switch(seed):
@@ -191,9 +191,17 @@ def agents():
 
 def rows():
     yield from exactness()
-    first = statistics.mean(map(is_ranked_first, range(SEED, SEED + 500)))
-    what = "`likely_rules` after five rounds, four or five seats, 500 games"
-    yield Row(what, f"the true rules first or level in {first:.1%}", "≥ 90%", first >= 0.9)
+    ranks = list(map(is_ranked_first, range(SEED, SEED + 2000)))
+    first, suit, pack = (
+        statistics.mean(is_first for suits, is_first in ranks if suits in decks)
+        for decks in ((1, 4), (1,), (4,))
+    )
+    yield Row(
+        "`likely_rules` after five rounds, four or five seats, 2,000 games of any candidate",
+        f"the true rules first or level in {first:.1%}: {suit:.1%} of 13 cards, {pack:.1%} of 52",
+        "≥ 90%",
+        first >= 0.9,
+    )
     false = sum(map(suggests_a_switch, range(SEED, SEED + 300)))
     yield Row(
         "a switch suggested under the right rules", f"{false} of 300 games", "≤ 2%", false <= 6
