@@ -6,12 +6,16 @@ from typing import Annotated
 
 from typer import Option
 
+from onesuit.agents.baselines import ChartAgent
+from onesuit.agents.chart_file import chart_as_csv
 from onesuit.cli.inputs import agent_in, seating_from
 from onesuit.cli.options import AgentName, GivenRules, Opponents, Rounds, Seat, Seed
 from onesuit.cli.output import note, print_document
 from onesuit.cli.saving import save
 from onesuit.document import Document
 from onesuit.errors import OnesuitError
+from onesuit.explain.numbers import with_interval
+from onesuit.explain.pages import as_html
 from onesuit.files.storage import check_writable, write_whole
 from onesuit.progress import progress_bar
 
@@ -34,11 +38,7 @@ def chart(
 
     Example: onesuit chart --agent basic --out sheet.html
     """
-    from onesuit.agents.baselines import ChartAgent
-    from onesuit.agents.chart_file import chart_as_csv
     from onesuit.explain import charting
-    from onesuit.explain.numbers import with_interval
-    from onesuit.explain.pages import as_html
     from onesuit.explain.results import measure, measure_named
     from onesuit.explain.survey import survey
 

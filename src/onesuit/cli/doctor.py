@@ -13,7 +13,11 @@ from onesuit.compiling import cache_folder
 from onesuit.errors import OnesuitError
 from onesuit.files.storage import HOME_VARIABLE
 from onesuit.game.rules import Rules
+from onesuit.session import saved
+from onesuit.session.session import Session
+from onesuit.table.saved_game import Setup
 from onesuit.table.table import Table
+from onesuit.table.tokens import parse_token
 
 
 def doctor() -> None:
@@ -55,10 +59,6 @@ def _require(condition: bool, problem: str) -> None:
 
 
 def _saving() -> str:
-    from onesuit.session import saved
-    from onesuit.session.session import Session
-    from onesuit.table.saved_game import Setup
-    from onesuit.table.tokens import parse_token
 
     session = Session.begin(Setup(), saved.new_path("games").with_suffix(".check"))
     session.key(parse_token("A"))

@@ -18,13 +18,13 @@ from onesuit.cli.output import note
 from onesuit.errors import OnesuitError
 from onesuit.game.rules import check_seat
 from onesuit.session import saved
+from onesuit.session.session import Session
 from onesuit.table.log import Log
 from onesuit.table.saved_game import HABITS, Setup, load_game
 
 if TYPE_CHECKING:
     from onesuit.agents.base import Agent
     from onesuit.explain.survey import Seating
-    from onesuit.session.session import Session
 
 
 def setup_from(given: GivenRules, **options: Any) -> Setup:
@@ -73,9 +73,8 @@ def game_to_open(file: Path | None, resume: bool) -> Path | None:
     return latest_game() if resume and file is None else file
 
 
-def session_in(path: Path, given: GivenRules, **options: Any) -> "Session":
+def session_in(path: Path, given: GivenRules, **options: Any) -> Session:
     """Open the game at `path`, or begin one there. Options correct what it was set up with."""
-    from onesuit.session.session import Session
 
     if not os.path.exists(path):  # noqa: PTH110 - unlike Path.exists, it never raises.
         return Session.begin(with_agents_checked(setup_from(given, **options)), path)

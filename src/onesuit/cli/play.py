@@ -11,6 +11,9 @@ from onesuit.cli.output import note, print_document
 from onesuit.cli.table import run_screen
 from onesuit.errors import OnesuitError
 from onesuit.files.settings import as_pairs
+from onesuit.session.rehearsal import USUAL_PACE, Rehearsal
+from onesuit.session.script import fresh_seed, write_script
+from onesuit.terminal.piped import play_piped
 
 _USUAL_PACE = 0.6
 
@@ -54,8 +57,6 @@ def play(
     note("Getting ready. The first run compiles, for up to a minute.")
     from onesuit.agents.loading import load_agent
     from onesuit.session.practice import USUAL_RIVALS, Practice, Record
-    from onesuit.session.rehearsal import USUAL_PACE, Rehearsal
-    from onesuit.session.script import fresh_seed, write_script
 
     seed = fresh_seed() if seed is None else seed
     if rehearse:
@@ -75,8 +76,6 @@ def play(
 
         Screen().run(PlayPage(practice, _USUAL_PACE if pace is None else pace))
     else:
-        from onesuit.terminal.piped import play_piped
-
         play_piped(practice)
     print_document(practice.review().document())
     print(f"--seed {seed} replays these shuffles.")

@@ -9,6 +9,7 @@ from onesuit.cli.options import AgentName, FreshSeed, GivenRules, Opponents, Rou
 from onesuit.cli.output import note, print_document
 from onesuit.document import Document, Section
 from onesuit.errors import OnesuitError
+from onesuit.session.script import fresh_seed
 
 if TYPE_CHECKING:
     from onesuit.explain.concepts import Question
@@ -31,7 +32,6 @@ def quiz(
     Example: onesuit quiz --agent exact --drill
     """
     from onesuit.explain.quiz import Quiz
-    from onesuit.session.script import fresh_seed
 
     seating = seating_from(given, seat, opponents, rounds, fresh_seed() if seed is None else seed)
     note("Drawing the questions. The first run compiles, for up to a minute.")

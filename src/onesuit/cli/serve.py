@@ -15,6 +15,7 @@ from onesuit.cli.options import (
     Seat,
 )
 from onesuit.cli.table import leave_if_busy
+from onesuit.web.server_state import ServerState
 
 
 def serve(
@@ -41,7 +42,6 @@ def serve(
     Example: onesuit serve --lan
     """
     from onesuit.web.server import run
-    from onesuit.web.server_state import ServerState
 
     options: dict[str, Any] = {
         "seat": seat,

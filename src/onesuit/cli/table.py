@@ -3,7 +3,7 @@
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import typer
 
@@ -21,10 +21,13 @@ from onesuit.cli.options import (
 )
 from onesuit.cli.output import note, print_document, quoted
 from onesuit.session import saved
-
-if TYPE_CHECKING:
-    from onesuit.session.rehearsal import Rehearsal
-    from onesuit.session.session import Session
+from onesuit.session.adviser import Adviser
+from onesuit.session.live import LiveGame
+from onesuit.session.menu import AgentOffer
+from onesuit.session.rehearsal import Rehearsal
+from onesuit.session.session import Session
+from onesuit.terminal.piped import run_piped
+from onesuit.terminal.setup import ask_table
 
 
 def table(
@@ -42,7 +45,6 @@ def table(
 
     Example: onesuit table --seats 5 --seat 3
     """
-    from onesuit.session.session import Session
 
     options: dict[str, Any] = {
         "seat": seat,
@@ -55,23 +57,16 @@ def table(
     if file is None and interactive and not given.fields and not only_given(**options):
         file = _offer_to_resume()
     if file is None and interactive and seat is None and not given.fields:
-        from onesuit.terminal.setup import ask_table
-
         session = Session.begin(with_agents_checked(ask_table(setup_from(given, **options))))
     else:
         session = session_in(file or saved.new_path("games"), given, **options)
     if interactive:
         run_screen(session, None)
     else:
-        from onesuit.terminal.piped import run_piped
-
         run_piped(session)
 
 
-def run_screen(session: "Session", rehearsal: "Rehearsal | None") -> None:
-    from onesuit.session.adviser import Adviser
-    from onesuit.session.live import LiveGame
-    from onesuit.session.menu import AgentOffer
+def run_screen(session: Session, rehearsal: Rehearsal | None) -> None:
     from onesuit.terminal.screen import Screen
     from onesuit.terminal.table_page import TablePage
 
