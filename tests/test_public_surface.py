@@ -18,7 +18,7 @@ from onesuit.agents.own_code import _remembered
 from onesuit.cli.app import app
 from onesuit.explain.quiz import _recall_missed
 from onesuit.game.charts import CHARTS
-from onesuit.session.practice import Practice, Record
+from onesuit.session.practice import Practice, PracticeRecord
 from onesuit.session.records import read_record
 from onesuit.session.rehearsal import Rehearsal
 from onesuit.session.session import Session
@@ -89,7 +89,7 @@ def test_a_version_2_game_opens(tmp_path):
 
 
 def test_a_version_1_practice_game_and_rehearsal_go_on(tmp_path):
-    practice = Practice(read_record(FORMATS / "practice-1.json", Record), load_agent)
+    practice = Practice(read_record(FORMATS / "practice-1.json", PracticeRecord), load_agent)
     assert practice.log.lines() == json.loads((FORMATS / "practice-1-lines.json").read_text())
     for name in ("rehearsal-1.txt", "rehearsal-1.json"):
         shutil.copy(FORMATS / name, tmp_path)

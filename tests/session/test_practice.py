@@ -6,7 +6,7 @@ from onesuit.agents.loading import load_agent
 from onesuit.files.settings import as_pairs
 from onesuit.session import saved
 from onesuit.session.commands import Edit, Step
-from onesuit.session.practice import Practice, Record
+from onesuit.session.practice import Practice, PracticeRecord
 from onesuit.session.records import read_record
 from onesuit.session.rehearsal import Rehearsal
 from onesuit.session.script import write_script
@@ -14,7 +14,9 @@ from onesuit.table.saved_game import Setup
 
 
 def practice_of(seed, seat=2, path=None):
-    return Practice(Record(as_pairs(Rules()), seat, ["basic", "exact"], 5, seed), load_agent, path)
+    return Practice(
+        PracticeRecord(as_pairs(Rules()), seat, ["basic", "exact"], 5, seed), load_agent, path
+    )
 
 
 def played(practice, choose=lambda practice: practice.hint().action, until=10**6):
@@ -49,7 +51,7 @@ def test_a_practice_game_goes_on_after_a_restart(until):
     path = saved.new_path("practices")
     first = played(practice_of(1, path=path), until=until)
     first.save()
-    again = Practice(read_record(path, Record), load_agent, path)
+    again = Practice(read_record(path, PracticeRecord), load_agent, path)
     assert again.view().table.seats == first.view().table.seats
     assert played(again).log.tokens == played(first).log.tokens
     assert [game.name for game in saved.listed("practices")] == [path.name]

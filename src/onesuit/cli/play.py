@@ -56,7 +56,7 @@ def play(
         raise OnesuitError("A rehearsal is of the class game, which has doubling.")
     note("Getting ready. The first run compiles, for up to a minute.")
     from onesuit.agents.loading import load_agent
-    from onesuit.session.practice import USUAL_RIVALS, Practice, Record
+    from onesuit.session.practice import USUAL_RIVALS, Practice, PracticeRecord
 
     seed = fresh_seed() if seed is None else seed
     if rehearse:
@@ -66,7 +66,9 @@ def play(
         run_screen(rehearsal.session, rehearsal)
         return
     names = agents or list(USUAL_RIVALS)
-    record = Record(as_pairs(setup.rules), None if watch else setup.seat, names, setup.rounds, seed)
+    record = PracticeRecord(
+        as_pairs(setup.rules), None if watch else setup.seat, names, setup.rounds, seed
+    )
     practice = Practice(record, load_agent, double=double is not False)
     if warning := practice.view().notice:
         note(f"Warning: {warning}")

@@ -12,7 +12,7 @@ from onesuit.errors import OnesuitError
 from onesuit.session.script import fresh_seed
 
 if TYPE_CHECKING:
-    from onesuit.explain.concepts import Question
+    from onesuit.explain.concepts import QuizQuestion
     from onesuit.explain.quiz import Quiz
 
 
@@ -50,7 +50,7 @@ def quiz(
         print_document(Document("To go over again:", missed))
 
 
-def _ask(oral: "Quiz", question: "Question") -> bool:
+def _ask(oral: "Quiz", question: "QuizQuestion") -> bool:
     while True:
         try:
             right = oral.check(input("Your answer: "))

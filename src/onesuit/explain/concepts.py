@@ -27,7 +27,7 @@ _HOLE_ROUNDS = 2000
 
 
 @dataclass(frozen=True)
-class Question:
+class QuizQuestion:
     key: str
     text: str
     answer: str
@@ -35,7 +35,7 @@ class Question:
     calculation: Calculation | None = None
 
 
-def concepts_for(agent: Agent, seating: Seating) -> list[Question]:
+def concepts_for(agent: Agent, seating: Seating) -> list[QuizQuestion]:
     data, learned = load_data("questions.toml"), learned_by(agent)
     audiences = {"all", agent.method}
     audiences |= {group for group, methods in data["groups"].items() if agent.method in methods}
@@ -47,7 +47,7 @@ def concepts_for(agent: Agent, seating: Seating) -> list[Question]:
         facts["kind"] = next(text for key, text in data["kinds"].items() if key in audiences)
         holds |= _conditions_of(learned)
     return [
-        Question(
+        QuizQuestion(
             key, q["question"], re.sub(r"{(.+?)}", lambda m: facts[m[1]], q["answer"]), q["points"]
         )
         for key, q in data["questions"].items()

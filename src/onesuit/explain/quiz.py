@@ -10,7 +10,7 @@ from onesuit.agents.base import Agent
 from onesuit.agents.learners import learned_by
 from onesuit.errors import FileError, OnesuitError
 from onesuit.explain.calculations import KINDS, calculation
-from onesuit.explain.concepts import Question, concepts_for
+from onesuit.explain.concepts import QuizQuestion, concepts_for
 from onesuit.explain.survey import Seating, survey
 from onesuit.files.storage import home, read_text, write_whole
 
@@ -45,10 +45,10 @@ class Quiz:
         self._queue = deque(sorted(chosen, key=lambda question: question.key not in opening))
         self.drill, self.right, self.wrong = drill, 0, 0
         self.reply: Reply | None = None  # To the current question, once its answer is shown.
-        self.misses: dict[str, Question] = {}  # Of this quiz, by key.
+        self.misses: dict[str, QuizQuestion] = {}  # Of this quiz, by key.
 
     @property
-    def question(self) -> Question | None:
+    def question(self) -> QuizQuestion | None:
         return self._queue[0] if self._queue else None
 
     @property
@@ -86,14 +86,14 @@ class Quiz:
             self._remembered = (self._remembered - {question.key}) | self.misses.keys()
             _remember_missed(self._remembered)
 
-    def _current(self) -> Question:
+    def _current(self) -> QuizQuestion:
         if not self._queue:
             raise OnesuitError("The quiz is over.")
         return self._queue[0]
 
-    def _calculation(self, kind: str) -> Question:
+    def _calculation(self, kind: str) -> QuizQuestion:
         made = calculation(kind, self._agent, self._decisions, self._rng)
-        return Question(kind, made.question, made.working, calculation=made)
+        return QuizQuestion(kind, made.question, made.working, calculation=made)
 
 
 def _recall_missed() -> set[str] | None:

@@ -16,7 +16,7 @@ from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import evaluate
 
 BASELINES = ("random", "basic", "exact")
-Result = Mapping[str, Any]  # `Record.to_dict`, and "agent".
+Result = Mapping[str, Any]  # `AgentRecord.to_dict`, and "agent".
 
 _LOOKUP_ROUNDS = 2_000_000
 _SOLVER_ROUNDS = 300_000  # A network takes about as long.

@@ -16,7 +16,7 @@ from onesuit.learning.header import header_rows, read_header, require_model
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.linear import WEIGHT_DECIMALS, Linear
 from onesuit.learning.rows import (
-    Layout,
+    Columns,
     find_learner_sheet,
     lost_rows,
     read_rows,
@@ -27,7 +27,7 @@ from onesuit.learning.state_names import LINEAR_COLUMNS, cell_named, linear_name
 VERSION = 1
 
 _LARGEST_WEIGHT = 50
-_LAYOUT = Layout(
+_COLUMNS = Columns(
     [*LINEAR_COLUMNS, "action"],
     ["constant", *(f"weight_{card_name(card)}" for card in RANKS)],
     ["visits"],
@@ -44,7 +44,7 @@ def find_linear(path: Path, text: str) -> Linear | None:
     if sheet is None:
         return None
     linear = read_header(path, sheet.settings, VERSION, _empty)
-    places, weights, visits = read_rows(path, sheet, _LAYOUT, _place, _LARGEST_WEIGHT)
+    places, weights, visits = read_rows(path, sheet, _COLUMNS, _place, _LARGEST_WEIGHT)
     linear.weights.reshape(-1, TERMS)[places] = weights
     linear.visits.reshape(-1, 1)[places] = visits
     linear.damage = lost_rows(path, sheet, "rows", len(places))
@@ -68,7 +68,7 @@ def _rows(linear: Linear) -> Iterator[Sequence[object]]:
     tried = np.argwhere(linear.visits).tolist()
     yield ["onesuit linear learner", f"version={VERSION}", f"rows={len(tried)}"]
     yield from header_rows(linear)
-    yield _LAYOUT.header
+    yield _COLUMNS.header
     for row, action in tried:
         weights = written(linear.weights[row, action].tolist(), WEIGHT_DECIMALS)
         yield [*linear_names(row), ACTIONS[action], *weights, linear.visits[row, action]]

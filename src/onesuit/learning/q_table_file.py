@@ -15,7 +15,7 @@ from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.own_table import OwnTable
 from onesuit.learning.q_table import DECIMALS, QTable
 from onesuit.learning.rows import (
-    Layout,
+    Columns,
     column_name,
     find_learner_sheet,
     lost_rows,
@@ -49,7 +49,7 @@ def find_q_table(path: Path, text: str) -> QTable | OwnTable | None:
         return state_named(table.hyperparameters.feature_set, names, table.tells_first)
 
     largest = math.inf if is_own(table.hyperparameters.algorithm) else _LARGEST_REWARD
-    states, values, visits = read_rows(path, sheet, _layout(table), state, largest)
+    states, values, visits = read_rows(path, sheet, _columns(table), state, largest)
     by_state = values.reshape(len(states), len(table.values), visits.shape[1])
     table.values[:, states, : visits.shape[1]] = by_state.transpose(1, 0, 2)
     table.visits[states, : visits.shape[1]] = visits
@@ -62,14 +62,14 @@ def _empty_table(hyper: Hyperparameters) -> QTable | OwnTable:
     return OwnTable.of_zeros(hyper) if is_own(hyper.features) else QTable.of_zeros(hyper)
 
 
-def _layout(table: QTable | OwnTable) -> Layout:
+def _columns(table: QTable | OwnTable) -> Columns:
     names, actions = ["state"], list(ACTIONS)
     if isinstance(table, QTable):
         names = state_columns(table.hyperparameters.feature_set, table.tells_first)
         actions = actions if table.tells_first else actions[:-1]
     suffixes = ("", "_b")[: len(table.values)]
     values = [f"{action}_value{suffix}" for suffix in suffixes for action in actions]
-    return Layout(names, values, [f"{action}_visits" for action in actions])
+    return Columns(names, values, [f"{action}_visits" for action in actions])
 
 
 def _rows(table: QTable | OwnTable) -> Iterator[Sequence[object]]:
@@ -79,11 +79,11 @@ def _rows(table: QTable | OwnTable) -> Iterator[Sequence[object]]:
     else:
         states, features = table.visited().tolist(), table.hyperparameters.feature_set
         names = (state_names(features, state, table.tells_first) for state in states)
-    layout = _layout(table)
+    columns = _columns(table)
     yield ["onesuit Q-table", f"version={VERSION}", f"states={len(states)}"]
     yield from header_rows(table)
-    yield layout.header
-    values = np.hstack(list(table.values[:, states, : len(layout.visits)])).tolist()
-    visits = table.visits[states, : len(layout.visits)].tolist()
+    yield columns.header
+    values = np.hstack(list(table.values[:, states, : len(columns.visits)])).tolist()
+    visits = table.visits[states, : len(columns.visits)].tolist()
     for name, numbers, counts in zip(names, values, visits, strict=True):
         yield [*name, *written(numbers, DECIMALS), *counts]

@@ -22,7 +22,7 @@ class LearnerSheet(NamedTuple):
     rows: Iterator[Row]
 
 
-class Layout(NamedTuple):
+class Columns(NamedTuple):
     """The columns of each kind."""
 
     names: list[str]
@@ -78,12 +78,12 @@ def _is_data(row: Row, header: Row) -> bool:
 def read_rows(
     path: Path,
     sheet: LearnerSheet,
-    layout: Layout,
+    columns: Columns,
     place_of: Callable[[list[str]], int],
     largest: float,
 ) -> tuple[list[int], Any, Any]:
     """Each row's place, numbers and visits."""
-    at_names, at_numbers, at_visits = (_places(path, sheet, columns) for columns in layout)
+    at_names, at_numbers, at_visits = (_places(path, sheet, kind) for kind in columns)
     needed, width = max(at_names + at_numbers + at_visits) + 1, len(sheet.header.cells)
     lines: dict[int, int] = {}
     numbers, visits = [], []

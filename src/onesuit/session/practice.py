@@ -41,7 +41,7 @@ def dealer_for(rules: Rules, rounds: int, seed: int) -> SteppedGame:
 
 
 @dataclass
-class Record:
+class PracticeRecord:
     """All that it takes to play the game again up to where it stopped."""
 
     rules: list[str]
@@ -62,7 +62,7 @@ class Practice:
 
     def __init__(
         self,
-        record: Record,
+        record: PracticeRecord,
         load: Callable[[str, Rules], Agent],
         path: Path | None = None,
         double: bool = True,

@@ -31,7 +31,7 @@ _CALLED_OUT = (Kind.CARD, Kind.ACTION, Kind.SHUFFLE, Kind.NEXT)
 
 
 @dataclass
-class Record:
+class RehearsalRecord:
     """What is kept beside the rehearsal's saved game."""
 
     rules: list[str]  # The dealer's own, which the student may not have been told.
@@ -48,7 +48,7 @@ class Rehearsal:
     """One that is opened again is paused."""
 
     def __init__(
-        self, session: Session, record: Record, clock: Callable[[], float] = time.monotonic
+        self, session: Session, record: RehearsalRecord, clock: Callable[[], float] = time.monotonic
     ) -> None:
         if not 0.05 <= record.pace <= 60:
             raise OnesuitError(f"pace must be from 0.05 to 60 seconds, not {record.pace}.")
@@ -65,7 +65,7 @@ class Rehearsal:
     def begin(
         cls, setup: Setup, script: Log, pace: float, clock: Callable[[], float] = time.monotonic
     ) -> "Rehearsal":
-        record = Record(as_pairs(script.rules), "\n".join(script.lines()), pace)
+        record = RehearsalRecord(as_pairs(script.rules), "\n".join(script.lines()), pace)
         rehearsal = cls(Session(new_path("rehearsals"), setup), record, clock)
         rehearsal.session.change_setup(setup)
         rehearsal.pause(False)
@@ -73,7 +73,9 @@ class Rehearsal:
 
     @classmethod
     def open(cls, path: Path) -> "Rehearsal":
-        return cls(Session.open(path, Setup()), read_record(path.with_suffix(".json"), Record))
+        return cls(
+            Session.open(path, Setup()), read_record(path.with_suffix(".json"), RehearsalRecord)
+        )
 
     @property
     def paused(self) -> bool:

@@ -9,7 +9,7 @@ from onesuit.game.policies import OUTSIDE, Policy
 from onesuit.game.rules import Rules, check_seat
 from onesuit.simulation.batches import Batch, Series, play_batches
 from onesuit.simulation.chance import root_seed
-from onesuit.simulation.statistics import Mean, Numbers, Record, grades_of
+from onesuit.simulation.statistics import AgentRecord, Mean, Numbers, grades_of
 
 _RINGS = 50
 _LAPS, _GAMES_A_LAP = 20, 20_000
@@ -36,7 +36,7 @@ class Comparison:
     def __init__(
         self, series: Series, policies: Sequence[PolicyBySeat], chair: int, opponent: PolicyBySeat
     ) -> None:
-        self.records = [Record(series.rounds) for _ in policies]
+        self.records = [AgentRecord(series.rounds) for _ in policies]
         self._lineups = {
             seat: [lineup_of(series.rules, policy, seat, opponent) for policy in policies]
             for seat in ([chair] if chair else range(1, series.rules.seats + 1))
@@ -60,7 +60,7 @@ class Comparison:
 
 def evaluate(
     series: Series, policies: Sequence[PolicyBySeat], chair: int, opponent: PolicyBySeat
-) -> list[Record]:
+) -> list[AgentRecord]:
     comparison = Comparison(series, policies, chair, opponent)
     for _ in comparison.run():
         pass

@@ -50,7 +50,7 @@ def grades_of(scores: Numbers, seat: int) -> Numbers:
 
 
 @dataclass
-class Record:
+class AgentRecord:
     """One agent's results in one seat."""
 
     rounds: int

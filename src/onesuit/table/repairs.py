@@ -55,7 +55,7 @@ class Repair:
     places: tuple[Place, ...] = ()
 
 
-class Trial(NamedTuple):
+class Candidate(NamedTuple):
     repair: Repair
     commonness: float
     card: Token | None = None  # One answer that the user may give.
@@ -106,7 +106,7 @@ def _weighed(
     as_keyed = 1.0  # The chance of the keys from `index` to the refused one.
     for index, before, chance in reversed([*stops, (refused, log.state, 1.0)]):
         as_keyed *= chance
-        for repair, commonness, card in _trials(tokens, index, before, index == refused):
+        for repair, commonness, card in _candidates(tokens, index, before, index == refused):
             if budget.left <= 0:
                 return
             after, put = before.copy(), [card] if card else repair.insert
@@ -115,7 +115,9 @@ def _weighed(
                 yield repair, commonness * mended / as_keyed, after
 
 
-def _trials(tokens: list[Token], index: int, state: State, is_refused: bool) -> Iterator[Trial]:
+def _candidates(
+    tokens: list[Token], index: int, state: State, is_refused: bool
+) -> Iterator[Candidate]:
     token, key = tokens[index], wording.key_name(tokens[index])
     who, round = wording.who(state.due).capitalize(), f"round {state.rounds_played + 1}"
     phase, inside = state.round.phase, not state.between_rounds
@@ -123,8 +125,8 @@ def _trials(tokens: list[Token], index: int, state: State, is_refused: bool) -> 
         f"in {round}, before {wording.whose_key(state.due, token)}" if inside else f"before {round}"
     )
 
-    def inserting(text: str, new: Token, commonness: float) -> Trial:
-        return Trial(Repair(text, index, 0, (new,)), commonness)
+    def inserting(text: str, new: Token, commonness: float) -> Candidate:
+        return Candidate(Repair(text, index, 0, (new,)), commonness)
 
     if phase == CHOICE:
         held = f"on {total(state.round.hands[state.round.turn]) or '?'} in {round}"
@@ -134,10 +136,10 @@ def _trials(tokens: list[Token], index: int, state: State, is_refused: bool) -> 
     if index > 0 and tokens[index - 1] == token:
         twice = Repair(f"{key} was keyed twice in {round}: delete one", index, 1)
         # A refused one needs no mend, as the next key takes its place.
-        yield Trial(twice, _STRAY_KEY if is_refused else _DOUBLED_KEY)
+        yield Candidate(twice, _STRAY_KEY if is_refused else _DOUBLED_KEY)
     elif token.kind != Kind.CARD and not is_refused:
         stray = f"{wording.whose_key(state.due, token).capitalize()} in {round} was a stray key"
-        yield Trial(Repair(f"{stray}: delete it", index, 1), _STRAY_KEY)
+        yield Candidate(Repair(f"{stray}: delete it", index, 1), _STRAY_KEY)
     yield inserting(f"The dealer shuffled {when}: add Shuffle", _SHUFFLE, _EARLY_SHUFFLE[inside])
     yield inserting(f"A card was burned {when}", _BURN, _UNKEYED_BURN[inside])
     if phase >= HOLE_CARD:
@@ -154,10 +156,12 @@ def _trials(tokens: list[Token], index: int, state: State, is_refused: bool) -> 
     ):
         text = f"{who} bust in {round}, and its cards were cleared"
         yield inserting(text, parse_token(f"gather={state.due + 1}"), _CLEARED_UNSEEN_BUST)
-    yield from _card_trials(token, index, state, is_refused)
+    yield from _card_candidates(token, index, state, is_refused)
 
 
-def _card_trials(token: Token, index: int, state: State, is_refused: bool) -> Iterator[Trial]:
+def _card_candidates(
+    token: Token, index: int, state: State, is_refused: bool
+) -> Iterator[Candidate]:
     key, round = wording.key_name(token), f"round {state.rounds_played + 1}"
     slot = wording.slot_name(state.due, len(state.hands[state.due]))
     place = Place(index, f"{slot[0].upper()}{slot[1:]}: keyed {key}")
@@ -166,12 +170,12 @@ def _card_trials(token: Token, index: int, state: State, is_refused: bool) -> It
     wrong = Repair(f"The {key} in {round} was another card", index, 1, (), True, (place,))
     may_be_wrong = token.kind == Kind.CARD and token.number != UNKNOWN_CARD and not is_refused
     for card in _CARDS:
-        yield Trial(skipped, _SKIPPED_CARD, card)
+        yield Candidate(skipped, _SKIPPED_CARD, card)
         if may_be_wrong and card.number != token.number:
-            yield Trial(wrong, WRONG_CARD, card)
+            yield Candidate(wrong, WRONG_CARD, card)
 
 
-def _two_stands(tokens: list[Token], index: int, state: State) -> Iterator[Trial]:
+def _two_stands(tokens: list[Token], index: int, state: State) -> Iterator[Candidate]:
     """A stand here, and another later in the round."""
     if chance_of_choice(state, _STAND) < 0.1 or state.work > 1:
         return
@@ -187,7 +191,7 @@ def _two_stands(tokens: list[Token], index: int, state: State) -> Iterator[Trial
             both = Repair(
                 f"{text}: add Stand twice", index, at - index, (_STAND, *tokens[index:at], _STAND)
             )
-            yield Trial(both, _FORGOTTEN_STAND * _ANOTHER_STAND)
+            yield Candidate(both, _FORGOTTEN_STAND * _ANOTHER_STAND)
         if not budget.chance_of(after, [tokens[at]]):
             return
 

@@ -43,6 +43,8 @@ _FEWEST_SETTINGS = 4  # On a line that marks a saved game whose first line is lo
 
 @dataclass(frozen=True, kw_only=True)
 class Setup:
+    """All that a saved game holds besides its keys."""
+
     rules: Rules = field(default_factory=Rules)
     seat: int = 1
     rounds: int = CLASS_ROUNDS

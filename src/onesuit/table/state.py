@@ -22,7 +22,7 @@ Hands = tuple[tuple[Token, ...], ...]  # By seat from 0, and then the dealer's.
 _NO_CARDS: Hands = ((),) * (DEALER + 1)
 
 
-class Result(NamedTuple):
+class RoundResult(NamedTuple):
     """A finished round. `points` is None for a seat that sat out or whose hand is unsettled."""
 
     hands: Hands
@@ -50,7 +50,7 @@ class State:
     garbled: bool = False  # This round's own cards do not fit one deck, so no shuffle can help.
     cut_is_due: bool = False  # The cut is looked at when the next deal's first card comes.
     hole_took_a_shuffle: bool = False  # The latest token ended a deal whose hole card needed one.
-    last: Result | None = None
+    last: RoundResult | None = None
 
     @classmethod
     def start(cls, rules: Rules) -> "State":
@@ -249,7 +249,7 @@ class State:
                 points[seat] = rounds.points(self.round, place)
             else:
                 unsettled[seat] += 1
-        self.last = Result(self.hands, self.stakes, tuple(points))
+        self.last = RoundResult(self.hands, self.stakes, tuple(points))
         self.scores = tuple(old + (new or 0) for old, new in zip(self.scores, points, strict=True))
         self.unsettled = tuple(unsettled)
         self.rounds_played += 1

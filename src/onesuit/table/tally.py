@@ -36,6 +36,8 @@ class Refill(NamedTuple):
 
 @dataclass(slots=True)
 class Tally:
+    """A `Pile`, and what only a person's keys need: the belief, and where each card was seen."""
+
     house: House
     pile: Pile = field(default_factory=Pile)
     belief: Belief = field(default_factory=Belief)

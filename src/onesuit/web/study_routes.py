@@ -86,11 +86,11 @@ def _seed(given: int | None) -> int:
 
 
 def new_practice(shared: ServerState, form: forms.NewPractice) -> "Practice":
-    from onesuit.session.practice import Practice, Record
+    from onesuit.session.practice import Practice, PracticeRecord
 
     setup, agents = form.over(shared.usual), list(map(shared.checked_agent, form.agents))
     seat, path = None if form.watch else setup.seat, saved.new_path("practices")
-    record = Record(as_pairs(setup.rules), seat, agents, setup.rounds, _seed(form.seed))
+    record = PracticeRecord(as_pairs(setup.rules), seat, agents, setup.rounds, _seed(form.seed))
     practice = Practice(record, shared.load_rival, path)
     practice.save()
     shared.practices.put(practice, path.name)
@@ -98,10 +98,12 @@ def new_practice(shared: ServerState, form: forms.NewPractice) -> "Practice":
 
 
 def _practice(shared: ServerState, name: str) -> "Practice":
-    from onesuit.session.practice import Practice, Record
+    from onesuit.session.practice import Practice, PracticeRecord
 
     if name not in shared.practices.items and (path := saved.find("practices", name)):
-        shared.practices.put(Practice(read_record(path, Record), shared.load_rival, path), name)
+        shared.practices.put(
+            Practice(read_record(path, PracticeRecord), shared.load_rival, path), name
+        )
     return shared.practices.get(name)
 
 
