@@ -1,6 +1,7 @@
 """Blackjack with a one-suit deck: a table that counts, and advice that is exact.
 
-These names and `onesuit.envs` are the public surface. Every other module may change.
+These names, `onesuit.envs` and `onesuit.textbook.action_values` are the public surface. Every other
+module may change.
 """
 
 import importlib
