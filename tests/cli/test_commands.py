@@ -168,8 +168,10 @@ def test_training_destroys_no_file(run):
     for name in ("game.txt", "keep.csv", "keep.png"):
         Path(name).write_text(name)
     assert "kept as game-earlier.txt" in run("train --episodes 9 --out game.txt --curve keep.png")
-    for name in ("game.txt", "keep.csv", "keep.png"):
+    for name in ("game.txt", "keep.png"):
         assert Path(name.replace(".", "-earlier.")).read_text() == name
+    assert Path("keep.csv").read_text() == "keep.csv"
+    assert Path("keep-curve.csv").read_text().startswith("episodes,ev_per_round")
     run("train --episodes 9 --out game.txt")  # The same again needs no copy.
     assert not Path("game-earlier-2.txt").exists()
 

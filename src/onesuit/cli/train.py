@@ -22,14 +22,17 @@ from onesuit.cli.options import (
 from onesuit.cli.output import as_flags, print_document, print_json, quoted
 from onesuit.cli.saving import check_plot, save, save_figure
 from onesuit.document import Document
-from onesuit.errors import OnesuitError
+from onesuit.errors import FileError, OnesuitError
 from onesuit.explain.numbers import with_interval
 from onesuit.files.sheets import as_csv
-from onesuit.files.storage import check_writable, unused, write_whole
+from onesuit.files.storage import check_writable, read_text, unused, write_whole
 from onesuit.game.rules import Rules
+from onesuit.progress import note
 
 if TYPE_CHECKING:
     from onesuit.agents.learners import LearnedAgent
+
+_LARGEST_CURVE = 1_000_000  # Bytes.
 
 Share = float | None
 
@@ -143,8 +146,18 @@ def _save_curve(agent: "LearnedAgent", plot: Path) -> None:
     levels = [round(result.ev_per_round, 4) for result in baselines]
     header = [*curve[0]._fields, "regret", *(f"{each.agent}_ev_per_round" for each in baselines)]
     rows = [[*point, curve.regrets.get(point.episodes, ""), *levels] for point in curve]
-    save(plot.with_suffix(".csv"), lambda path: write_whole(path, as_csv([header, *rows])))
+    numbers = save(_numbers_file(plot), lambda path: write_whole(path, as_csv([header, *rows])))
+    note(f"Saved {numbers}")
     save_figure(curve.plot(baselines), plot)
+
+
+def _numbers_file(plot: Path) -> Path:
+    """The user never named this file, so it takes the place of nothing but another curve."""
+    path = plot.with_suffix(".csv")
+    with contextlib.suppress(FileError):
+        if not path.exists() or read_text(path, _LARGEST_CURVE).startswith("episodes,"):
+            return path
+    return path.with_stem(f"{path.stem}-curve")
 
 
 def _summary(agent: "LearnedAgent", out: Path) -> str:
