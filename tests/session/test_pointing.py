@@ -76,6 +76,14 @@ def test_an_absurd_hit_is_asked_about_without_stopping_the_keying():
     assert hands(game) == ["T T", "5 4 7 2", "9"]
 
 
+@pytest.mark.parametrize(("on_13", "is_asked"), [("s", True), ("6 s", False)])
+def test_a_hit_off_the_chart_is_asked_about_if_that_seat_has_kept_to_the_chart(on_13, is_asked):
+    earlier = f"T 9 5 3 9 {on_13} s T 4 " * 12
+    game = game_after(f"{earlier} T 2 5 4 3 2", seats=2, suits=24)
+    asked = game.question and game.question.text
+    assert asked == ("Did seat 1 stand on hard 14?" if is_asked else None)
+
+
 def test_a_hit_that_was_meant_is_asked_about_once():
     game = game_after("T 5 9 T 4 7", **PACK)
     answer(game, "No")

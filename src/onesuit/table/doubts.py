@@ -8,9 +8,9 @@ import math
 from typing import NamedTuple
 
 from onesuit.game.hands import Hand
-from onesuit.game.round import CHOICE
 from onesuit.table.log import Log
-from onesuit.table.plausibility import ABSURD, BY_THE_CHART, Budget, chance_of_choice
+from onesuit.table.plausibility import Budget, chance_of_choice
+from onesuit.table.styles import play_in
 from onesuit.table.tokens import Kind, parse_token
 
 _STAND = parse_token("s")
@@ -35,13 +35,12 @@ def doubtful_hit(log: Log) -> Doubt | None:
     state, suspects, choices = log.state_before(start), [], []
     for index, token in enumerate(log.tokens[start:], start):
         choices.append(chance_of_choice(state, token))
-        if token.kind == Kind.CARD and state.round.phase == CHOICE and choices[-1] < BY_THE_CHART:
-            suspects.append((index, state.copy()))
+        if token.kind == Kind.CARD and choices[-1] < 0.5 and (play := play_in(state.round, token)):
+            suspects.append((index, state.copy(), _ODDS_IF_ABSURD if play.is_absurd else _ODDS))
         if not budget.chance_of(state, [token]):
             return None
     best, doubt = 0.0, None
-    for index, before in suspects:
-        needed = _ODDS_IF_ABSURD if choices[index - start] == ABSURD else _ODDS
+    for index, before, needed in suspects:
         as_keyed, turn = math.prod(choices[index - start :]), before.round.turn
         for stands in range(1, before.round.seats - turn + 1):
             keys = [*[_STAND] * stands, *log.tokens[index:]]

@@ -177,7 +177,7 @@ def _card_candidates(
 
 def _two_stands(tokens: list[Token], index: int, state: State) -> Iterator[Candidate]:
     """A stand here, and another later in the round."""
-    if chance_of_choice(state, _STAND) < 0.1 or state.work > 1:
+    if chance_of_choice(state, _STAND) < 0.05 or state.work > 1:
         return
     first, after, budget = state.due + 1, state.copy(), Budget(len(tokens) + 1)
     after.apply(_STAND)

@@ -15,6 +15,7 @@ from onesuit.game.pile import is_cleared, is_past_cut
 from onesuit.game.round import CHOICE, DEALING, DOUBLE, HOLE_CARD, OVER, Round
 from onesuit.game.rules import MAX_ROUNDS, House, Rules, check_seat, house_of
 from onesuit.table import wording
+from onesuit.table.styles import NEW_PLAYER, Style, play_in, style_after
 from onesuit.table.tally import BURNED, Sighting, Tally, Turn
 from onesuit.table.tokens import Kind, Token
 
@@ -51,6 +52,7 @@ class State:
     cut_is_due: bool = False  # The cut is looked at when the next deal's first card comes.
     hole_took_a_shuffle: bool = False  # The latest token ended a deal whose hole card needed one.
     last: RoundResult | None = None
+    styles: tuple[Style, ...] = (NEW_PLAYER,) * MAX_SEATS
 
     @classmethod
     def start(cls, rules: Rules) -> "State":
@@ -121,6 +123,9 @@ class State:
     def apply(self, token: Token) -> float:
         """Take one token. Returns the chance that a seen card had, and otherwise 1."""
         just_shuffled, self.hole_took_a_shuffle = self.hole_took_a_shuffle, False
+        if play := play_in(self.round, token):
+            seat, styles = self.due, self.styles
+            self.styles = (*styles[:seat], style_after(styles[seat], play), *styles[seat + 1 :])
         if token.kind == Kind.CARD:
             return self._card(token)
         if token.kind == Kind.BURN:

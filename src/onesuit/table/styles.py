@@ -1,0 +1,72 @@
+"""How each seat tends to play: by the basic chart, like the dealer, or in a way of its own.
+
+Nobody hits on 20, and a seat that has followed the chart seldom leaves it. That gives a forgotten
+stand away. It only ranks suggestions: the solver never takes choices as evidence.
+"""
+
+from functools import cache
+from operator import mul
+from typing import NamedTuple
+
+from onesuit.game.charts import CHARTS, cell
+from onesuit.game.deal import DEALER
+from onesuit.game.hands import DEALER_STANDS, UNKNOWN_HAND, Hand, hard_total, total
+from onesuit.game.round import CHOICE, HIT, STAND, Round
+from onesuit.table.tokens import Kind, Token
+
+Style = tuple[float, ...]  # The chance of each of those three ways.
+NEW_PLAYER: Style = (0.4, 0.15, 0.45)
+
+_KEEPS_TO_IT = 0.97  # How often a seat that has a chart follows it.
+_CHANGES = 0.02  # The chance, at each choice, that a seat takes up another way.
+_USUAL, _UNUSUAL, _ABSURD, _UNKNOWN = 0.75, 0.15, 0.005, 0.4  # For a way of its own.
+
+
+class Play(NamedTuple):
+    """One choice of one seat."""
+
+    hand: Hand
+    can_double: bool
+    dealer: Hand
+    action: int
+
+    @property
+    def is_absurd(self) -> bool:
+        return _chances(self)[-1] == _ABSURD
+
+
+def play_in(round: Round, token: Token) -> Play | None:
+    """The choice that this token stands for, if it is one."""
+    if round.phase != CHOICE or token.kind not in (Kind.CARD, Kind.ACTION):
+        return None
+    action = token.number if token.kind == Kind.ACTION else HIT
+    return Play(round.hands[round.turn], round.can_double, round.hands[DEALER], action)
+
+
+def chance_of_play(style: Style, play: Play) -> float:
+    return float(sum(map(mul, style, _chances(play))))
+
+
+def style_after(style: Style, play: Play) -> Style:
+    """Bayes' rule."""
+    scale = (1 - _CHANGES) / chance_of_play(style, play)
+    ways = zip(style, _chances(play), NEW_PLAYER, strict=True)
+    return tuple(scale * now * chance + _CHANGES * usual for now, chance, usual in ways)
+
+
+@cache
+def _chances(play: Play) -> tuple[float, ...]:
+    """Under each way of playing."""
+    hand, can_double, dealer, action = play
+    if UNKNOWN_HAND in (hand, dealer):
+        return (_UNKNOWN,) * len(NEW_PLAYER)
+    place = cell(hand, can_double, hard_total(dealer))
+    follows = [action == CHARTS[name][place] for name in ("basic", "dealer")]
+    if follows[0]:
+        own = _USUAL
+    elif action == STAND:
+        own = _UNUSUAL if hard_total(hand) > 11 or total(hand) >= DEALER_STANDS else _ABSURD
+    else:
+        is_high = hard_total(hand) >= DEALER_STANDS or total(hand) > 18
+        own = _ABSURD if is_high else _UNUSUAL / action**2
+    return (*(_KEEPS_TO_IT * does + (1 - _KEEPS_TO_IT) * own for does in follows), own)
