@@ -93,7 +93,7 @@ class Refusal:
 
 
 def doubt_about(session: Session) -> Question | None:
-    """Did a seat stand? Another mend comes first only if it is clearly likelier."""
+    """Did a seat stand? Another mend is offered too if it is about as likely, or likelier."""
     if (doubt := doubtful_hit(session.log)) is None:
         return None
     when = f" in round {doubt.round}" * (doubt.round <= session.log.state.rounds_played)
@@ -105,7 +105,13 @@ def doubt_about(session: Session) -> Question | None:
     before, last = session.log.copy(), session.log.tokens[-1:]
     before.cut(len(before.tokens) - 1)
     ranked = ranked_mends(session.setup, before, last, Budget(_DOUBT_WORK), False)
-    same = (w for w, m in ranked if isinstance(m, Repair) and replace(m, text=yes.text) == yes)
-    rival = _CLEARLY * next(same, math.inf if doubt.stands > 2 else 0.0)
-    others = [mend for weight, mend in ranked[:1] if weight > rival]
-    return Question("stand", text, [*others, yes, Repair("No, it hit", doubt.at, 0, (_HIT,))])
+    stood, rivals = math.inf if doubt.stands > 2 else 0.0, []
+    for weight, mend in ranked:
+        if isinstance(mend, Repair) and replace(mend, text=yes.text) == yes:
+            stood = weight
+        else:
+            rivals.append((weight, mend))
+    options: list[Option] = [yes, Repair("No, it hit", doubt.at, 0, (_HIT,))]
+    if rivals and (odds := rivals[0][0] / stood if stood else math.inf) > 1 / _CLEARLY:
+        options.insert(0 if odds > _CLEARLY else 1, rivals[0][1])
+    return Question("stand", text, options)
