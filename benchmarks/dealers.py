@@ -3,7 +3,7 @@ with the product. In half of the games each shuffle of an empty pile is keyed to
 one that [reads as an early shuffle](rules.md#the-transcript). The student's share of the gain is 1
 less their loss over `basic`'s loss, where a loss is the sum of what each decision gave up against
 exact play under the true rules. The last rows are simulated at five seats among `basic` players,
-2,000 games in each seat.
+over 20,000 games that are shared evenly among the seats.
 """
 
 import math
@@ -13,8 +13,8 @@ import time
 from collections import Counter
 from dataclasses import replace
 
-from benchmarks.shared import SEED, Row, percentile, play
-from onesuit import ImpossibleCardError, Rules, Table, advise, likely_rules
+from benchmarks.shared import SEED, Row, percentile
+from onesuit import ImpossibleCardError, Rules, Table, advise, evaluate, likely_rules
 from onesuit.game.observation import by_chart
 from onesuit.session.commands import Answer
 from onesuit.session.habits import Habits
@@ -170,22 +170,16 @@ def student():
     )
 
 
-def over_the_seats(means):
-    return statistics.mean(m.value for m in means), math.hypot(*(m.ci95 for m in means)) / len(
-        means
-    )
-
-
 def agents():
     for kind, habits in KINDS.items():
-        names, parts = ("basic", "exact", "grade"), []
-        seats = [play(names, Rules(**habits), seat, 2000) for seat in range(1, 6)]
-        for name, results in zip(names, zip(*seats, strict=True), strict=True):
-            points = over_the_seats([result.points for result in results])
-            top = over_the_seats([result.top_band for result in results])
-            parts.append(
-                f"`{name}` {points[0]:+.3f} ± {points[1]:.3f}, {top[0]:.1%} ± {top[1]:.1%}"
-            )
+        results = evaluate(
+            ["basic", "exact", "grade"], Rules(**habits), seat="any", games=20_000, seed=SEED
+        )
+        parts = (
+            f"`{each.agent}` {each.ev_per_round:+.3f} ± {each.ci95:.3f}, "
+            f"{each.top_band:.1%} ± {each.top_band_ci95:.1%}"
+            for each in results
+        )
         yield Row(f"points a round, and games that earn 25: {kind}", "; ".join(parts))
 
 

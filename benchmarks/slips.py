@@ -176,7 +176,8 @@ def _advises_alike(log, clean, at):
 
 
 def _facts(state):
-    return state.hands, state.last, state.scores, state.round, state.tally.pile, state.tally.belief
+    count = state.rules, state.tally.pile, state.tally.belief
+    return state.hands, state.last, state.scores, state.round, *count
 
 
 def false_alarms(seed):
