@@ -9,6 +9,7 @@ from typing import Any
 from onesuit.document import Document, Section
 from onesuit.errors import NoDecisionError
 from onesuit.explain.numbers import signed
+from onesuit.explain.phrases import plural
 from onesuit.explain.plotted import PlottedDocument
 from onesuit.explain.survey import Decision, judge
 from onesuit.game.cards import card_name, card_names
@@ -128,31 +129,49 @@ def _seatings(log: Log) -> list[list[int]]:
     return seatings[::-1]
 
 
-def _document(found: Review, with_plot: bool) -> Document:
+def _standing(found: Review) -> str:
+    if not found.rounds_played:
+        return "No round is over yet."
+    score = f"After round {found.rounds_played}, seat {found.seat} has "
+    score += f"{found.scores[found.seat - 1]:+d}"
+    if found.gap is None:
+        return f"{score}."
+    place = f"{found.gap} behind the best" if found.gap else "the best score"
+    return f"{score}, {place}, which at the game's end earns grade {grade(found.gap)}."
+
+
+def _lead(found: Review) -> str:
     decisions = [decision for each in found.rounds for decision in each.decisions]
-    behind, parts = found.gap, found.parts
-    place = "" if behind is None else f", {behind} behind the best: grade {grade(behind)}"
-    lead = (
-        f"After round {found.rounds_played}, seat {found.seat} has "
-        f"{found.scores[found.seat - 1]:+d}{place}. "
-        f"{sum(decision.cost == 0 for decision in decisions)} of {len(decisions)} decisions were "
-        f"the best for points, and the others cost {found.cost:.2f} against exact play."
-    )
-    if unscored := round(found.cost + parts["skill"], 2):
+    worse, lead = sum(decision.cost > 0 for decision in decisions), _standing(found)
+    made = plural(len(decisions), "decision")
+    if not decisions:
+        lead += f" Seat {found.seat} made no decision that can be judged."
+    elif not worse:
+        lead += f" Seat {found.seat} made {made}, and gave up nothing against exact play."
+    else:
+        lead += (
+            f" In {worse} of {made}, seat {found.seat} gave up expected points against exact play: "
+            f"{found.cost:.2f} in all."
+        )
+    if unscored := round(found.cost + found.parts["skill"], 2):
         lead += f" Of that, {unscored:.2f} is in rounds with no result, and so not in the score."
     if not found.scores_are_sure:
         lead += (
             " Some hands scored 0 for want of their cards, so the gap and the grade may be wrong."
         )
     if uncounted := sum(not decision.seen.counted for decision in decisions):
-        lead += f" {uncounted} had no count, and are judged by an estimate."
+        lead += f" With no count, {plural(uncounted, 'decision')} had to be judged by an estimate."
+    return lead
+
+
+def _document(found: Review, with_plot: bool) -> Document:
     meanings = {
         "deal": "luck of the deal: the hands' worth with best play",
         "skill": "skill: what the decisions gave up",
         "draws": "luck of the draws after that",
         "other": "corrections, and hands with missed cards",
     }
-    parts = {key: round(value, 2) for key, value in parts.items()}
+    parts = {key: round(value, 2) for key, value in found.parts.items()}
     parts["draws"] += found.scores[found.seat - 1] - sum(parts.values())  # So that they add up.
     split = [
         [text, signed(parts[key], 2)]
@@ -168,11 +187,14 @@ def _document(found: Review, with_plot: bool) -> Document:
         Section("Skill and luck", table=[["the score is made of", "points"], *split]),
         Section(
             "Round by round",
-            ["Best means the most points. Play for the grade sometimes gives some up on purpose."],
-            [["round", "cards", "up", "did", "best", "cost", "won"], *_rows(found)],
+            [
+                "Best means the most expected points, and = that the action taken had them. Play "
+                "for the grade sometimes gives some up on purpose."
+            ],
+            [["round", "cards", "up", "did", "best", "cost", "scored"], *_rows(found)],
         ),
     ]
-    return Document(lead, sections)
+    return Document(_lead(found), sections)
 
 
 def _rows(found: Review) -> list[list[str]]:
