@@ -5,15 +5,17 @@ import pytest
 from helpers import DATA, HOLE_IS_TEN, simulated, table_after, trained
 
 from onesuit import Rules, Table
-from onesuit.agents.learners import QTableAgent
+from onesuit.agents.learners import LinearAgent, QTableAgent
 from onesuit.agents.loading import load_agent
 from onesuit.agents.opponents import Opponents
+from onesuit.explain.learner_reasons import lead_for
 from onesuit.explain.review import review
 from onesuit.explain.survey import Seating, survey
 from onesuit.explain.trace import describe_update
 from onesuit.explain.why import explain
 from onesuit.game.charts import ALL_BASIC
 from onesuit.learning.algorithms import TABULAR
+from onesuit.learning.fallback import OWN_ROW, Reading
 
 BASIC = ALL_BASIC
 
@@ -87,6 +89,32 @@ def test_a_learner_shows_its_state_count_values_and_blind_spots():
     assert "cannot see" in text
 
 
+@pytest.mark.parametrize(
+    ("hit", "says"),
+    [
+        (-0.5, "I stand rather than hit"),
+        (-0.499, "-0.499 points, and standing is worth about -0.500"),
+    ],
+)
+def test_a_learner_tells_close_values_from_equal_ones(hit, says):
+    seen = table_after("T 2 6", seats=1).observe()
+    assert says in lead_for(seen, "", "my table", Reading(OWN_ROW, [-0.5, hit], [9, 9]))
+
+
+def test_a_linear_learners_spoken_sum_is_the_margin_between_its_values():
+    learned = trained(5000, algorithm="linear", features="composition").trainer.learned
+    agent, sums = LinearAgent("linear", learned, Rules()), 0
+    for made in decisions(Rules(), 1):
+        lead = explain(agent, made.seen, BASIC).lead
+        if "push" in lead:
+            usual, added, margin, _ = map(float, re.findall(r"[-+]\d\.\d+", lead))
+            *_, second, best = sorted(agent.read(made.seen).values)
+            assert usual + added == pytest.approx(margin)
+            assert margin == pytest.approx(best - second, abs=0.006)
+            sums += 1
+    assert sums > 5
+
+
 @pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")
 def test_a_chart_shows_its_cell_and_a_network_its_inputs():
     table = table_after("T 9 6", seats=1)
@@ -128,6 +156,18 @@ def test_a_review_has_no_grade_without_the_rivals_scores_and_a_point_for_each_ro
     found = review(table_after("only=1 round=5 T 9 6 s T")._log, 1, 20)
     assert (found.to_dict()["grade"], len(found.history)) == (None, 6)
     assert "judged by an estimate" in found.document().lead
+
+
+@pytest.mark.parametrize(
+    ("rest", "says"),
+    [
+        ("", "No round is over yet. Seat 5 made no decision"),
+        ("s T", "has +1, the best score, which at the game's end earns grade 25. Seat 5 made 1 "),
+        ("5 T", "In 1 of 1 decision, seat 5 gave up expected points against exact play: 1.85"),
+    ],
+)
+def test_a_reviews_lead_fits_what_has_been_played(rest, says):
+    assert says in review(table_after(f"{HOLE_IS_TEN} {rest}")._log, 5, 20).document().lead
 
 
 def test_a_stand_in_deck_is_called_one():

@@ -62,7 +62,8 @@ def _counts(decisions: list[Decision]) -> Iterator[Calculation]:
             f"These cards of the current deck have been seen: {counted_cards(cards)}. "
             "What is the Hi-Lo running count?",
             seen.running_count,
-            f"{low} cards from 2 to 6, less {high} tens and aces: {seen.running_count:+d}.",
+            f"Cards from 2 to 6 add {low}, and tens and aces take away {high}, which leaves "
+            f"{seen.running_count:+d}.",
         )
 
 
@@ -80,8 +81,8 @@ def _busts(decisions: list[Decision]) -> Iterator[Calculation]:
                 f"{counted_cards(cards)}{hole}. "
                 "What is the chance that one hit busts you?",
                 bad / unseen,
-                f"Any unseen card is as likely to come next. {counted_cards(busting)} bust: "
-                f"{bad}/{unseen} = {bad / unseen:.3f}.",
+                f"Each unseen card is equally likely to come next. You bust on "
+                f"{counted_cards(busting)}, so the chance is {bad}/{unseen} = {bad / unseen:.3f}.",
             )
 
 
@@ -98,8 +99,8 @@ def _values(decisions: list[Decision]) -> Iterator[Calculation]:
         )
         terms = [(chance, outcome(seen.position.hand, total)) for total, chance in ends.items()]
         yield Calculation(
-            f"You have {situation(seen)}. With the cards that are left, the dealer ends on, with "
-            f"these chances: {listed}. What is standing worth, in expected points?",
+            f"You have {situation(seen)}. If you stand, these are the dealer's endings, each with "
+            f"its chance: {listed}. What is standing worth, in expected points?",
             sum(chance * result for chance, result in terms),
             weighted_sum("stand", terms),
         )
@@ -113,18 +114,23 @@ def _updates(agent: Agent, decisions: list[Decision]) -> Iterator[Calculation]:
         old, following = before.values["hit"], list(after.values.values())
         if isinstance(agent, QTableAgent):
             old, following = agent.read(before.seen).values[1], agent.read(after.seen).values
-        old, following = round(old, 2), [round(value, 2) for value in following]
+        old, following = _short(old), [_short(value) for value in following]
         rule, extra, target = _target(agent.method, following)
         new = q_learning.update(old, target, _ALPHA)
         yield Calculation(
             f"With {situation(before.seen)}, Q(hit) = {old}. You hit, draw "
             f"{a_card(after.seen.cards[-1])} and have {hand_name(after.seen.position.hand)}, where "
             f"Q(stand) = {following[0]} and Q(hit) = {following[1]}. {extra}With α = {_ALPHA} and "
-            f"γ = 1, what is the first Q(hit) after one {rule} update?",
+            f"γ = 1, what is Q(hit) for {hand_name(before.seen.position.hand)} after one {rule} "
+            "update?",
             new,
             f"The target is {target:.4g}. New Q = {old} + {_ALPHA} × ({target:.4g} − "
             f"({old})) = {new:.4g}.",
         )
+
+
+def _short(value: float) -> float:
+    return round(value, 2) + 0.0  # The sum turns -0.0 into 0.0.
 
 
 def _target(method: str, following: list[float]) -> tuple[str, str, float]:
@@ -140,7 +146,7 @@ def _target(method: str, following: list[float]) -> tuple[str, str, float]:
     if method == "monte-carlo":
         return "Monte Carlo", "Suppose that you then stand and win. ", monte_carlo.target(1, 1, 1)
     if method in ("double-q", "dqn"):
-        second = [round(following[0] - 0.1, 2), round(following[1] + 0.1, 2)]
-        extra = f"Suppose that the second estimate has {second[0]} and {second[1]} there. "
+        second = [_short(following[0] - 0.1), _short(following[1] + 0.1)]
+        extra = f"There the other table has {second[0]} for standing and {second[1]} for hitting. "
         return "tabular double Q", extra, double_q.target(0, 1, following, second)
     return "Q-learning", "", q_learning.target(0, 1, following)

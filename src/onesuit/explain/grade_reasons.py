@@ -4,15 +4,9 @@ import math
 
 from onesuit.agents.solvers import GradeAgent
 from onesuit.document import Document, Section
-from onesuit.explain.numbers import signed
-from onesuit.explain.phrases import DOING, runner_up, situation
-from onesuit.explain.solver_reasons import (
-    digits_apart,
-    explain_exact,
-    points_compared,
-    tie_break,
-    working,
-)
+from onesuit.explain.numbers import digits_apart, signed
+from onesuit.explain.phrases import DOING, plural, runner_up, situation, tie_break
+from onesuit.explain.solver_reasons import explain_exact, points_compared, working
 from onesuit.game.grading import GRADES, WIDEST_GAPS, gap
 from onesuit.game.observation import Observation
 from onesuit.solver.grade import WEIGHT_OF_LAST_POINTS, WEIGHT_OF_POINTS
@@ -28,7 +22,7 @@ def explain_grade(agent: GradeAgent, seen: Observation) -> Document:
         return Document(for_points.lead, [Section("The grade", [why]), *for_points.sections])
     reason, digits = _reason(seen, solution)
     lead = (
-        f"I am {_standing(seen)}, and with {situation(seen)}, I {solution.action}, because "
+        f"I am {_standing(seen)}. With {situation(seen)}, I {solution.action}, because "
         f"{reason}. My chance of the top grade is then {_top_chance(seen, solution)}."
     )
     aside = (
@@ -55,8 +49,8 @@ def _standing(seen: Observation) -> str:
         return "alone at the table"
     behind = gap(seen.scores, seen.seat - 1)
     ahead = seen.scores[seen.seat - 1] - sorted(seen.scores)[-2]
-    place = f"{behind} behind" if behind else f"{ahead} ahead" if ahead else "level with the best"
-    rounds = f"with {seen.rounds_left} round{'s' * (seen.rounds_left != 1)} to come"
+    place = f"{behind} behind" if behind else f"{ahead} ahead" if ahead else "tied for the lead"
+    rounds = f"with {plural(seen.rounds_left, 'round')} to come"
     return f"{place} {rounds if seen.rounds_left else 'in the last round'}"
 
 
@@ -108,6 +102,8 @@ def _bands(seen: Observation, solution: Solution, digits: int) -> Section:
 
 
 def _method(seen: Observation, solution: Solution) -> str:
+    if len(seen.scores) == 1:
+        return "With no rival, my score is always the best, so points decide."
     if not solution.exact:
         how = "These chances are an estimate: the sum over every card is too large or uncertain."
     elif not seen.rounds_left:

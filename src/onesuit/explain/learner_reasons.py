@@ -2,12 +2,12 @@
 
 from onesuit.agents.learners import LENDERS, LearnedAgent, NetworkAgent, OwnTableAgent, QTableAgent
 from onesuit.document import Document, Section
-from onesuit.explain.numbers import signed
-from onesuit.explain.phrases import DOING, counted_cards, runner_up, situation
+from onesuit.explain.numbers import digits_apart, signed
+from onesuit.explain.phrases import DOING, counted_cards, runner_up, situation, tie_break
 from onesuit.explain.states import features_in_words, state_in_words
 from onesuit.game.cards import RANKS, Cards, gather, size, spread
 from onesuit.game.counting import HI_LO_TAGS, Tags, running_count, tag_of, true_count
-from onesuit.game.features import COMPOSITION, TRUE_COUNT, count_of, known_dealer
+from onesuit.game.features import COMPOSITION, COUNT_LIMIT, TRUE_COUNT, count_of, known_dealer
 from onesuit.game.hands import hand_name
 from onesuit.game.observation import Observation
 from onesuit.game.round import ACTIONS
@@ -21,9 +21,12 @@ def explain_table(agent: QTableAgent, seen: Observation, exact: Solution) -> Doc
     reading, table, hyper = agent.read(seen), agent.learned, agent.learned.hyperparameters
     features, detail, state = hyper.feature_set, "", agent.choose(seen).note
     if reading.source == OWN_ROW:
-        state = f"{state_in_words(table, table.state(seen.position))}."
+        state = f"It sees {state_in_words(table, table.state(seen.position))}."
         if hyper.counts:
-            detail = f" at a count of {count_of(features, seen.position.unseen, hyper.tags):+d}"
+            count = count_of(features, seen.position.unseen, hyper.tags)
+            detail = f" at a {'true ' * (features == TRUE_COUNT)}count of {count:+d}"
+            if abs(count) == COUNT_LIMIT:
+                state += f" Every count beyond {count:+d} shares this state."
         elif features == COMPOSITION:
             detail = " and these unseen cards"
     sections = [Section("The state, as it sees it", [state])]
@@ -37,7 +40,7 @@ def explain_table(agent: QTableAgent, seen: Observation, exact: Solution) -> Doc
 
 def explain_own_table(agent: OwnTableAgent, seen: Observation, exact: Solution) -> Document:
     reading, table = agent.read(seen), agent.learned
-    state = f"{table.hyperparameters.features} gives {table.state_text(seen)}."
+    state = f"The function {table.hyperparameters.features} returns {table.state_text(seen)} here."
     return Document(
         lead_for(seen, "", "my table", reading),
         [Section("The state, as it sees it", [state]), *closing(agent, reading, exact)],
@@ -76,8 +79,10 @@ def count_section(
     if start := running_count(deck, tags):
         result = f"These tags do not balance, so the count starts at {start:+d}. {result}"
     if with_true_count:
-        each = true_count(unseen, tags)
-        result += f" With {size(unseen)} cards unseen, that is {each:+d} for each 52."
+        result += (
+            f" The true count is that × 52 / {max(1, size(unseen))}, the number of unseen cards, "
+            f"which rounds to {true_count(unseen, tags):+d}."
+        )
     return Section(
         "The count", table=[["each counts", "seen in this deck", "sum"], *rows], closing=[result]
     )
@@ -90,20 +95,23 @@ def lead_for(seen: Observation, detail: str, holder: str, reading: Reading) -> s
     if reading.source == NOWHERE or not any(reading.visits or reading.values):
         return f"{start}, only because {holder} has learned nothing here and every value is 0."
     untried = [action for action, n in zip(ACTIONS, reading.visits, strict=False) if n == 0]
-    first, second = (
-        f"{DOING[action]} was never tried and so still has its first value, 0"
+    rival = runner_up(values, best)
+    tied = values[best] == values[rival]
+    digits = 2 if tied else min(4, digits_apart(values[best], values[rival], 2))
+    compared = ", and ".join(
+        f"{DOING[action]} was never tried and so still has its starting value, 0"
         if action in untried
-        else f"{DOING[action]} is worth about {signed(values[action], 2)} points"
-        for action in (best, runner_up(values, best))
+        else f"{DOING[action]} is worth about {signed(values[action], digits)} points"
+        for action in (best, rival)
     )
-    level = " Between equal values I take the first." * (reading.values.count(values[best]) > 1)
+    compared += f"; {tie_break(best, rival)}" * tied
     if reading.source != OWN_ROW:
         return (
-            f"{start}. {holder.capitalize()} knows too little of this very state, so I borrow its "
-            f"average for {LENDERS[reading.source]}. There, {first}, and {second}.{level}"
+            f"{start}. {holder.capitalize()} has too little to go on here, so I borrow its "
+            f"average for {LENDERS[reading.source]}. There, {compared}."
         )
     how = f"in {holder}" if untried else f"{holder} has learned that here"
-    return f"{start}, because {how} {first}, and {second}.{level}"
+    return f"{start}, because {how} {compared}."
 
 
 def closing(agent: LearnedAgent, reading: Reading, exact: Solution) -> list[Section]:
@@ -114,9 +122,12 @@ def closing(agent: LearnedAgent, reading: Reading, exact: Solution) -> list[Sect
     ]
     header = ["action", "Q", *(["visits"] if reading.visits else []), "solver"]
     note = (
-        f"The solver would {exact.action}. Its values are for this very position, where a "
-        "Q-value is an average over all that look alike. The learner never saw them."
+        f"The solver would {exact.action}. Its values are {'an estimate ' * (not exact.exact)}for "
+        "this very position, and the learner never saw them. A Q-value is learned from all the "
+        "positions that look alike to the learner."
     )
+    if (gamma := agent.learned.hyperparameters.gamma) < 1:
+        note += f" With γ = {gamma:g}, Q also discounts the points that follow a safe hit."
     title = "Its values" if reading.source in (OWN_ROW, NOWHERE) else "The values that it borrows"
     return [
         Section(title, table=[header, *rows], closing=[note]),

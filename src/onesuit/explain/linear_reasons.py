@@ -8,7 +8,7 @@ from onesuit.agents.learners import LinearAgent
 from onesuit.document import Document, Section
 from onesuit.explain.learner_reasons import closing, lead_for
 from onesuit.explain.numbers import signed
-from onesuit.explain.phrases import DOING, a_card, counted_cards, runner_up, situation
+from onesuit.explain.phrases import DOING, a_card, counted_cards, runner_up, situation, spoken
 from onesuit.explain.states import count_title, state_in_words
 from onesuit.game.cards import RANKS, Cards, card_name, copies, one, size
 from onesuit.game.charts import cell
@@ -45,35 +45,43 @@ def explain_linear(agent: LinearAgent, seen: Observation, exact: Solution) -> Do
             groups[push] = groups.get(push, 0) + count * one(card)
     moved = {cards: push * size(cards) for push, cards in groups.items()}
     usual, parts = round(gap[0], _DIGITS), [round(push, _DIGITS) for push in moved.values()]
+    added = sum(parts)
     rows = [
         [counted_cards(cards), signed(push, _DIGITS + 1), signed(moved[cards])]
         for push, cards in groups.items()
     ]
     terms = " ".join(f"{'−' if part < 0 else '+'} {abs(part):.3f}" for part in parts)
-    state = f"Its weights are those for: {state_in_words(agent.learned, row)}."
-    margin = f"{DOING[best]} less {DOING[rival]}"
+    state = f"It uses the weights for {state_in_words(agent.learned, row)}."
+    margin = f"the margin of {DOING[best]} over {DOING[rival]}"
     working = Section(
         "The sum",
         [
             agent.choose(seen).note or state,
-            f"With every rank at its usual share, {margin} is worth {signed(usual)}. Each card "
+            f"With every rank at its usual share, {margin} is {signed(usual)}. Each card "
             "that cannot be drawn pushes that up or down."
             if drawable
             else "No card of this pile is left to draw, so it takes the next to be a full deck.",
         ],
         [["missing", "each pushes", "in all"], *rows] if rows else [],
-        [f"{best} − {rival} = {f'{usual:.3f} {terms}'.strip()} = {signed(usual + sum(parts))}"],
+        [f"{best} − {rival} = {f'{usual:.3f} {terms} = ' * bool(parts)}{signed(usual + added)}"],
     )
-    lead = lead_for(seen, " and these unseen cards", "my model", reading)
+    # Not "my model": to an examiner, a model is the game's chances, which a learner lacks.
+    lead = lead_for(seen, " and these unseen cards", "my linear function", reading)
     if moved and reading.source == OWN_ROW and all(reading.visits):
         most = max(moved, key=lambda cards: abs(moved[cards]))
         hole = f", and {a_card(position.known_hole)} in the hole" if position.known_hole else ""
         lead = (
             f"With {situation(seen)}{hole}, I {best}. With the usual cards, {margin} would be "
-            f"worth {signed(usual, 2)} points. The missing cards add {signed(sum(parts), 2)} to "
-            f"that. The largest push, {signed(moved[most], 2)}, is from {counted_cards(most)}."
+            f"{signed(usual)} points. The missing cards add {signed(added)}, which makes "
+            f"{signed(usual + added)}. The largest push, {signed(moved[most])}, is from the "
+            f"missing {_in_words(most)}."
         )
     return Document(lead, [working, *closing(agent, reading, exact)])
+
+
+def _in_words(cards: Cards) -> str:
+    """Such as "ace and tens"."""
+    return " and ".join(spoken(c) + "s" * (n > 1) for c in RANKS if (n := copies(cards, c)))
 
 
 def learned_tags(linear: Linear, action: int, rival: int, totals: range) -> Any:
@@ -101,9 +109,9 @@ def weights_section(linear: Linear) -> Section:
     return Section(
         "The count that it found",
         [
-            "Each number is how much one missing card of that rank pushes it towards the first "
-            "action, where the hole card is not known. It is averaged over those hands by their "
-            "visits, and scaled so that the largest is 1. Nobody told it any tags."
+            "Each number is how much one missing card of that rank pushes it towards the action "
+            "that the row names first, where the hole card is not known. It is averaged over those "
+            "hands by their visits, and scaled so that the largest is ±1. Nobody told it any tags."
         ],
         [
             ["a missing", *map(card_name, RANKS)],
@@ -111,8 +119,8 @@ def weights_section(linear: Linear) -> Section:
             [f"{title}'s tag", *(f"{t:+d}" for t in tags)],
         ],
         [
-            f"The correlation with {title}'s tags is {', and '.join(alike)}. A counting system has "
-            "one row of tags for every decision. This learner has a row for each."
+            f"The correlation with {title}'s tags is {', and '.join(alike)}. A counting system "
+            "uses the same tags for all decisions. This learner has its own for each decision."
             if alike
             else "It has not met these hands with the hole card unknown."
         ],

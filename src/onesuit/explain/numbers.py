@@ -21,6 +21,11 @@ def signed(number: float, digits: int = 3) -> str:
     return f"{round(number, digits) + 0.0:+.{digits}f}"
 
 
+def digits_apart(first: float, second: float, fewest: int) -> int:
+    """How many decimals show that two numbers differ."""
+    return next((n for n in range(fewest, 12) if round(first, n) != round(second, n)), 12)
+
+
 def with_interval(value: float, ci95: float, digits: int = 4) -> str:
     return f"{signed(value, digits)} ± {ci95:.{digits}f}"
 

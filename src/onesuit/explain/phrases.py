@@ -22,6 +22,14 @@ def a_card(card: int) -> str:
     return f"{'an' if card in (ACE, 8) else 'a'} {spoken(card)}"
 
 
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def tie_break(action: str, other: str) -> str:
+    return f"where two actions are equal I {action} rather than {other}"
+
+
 def situation(seen: Observation) -> str:
     return f"{hand_name(seen.position.hand)} against the dealer's {spoken(seen.up_card)}"
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from onesuit.document import Document, Section
-from onesuit.explain.numbers import fraction, signed, weighted_sum
-from onesuit.explain.phrases import DOING, a_card, counted_cards, runner_up, situation
+from onesuit.explain.numbers import digits_apart, fraction, signed, weighted_sum
+from onesuit.explain.phrases import DOING, a_card, counted_cards, runner_up, situation, tie_break
 from onesuit.game.cards import card_name, card_names, size
 from onesuit.game.charts import ALL_BASIC, SeatCharts, make_chart
 from onesuit.game.deal import MAX_SEATS
@@ -33,11 +33,6 @@ def working(seen: Observation, solution: Solution) -> list[Section]:
     return [_cards(seen, solution), _standing(seen, solution), _drawing(seen, solution)]
 
 
-def digits_apart(first: float, second: float, fewest: int) -> int:
-    """How many decimals show that two numbers differ."""
-    return next((n for n in range(fewest, 12) if round(first, n) != round(second, n)), 12)
-
-
 def points_compared(solution: Solution, action: str, other: str) -> str:
     mine, theirs = solution.values[action].points, solution.values[other].points
     if abs(mine - theirs) <= TIE:
@@ -47,10 +42,6 @@ def points_compared(solution: Solution, action: str, other: str) -> str:
         f"{DOING[action]} earns {signed(mine, digits)} points on average and "
         f"{DOING[other]} {signed(theirs, digits)}"
     )
-
-
-def tie_break(action: str, other: str) -> str:
-    return f"where two actions are equal I {action} rather than {other}"
 
 
 def _lead(seen: Observation, solution: Solution) -> str:
@@ -80,9 +71,12 @@ def _unseen(seen: Observation) -> str:
     if seen.deck.unseen == 0:
         return "I have seen every card of this deck, and the pile is empty."
     hidden = size(seen.deck.unseen) - seen.pile
-    where = "The pile is empty" if seen.pile == 0 else f"The pile holds {seen.pile} of them"
-    rest = f", and {hidden} {'was' if hidden == 1 else 'were'} dealt unseen" * (hidden > 0)
-    return f"Unseen in this deck: {counted_cards(seen.deck.unseen)}. {where}{rest}."
+    dealt = "one card was dealt unseen" if hidden == 1 else f"{hidden} cards were dealt unseen"
+    if not hidden:
+        where = "That is the whole pile"
+    else:
+        where = f"The pile {f'holds {seen.pile} of them' if seen.pile else 'is empty'}, and {dealt}"
+    return f"Unseen in this deck: {counted_cards(seen.deck.unseen)}. {where}."
 
 
 def _hole(seen: Observation) -> str:
@@ -184,8 +178,8 @@ def _why_the_chart_differs(seen: Observation, solution: Solution, basic: str) ->
     usual = solve(replace(fresh, may_double=seen.may_double), ALL_BASIC)
     if usual.values[solution.action].points > usual.values[basic].points:
         return (
-            "It sees only the total, and is the same for every table. For these very cards and "
-            "rules, even a big, full deck goes against it."
+            "It sees only the total, not the cards that make it, and is the same for every table. "
+            "With these very cards and rules, it would be wrong even with a big, full deck."
         )
     there, here = f"the dealer busts {usual.dealer_totals[-1]:.0%}", solution.dealer_totals[-1]
     if bust := _bust_chance(seen, usual):
@@ -195,7 +189,7 @@ def _why_the_chart_differs(seen: Observation, solution: Solution, basic: str) ->
         )
     else:
         odds = f"{there} of the time. With the cards that are left, that is {here:.0%}."
-    known = " Nor does the chart know the hole card." * bool(seen.position.known_hole)
+    known = " The chart also ignores the hole card, which I know." * bool(seen.position.known_hole)
     return (
         f"It assumes a big, full deck, where {points_compared(usual, basic, solution.action)}. "
         f"There {odds}{known}"

@@ -14,10 +14,10 @@ _SPELLED = {"ko": "KO", "hi-opt-i": "Hi-Opt I", "hi-opt-ii": "Hi-Opt II", "omega
 _PARTS = {
     "hand": "{}",
     "up_card": "up-card {}",
-    "dealer": "dealer's {}",
+    "dealer": "the dealer's {}",
     "running_count": "running count {}",
     "true_count": "true count {}",
-    "unseen": "drawable cards {}",
+    "unseen": "drawable cards: {}",
     "drawable": "{} cards drawable",
 }
 
@@ -61,4 +61,8 @@ def state_in_words(learned: Learned, state: int) -> str:
 def _part(column: str, name: str) -> str:
     if column == "can_double":
         return "first action" if name == "yes" else "after a hit"
+    if column == "dealer" and " " not in name:  # One card, not a hand such as "hard 20".
+        column = "up_card"
+    if column == "unseen":
+        name = name.strip("[]") or "none"
     return _PARTS[column].format(f"{int(name):+d}" if column.endswith("count") else name)
