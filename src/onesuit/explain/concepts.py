@@ -15,6 +15,7 @@ from onesuit.files.settings import as_pairs, pairs_of
 from onesuit.game.observation import Observation, by_chart
 from onesuit.game.policies import OUTSIDE, Policy
 from onesuit.game.round import ACTIONS
+from onesuit.game.rules import house_of
 from onesuit.learning import fallback
 from onesuit.learning.algorithms import is_own
 from onesuit.learning.learned import Learned
@@ -39,17 +40,27 @@ def concepts_for(agent: Agent, seating: Seating) -> list[QuizQuestion]:
     data, learned = load_data("questions.toml"), learned_by(agent)
     audiences = {"all", agent.method}
     audiences |= {group for group, methods in data["groups"].items() if agent.method in methods}
-    facts = decision_process(agent) | {"seat": str(seating.seat)}
-    facts["hole-known"] = f"{hole_known(seating):.0%}"
-    holds = {"always", "late hole" if seating.rules.hole == "late" else "hole"}
+    rules, cards = seating.rules, house_of(seating.rules).deck_size
+    facts = decision_process(agent) | {"seat": str(seating.seat), "cards": str(cards)}
+    share = hole_known(seating)
+    facts["hole-known"] = f"about {share:.0%}" if share >= 0.01 else "under 1%"
+    holds = {"always", rules.reshuffle, "late hole" if rules.hole == "late" else "hole"}
+    holds.add("carries over" if rules.cut < cards else "shuffled each round")
     if learned:
         facts = _facts_of(learned) | facts
-        facts["kind"] = next(text for key, text in data["kinds"].items() if key in audiences)
         holds |= _conditions_of(learned)
+
+    def filled(text: str) -> str:
+        return re.sub(r"{(.+?)}", lambda name: fact(name[1]), text)
+
+    def fact(name: str) -> str:
+        if name in facts:
+            return facts[name]
+        wordings = data["wordings"][name]
+        return filled(next(wordings[key] for key in wordings if key in audiences | holds))
+
     return [
-        QuizQuestion(
-            key, q["question"], re.sub(r"{(.+?)}", lambda m: facts[m[1]], q["answer"]), q["points"]
-        )
+        QuizQuestion(key, filled(q["question"]), filled(q["answer"]), q["points"])
         for key, q in data["questions"].items()
         if audiences & set(q["for"]) and q.get("when", "always") in holds
     ]
@@ -93,9 +104,14 @@ def _facts_of(learned: Learned) -> dict[str, str]:
 def _conditions_of(learned: Learned) -> set[str]:
     hyper = learned.hyperparameters
     plain = hyper.features == "total"
+    special = {
+        "another count": hyper.counts and hyper.count != "hi-lo",
+        "true count": hyper.features == "true-count",
+        "discounts": hyper.gamma < 1,
+    }
     return {
         "falling alpha" if hyper.alpha_decay else "constant alpha",
         "falling epsilon" if hyper.epsilon > hyper.epsilon_min else "constant epsilon",
         "own features" if is_own(hyper.features) else "plain state" if plain else "fine state",
-        "another count" if hyper.counts and hyper.count != "hi-lo" else "always",
+        *filter(special.get, special),
     }
