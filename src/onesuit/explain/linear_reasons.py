@@ -67,7 +67,7 @@ def explain_linear(agent: LinearAgent, seen: Observation, exact: Solution) -> Do
     )
     # Not "my model": to an examiner, a model is the game's chances, which a learner lacks.
     lead = lead_for(seen, " and these unseen cards", "my linear function", reading)
-    if moved and reading.source == OWN_ROW and all(reading.visits):
+    if any(parts) and reading.source == OWN_ROW and all(reading.visits):
         most = max(moved, key=lambda cards: abs(moved[cards]))
         hole = f", and {a_card(position.known_hole)} in the hole" if position.known_hole else ""
         lead = (
@@ -80,8 +80,9 @@ def explain_linear(agent: LinearAgent, seen: Observation, exact: Solution) -> Do
 
 
 def _in_words(cards: Cards) -> str:
-    """Such as "ace and tens"."""
-    return " and ".join(spoken(c) + "s" * (n > 1) for c in RANKS if (n := copies(cards, c)))
+    """Such as "ace, 4 and tens"."""
+    *first, last = (spoken(c) + "s" * (n > 1) for c in RANKS if (n := copies(cards, c)))
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def learned_tags(linear: Linear, action: int, rival: int, totals: range) -> Any:
