@@ -151,12 +151,28 @@ def test_answers_follow_the_agent_and_its_seat(monkeypatch):
     assert "KO count: +1 for 2 3 4 5 6 7; -1 for A T" in questions["own-count"].answer
 
 
+def test_no_answer_contradicts_the_learner_or_the_rules():
+    def answers(agent, seating=SEATING):
+        return {q.key: f"{q.text} {q.answer}" for q in concepts_for(agent, seating)}
+
+    table = trained(100, algorithm="monte-carlo", alpha_decay=0, gamma=0.9).trainer.learned
+    rules = Rules(suits=4, cut=52, reshuffle="fresh")
+    odd = answers(QTableAgent("q", table, rules), replace(SEATING, rules=rules))
+    assert "never settle" in odd["convergence"]
+    assert "Mine is 0.9" in odd["gamma-one"]
+    assert "TD error" not in odd["constant-alpha"]
+    assert "52-card" in odd["markov"]
+    assert "At this table a whole new deck" in odd["count-reshuffle"]
+    assert "carry-over" not in odd
+    assert "learning rate that starts" in answers(agent_for("dqn"))["hyperparameters"]
+
+
 def test_the_code_that_answers_name_is_there():
     package = ROOT / "src" / "onesuit"
     files = list(package.rglob("*.py"))
     source = "".join(file.read_text("utf-8") for file in files)
     there = {*re.findall(r"(?:def|class) (\w+)", source), *(file.name for file in files)}
-    questions = (package / "explain/data/questions.toml").read_text("utf-8").partition("[kinds]")[2]
+    questions = (package / "explain/data/questions.toml").read_text("utf-8").partition("\n\n")[2]
     named = set(re.findall("`(.+?)`", questions))
     assert len(named) > 10
     assert named <= there
@@ -193,6 +209,12 @@ def test_a_name_stays_text_in_a_report():
     page = report.report(CustomAgent("<script>", lambda seen: "stand"), SEATING, lambda _: None)
     assert "&lt;script&gt;" in page
     assert "<script>" not in page
+
+
+@pytest.mark.usefixtures("_small_samples")
+def test_the_textbook_is_measured_over_as_many_games_as_exact():
+    plain, fast = (results.measure_named(name, SEATING) for name in ("textbook", "exact"))
+    assert (plain["agent"], plain["games"]) == ("textbook", fast["games"])
 
 
 def test_flattening_an_agent_that_follows_a_chart_finds_that_chart():

@@ -28,8 +28,12 @@ def how_flattened(agent: Agent) -> str:
         return "This is the agent's whole policy."
     if isinstance(agent, QTableAgent):
         return "Each cell is the action with the best Q-value, averaged over the cell's states."
-    basis = "action with the best average value" if agent.method in SOLVERS else "commonest action"
-    return f"Each cell is the {basis} in simulated games. A rare cell is for a fresh 52-card deck."
+    basis = "action with the best average points" if agent.method in SOLVERS else "commonest action"
+    blind = " A chart cannot see the scores, so this is play for points, not for the grade."
+    return (
+        f"Each cell is the {basis} in simulated games. A cell that seldom came up has the action "
+        f"for a full deck of at least 52 cards.{blind * (agent.method == 'grade')}"
+    )
 
 
 def chart_of(agent: Agent, seating: Seating, decisions: list[Decision]) -> Chart:

@@ -8,6 +8,8 @@ from onesuit.agents.custom import CustomAgent
 from onesuit.agents.figures import heat_maps, learning_curves
 from onesuit.agents.grids import Grid, grid_of
 from onesuit.agents.learners import learned_by
+from onesuit.agents.opponents import SOLVERS
+from onesuit.agents.solvers import TextbookAgent
 from onesuit.document import Document, Section
 from onesuit.explain.charting import chart_of, how_flattened
 from onesuit.explain.linear_reasons import weights_section
@@ -53,7 +55,7 @@ def report(agent: Agent, seating: Seating, advance: Callable[[int], None]) -> st
     by_count = _grids_by_count(decisions)
     figures = {_POLICY: heat_maps({"": policy}), _BY_COUNT: heat_maps(by_count)}
     sections = [
-        _problem(agent),
+        _problem(agent, seating),
         _method(agent, seating),
         Section(_POLICY, [how_flattened(agent)]),
         Section(_BY_COUNT, [_count_caption(agent, by_count)]),
@@ -69,8 +71,8 @@ def report(agent: Agent, seating: Seating, advance: Callable[[int], None]) -> st
         )
         sections.append(Section(_CURVE, [caption]))
     sections += [
-        *_results(list(results.values()), doubles(agent)),
-        _mistakes(decisions, games * seating.rounds),
+        *_results(agent, seating, list(results.values())),
+        _mistakes(agent, decisions, games * seating.rounds),
         Section("Limits", _limits(agent)),
     ]
     images = {title: as_bytes(figure, "png") for title, figure in figures.items()}
@@ -80,19 +82,21 @@ def report(agent: Agent, seating: Seating, advance: Callable[[int], None]) -> st
 
 
 def _summary(result: Result, seating: Seating) -> str:
-    others = f" among {seating.opponents.name} opponents" * (seating.rules.seats > 1)
+    scores = f"it scores {with_interval(result['ev_per_round'], result['ci95'], 3)} points a round"
+    if seating.rules.seats == 1:
+        return f"Alone at the table {scores}. The table: {seating.rules}."
     return (
-        f"In seat {seating.seat}{others} it scores "
-        f"{with_interval(result['ev_per_round'], result['ci95'], 3)} points a round, and earns "
-        f"{GRADES[0]} in {result['top_band']:.1%} of {seating.rounds}-round games. "
+        f"In seat {seating.seat} among {seating.opponents.name} opponents {scores}, and earns the "
+        f"top grade, {GRADES[0]}, in {result['top_band']:.1%} of {seating.rounds}-round games. "
         f"The table: {seating.rules}."
     )
 
 
-def _problem(agent: Agent) -> Section:
+def _problem(agent: Agent, seating: Seating) -> Section:
     rows = [[part, text] for part, text in decision_process(agent).items()]
-    rows.append(["transitions", "a card from the pile; then the later seats and the dealer play"])
-    rows.append(["an episode", "a whole game" if agent.method == "grade" else "one round"])
+    rest = "later seats and the dealer play" if seating.has_later_seats else "the dealer plays"
+    rows.append(["transitions", f"a card from the pile, if I take one; once I stop, {rest}"])
+    rows.append(["episode", "a whole game" if agent.method == "grade" else "one round"])
     return Section(
         "The problem as a Markov decision process (MDP)", table=[["part", "here"], *rows]
     )
@@ -103,10 +107,14 @@ def _method(agent: Agent, seating: Seating) -> Section:
     paragraphs = list(methods[agent.method]["method"])
     if isinstance(agent, CustomAgent) and agent.description:
         paragraphs.append(f"It describes itself: {agent.description}")
+    if isinstance(agent, TextbookAgent):
+        paragraphs.append(
+            "This page measures the compiled solver, which takes the same actions much faster. "
+            "Where that one gives an estimate, the textbook's may stop with a message instead."
+        )
     if learned is None:
-        if agent.method in ("exact", "grade"):
-            assumed = seating.opponents.assumed_name
-            paragraphs.append(f"Its one seating is how later seats are assumed to play: {assumed}.")
+        if agent.method in SOLVERS and seating.has_later_seats:
+            paragraphs.append(f"It assumes that later seats play {seating.opponents.assumed_name}.")
         return Section("The method", paragraphs)
     hyper = learned.hyperparameters
     values = pairs_of(as_pairs(hyper)) | {"episodes": f"{learned.episodes:,}"}
@@ -114,7 +122,7 @@ def _method(agent: Agent, seating: Seating) -> Section:
     rows = [[key, values[key], text] for key, text in meanings.items() if text]
     others = f" among {', '.join(hyper.opponents)} opponents" * (hyper.rules.seats > 1)
     closing = [f"It trained in {_seats(learned)}{others}: {hyper.rules}."]
-    closing += [f"Its hyperparameters were different {stage}." for stage in learned.earlier]
+    closing += [f"It had other hyperparameters {stage}." for stage in learned.earlier]
     return Section(
         "The method",
         paragraphs + _fallback(learned),
@@ -169,31 +177,35 @@ def _count_caption(agent: Agent, grids: dict[str, Grid]) -> str:
     if agent.method == "random":
         return f"{caption} For random play that is chance alone."
     learned = learned_by(agent)
-    if agent.method in ("exact", "grade") or (
-        learned and learned.hyperparameters.features == "composition"
-    ):
+    if agent.method in SOLVERS or (learned and learned.hyperparameters.features == "composition"):
         return f"{caption} This agent reads the cards themselves; the count only sorts them here."
     if learned and learned.hyperparameters.count != "hi-lo":
         return f"{caption} This agent keeps another count; Hi-Lo only sorts its decisions here."
     return caption
 
 
-def _results(results: Sequence[Result], double: bool) -> list[Section]:
-    games = ", ".join(f"{result['agent']} {result['games']:,}" for result in results)
-    note = f"± is a 95% interval over whole games, from seeds that training never used: {games}."
-    note += " For a fair comparison, none of them may double." * (not double)
-    points = points_section(results)
-    return [Section("Results", [note], points.table), grades_section(results)]
+def _results(agent: Agent, seating: Seating, results: Sequence[Result]) -> list[Section]:
+    games = ", ".join(f"{result['games']:,} for {result['agent']}" for result in results)
+    note = f"± is a 95% interval over whole games, of which there were {games}."
+    note += " Their seeds were never used in training." * bool(learned_by(agent))
+    note += " For a fair comparison, no agent here may double." * (not doubles(agent))
+    legend = "The average grade, the share of games that earned each grade, and the final scores."
+    legend += " With no rival, every score is the best." * (seating.rules.seats == 1)
+    return [
+        Section("Results", [note], points_section(results).table),
+        Section("Grades", [legend], grades_section(results).table),
+    ]
 
 
-def _mistakes(decisions: Sequence[Decision], rounds: int) -> Section:
+def _mistakes(agent: Agent, decisions: Sequence[Decision], rounds: int) -> Section:
     title = "Its costliest mistakes against the solver"
     costs: dict[tuple[str, str, str], list[float]] = defaultdict(list)
     for decision in decisions:
         if decision.cost > 0:
             costs[situation(decision.seen), decision.action, decision.best].append(decision.cost)
     if not costs:
-        return Section(title, [f"None in {len(decisions):,} decisions."])
+        itself = " That proves nothing, as it is the solver." * (agent.method == "exact")
+        return Section(title, [f"None in {len(decisions):,} decisions.{itself}"])
     worst = sorted(costs.items(), key=lambda item: -sum(item[1]))[:_MISTAKES_SHOWN]
     rows = [
         [*kind, str(len(each)), f"{sum(each) / len(each):.3f}", f"{100 * sum(each) / rounds:.3f}"]
@@ -202,10 +214,10 @@ def _mistakes(decisions: Sequence[Decision], rounds: int) -> Section:
     summary = (
         f"In {rounds:,} rounds it differed from the best for points in "
         f"{sum(map(len, costs.values())) / len(decisions):.1%} of its decisions, which cost "
-        f"{sum(map(sum, costs.values())) / rounds:.3f} a round. The solver's action depends on "
-        "the unseen cards, so a row does not mean that the cell is always wrong."
+        f"{sum(map(sum, costs.values())) / rounds:.3f} points a round. The solver's action "
+        "depends on the unseen cards, so a row does not mean that the cell is always wrong."
     )
-    header = ["position", "it chose", "solver", "times", "cost each", "per 100 rounds"]
+    header = ["position", "it chose", "solver", "times", "cost each", "cost in 100 rounds"]
     return Section(title, [summary], [header, *rows])
 
 

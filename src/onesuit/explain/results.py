@@ -8,7 +8,7 @@ from onesuit.agents.loading import load_agent
 from onesuit.agents.opponents import Opponents
 from onesuit.document import Section
 from onesuit.explain.numbers import with_interval
-from onesuit.explain.survey import Seating
+from onesuit.explain.survey import Seating, fast_twin
 from onesuit.game.grading import GRADES
 from onesuit.game.policies import EXACT, GRADE, NETWORK, OUTSIDE
 from onesuit.game.rules import Rules
@@ -44,9 +44,10 @@ def usual_games(
 
 
 def measure(agent: Agent, seating: Seating) -> Result:
-    games = usual_games([agent], seating.opponents, seating.rules, seating.seat, seating.rounds)
+    twin = fast_twin(agent)
+    games = usual_games([twin], seating.opponents, seating.rules, seating.seat, seating.rounds)
     series = Series(seating.rules, games, seating.seed, seating.rounds)
-    record = evaluate(series, [agent.policy], seating.seat, seating.opponents.policy)[0]
+    record = evaluate(series, [twin.policy], seating.seat, seating.opponents.policy)[0]
     return {"agent": agent.name, **record.to_dict()}
 
 

@@ -31,6 +31,10 @@ class Seating:
     rounds: int = CLASS_ROUNDS
     seed: int = 0
 
+    @property
+    def has_later_seats(self) -> bool:
+        return self.seat < self.rules.seats
+
     def games_for(self, one_suit_rounds: int) -> int:
         """How many games take about as long to solve as that many rounds of one suit."""
         slowdown = 1 if self.rules.suits == 1 else 8
@@ -61,6 +65,11 @@ def doubles(agent: Agent) -> bool:
     return learned.hyperparameters.double if learned else not isinstance(agent, NeverDouble)
 
 
+def fast_twin(agent: Agent) -> Agent:
+    """The textbook's solver takes the same actions as `exact`, too slowly for a fair sample."""
+    return ExactAgent(agent.later_seats) if isinstance(agent, TextbookAgent) else agent
+
+
 def judge(seen: Observation, action: str, later_seats: SeatCharts) -> Decision:
     values = solve(seen, later_seats).values
     return Decision(seen, action, {name: value.points for name, value in values.items()})
@@ -71,8 +80,7 @@ def survey(
 ) -> list[Decision]:
     """An agent of the plain game is judged against the best play that never doubles."""
     decisions: list[Decision] = []
-    if isinstance(agent, TextbookAgent):  # It takes the same actions, far more slowly.
-        agent = ExactAgent(agent.later_seats)
+    agent = fast_twin(agent)
 
     def act(seen: Observation) -> int:
         decisions.append(judge(seen, agent.choose(seen).action, seating.opponents.charts))
