@@ -40,7 +40,7 @@ def explain_table(agent: QTableAgent, seen: Observation, exact: Solution) -> Doc
 
 def explain_own_table(agent: OwnTableAgent, seen: Observation, exact: Solution) -> Document:
     reading, table = agent.read(seen), agent.learned
-    state = f"The function {table.hyperparameters.features} returns {table.state_text(seen)} here."
+    state = f"The function {table.hyperparameters.features} gives {table.state_text(seen)} here."
     return Document(
         lead_for(seen, "", "my table", reading),
         [Section("The state, as it sees it", [state]), *closing(agent, reading, exact)],

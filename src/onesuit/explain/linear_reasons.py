@@ -50,7 +50,7 @@ def explain_linear(agent: LinearAgent, seen: Observation, exact: Solution) -> Do
         [counted_cards(cards), signed(push, _DIGITS + 1), signed(moved[cards])]
         for push, cards in groups.items()
     ]
-    terms = " ".join(f"{'−' if part < 0 else '+'} {abs(part):.3f}" for part in parts)
+    terms = " ".join(f"{'−' if part < 0 else '+'} {abs(part):.3f}" for part in parts or [0])
     state = f"It uses the weights for {state_in_words(agent.learned, row)}."
     margin = f"the margin of {DOING[best]} over {DOING[rival]}"
     working = Section(
@@ -63,7 +63,7 @@ def explain_linear(agent: LinearAgent, seen: Observation, exact: Solution) -> Do
             else "No card of this pile is left to draw, so it takes the next to be a full deck.",
         ],
         [["missing", "each pushes", "in all"], *rows] if rows else [],
-        [f"{best} − {rival} = {f'{usual:.3f} {terms} = ' * bool(parts)}{signed(usual + added)}"],
+        [f"{best} − {rival} = {usual:.3f} {terms} = {signed(usual + added)}"],
     )
     # Not "my model": to an examiner, a model is the game's chances, which a learner lacks.
     lead = lead_for(seen, " and these unseen cards", "my linear function", reading)
