@@ -83,6 +83,18 @@ def test_any_order_separator_case_and_wording(separator, seed):
         PLAIN.replace(",".join(HEADER), ",dealer_".join(HEADER)),
         PLAIN.replace(",A\n", ",A,,Packs,6\n") + "Count +1,2,3,4,5,6,7\n",
         TRIMMED + rows("22", "23", action="S"),
+        TRIMMED + rows("AA", action="S"),
+        "Decks,6\nSplits,up to 4 hands\n" + TRIMMED,
+        PLAIN + "Surrender\n16,-,-,-,-,-,-,-,R,R,R\n",
+        PLAIN.replace("soft 12", "Soft totals: an ace is 11\n12").replace("soft ", ""),
+        PLAIN.replace(",".join(HEADER), ",Dealer shows ".join(HEADER)),
+        re.sub(r"([^,\n]+)", r"'\1'", PLAIN),
+        re.sub(r"soft (\d+)", lambda total: f"{int(total[1]) - 10}/{total[1]}", PLAIN),
+        TRIMMED.replace("\n8,", "\nunder 9,").replace("\n17,", "\nover 16,"),
+        re.sub(r"hard (\d+)", r"\1,0", re.sub(r"soft (\d+)", r"\1,1", PLAIN)).replace(
+            "hand", "total,usable_ace"
+        ),
+        PLAIN.replace("hard ", "H,").replace("soft ", "S,").replace("hand", "type,total"),
         "\n".join(
             f"{at or ''},{line}"
             for at, line in enumerate(
@@ -107,6 +119,16 @@ def test_any_order_separator_case_and_wording(separator, seed):
         "prefixed up-cards",
         "numbers in notes",
         "rows for busts",
+        "S for split",
+        "rules above",
+        "dashes among surrenders",
+        "a heading with a remark",
+        "worded up-cards",
+        "single quotes",
+        "both totals",
+        "worded edges",
+        "a column of flags",
+        "a column of kinds",
         "an index beside an unknown label",
     ],
 )
@@ -166,8 +188,16 @@ def test_a_pair_fills_in_for_a_total_that_has_no_row():
             lambda kind, total, up, action: f"{kind[0]};{total};{up};{action}",
             "Type;Total;Dealer's card;Decision\nP;8;2;P\n",
         ),
+        listed(
+            lambda kind, total, up, action: f"{total},{up},{kind == 'hard'},{action}",
+            "Player Hand,Dealer's Up Card,Is Hard,Recommended Action\n",
+        ),
+        listed(
+            lambda kind, total, up, action: f"{kind} {total},{up},{action[0]},{action[1:] or 'h'}",
+            "hand,dealer,action,fallback\n",
+        ),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_one_cell_to_a_row(text):
     assert read(text) == CHARTS["basic"]
@@ -177,8 +207,8 @@ def test_one_cell_to_a_row(text):
     ("texts", "meaning"),
     [
         (["Hit me", "always hit", "R/H", "Surrender if allowed, otherwise hit", "H*"], "H"),
-        (["Stay", "Rs", "surrender/stand"], "S"),
-        (["Double down", "DOUBLE_OR_HIT", "Double if possible, hit if not", "Dh"], "D"),
+        (["Stay", "Action.STAND", "Rs", "surrender/stand"], "S"),
+        (["Double down", "DOUBLE_OR_HIT", "Double if possible, hit if not", "DDH"], "D"),
         (["DoubleOrStand", "double (else stand)", "dS", "D/S"], "Ds"),
         (["Split if double after split is allowed, otherwise hit", "Y/N", "Rp"], "P"),
         (["hit or stand", "do not hit", "no double", "standard", "1", "X"], None),
@@ -234,6 +264,8 @@ def test_a_chart_may_have_its_hands_across_the_top():
         ("('A', 7)", None, ["soft 18"]),
         ("11,7", None, ["soft 18"]),
         ("A,2-3", None, ["soft 13", "soft 14"]),
+        ("A2/A3", None, ["soft 13", "soft 14"]),
+        ("soft 13, 14", None, ["soft 13", "soft 14"]),
         ("≤5", None, ["hard 4", "hard 5"]),
     ],
 )
@@ -260,8 +292,12 @@ def test_row_labels(label, section, hands):
         (PLAIN.replace(",H", ",1").replace(",S", ",0"), "'1' is not an action.*private codes"),
         ("hand,dealer,action\n16,10,1\n", "'1' is not an action.*private codes"),
         (PLAIN.replace("hard ", "").replace("soft ", ""), "Unlabelled blocks need headings"),
+        (PLAIN.replace("hard 12,H", "hard 12,H,H"), "line 10: this row has more actions"),
+        (PLAIN.replace(",S", ",R"), "surrenders but never stands"),
+        (PLAIN.replace(",S", ",P"), "Line 10 is read as being about splitting"),
+        ("hand,dealer,action\n5-8,2-A,H\n", "Skipped: .*line 2"),
     ],
-    ids=range(16),
+    ids=range(20),
 )
 def test_a_missing_or_contradictory_cell_is_named(text, cause):
     with pytest.raises(FileError, match=f"chart.csv.*{cause}"):

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,6 +56,7 @@ def read_chart(path: Path, text: str) -> Chart:
     reader = _Reader(path)
     for entry in entries_of(path, text):
         reader.take(entry)
+    reader.check_surrenders()
     chart = make_chart(reader.mark_of)
     if skipped := reader.skipped():
         warnings.warn(f"{path}: skipped {skipped}.", OnesuitWarning, stacklevel=2)
@@ -74,21 +76,25 @@ class _Reader:
         self._totals: dict[tuple[Hand, int], _Cell] = {}
         self._pairs: dict[tuple[Hand, int], str] = {}  # They only fill in for a missing total.
         self._has_pairs = False
+        self._taken_for_pairs: dict[tuple[Hand, int], int] = {}  # The line of each such cell.
+        self._said: dict[str, int] = {}  # Each mark among the totals, with its first line.
         self._notes: list[Entry] = []
 
     def take(self, entry: Entry) -> None:
         heading = next(filter(section_named, entry.words), None)
         if not entry.actions:
-            in_legend = any(mark_named(word) for word in entry.words if word != heading)
-            if heading and not in_legend:
-                self._section = section_named(heading)
+            others = [word for word in entry.words if word != heading]
+            section = section_named(heading or "")
+            # A legend or a list of rules names splitting too, as in "Splits,up to 4 hands".
+            if section and not any(others if section == "pair" else map(mark_named, others)):
+                self._section = section
             else:
                 self._notes.append(entry)
             return
         self._section = section_named(heading) if heading else self._section
         labels = [label for word in entry.words if (label := label_named(word, self._section))]
         label = labels[-1] if labels else None  # An index column comes before the hand.
-        marks = {mark_named(text) if text else NO_SPLIT for _, text in entry.actions}
+        marks = {mark_named(text) if text.strip("-–—.") else NO_SPLIT for _, text in entry.actions}
         if SPLIT in marks and self._opens_pairs(entry, label):
             self._section = "pair"
         if label and label.is_pair:
@@ -97,20 +103,29 @@ class _Reader:
             SPLIT in marks and not label
         ):
             self._has_pairs = True
+            for cell in product(label.hands if label else [], dict(entry.actions)):
+                self._taken_for_pairs.setdefault(cell, entry.line)
         elif not (label and label.hands) or marks == {SURRENDER, NO_SPLIT}:
             self._notes.append(entry)
         else:
             self._take_totals(entry, label)
 
+    def check_surrenders(self) -> None:
+        if SURRENDER in self._said and "S" not in self._said:
+            problem = "this chart surrenders but never stands. If R means stand, write S."
+            raise at_line(self._path, self._said[SURRENDER], problem)
+
     def mark_of(self, hand: Hand, up_card: int) -> str:
         if given := self._totals.get((hand, up_card)):
             return given.mark
-        pair, beyond = self._pairs.get((hand, up_card)), self._past_edge(hand, up_card)
+        pair = self._pairs.get((hand, up_card))
+        beyond = self._past_edge(hand, up_card) or _UNLISTED.get(hand)
         if (pair, beyond) == ("S", "H"):
             return "H"  # That S stood for split, or that 22 was a bust and no pair of twos.
-        if found := pair or beyond or _UNLISTED.get(hand):
+        if found := pair or beyond:
             return found
-        raise FileError(f"{self._path} has no action for {_cell_name(hand, up_card)}.{self._why()}")
+        name, why = _cell_name(hand, up_card), self._why(hand, up_card)
+        raise FileError(f"{self._path} has no action for {name}.{why}")
 
     def skipped(self) -> str:
         lines = {" ".join(note.words)[:30]: note.line for note in reversed(self._notes)}
@@ -138,7 +153,9 @@ class _Reader:
                 name, found = _cell_name(hand, up_card), mark_named(text)
                 if found is None:
                     raise at_line(self._path, entry.line, f"{name}: {_not_an_action(text)}.")
+                self._said.setdefault(found, entry.line)
                 if found in (SPLIT, NO_SPLIT):
+                    self._taken_for_pairs.setdefault((hand, up_card), entry.line)
                     continue
                 if found == SURRENDER:
                     found = mark(CHARTS["dealer"], hand, up_card)
@@ -146,7 +163,7 @@ class _Reader:
                 first = self._totals.setdefault((hand, up_card), cell)
                 if first.mark != found:
                     problem = f"{name} is {found} here, but {first.mark} on line {first.line}."
-                    if first.is_bare and label.is_bare:
+                    if first.is_bare and label.is_bare and not any(map(section_named, entry.words)):
                         problem += " Unlabelled blocks need headings: Hard, Soft and Pairs."
                     raise at_line(self._path, entry.line, problem)
 
@@ -158,15 +175,20 @@ class _Reader:
                 return obvious[0]
         return None
 
-    def _why(self) -> str:
+    def _why(self, hand: Hand, up_card: int) -> str:
         """A skipped row of actions may be the one that is missing."""
+        if line := self._taken_for_pairs.get((hand, up_card)):
+            return (
+                f" Line {line} is read as being about splitting, by its heading or by a code such "
+                "as P, Y or N. For a total, write H, S, D or Ds."
+            )
         for line, words, actions in self._notes:
             if not any(mark_named(text) in MARKS or text.isdecimal() for _, text in actions):
                 continue
             if not words:
                 return f" Rows need labels, such as 12 or soft 17, and line {line} has none."
             return f" On line {line}, {words[-1][:40]!r} is not a hand, such as 12 or soft 17."
-        return ""
+        return f" Skipped: {self.skipped()}." if self._notes else ""
 
 
 def _not_an_action(text: str) -> str:

@@ -17,7 +17,12 @@ _MOST_COLUMNS = 60
 _MOST_COLUMNS_OF_A_LIST = 12
 _FEWEST_UP_CARDS = 6  # In a row that is taken for the header.
 _FEWEST_CELLS = 3  # A row that fills fewer is a heading or a note.
-_FLAGS = {"pair": r"pair|split", "soft": r"soft|usable|(\b|_)ace"}  # Columns of yes and no.
+# Columns of yes and no, by their names, with the kind of hand that each answer means.
+_FLAGS = {
+    r"pair|split": ("pair", ""),  # Another column may know more about a hand that is no pair.
+    r"soft|usable|(\b|_)ace": ("soft", "hard"),
+    r"hard": ("hard", "soft"),
+}
 _INITIALS = {"h": "hard", "s": "soft", "p": "pair"}
 _TRUE = ("1", "1.0", "true", "t", "yes", "y")
 _FALSE = ("0", "0.0", "false", "f", "no", "n")
@@ -49,6 +54,25 @@ def _note(row: Row) -> Entry:
     return Entry(row.line, [cell for cell in row.cells if cell], [])
 
 
+def _column_called(names: list[str], pattern: str) -> int | None:
+    named = enumerate(names[:_MOST_COLUMNS_OF_A_LIST])
+    return next((at for at, name in named if re.search(pattern, name, re.IGNORECASE)), None)
+
+
+def _kinds(names: list[str], cells: list[str]) -> dict[int, str]:
+    """By place, each cell that says hard, soft or pair by way of its column's name."""
+    lower = dict(enumerate(cell.lower() for cell in cells))
+    meanings = {r"type|kind": _INITIALS} | {
+        name: dict.fromkeys(_TRUE, yes) | dict.fromkeys(_FALSE, no)
+        for name, (yes, no) in _FLAGS.items()
+    }
+    kinds: dict[int, str] = {}
+    for name, meaning in meanings.items():
+        if (at := _column_called(names, name)) is not None and lower.get(at) in meaning:
+            kinds.setdefault(at, meaning[lower[at]])
+    return kinds | ({} if any(kinds.values()) else dict.fromkeys(kinds, "hard"))
+
+
 # A grid has a row for each hand and a column for each up-card.
 
 
@@ -74,15 +98,18 @@ def _grid(path: Path, rows: list[Row]) -> Iterator[Entry]:
     if missing := [card_name(card) for card in RANKS if card not in columns.values()]:
         raise at_line(path, rows[0].line, f"no column for the up-card {', '.join(missing)}.")
     counts_rows = min(columns) > 1 and any(row.cells[0] in ("0", "1") for row in rows[1:2])
+    names = rows[0].cells[: min(columns)] if min(columns) > 1 else []  # A lone one is a heading.
     for row in rows:
         if len(set((found := _up_card_columns(path, row)).values())) == len(RANKS):
             columns = found
             if headings := list(filter(section_named, _beside(row.cells, columns))):
                 yield Entry(row.line, headings, [])
-        elif counts_rows and row.cells[0].isdecimal():
-            yield _grid_row(Row(row.line, ["", *row.cells[1:]]), columns)
-        else:
-            yield _grid_row(row, columns)
+            continue
+        kinds = _kinds(names, row.cells)
+        cells = [kinds.get(at, cell) for at, cell in enumerate(row.cells)]
+        if counts_rows and cells[0].isdecimal():
+            cells[0] = ""
+        yield _grid_row(path, Row(row.line, cells), columns)
 
 
 def _up_card_columns(path: Path, row: Row) -> dict[int, int]:
@@ -103,7 +130,7 @@ def _beside(cells: list[str], columns: dict[int, int]) -> list[str]:
     return [cell for at, cell in enumerate(cells[:end]) if cell and at not in columns]
 
 
-def _grid_row(row: Row, columns: dict[int, int]) -> Entry:
+def _grid_row(path: Path, row: Row, columns: dict[int, int]) -> Entry:
     cells, first = row.cells, min(columns)
     # A label spills into the grid where the separator split it, as in A,2, or where the
     # header has no cell above the labels. The row is then too long by as much.
@@ -117,6 +144,10 @@ def _grid_row(row: Row, columns: dict[int, int]) -> Entry:
     actions = [(card, cells[at]) for at, card in columns.items()]
     if sum(bool(text) for _, text in actions) < _FEWEST_CELLS:
         return _note(row)
+    if extra - spilled == 1 and any(map(_is_hand, words)):
+        last = cells[max(columns) + 1]  # A note would not repeat one of the row's own actions.
+        if _is_action(last) and any(text == last for _, text in actions):
+            raise at_line(path, row.line, "this row has more actions than there are up-cards.")
     return Entry(row.line, words, actions)
 
 
@@ -127,11 +158,6 @@ def _is_text(cell: str) -> bool:
 # A list has a row for each cell: its hand, its up-card and its action, in any order.
 
 
-def _column_called(names: list[str], pattern: str) -> int | None:
-    named = enumerate(names[:_MOST_COLUMNS_OF_A_LIST])
-    return next((at for at, name in named if re.search(pattern, name, re.IGNORECASE)), None)
-
-
 def _named_columns(names: list[str]) -> tuple[int | None, int | None]:
     """The places of the up-card and the action."""
     up_card = _column_called(names, r"^(dealer|up)([\W_]?(s|up|card|showing|value|total))*$")
@@ -139,7 +165,8 @@ def _named_columns(names: list[str]) -> tuple[int | None, int | None]:
 
 
 def _names_columns(cells: list[str]) -> bool:
-    return None not in _named_columns(cells)
+    """Split at its spaces, a header with another separator may seem to name them too."""
+    return None not in _named_columns(cells) and not re.search("[,;\t|]", "".join(cells))
 
 
 def _is_action(cell: str) -> bool:
@@ -170,9 +197,7 @@ def _list(path: Path, sheet: Sheet) -> Iterator[Entry]:
     if len({at_hand, at_up, at_action}) < 3:
         problem = "the columns need labels: hand, dealer and action."
         raise at_line(path, sheet.header.line, problem)
-    places = {kind: _column_called(names, name) for kind, name in _FLAGS.items()}
-    flags = {kind: at for kind, at in places.items() if at is not None}
-    at_kind = _column_called(names, r"type|kind")
+    at_fallback = _column_called(names, r"fallback|else|otherwise")
     for row in rows:
         cells = row.cells + [""] * _MOST_COLUMNS_OF_A_LIST
         joined = [*cells[:at_hand], " ".join(cells[at_hand : at_hand + 2]), *cells[at_hand + 2 :]]
@@ -184,11 +209,11 @@ def _list(path: Path, sheet: Sheet) -> Iterator[Entry]:
             yield _note(row)
             continue
         kinds = [cell for at, cell in enumerate(cells) if at != at_action and section_named(cell)]
-        if at_kind is not None and cells[at_kind].lower() in _INITIALS:
-            kinds.append(_INITIALS[cells[at_kind].lower()])
-        kinds += [kind for kind, at in flags.items() if cells[at].lower() in _TRUE]
-        kinds += ["hard"] * any(cells[at].lower() in _FALSE for at in flags.values())
-        yield Entry(row.line, [*kinds, cells[at_hand]], [(up_card, cells[at_action])])
+        kinds += _kinds(names, cells).values()
+        action = cells[at_action]
+        if at_fallback is not None and mark_named(action) not in ("H", "S"):
+            action = f"{action} {cells[at_fallback]}".strip()
+        yield Entry(row.line, [*kinds, cells[at_hand]], [(up_card, action)])
 
 
 def _list_columns(rows: list[Row], names: list[str]) -> tuple[int, int, int]:

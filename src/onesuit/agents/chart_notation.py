@@ -22,17 +22,18 @@ _CARDS = {
     **dict.fromkeys(["a", "11", "aces"], ACE),
 }
 _CARD = r"(a|10|[2-9tjqk])"
-_TWO_CARDS = re.compile(rf"{_CARD}[\s,;/+&-]*{_CARD}")
+_TWO_CARDS = re.compile(rf"{_CARD}(?: and |[\s,;/+&-]*){_CARD}")
 _TOTALS = re.compile(
-    r"(?:(?P<kind>hard|soft|h|s|a)[ :-]*)?(?P<sign><=|>=|≤|≥|<|>)? ?(?P<low>[0-9]{1,2})"
-    r"(?: ?(?:-|–|to) ?(?P<high>[0-9]{1,2}))? ?"
+    r"(?:(?P<kind>hard|soft|h|s|a)[ :-]*)?(?P<sign><=|>=|≤|≥|<|>|under|over)? ?"
+    r"(?P<low>[0-9]{1,2})(?: ?(?:-|–|to) ?(?P<high>[0-9]{1,2}))? ?"
     r"(?:(?P<up>\+|(?:or|and|&) (?:more|higher|above|over|up))"
     r"|(?P<down>-(?![hsa])|(?:or|and|&) (?:less|lower|below|under|fewer)))?"
     r"[ -]*\(?(?P<kind_after>hard|soft|h|s|a)?\)?"
 )
 _HEADING = re.compile(
-    r"\W*(?:(?:your|my|player'?s?) )?(hard|soft|pair|split)(?:s|ting)?"
-    r"(?: (?:totals?|hands?|splitting|splits?|pairs?|strategy|table|chart))?\s*(?:\(.*\))?\W*"
+    r"\W*(?:(?:your|my|players?) )?(hard|soft|pair|split)(?:s|ting)?"
+    r"(?: (?:totals?|hands?)(?: ?[:–-] .*)?| (?:splitting|splits?|pairs?|strategy|table|chart))?"
+    r"\s*(?:\(.*\))?\W*"
 )
 
 # Each word as the actions that it names, in the order in which they are tried.
@@ -40,8 +41,8 @@ _SPELLINGS = {
     "S": "s st stand stay stick hold bj blackjack",
     "H": "h hit draw",
     "D": "d dd db dbl double doubledown",
-    "DH": "dh doublehit doubledownhit",
-    "DS": "ds doublestand doubledownstand",
+    "DH": "dh ddh doublehit doubledownhit",
+    "DS": "ds dds doublestand doubledownstand",
     "R": "r sr su sur surr surrender",
     "RH": "rh srh suh uh surrenderhit",
     "RS": "rs srs sus us surrenderstand",
@@ -63,7 +64,7 @@ class Label(NamedTuple):
 @lru_cache(maxsize=1000)
 def up_card_named(text: str) -> int | None:
     """Also for a column of equals, such as "10/J/Q/K"."""
-    text = re.sub(r"^(dealer|d|up ?card|up|vs\.?) ?", "", _plain(text))
+    text = re.sub(r"^((dealers?|d|up|card|shows|showing|vs\.?) ?)+", "", _plain(text))
     cards = {_CARDS.get(word) for word in re.split(r"[\s/,(-]+", text.removesuffix(")"))}
     return cards.pop() if len(cards) == 1 else None
 
@@ -73,7 +74,7 @@ def mark_named(text: str) -> str | None:
     """A code, or a phrase that starts with its action: "Double if allowed, otherwise stand"."""
     if text.lower() not in _ACTIONS:
         text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", text)  # As in DoubleOrHit.
-    words = re.findall(r"[^\W_]+", text.lower().removeprefix("always").replace("'s", ""))
+    words = re.findall(r"[^\W_]+", re.sub(r"^always|^actions?\.|\b's\b", "", text.lower()))
     if not words or words[0] not in _ACTIONS:
         return None
     actions = "".join(dict.fromkeys("".join(_ACTIONS.get(word, "") for word in words)))
@@ -89,21 +90,37 @@ def section_named(text: str) -> str | None:
 
 @lru_cache(maxsize=1000)
 def label_named(text: str, section: str | None) -> Label | None:
-    text = re.sub(r"^[(\[](.*)[)\]]$", r"\1", _plain(text).replace("'", ""))
+    text = re.sub(r"^[(\[](.*)[)\]]$", r"\1", _plain(text))
     for word, card in _CARDS.items():
         if len(word) > 2:
             text = re.sub(rf"\b{word}s?\b", "a" if card == ACE else str(card), text)
     text = re.sub(rf"^11?[ ,]+(?={_CARD}$)", "a,", text)
+    if (both := re.fullmatch(r"(\d\d?) ?(?:/|or) ?(\d\d)", text)) and (
+        int(both[2]) - int(both[1]) == TEN
+    ):
+        text = f"soft {both[2]}"  # As in "7/17".
     if pair := re.fullmatch(rf"pair (?:of )?{_CARD}s?|{_CARD}s", text):
         return Label([hand_of([_CARDS[pair[1] or pair[2]]] * 2)], is_pair=True)
     label = _two_cards(re.sub(r"^(soft|hard|pair) ", "", text)) or _totals(text, section)
     if label is None and (glossed := re.fullmatch(r"(.+?) ?\([a\d ,+-]+\)", text)):
         return label_named(glossed[1], section)  # As in "soft 18 (A,7)".
-    return label
+    return label or _several(text, section)
+
+
+def _several(text: str, section: str | None) -> Label | None:
+    """As in "13,14" or "A2/A3". Smaller numbers could be the cards of one hand."""
+    first, *others = re.split(r" ?[,/&] ?(?=a|1[2-9]|2[01])", text)
+    if not (others and (label := label_named(first, section)) and label.hands):
+        return None
+    kind = "soft" if is_soft(label.hands[0]) else "hard"
+    rest = [label_named(other, kind) for other in others]
+    hands = [hand for each in rest if each for hand in each.hands]
+    return label._replace(hands=label.hands + hands) if all(rest) else None
 
 
 def _plain(text: str) -> str:
-    return without_zero_decimal(" ".join(text[:200].lower().replace("_", " ").split()))
+    words = text[:200].lower().replace("_", " ").replace("'", "").strip("*").split()
+    return without_zero_decimal(" ".join(words))
 
 
 def _two_cards(text: str) -> Label | None:
@@ -127,7 +144,7 @@ def _totals(text: str, section: str | None) -> Label | None:
     if match["low"] == match["high"]:
         return None  # "11-11" is a pair.
     low, high = sorted((int(match["low"]), int(match["high"] or match["low"])))
-    sign = match["sign"] or ""
+    sign = (match["sign"] or "").replace("under", "<").replace("over", ">")
     if match["up"] or sign in (">=", "≥", ">"):
         low, high = low + (sign == ">"), SOFT
     elif match["down"] or sign:
