@@ -135,7 +135,7 @@ def tune(
         inputs.opponents.policy,
         each,
         games,
-        storage,
+        storage and str(storage),
         study,
     )
 

@@ -90,9 +90,13 @@ def read_rows(
     for line, cells in sheet.rows:
         try:
             if len(cells) < needed or any(cells[width:]):
+                advice = (
+                    "If it is a note, or was cut short, delete it."
+                    if len(cells) < needed
+                    else "With decimal commas, quote the numbers or separate with semicolons."
+                )
                 raise OnesuitError(
-                    f"the row has {len(cells)} cells and the header has {width}. "
-                    "With decimal commas, quote the numbers or separate with semicolons."
+                    f"the row has {len(cells)} cells and the header has {width}. {advice}"
                 )
             place = place_of([cells[at] for at in at_names])
             if lines.setdefault(place, line) != line:

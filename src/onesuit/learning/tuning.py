@@ -135,7 +135,11 @@ def _open_study(storage: str | None, name: str) -> optuna.Study:
             return optuna.create_study(
                 storage=storage, study_name=name, direction="maximize", load_if_exists=True
             )
-        except (ArgumentError, ImportError) as error:
+        except ArgumentError:
+            raise OnesuitError(
+                "The study's storage must be a database's URL, such as sqlite:///study.db."
+            ) from None
+        except ImportError as error:
             cause: Exception = error
             break
         except (SQLAlchemyError, StorageInternalError, RuntimeError, AssertionError) as error:
