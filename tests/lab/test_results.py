@@ -101,3 +101,17 @@ def test_a_study_of_the_first_release_resumes_unless_it_is_read_only():
         onesuit.tune(trials=1, **SMALL | {"storage": "sqlite:///file:study.db?mode=ro&uri=true"})
     study = onesuit.tune(trials=1, **SMALL)
     assert [trial.is_default for trial in study] == [True, False, False]
+
+
+def test_agents_that_share_a_name_are_told_apart():
+    agents = [lambda _: "stand", "basic", lambda _: "hit", "basic"]
+    names = ["<lambda> #1", "basic", "<lambda> #3", "basic"]
+    assert [result.agent for result in onesuit.evaluate(iter(agents), games=2)] == names
+    assert sorted(each.agent for each in onesuit.tournament(agents, games=2)) == sorted(names)
+
+
+def test_an_entry_that_changes_folder_does_not_lose_the_others():
+    Path("class").mkdir()
+    Path("class/a.py").write_text("import os\nos.chdir('class')\nagent = lambda seen: 0")
+    Path("class/b.py").write_text("agent = lambda seen: 0")
+    assert len(onesuit.tournament("class", games=2)) == 2

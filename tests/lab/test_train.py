@@ -1,5 +1,6 @@
 import csv
 import shutil
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -65,6 +66,32 @@ def test_a_file_runs_only_code_that_its_user_gave(home):
     )
 
 
+def test_an_agent_resumes_with_its_own_rule_and_opponents():
+    first = onesuit.train(
+        algorithm=lambda step: step.final_reward, opponents=onesuit.train(episodes=0), episodes=5
+    )
+    again = onesuit.train(resume=onesuit.train(resume=first, episodes=5), episodes=5)
+    assert (again.episodes, again.learned.earlier) == (15, [])
+    again.save("q.csv")
+    with pytest.raises(AgentError, match="Name this learner's opponents again"):
+        onesuit.train(resume="q.csv", algorithm=lambda step: 0, episodes=5)
+
+
+def test_a_moved_function_is_known_by_its_name_and_another_is_warned_of():
+    Path("mine.py").write_text(OWN_CODE)
+    agent = onesuit.train(algorithm="mine.py:q_learning", features="mine.py:features", episodes=0)
+    agent.save("own.csv")
+    assert onesuit.train(resume="own.csv", algorithm="./mine.py:q_learning", episodes=0)
+    with pytest.warns(onesuit.OnesuitWarning, match=r"learned from mine.py:features, not"):
+        onesuit.load_agent("own.csv", features=lambda seen: 0)
+
+
+def test_any_kind_of_number_or_truth_is_saved_so_that_it_loads():
+    onesuit.train(alpha=Fraction(1, 2), gamma=True, double=0, episodes=0).save("q.csv")
+    hyper = onesuit.load_agent("q.csv").learned.hyperparameters
+    assert (hyper.alpha, hyper.gamma, hyper.double) == (0.5, 1, False)
+
+
 def test_a_notebooks_function_saves_loads_advises_and_explains():
     onesuit.train(features=lambda seen: f"={seen.total}", episodes=2000).save("own.csv")
     table = Table.from_position(Rules(), "T T", "9")
@@ -80,6 +107,8 @@ def test_a_notebooks_function_saves_loads_advises_and_explains():
         ({"count": "1 2 3"}, "ten whole numbers"),
         ({"count": "zen", "features": "total"}, "have no count"),
         ({"seat": "all"}, "or any"),
+        ({"rules": "sarsa"}, "rules must be a Rules"),
+        ({"double": "no"}, "True or False"),
         ({"features": lambda seen: [seen.total]}, "cannot be a state"),
         ({"features": lambda seen: 1 / 0}, "ZeroDivisionError"),
         ({"algorithm": lambda step: None}, "must return the new value"),

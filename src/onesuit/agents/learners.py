@@ -58,7 +58,10 @@ class Curve(Results[CurvePoint]):
 
         if not self:
             raise OnesuitError("This learner has no curve.")
-        return learning_curves(self, [vars(result) for result in baselines], self.regrets)
+        levels = list(baselines) if isinstance(baselines, Iterable) else [baselines]
+        if not all(hasattr(result, "wins") for result in levels):
+            raise OnesuitError('The baselines are results, as of evaluate(["basic", "random"]).')
+        return learning_curves(self, list(map(vars, levels)), self.regrets)
 
 
 class LearnedAgent(Agent):
@@ -124,6 +127,8 @@ class TrainingRun:
     interrupted: bool = False
     trace: tuple[Section, ...] = ()
     regrets: Mapping[int, float] = field(default_factory=dict)
+    algorithm: Any = None  # These two as they were given, to resume with.
+    opponents: Any = None
 
     @property
     def episodes_per_second(self) -> float:

@@ -4,27 +4,28 @@ import os
 import warnings
 from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
-from typing import Protocol, TypeAlias
+from typing import Protocol, TypeAlias, cast
 
 from onesuit.agents.base import Agent, NeverDouble
 from onesuit.agents.baselines import ChartAgent, RandomAgent
 from onesuit.agents.chart_file import read_chart
 from onesuit.agents.custom import CustomAgent
 from onesuit.agents.learners import LearnedAgent, agent_of
-from onesuit.agents.names import LEARNERS, by_seat, checked_name
+from onesuit.agents.names import IMPORT_PATH, LEARNERS, by_seat, checked_name
 from onesuit.agents.opponents import SOLVERS, Opponents
-from onesuit.agents.own_code import import_object, recall_features
+from onesuit.agents.own_code import import_object, label_of, recall_features
 from onesuit.agents.self_training import SelfTrainingAgent
-from onesuit.errors import AgentError, FileError, OnesuitWarning
+from onesuit.errors import AgentError, FileError, OnesuitError, OnesuitWarning
 from onesuit.files.settings import as_pairs
 from onesuit.files.storage import read_text, reporting
 from onesuit.game.charts import CHARTS, Chart
 from onesuit.game.observation import Observation
 from onesuit.game.rules import Rules
+from onesuit.learning.algorithms import same_method
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learned import Learned
 from onesuit.learning.network import load_network
-from onesuit.learning.own_table import OwnTable
+from onesuit.learning.own_table import FeaturesFunction, OwnTable
 from onesuit.learning.q_table_file import MAX_BYTES
 from onesuit.learning.saving import find_learned
 
@@ -58,6 +59,7 @@ def load_agent(
         show_progress: Whether a built-in learner shows a bar while it trains.
         features: For a learner that was trained on your own function: that function.
     """
+    check_rules(rules)
     if isinstance(source, NeverDouble):
         return NeverDouble(load_agent(source.inner, rules, opponents, seat, show_progress))
     if isinstance(source, LearnedAgent):
@@ -105,6 +107,15 @@ def load_opponents(
     )
 
 
+def check_rules(rules: object) -> None:
+    """The library's functions take the rules by position, where another argument can land."""
+    if not isinstance(rules, Rules | None):
+        raise OnesuitError(
+            f"rules must be a Rules, such as Rules(seats=3), not {rules!r:.60}. "
+            "Several agents go in one list, and every other argument goes by its name."
+        )
+
+
 def load_learned(path: Path, features: FeaturesSource | None = None) -> Learned:
     found = _read(path)
     if isinstance(found, tuple):
@@ -113,10 +124,21 @@ def load_learned(path: Path, features: FeaturesSource | None = None) -> Learned:
 
 
 def function_from(source: object) -> Callable[..., object]:
-    function = import_object(source) if isinstance(source, str) else source
+    is_code = isinstance(source, str) and IMPORT_PATH.fullmatch(source)
+    function = import_object(str(source)) if is_code else source
     if not callable(function):
-        raise AgentError(f"{source} is not a function.")
+        raise AgentError(f"{source} is not a function, or one's name such as file.py:name.")
     return function  # type: ignore[no-any-return]
+
+
+def give_features(table: OwnTable, source: FeaturesSource) -> None:
+    """With another function than its own, a table would know no state, and always stand."""
+    table.features = cast("FeaturesFunction", function_from(source))
+    known = table.hyperparameters.features
+    given = source if isinstance(source, str) else label_of(source)
+    if not same_method(known, given):
+        message = f"This table learned from {known}, not {given}. Its states may not match."
+        warnings.warn(message, OnesuitWarning, stacklevel=2)
 
 
 def _solver(name: str, rules: Rules, opponents: Sources | Opponents, seat: int) -> Agent:
@@ -146,9 +168,10 @@ def _read(path: Path) -> Learned | Chart:
 
 
 def _with_features(learned: Learned, path: Path, features: FeaturesSource | None) -> Learned:
-    if isinstance(learned, OwnTable):
-        source = features or recall_features(path, learned.hyperparameters.features)
-        learned.features = function_from(source)
+    if isinstance(learned, OwnTable) and features:
+        give_features(learned, features)
+    elif isinstance(learned, OwnTable):
+        learned.features = recall_features(path, learned.hyperparameters.features)
     return learned
 
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, ValuesView
 from pathlib import Path
 from typing import Any
 
@@ -58,8 +58,9 @@ def refuse_unasked_code(path: Path | str, stored: object, **asked: object) -> No
 
 
 def as_list(sources: Any) -> list[Any]:
-    """One agent, or several."""
-    return list(sources) if isinstance(sources, list | tuple) else [sources]
+    """One agent, or several, as from `Path.glob` or a dictionary's values."""
+    several = isinstance(sources, list | tuple | Iterator | ValuesView)
+    return list(sources) if several and not hasattr(sources, "act") else [sources]
 
 
 def by_seat(opponents: Any, seats: int, my_seat: int) -> dict[int, Any]:

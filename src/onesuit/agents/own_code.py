@@ -59,7 +59,8 @@ def recall_features(path: Path, label: str) -> Any:
             return import_object(code)
     raise AgentError(
         f"{path} learned from the Python function {label}, which it needs in order to play. To "
-        f"run that code, name the agent {path}+FILE.py:NAME, or give load_agent its features."
+        f"run that code, name the agent {path}+FILE.py:NAME. With --resume, add --features "
+        "FILE.py:NAME. In Python, give the function as features."
     )
 
 
@@ -88,7 +89,8 @@ def _module(source: str) -> ModuleType:
     name = f"_own_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path)
-    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+    with contextlib.chdir(Path.cwd()):  # A script that moves would lose us every other file.
+        exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
     return module
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from onesuit.agents.loading import check_rules
 from onesuit.errors import IllegalActionError, require_choice
 from onesuit.game.cards import ACE, RANKS, TEN, copies
 from onesuit.game.counting import HI_LO_TAGS, Tags, tags_of
@@ -27,6 +28,8 @@ def encode(
     With it, a policy that learned in an environment can advise at the table:
 
         onesuit.advise(table, agent=lambda seen: my_policy(encode(seen)))
+
+    Unlike an environment, the table refuses a double that is not among `seen.legal_actions`.
     """
     feature_set, tags = checked_features(features, count)
     row = np.zeros(len(COLUMNS[feature_set]), np.int64)
@@ -36,10 +39,12 @@ def encode(
 
 def checked_features(features: str, count: str | Sequence[int]) -> tuple[int, Tags]:
     require_choice("features", features, FEATURES)
-    return FEATURES.index(features), HI_LO_TAGS if count == "hi-lo" else tags_of(count)
+    usual = isinstance(count, str) and count == "hi-lo"
+    return FEATURES.index(features), HI_LO_TAGS if usual else tags_of(count)
 
 
 def checked_rules(rules: Rules | None, rule_options: dict[str, Any], rounds: int) -> Rules:
+    check_rules(rules)
     check_rounds(rounds)
     return replace(rules or Rules(), **rule_options)
 

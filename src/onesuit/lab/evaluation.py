@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from onesuit.agents.base import Agent, NeverDouble
-from onesuit.agents.loading import AgentSource, Sources, load_agent, load_opponents
+from onesuit.agents.loading import AgentSource, Sources, check_rules, load_agent, load_opponents
 from onesuit.agents.names import as_list
 from onesuit.document import Document, Results
 from onesuit.errors import OnesuitError
@@ -121,6 +121,7 @@ def evaluate(
         progress: Whether to show a bar on standard error.
         interruptible: Whether Ctrl-C returns the games that are finished, instead of raising.
     """
+    check_rules(rules)
     rules = rules or Rules()
     chair, entries = chair_of(rules, seat), named(agents)
     check_rounds(rounds)
@@ -131,9 +132,10 @@ def evaluate(
     series = Series(rules, games, seed, rounds, threads)
     comparison = Comparison(series, [agent.policy for agent in seated], chair, others.policy)
     finished = run_with_progress("Playing", games, comparison.run(), progress, interruptible)
+    names = told_apart([name for name, _ in entries], [agent.name for agent in seated])
     results = tuple(
-        Result(name or agent.name, **record.to_dict())
-        for (name, _), agent, record in zip(entries, seated, comparison.records, strict=True)
+        Result(name, **record.to_dict())
+        for name, record in zip(names, comparison.records, strict=True)
     )
     return Evaluation(results, rules, seat, others.name, rounds, double, not finished)
 
@@ -147,6 +149,15 @@ def named(agents: Agents) -> list[tuple[str, AgentSource]]:
     if not entries:
         raise OnesuitError("Name at least one agent.")
     return entries
+
+
+def told_apart(given: list[str], own: list[str]) -> list[str]:
+    """Each agent's given name, or else its own: with its place in the list, if that is shared."""
+    names = [name or fallback for name, fallback in zip(given, own, strict=True)]
+    return [
+        name if given[at] or names.count(name) == 1 else f"{name} #{at + 1}"
+        for at, name in enumerate(names)
+    ]
 
 
 def _flat(record: dict[str, Any]) -> dict[str, Any]:

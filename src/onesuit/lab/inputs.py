@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any, cast
 
 from onesuit.agents.base import Agent
-from onesuit.agents.loading import function_from, load_opponents
+from onesuit.agents.loading import check_rules, function_from, load_opponents
 from onesuit.agents.names import as_list
 from onesuit.agents.opponents import Opponents
 from onesuit.agents.own_code import label_of
+from onesuit.errors import AgentError
 from onesuit.game.rules import Rules
 from onesuit.learning.algorithms import is_own
 from onesuit.learning.hyperparameters import Hyperparameters, usual_hyperparameters
@@ -39,12 +40,14 @@ class Inputs:
 
 def inputs_from(rules: Rules | None, earlier: Learned | None, **options: Any) -> Inputs:
     """An option that is None is the `earlier` learner's, or else the algorithm's usual one."""
+    check_rules(rules)
     given = {name: value for name, value in options.items() if value is not None}
     named: dict[str, Any] = given | {
         name: _label(given[name]) for name in ("algorithm", "features") if name in given
     }
     if "opponents" in given:
-        named["opponents"] = tuple(map(_label, as_list(given["opponents"])))
+        given["opponents"] = as_list(given["opponents"])  # An iterator can be read only once.
+        named["opponents"] = tuple(map(_label, given["opponents"]))
     base = (
         earlier.hyperparameters
         if earlier
@@ -60,9 +63,16 @@ def inputs_from(rules: Rules | None, earlier: Learned | None, **options: Any) ->
         for name in ("algorithm", "features")
         if name in given and is_own(named[name])
     }
+    sources = given.get("opponents", hyper.opponents)
+    try:
+        opponents = load_opponents(sources, hyper.rules, hyper.chair)
+    except AgentError as error:
+        if "opponents" in given:
+            raise
+        raise AgentError(f"Name this learner's opponents again. {error}") from error
     return Inputs(
         hyper,
-        load_opponents(given.get("opponents", hyper.opponents), hyper.rules, hyper.chair),
+        opponents,
         cast("FeaturesFunction | None", own.get("features")),
         cast("UpdateRule | None", own.get("algorithm")),
     )

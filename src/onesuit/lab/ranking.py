@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from onesuit.agents.base import Agent
-from onesuit.agents.loading import AgentSource, load_agent
+from onesuit.agents.loading import AgentSource, check_rules, load_agent
 from onesuit.agents.names import BUILT_IN, checked_name
 from onesuit.agents.opponents import Opponents
 from onesuit.document import Document, Results, Section
@@ -19,7 +19,7 @@ from onesuit.files.storage import reporting
 from onesuit.game.observation import Observation
 from onesuit.game.policies import Policy
 from onesuit.game.rules import CLASS_ROUNDS, Rules, check_rounds
-from onesuit.lab.evaluation import Agents, named
+from onesuit.lab.evaluation import Agents, named, told_apart
 from onesuit.progress import run_with_progress
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import Means, Tournament
@@ -108,15 +108,17 @@ def tournament(
     are fewer than the seats, `basic` fills the rest. An agent that cannot be loaded, raises or
     plays an illegal action is left out, and the others play again without it.
     """
+    check_rules(rules)
     rules, playing, left_out = rules or Rules(), dict[int, Agent](), dict[str, str]()
     check_rounds(rounds)
-    names = []
-    for number, (name, source) in enumerate(entries(agents)):
+    entered = entries(agents)
+    for number, (name, source) in enumerate(entered):
         try:
             playing[number] = load_agent(source, rules)
         except OnesuitError as error:
-            left_out[name or str(source)] = str(error)
-        names.append(name or (playing[number].name if number in playing else ""))
+            left_out[_unique(name or str(source), left_out)] = str(error)
+    own = [playing[at].name if at in playing else "" for at in range(len(entered))]
+    names = told_apart([name for name, _ in entered], own)
     if games is None and playing:
         usual = usual_games(list(playing.values()), Opponents(), rules, 1, rounds)
         games = max(2, usual // max(rules.seats, len(playing)))

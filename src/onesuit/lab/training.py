@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from onesuit.agents.learners import LearnedAgent, TrainingRun, agent_of
-from onesuit.agents.loading import FeaturesSource, Sources, load_learned
-from onesuit.agents.names import refuse_unasked_code
+from onesuit.agents.loading import FeaturesSource, Sources, give_features, load_learned
+from onesuit.agents.names import as_list, refuse_unasked_code
 from onesuit.errors import AgentError
 from onesuit.explain.regret import Probes
 from onesuit.explain.trace import describe_update
@@ -63,6 +63,10 @@ def train(
         interruptible: Whether Ctrl-C returns what was learned, instead of raising.
     """
     earlier = None if resume is None else _earlier(resume, features)
+    opponents = None if opponents is None else as_list(opponents)
+    if isinstance(resume, LearnedAgent):  # Unlike a file, it holds the things and not only names.
+        algorithm = algorithm or resume.run.algorithm
+        opponents = resume.run.opponents if opponents is None else opponents
     if earlier:
         source = resume.name if isinstance(resume, LearnedAgent) else str(resume)
         refuse_unasked_code(
@@ -96,14 +100,23 @@ def train(
     agent = agent_of(name_of(learned), learned)
     traced = tuple(describe_update(update, learned) for update in training.trace)
     agent.run = TrainingRun(
-        learned.episodes - before, training.seconds, not finished, traced, regrets
+        learned.episodes - before,
+        training.seconds,
+        not finished,
+        traced,
+        regrets,
+        algorithm,
+        opponents,
     )
     return agent
 
 
 def _earlier(resume: str | Path | LearnedAgent, features: FeaturesSource | None) -> Learned:
     if isinstance(resume, LearnedAgent):
-        return copy.deepcopy(resume.learned)
+        learned = copy.deepcopy(resume.learned)
+        if features and isinstance(learned, OwnTable):
+            give_features(learned, features)
+        return learned
     if not isinstance(resume, str | Path):
         raise AgentError(f"Only a learner can train on, unlike {resume}.")
     return load_learned(Path(resume), features)

@@ -42,3 +42,8 @@ def algorithm_named(name: str) -> Algorithm:
         return OWN_RULE
     require_choice("algorithm", name, tuple(ALGORITHMS))
     return ALGORITHMS[name]
+
+
+def same_method(label: str, other: str) -> bool:
+    """The user's function goes by its own name, since its file may have moved."""
+    return is_own(label) == is_own(other) and label.split(":")[-1] == other.split(":")[-1]

@@ -53,6 +53,10 @@ class Hyperparameters:
             if not is_own(value := getattr(self, name)):
                 object.__setattr__(self, name, value.lower())
         object.__setattr__(self, "count", count_name(self.count))
+        if self.double not in (True, False):
+            raise OnesuitError(f"double must be True or False, not {self.double!r}.")
+        # A file could not be read again if it said double=0 or alpha=1/2.
+        object.__setattr__(self, "double", bool(self.double))
         self._check_features()
         chair_of(self.rules, self.seat)
         check_rounds(self.rounds)
@@ -63,7 +67,8 @@ class Hyperparameters:
                 positive and value == 0
             ):
                 least = "above 0 and at most" if positive else "from 0 to"
-                raise OnesuitError(f"{name.replace('_', '-')} must be {least} 1, not {value}.")
+                raise OnesuitError(f"{name.replace('_', '-')} must be {least} 1, not {value!r}.")
+            object.__setattr__(self, name, float(value))
         if self.epsilon_min > self.epsilon:
             raise OnesuitError(
                 f"epsilon-min ({self.epsilon_min}) is above epsilon ({self.epsilon})."

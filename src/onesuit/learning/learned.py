@@ -7,6 +7,7 @@ from onesuit.errors import OnesuitError
 from onesuit.files.settings import as_pairs
 from onesuit.game.policies import Policy
 from onesuit.game.rules import Rules
+from onesuit.learning.algorithms import same_method
 from onesuit.learning.curve import CurvePoint
 from onesuit.learning.hyperparameters import Hyperparameters
 
@@ -27,7 +28,8 @@ class Learned(ABC):
     def go_on_with(self, hyper: Hyperparameters) -> None:
         """Change the settings for the episodes to come, and note what they were."""
         old = self.hyperparameters
-        if any(getattr(old, n) != getattr(hyper, n) for n in ("algorithm", "features", "count")):
+        kept = ("algorithm", "features", "count")
+        if not all(same_method(getattr(old, name), getattr(hyper, name)) for name in kept):
             raise OnesuitError("A resumed learner keeps its algorithm, its features and its count.")
         if hyper != old and self.episodes:
             was = [pair for pair in as_pairs(old) if pair not in as_pairs(hyper)]
