@@ -20,7 +20,7 @@ from onesuit.game.observation import Observation
 from onesuit.game.policies import Policy
 from onesuit.game.rules import CLASS_ROUNDS, Rules, check_rounds
 from onesuit.lab.evaluation import Agents, named, told_apart
-from onesuit.progress import run_with_progress
+from onesuit.progress import note, run_with_progress
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import Means, Tournament
 
@@ -135,6 +135,8 @@ def tournament(
             for entrant in (entrant for entrant in entrants if entrant.fault):
                 left_out[_unique(names[entrant.number], left_out)] = entrant.fault
                 del playing[entrant.number]
+                if progress:
+                    note(f"{names[entrant.number]} is left out. The others play again.")
             continue
         return _ranking(contest, [names[number] for number in playing], left_out, rules, not done)
     raise AgentError(" ".join(["No agent is left to play.", *left_out.values()]))
