@@ -86,6 +86,16 @@ def test_a_moved_function_is_known_by_its_name_and_another_is_warned_of():
         onesuit.load_agent("own.csv", features=lambda seen: 0)
 
 
+@pytest.mark.parametrize("algorithm", ["q-learning", "linear"])
+def test_a_file_that_was_cut_short_is_told_so(algorithm):
+    onesuit.train(algorithm=algorithm, episodes=5).save("q.csv")
+    text = Path("q.csv").read_text()
+    for end, cause in [(100, "lost its row of column names"), (-8, "was cut short")]:
+        Path("q.csv").write_text(text[:end])
+        with pytest.raises(onesuit.FileError, match=cause):
+            onesuit.load_agent("q.csv")
+
+
 def test_any_kind_of_number_or_truth_is_saved_so_that_it_loads():
     onesuit.train(alpha=Fraction(1, 2), gamma=True, double=0, episodes=0).save("q.csv")
     hyper = onesuit.load_agent("q.csv").learned.hyperparameters

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from onesuit.errors import FileError
 from onesuit.learning.learned import Learned
 from onesuit.learning.linear import Linear
 from onesuit.learning.linear_file import find_linear, save_linear
@@ -23,4 +24,7 @@ def save_learned(learned: Learned, path: Path) -> None:
 
 def find_learned(path: Path, text: str) -> Learned | None:
     """The learner in this CSV, or None if it holds none."""
-    return find_q_table(path, text) or find_linear(path, text)
+    learned = find_q_table(path, text) or find_linear(path, text)
+    if learned is None and text.startswith(("onesuit Q-table", "onesuit linear")):
+        raise FileError(f"{path} is a learner's file, but it has lost its row of column names.")
+    return learned
