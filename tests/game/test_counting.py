@@ -1,8 +1,9 @@
+import pytest
 from helpers import HOLE_IS_TEN, table_after
 
-from onesuit import Rules, Table
+from onesuit import OnesuitError, Rules, Table
 from onesuit.game.cards import ONE_SUIT, gather
-from onesuit.game.counting import true_count
+from onesuit.game.counting import count_name, true_count
 
 
 def test_the_count_sums_the_seen_cards():
@@ -27,3 +28,9 @@ def test_the_true_count_has_an_answer_for_any_pile():
     assert true_count(0) == 0
     assert true_count(gather([10])) == 52
     assert true_count(4 * ONE_SUIT - gather([2, 3])) == 2
+
+
+@pytest.mark.parametrize("count", [5, "hilo2", [1, 2, 3], [0.5] * 10])
+def test_what_is_no_counting_system_is_refused(count):
+    with pytest.raises(OnesuitError, match="ten whole numbers"):
+        count_name(count)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from onesuit.compiling import jitable
@@ -27,7 +27,8 @@ _CARDS_IN_A_PACK = 52
 
 def count_name(count: str | Sequence[int]) -> str:
     """A system's name, or its ten tags, in the one spelling that files have."""
-    text = count if isinstance(count, str) else " ".join(map(str, count))
+    is_list = isinstance(count, Iterable) and not isinstance(count, str)
+    text = " ".join(map(str, count)) if is_list else str(count)
     words = text.lower().replace("−", "-").replace(",", " ").strip("[]() ").split()
     if "-".join(words) in SYSTEMS:
         return "-".join(words)
