@@ -45,8 +45,9 @@ class OnesuitWarning(UserWarning):
 
 def describe_raised(error: BaseException) -> str:
     """What someone else's code raised, and where."""
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{error!r} ({PurePath(frame.filename).name}, line {frame.lineno})"
+    frames = traceback.extract_tb(error.__traceback__)[1:]  # The first is our call of it.
+    where = (f" ({PurePath(frame.filename).name}, line {frame.lineno})" for frame in frames[-1:])
+    return f"{error!r}{''.join(where)}"
 
 
 def require_range(name: str, value: object, low: int, high: int) -> None:

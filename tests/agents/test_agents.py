@@ -154,3 +154,9 @@ def test_one_check_of_names_serves_every_screen():
 def test_a_file_cannot_name_code_in_any_spelling(name):
     with pytest.raises(AgentError, match="to run that code"):
         refuse_unasked_code("game.txt", Setup(agent=name), agent=None)
+
+
+def test_a_function_that_cannot_be_called_is_not_blamed_on_a_line_of_ours():
+    with pytest.raises(AgentError, match="positional argument") as refusal:
+        advise(Table.from_position(Rules(), "T 6", "9"), agent=lambda: "hit")
+    assert ".py, line" not in str(refusal.value)
