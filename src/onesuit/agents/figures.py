@@ -60,9 +60,8 @@ def heat_maps(grids: Mapping[str, Grid]) -> Figure:
         axes.set(title=as_label(title), xlabel="dealer's up-card", ylim=(len(HANDS), 0))
     panels[0].set_ylabel("my hand")
     names = {"S": "stand", "H": "hit", "D": "double (Ds: else stand)"}
-    keys = [
-        Patch(color=_MARK_COLOURS[text], label=f"{text} {name}") for text, name in names.items()
-    ]
+    used = {text[:1] for grid in grids.values() for text in grid.values()}
+    keys = [Patch(color=_MARK_COLOURS[m], label=f"{m} {names[m]}") for m in names if m in used]
     figure.legend(handles=keys, loc="outside lower center", ncols=3, frameon=False)
     return figure
 

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 # What a value that is not the state's own is the average of.
 LENDERS = {
     SAME_CELL: "this hand against this dealer's card, whatever is unseen",
-    SAME_HAND: "this hand against other dealer's cards",
+    SAME_HAND: "this hand against any dealer's card",
     NEAREST_HAND: "the nearest hand that it has met",
 }
 
