@@ -27,6 +27,7 @@ EARLIER = ROOT / ".venv-earlier"  # It waits here until its replacement works.
 STAMP = ENVIRONMENT / "onesuit-setup.json"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
 
+PYTEST = ["pytest", "-n", "2", "--dist", "worksteal"]
 FIRST_ADVICE = ["advise", "2 3 4 5 T 9 6 7 8 T T", "--agent", "grade"]
 ASK_PYTHON = (
     "import json, sys, sysconfig; "
@@ -251,7 +252,7 @@ def main(words: list[str]) -> int | str:
         return "\nStopped. Run this again to finish setting up."
     if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
         words = ["table", *words]
-    command = ["pytest", "-n", "2", *words[1:]] if testing else ["onesuit", *words]
+    command = [*PYTEST, *words[1:]] if testing else ["onesuit", *words]
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the command to handle.
     env = variables()
     if testing:  # Otherwise, on Windows, pytest's workers misread a path that has an accent.

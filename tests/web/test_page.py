@@ -5,7 +5,7 @@ import random
 import httpx
 import pytest
 from axe_playwright_python.base import AXE_SCRIPT
-from browser import LAPTOP, PHONE, Server
+from browser import LAPTOP, PHONE, Server, WebKit
 from card_dealer import CardDealer, loose_game
 from helpers import HOLE_IS_TEN
 
@@ -50,8 +50,9 @@ def scores(tab):
 
 def test_a_whole_game_against_a_dealer_with_13_cards_and_unknown_habits(tab):
     dealer = CardDealer(Rules(shortfall="finished", dealer_first=True, hole="late"), seed=1)
-    words = list(dealer.play(20, dealer.loosely))
-    tab.begin("New game", seat="4")
+    rounds = 4 if isinstance(tab, WebKit) else 20  # The engines differ in drawing, not in keying.
+    words = list(dealer.play(rounds, dealer.loosely))
+    tab.begin("New game", seat="4", rounds=str(rounds))
     tab.keys(" ".join(words[:4]))
     tab.settle()
     tab.choose("Change the deal's order", "[value='round-robin yes late']", "Apply")
