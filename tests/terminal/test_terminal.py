@@ -11,6 +11,8 @@ from card_dealer import CardDealer
 from helpers import HOLE_IS_TEN, simulated
 
 from onesuit import Rules
+from onesuit.table.saved_game import Setup
+from onesuit.terminal.setup import ask_table
 
 pexpect = pytest.importorskip("pexpect", reason="This system has no pseudo-terminals.")
 UP, RIGHT, LEFT, PASTE = "\x1b[A", "\x1b[C", "\x1b[D", "\x1b[200~{}\x1b[201~"
@@ -55,13 +57,22 @@ class Terminal:
                 pytest.fail(f"It ended on:\n{shown}")
 
 
+def test_the_rare_rules_are_asked_only_after_more(monkeypatch):
+    answers = iter(["1", "4", "m", "7", "", "", "", "2", "", "5"])
+    monkeypatch.setattr("builtins.input", lambda _: next(answers))
+    setup = ask_table(Setup())
+    assert (setup.rules, setup.rounds) == (
+        Rules(seats=1, suits=4, deal="pairs", hit_soft_17=True),
+        5,
+    )
+
+
 def test_a_whole_game_with_slips_a_kill_and_a_resume():
     table, _ = simulated(Rules(), seed=7)
     rounds = [line.replace(" ", "").lower() for line in table.transcript.splitlines()]
     with Terminal("table") as terminal:
         terminal.shows("How many players")
         terminal.shows("1 2 3 4 5 U 1 2 3 4 5 #", after="\r3\r\r")
-        terminal.shows("Press Enter to begin", after="\r")
         terminal.shows("Seat 1, first card", after="\r")
         terminal.shows("Seat 3, second card", after=rounds[0][:8])
         terminal.shows("says grade", "stand ", after=rounds[0][8:-1][: _my_turn(table) - 8])

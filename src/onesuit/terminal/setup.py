@@ -5,37 +5,41 @@ from onesuit.session.questions import ORDER, ORDER_LEGEND, Field, answered, tabl
 from onesuit.table.saved_game import Setup
 from onesuit.terminal.drawing import choice_texts
 
+_MORE = ("m", "more")
+
 
 def ask_table(setup: Setup) -> Setup:
     print("Enter takes the answer in brackets. All can be corrected later.")
-    fields = table_fields(setup)
-    for field in fields:
-        if field.rare:
-            break
-        if field.name != "seat" or setup.rules.seats > 1:
-            setup = _ask(setup, field)
-    print("\nThe table asks how the dealer shuffles when that first happens.")
-    if input("Press Enter to begin, or type m for more rules: ").strip().lower().startswith("m"):
-        for field in (field for field in fields if field.rare):
-            setup = _ask(setup, field)
+    print("The table asks how the dealer shuffles when that first happens.")
+    wants_more = False
+    for field in table_fields(setup):
+        if (wants_more or not field.rare) and (field.name != "seat" or setup.rules.seats > 1):
+            setup, said_more = _ask(setup, field)
+            wants_more |= said_more
     return setup
 
 
-def _ask(setup: Setup, field: Field) -> Setup:
-    values, texts = (
-        [choice.value for choice in field.choices],
-        choice_texts(field, setup.rules.seats),
-    )
+def _ask(setup: Setup, field: Field) -> tuple[Setup, bool]:
+    """The answer, and whether the rare rules were asked for on the way."""
+    values = [choice.value for choice in field.choices]
+    texts = choice_texts(field, setup.rules.seats)
     numbers = [str(number) for number in range(1, len(values) + 1)]
-    print(f"\n{field.label}{f' {ORDER_LEGEND}' * (field.name == ORDER)}")
+    print(f"\n{field.label}")
     if texts != numbers:
         print(*(f"  {n:>2}) {text}" for n, text in zip(numbers, texts, strict=True)), sep="\n")
-    usual = numbers[values.index(field.value)] if values else field.value
+    if field.name == ORDER:
+        print(f"{ORDER_LEGEND}\nYour answer begins the game. For more rules, type m first.")
+    usual, said_more = numbers[values.index(field.value)] if values else field.value, False
     while True:
         answer = input(f"[{usual}]: ").strip() or usual
+        if answer.lower() in _MORE:
+            said_more = True
+            print("More rules will follow. First answer this.")
+            continue
         try:
             if values and answer not in numbers:
                 raise OnesuitError(f"Type a number from 1 to {len(values)}.")
-            return answered(setup, {field.name: values[int(answer) - 1] if values else answer})
+            value = values[int(answer) - 1] if values else answer
+            return answered(setup, {field.name: value}), said_more
         except OnesuitError as error:
             print(error)
