@@ -135,9 +135,10 @@ def rows():
     for deck, rules in _DECKS.items():
         yield from deck_rows(deck, rules)
     with ThreadPoolExecutor(2) as pool:
-        results = list(pool.map(composition, (3, 5)))
-    for seat, result in zip((3, 5), results, strict=True):
-        yield closing(f"`composition`, seat {seat}, 200 million episodes", result, seat)
+        results = list(pool.map(composition, (1, 3, 5)))
+    for seat, result in zip((1, 3, 5), results, strict=True):
+        row = closing(f"`composition`, seat {seat}, 200 million episodes", result, seat)
+        yield Row(*row[:2]) if seat == 1 else row  # It shows how far these features can go there.
     network = onesuit.train(algorithm="dqn", seat=5)
     yield closing("`dqn`, seat 5", points(network, Rules(), 5), 5)
     seconds = network.run.seconds
