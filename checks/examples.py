@@ -26,7 +26,7 @@ _SMALLER = {
     r"--algorithm linear(?!.*--episodes)": "--algorithm linear --episodes 1000000",
     r"--algorithm dqn": "--algorithm dqn --episodes 50000",
     r"^onesuit tune(?!.*--trials)": "onesuit tune --trials 2",
-    r" --rehearse": "",
+    r" --rehearse( --unknown-habits)?": "",
     r"--lan": "--lan --address 127.0.0.1",
 }
 
