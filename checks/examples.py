@@ -46,8 +46,9 @@ def run(line):
     if words[0] == "serve":
         Server(*words[1:]).kill()
     else:
+        keys = b"?\n" if words[0] == "table" else b""  # Only a game with a card can be resumed.
         done = subprocess.run(
-            [sys.executable, "-m", "onesuit", *words], input=b"", capture_output=True
+            [sys.executable, "-m", "onesuit", *words], input=keys, capture_output=True
         )
         assert done.returncode == 0, done.stderr.decode()
 
