@@ -168,7 +168,8 @@ def _advises_alike(log, clean, at):
     mended._log, true._log = log.copy(), clean.copy()
     true._log.cut(at + 1)
     for token in clean.tokens[at + 1 : at + 25]:
-        mended.enter(token.text)
+        if mended._log.take_while_possible([token]):
+            return False
         true.enter(token.text)
         if true._log.state.round.phase == CHOICE and advise(mended) != advise(true):
             return False
