@@ -1,6 +1,6 @@
-"""Points a round with one suit, beside the figures of an independent simulation: a separate
-program, which was written from the class game's rules before this one and shares no code with it.
-Rates are medians of turns that alternate with the peer, Gymnasium's Blackjack-v1.
+"""Points a round with one suit. The targets are from an independent simulation of the same rules,
+which is older than onesuit and is not part of it. Rates are medians of turns that alternate with
+the peer, Gymnasium's Blackjack-v1.
 """
 
 import math

@@ -193,7 +193,7 @@ def false_alarms(seed):
 
 
 def mending_time(seed):
-    """Seconds to rank the mends of the first impossible card, after a fifth were missed."""
+    """Seconds to rank the mends of the first refused key, after a fifth were missed."""
     rng = random.Random(seed)
     clean, log = dealt_game(Rules(), rng), Log(Rules())
     for token, spot in zip(clean.tokens[:100], clean.spots, strict=False):
@@ -205,7 +205,7 @@ def mending_time(seed):
     while not game.refusal:
         key(game, rng.choice(CARDS + "s"))
     started = time.perf_counter()
-    assert game.refusal.question.options
+    assert game.refusal.question.text  # The mends are ranked when it is first read.
     return time.perf_counter() - started
 
 

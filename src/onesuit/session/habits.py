@@ -63,7 +63,7 @@ def described(rules: Rules, other: Rules) -> str:
 
 
 def switched(setup: Setup, rules: Rules) -> Setup:
-    """What the user said about a habit that now changes no longer stands."""
+    """A habit that changes here is not one that the user stated."""
     changed = differences(setup.rules, rules)
     return replace(setup, rules=rules, known=tuple(n for n in setup.known if n not in changed))
 
