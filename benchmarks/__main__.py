@@ -1,6 +1,6 @@
 """Run the benchmarks, and print the tables of docs/results.md.
 
-python -m benchmarks                  all of them, in about 40 minutes on two cores
+python -m benchmarks                  all of them, in about 50 minutes on two cores
 python -m benchmarks table page       only these
 """
 
