@@ -59,18 +59,23 @@ def _column_called(names: list[str], pattern: str) -> int | None:
     return next((at for at, name in named if re.search(pattern, name, re.IGNORECASE)), None)
 
 
-def _kinds(names: list[str], cells: list[str]) -> dict[int, str]:
-    """By place, each cell that says hard, soft or pair by way of its column's name."""
-    lower = dict(enumerate(cell.lower() for cell in cells))
+def _kind_columns(names: list[str]) -> list[tuple[int, dict[str, str]]]:
+    """The place of each column that is named for a kind of hand, with what its answers mean."""
     meanings = {r"type|kind": _INITIALS} | {
         name: dict.fromkeys(_TRUE, yes) | dict.fromkeys(_FALSE, no)
         for name, (yes, no) in _FLAGS.items()
     }
+    places = ((_column_called(names, name), meaning) for name, meaning in meanings.items())
+    return [(at, meaning) for at, meaning in places if at is not None]
+
+
+def _kinds(kind_columns: list[tuple[int, dict[str, str]]], cells: list[str]) -> dict[int, str]:
+    """By place, each cell that says hard, soft or pair by way of its column's name."""
     kinds: dict[int, str] = {}
-    for name, meaning in meanings.items():
-        if (at := _column_called(names, name)) is not None and lower.get(at) in meaning:
-            kinds.setdefault(at, meaning[lower[at]])
-    return kinds | ({} if any(kinds.values()) else dict.fromkeys(kinds, "hard"))
+    for at, meaning in kind_columns:
+        if at < len(cells) and (answer := cells[at].lower()) in meaning:
+            kinds.setdefault(at, meaning[answer])
+    return kinds if any(kinds.values()) else dict.fromkeys(kinds, "hard")
 
 
 # A grid has a row for each hand and a column for each up-card.
@@ -99,13 +104,14 @@ def _grid(path: Path, rows: list[Row]) -> Iterator[Entry]:
         raise at_line(path, rows[0].line, f"no column for the up-card {', '.join(missing)}.")
     counts_rows = min(columns) > 1 and any(row.cells[0] in ("0", "1") for row in rows[1:2])
     names = rows[0].cells[: min(columns)] if min(columns) > 1 else []  # A lone one is a heading.
+    kind_columns = _kind_columns(names)
     for row in rows:
         if len(set((found := _up_card_columns(path, row)).values())) == len(RANKS):
             columns = found
             if headings := list(filter(section_named, _beside(row.cells, columns))):
                 yield Entry(row.line, headings, [])
             continue
-        kinds = _kinds(names, row.cells)
+        kinds = _kinds(kind_columns, row.cells)
         cells = [kinds.get(at, cell) for at, cell in enumerate(row.cells)]
         if counts_rows and cells[0].isdecimal():
             cells[0] = ""
@@ -198,6 +204,7 @@ def _list(path: Path, sheet: Sheet) -> Iterator[Entry]:
         problem = "the columns need labels: hand, dealer and action."
         raise at_line(path, sheet.header.line, problem)
     at_fallback = _column_called(names, r"fallback|else|otherwise")
+    kind_columns = _kind_columns(names)
     for row in rows:
         cells = row.cells + [""] * _MOST_COLUMNS_OF_A_LIST
         joined = [*cells[:at_hand], " ".join(cells[at_hand : at_hand + 2]), *cells[at_hand + 2 :]]
@@ -209,7 +216,7 @@ def _list(path: Path, sheet: Sheet) -> Iterator[Entry]:
             yield _note(row)
             continue
         kinds = [cell for at, cell in enumerate(cells) if at != at_action and section_named(cell)]
-        kinds += _kinds(names, cells).values()
+        kinds += _kinds(kind_columns, cells).values()
         action = cells[at_action]
         if at_fallback is not None and mark_named(action) not in ("H", "S"):
             action = f"{action} {cells[at_fallback]}".strip()
