@@ -15,12 +15,12 @@ from onesuit.agents.names import IMPORT_PATH, LEARNERS, by_seat, checked_name
 from onesuit.agents.opponents import SOLVERS, Opponents
 from onesuit.agents.own_code import import_object, label_of, recall_features
 from onesuit.agents.self_training import SelfTrainingAgent
-from onesuit.errors import AgentError, FileError, OnesuitError, OnesuitWarning
+from onesuit.errors import AgentError, FileError, OnesuitWarning
 from onesuit.files.settings import as_pairs
 from onesuit.files.storage import read_text, reporting
 from onesuit.game.charts import CHARTS, Chart
 from onesuit.game.observation import Observation
-from onesuit.game.rules import Rules
+from onesuit.game.rules import Rules, check_rules
 from onesuit.learning.algorithms import same_method
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learned import Learned
@@ -105,15 +105,6 @@ def load_opponents(
             for at, agent in agents.items()
         }
     )
-
-
-def check_rules(rules: object) -> None:
-    """The library's functions take the rules by position, where another argument can land."""
-    if not isinstance(rules, Rules | None):
-        raise OnesuitError(
-            f"rules must be a Rules, such as Rules(seats=3), not {rules!r:.60}. "
-            "Several agents go in one list, and every other argument goes by its name."
-        )
 
 
 def load_learned(path: Path, features: FeaturesSource | None = None) -> Learned:

@@ -8,7 +8,6 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from onesuit.agents.loading import check_rules
 from onesuit.errors import IllegalActionError, require_choice
 from onesuit.game.cards import ACE, RANKS, TEN, copies
 from onesuit.game.counting import HI_LO_TAGS, Tags, tags_of
@@ -16,7 +15,7 @@ from onesuit.game.features import COLUMNS, COMPOSITION, COUNT_LIMIT, FEATURES, T
 from onesuit.game.hands import BEST_TOTAL
 from onesuit.game.observation import Observation
 from onesuit.game.round import ACTIONS
-from onesuit.game.rules import Rules, check_rounds, house_of
+from onesuit.game.rules import Rules, check_rounds, check_rules, house_of
 from onesuit.simulation.chance import MAX_SEED, Purpose, root_seed
 
 

@@ -119,5 +119,14 @@ def check_seat(rules: Rules, seat: int) -> None:
     require_range("seat", seat, 1, rules.seats)
 
 
+def check_rules(rules: object) -> None:
+    """The library's functions take the rules by position, where another argument can land."""
+    if not isinstance(rules, Rules | None):
+        raise OnesuitError(
+            f"rules must be a Rules, such as Rules(seats=3), not {rules!r:.60}. "
+            "Several agents go in one list, and every other argument goes by its name."
+        )
+
+
 def check_rounds(rounds: int) -> None:
     require_range("rounds", rounds, 1, MAX_ROUNDS)

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any, cast
 
 from onesuit.agents.base import Agent
-from onesuit.agents.loading import check_rules, function_from, load_opponents
+from onesuit.agents.loading import function_from, load_opponents
 from onesuit.agents.names import as_list
 from onesuit.agents.opponents import Opponents
 from onesuit.agents.own_code import label_of
 from onesuit.errors import AgentError
-from onesuit.game.rules import Rules
+from onesuit.game.rules import Rules, check_rules
 from onesuit.learning.algorithms import is_own
 from onesuit.learning.hyperparameters import Hyperparameters, usual_hyperparameters
 from onesuit.learning.learned import Learned

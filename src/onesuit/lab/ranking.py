@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from onesuit.agents.base import Agent
-from onesuit.agents.loading import AgentSource, check_rules, load_agent
+from onesuit.agents.loading import AgentSource, load_agent
 from onesuit.agents.names import BUILT_IN, checked_name
 from onesuit.agents.opponents import Opponents
 from onesuit.document import Document, Results, Section
@@ -18,7 +18,7 @@ from onesuit.explain.results import usual_games
 from onesuit.files.storage import reporting
 from onesuit.game.observation import Observation
 from onesuit.game.policies import Policy
-from onesuit.game.rules import CLASS_ROUNDS, Rules, check_rounds
+from onesuit.game.rules import CLASS_ROUNDS, Rules, check_rounds, check_rules
 from onesuit.lab.evaluation import Agents, named, told_apart
 from onesuit.progress import note, run_with_progress
 from onesuit.simulation.batches import Series
