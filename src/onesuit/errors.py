@@ -45,9 +45,10 @@ class OnesuitWarning(UserWarning):
 
 def describe_raised(error: BaseException) -> str:
     """What someone else's code raised, and where."""
-    frames = traceback.extract_tb(error.__traceback__)[1:]  # The first is our call of it.
-    where = (f" ({PurePath(frame.filename).name}, line {frame.lineno})" for frame in frames[-1:])
-    return f"{error!r}{''.join(where)}"
+    frames = traceback.extract_tb(error.__traceback__)
+    if len(frames) == 1:  # Only our call of it, which failed before their code ran.
+        return repr(error)
+    return f"{error!r} ({PurePath(frames[-1].filename).name}, line {frames[-1].lineno})"
 
 
 def require_range(name: str, value: object, low: int, high: int) -> None:

@@ -59,7 +59,6 @@ def _require(condition: bool, problem: str) -> None:
 
 
 def _saving() -> str:
-
     session = Session.begin(Setup(), saved.new_path("games").with_suffix(".check"))
     session.key(parse_token("A"))
     _require(not session.unsaved, f"{session.unsaved} Set {HOME_VARIABLE} to another folder.")

@@ -75,7 +75,6 @@ def game_to_open(file: Path | None, resume: bool) -> Path | None:
 
 def session_in(path: Path, given: GivenRules, **options: Any) -> Session:
     """Open the game at `path`, or begin one there. Options correct what it was set up with."""
-
     if not os.path.exists(path):  # noqa: PTH110 - unlike Path.exists, it never raises.
         return Session.begin(with_agents_checked(setup_from(given, **options)), path)
     session = Session.open(path, Setup(rules=given.over()))

@@ -45,7 +45,6 @@ def table(
 
     Example: onesuit table --seats 5 --seat 3
     """
-
     options: dict[str, Any] = {
         "seat": seat,
         "agent": agent,

@@ -112,6 +112,10 @@ def doubt_about(session: Session) -> Question | None:
         else:
             rivals.append((weight, mend))
     options: list[Option] = [yes, Repair("No, it hit", doubt.at, 0, (_HIT,))]
-    if rivals and (odds := rivals[0][0] / stood if stood else math.inf) > 1 / _CLEARLY:
-        options.insert(0 if odds > _CLEARLY else 1, rivals[0][1])
+    if rivals:
+        weight, rival = rivals[0]
+        if weight > _CLEARLY * stood:
+            options.insert(0, rival)
+        elif _CLEARLY * weight > stood:
+            options.insert(1, rival)
     return Question("stand", text, options)
