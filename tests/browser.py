@@ -169,8 +169,11 @@ class Tab:
     def keyed(self):
         """All of the game, once the page has nothing left to send."""
         self.settle()
-        entries = self.ask(f"games/{self.game()}/history")["entries"]
-        return " ".join(entry["text"] for entry in entries)
+        path = f"games/{self.game()}"
+        view = self.ask(path)
+        rounds = [self.ask(f"{path}/rounds/{n + 1}")["entries"] for n in range(view["finished"])]
+        keys = {key["index"]: key["text"] for some in (*rounds, view["recent"]) for key in some}
+        return " ".join(keys.values())
 
     def network(self, state):
         """It is "down", "deaf" (requests arrive, and their answers are lost), or None."""

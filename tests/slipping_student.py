@@ -108,7 +108,7 @@ class Night(RuleBasedStateMachine):
         before = self.game
         self.failed = True
         with contextlib.suppress(OnesuitError):
-            self.history = self.history.after([command], ANY_AGENT)
+            self.history = self.history.after(command, ANY_AGENT)
         if self.game != before:
             self.past.append((before, self.done, self.hands))
             self.future = []
@@ -142,7 +142,7 @@ class Night(RuleBasedStateMachine):
         target.append(self.now)
         expected, self.done, self.hands = source.pop()
         self.failed = True
-        self.history = self.history.after([Step(kind)], ANY_AGENT)
+        self.history = self.history.after(Step(kind), ANY_AGENT)
         assert self.game == expected
         assert self.history.said.startswith(kind.capitalize())
         self.failed = False
@@ -244,7 +244,7 @@ class Night(RuleBasedStateMachine):
         option, before = question.options[number], self.game
         if option.text.startswith("Undo"):
             self.future.append(self.now)
-            self.history = self.history.after([Answer(number)], ANY_AGENT)
+            self.history = self.history.after(Answer(number), ANY_AGENT)
             expected, self.done, self.hands = self.past.pop()
             assert self.game == expected
             return

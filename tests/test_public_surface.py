@@ -100,9 +100,9 @@ def test_a_version_3_game_opens_with_its_past():
     assert (spelled(kept.game.waiting), kept.game.cursor) == ("4", (2, 1, 0))
     history = kept.stored.history
     for _ in range(4):
-        history = history.after([Step("undo")], None)
+        history = history.after(Step("undo"), None)
     assert spelled(history.game.keys) == "2 3 4 5 T 9 6 7 8 T T s s A s refill=finished s s T"
-    assert history.after([Step("undo")], None).said.startswith("Undo: Took back 10")
+    assert history.after(Step("undo"), None).said.startswith("Undo: Took back 10")
 
 
 def test_a_version_1_practice_game_and_rehearsal_go_on(tmp_path):

@@ -105,7 +105,8 @@ def test_a_deal_order_is_offered_keyed_simulated_and_trained_on(name):
 
     rules = Rules(seats=3, deal=name)
     table, _ = simulated(rules, rounds=3)
-    game = page.post("/api/games", json={"seats": 3, "deal": name}).json()
+    answers = {"seats": "3", "order": f"{name} no second"}
+    game = page.post("/api/games", json={"answers": answers}).json()
     change = {"kind": "enter", "text": table.transcript}
     form = {"request": "1", "revision": game["revision"], "change": change}
     game = page.post(f"/api/games/{game['name']}/changes", json=form).json()

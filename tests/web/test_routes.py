@@ -19,6 +19,7 @@ from onesuit.web.server_state import ServerState
 REQUESTS = map(str, itertools.count())
 FIELDS = st.sampled_from(["seat", "seats", "order", "since", "score1", "round", "cut", "other"])
 WORDS = ["basic", "fresh", "2", "s", "?", "seats=1", "table", "out", "round", "resynchronise"]
+SHORT = {"answers": {"rounds": "2"}}
 
 
 def server(secret=None):
@@ -105,13 +106,13 @@ def test_a_game_goes_on_between_the_terminal_and_the_page(client):
 
 def test_a_refusal_comes_with_mends(client):
     game = change(client, client.post("/api/games", json={}).json(), kind="enter", text="2 3 4")
-    refusal = change(client, game, kind="enter", text="2")["refusal"]
-    assert refusal["mends"][0]["asks_card"]
-    assert keyed(change(client, game, kind="mend", number=0, refused="2", card="9")) == "9 3 4 2"
+    game = change(client, game, kind="key", text="2")
+    assert game["trouble"]["mends"][0]["asks_card"]
+    assert keyed(change(client, game, kind="answer", number=0, card="9")) == "9 3 4 2"
 
 
 def test_play_never_sends_a_card_or_the_seed_early(client):
-    state = client.post("/api/practices", json={"agents": ["basic"], "rounds": 2, "seed": 5}).json()
+    state = client.post("/api/practices", json={"agents": ["basic"], "seed": 5} | SHORT).json()
     while state["waits_for"] != "nothing":
         assert state["seed"] is None
         assert len(state["table"]["dealer"]["cards"]) == 1 or not state["table"]["hole_is_down"]
@@ -187,8 +188,8 @@ def test_every_answer_is_described_in_openapi(client):
 @pytest.mark.parametrize(
     ("form", "error"),
     [
-        ({"rounds": "twenty"}, "The rounds must be a whole number."),
-        ({"seats": True}, "The seats must be a whole number."),
+        ({"answers": {"rounds": "twenty"}}, "The rounds must be a whole number, not 'twenty'."),
+        ({"answers": {"seats": 3}}, "The seats must be text."),
         ({"colour": "red"}, "The colour is not something that can be set here."),
         ({"agent": "x" * 1001}, "The agent is too long."),
     ],
@@ -199,24 +200,14 @@ def test_a_bad_form_is_refused_in_plain_words(client, form, error):
 
 def test_a_habit_counts_as_stated_only_if_the_form_names_it():
     assert TableForm().over(Setup()).known == ()
-    assert TableForm(reshuffle="discards").over(Setup()).known == ("reshuffle",)
-
-
-def test_the_forms_of_the_first_release_still_correct_a_game(client):
-    game = client.post("/api/games", json={"seats": 2, "suits": 4}).json()
-    game = change(client, game, kind="enter", text="2 T 9 3 T 4 T s s T")
-    game = change(client, game, kind="table", table={"seats": 3, "suits": 4}, from_start=False)
-    game = change(client, game, kind="resynchronise", round=8, scores=[3, -2, 0])
-    game = change(client, game, kind="agent", agent="basic")
-    assert [seat["score"] for seat in game["table"]["seats"]] == [3, -2, 0]
-    assert (game["table"]["round"], game["settings"]["agent"]) == (8, "basic")
+    assert TableForm(answers={"reshuffle": "discards"}).over(Setup()).known == ("reshuffle",)
 
 
 def test_play_and_rehearsals_are_on_home_and_survive_a_restart(client):
-    play = client.post("/api/practices", json={"agents": ["basic"], "rounds": 2}).json()
+    play = client.post("/api/practices", json={"agents": ["basic"]} | SHORT).json()
     path = f"/api/practices/{play['name']}"
     play = client.post(f"{path}/moves", json={"move": "step", "at": 0}).json()
-    rehearsal = client.post("/api/rehearsals", json={"agent": "basic", "rounds": 2}).json()
+    rehearsal = client.post("/api/rehearsals", json={"agent": "basic"} | SHORT).json()
     restarted = server()
     listed = {game["name"] for game in restarted.get("/api/home").json()["others"]}
     assert listed == {play["name"], rehearsal["name"]}
@@ -237,6 +228,6 @@ def test_play_and_the_quiz_say_how_far_their_learner_has_trained(client, monkeyp
         return untrained(hyper)
 
     monkeypatch.setattr(BuiltInLearner, "_trained", trained)
-    assert client.post(f"/api/{path}", json=form | {"seats": 2}).status_code == 200
+    assert client.post(f"/api/{path}", json=form | {"answers": {"seats": "2"}}).status_code == 200
     assert notices == ["Training q-learning for this table, once: 40%."]
     assert client.get("/api/preparation").json() == {"notice": ""}

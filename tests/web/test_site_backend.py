@@ -38,18 +38,18 @@ def ask(path, form=None):
 
 from onesuit.files import storage
 storage._IN_A_BROWSER = True
-game = ask("games", {"seats": 1, "agent": "linear"})["name"]
+game = ask("games", {"answers": {"seats": "1"}, "agent": "linear"})["name"]
 change = {"kind": "enter", "text": "T 9 6"}
 ask(f"games/{game}/changes", {"request": "a", "revision": 0, "change": change})
 for topic in ("why", "review", "menu"):
     ask(f"games/{game}/{topic}")
-play = ask("practices", {"agents": ["grade"], "seat": 2})["name"]
+play = ask("practices", {"agents": ["grade"], "answers": {"seat": "2"}})["name"]
 step = ask(f"practices/{play}/moves", {"move": "step", "at": 0})
 ask(f"practices/{play}/moves", {"move": "skip", "at": step["at"]})
 for topic in ("hint", "minds", "review?seat=1"):
     ask(f"practices/{play}/notes/{topic}")
-ask("rehearsals", {"rounds": 1})
-ask("quizzes", {"agent": "basic", "seats": 1})
+ask("rehearsals", {"answers": {"rounds": "1"}})
+ask("quizzes", {"agent": "basic", "answers": {"seats": "1"}})
 """
 
 
@@ -71,14 +71,15 @@ def test_home_works_with_only_what_a_browser_has():
 
 def test_the_site_and_the_server_give_the_same_answers(ask):
     client = TestClient(create_app(ServerState(Setup(), None), Guard()), "http://127.0.0.1")
-    name = ask("games", {"seat": 5})[1]["name"]
+    name = ask("games", {"answers": {"seat": "5"}})[1]["name"]
     change = {"kind": "enter", "text": HOLE_IS_TEN}
     ask(f"games/{name}/changes", {"request": "a", "revision": 0, "change": change})
-    paths = [f"games/{name}/{part}" for part in ("history", "why", "review?of_play=true")]
+    paths = [f"games/{name}/{part}" for part in ("why", "review?of_play=true")]
     for path in [*paths, f"files/{name}", "games/none.txt", "files/none.txt"]:
         served = client.get(f"/api/{path}")
         assert ask(path) == (served.status_code, served.json()), path
-    assert ask("games", {"seats": 9}) == (400, client.post("/api/games", json={"seats": 9}).json())
+    crowd = {"answers": {"seats": "9"}}
+    assert ask("games", crowd) == (400, client.post("/api/games", json=crowd).json())
 
 
 def test_a_game_that_the_page_began_with_a_bad_form_still_takes_its_keys(ask):

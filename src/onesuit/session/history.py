@@ -1,6 +1,5 @@
 """A game with its past and its undone future. It too is an immutable value."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -66,23 +65,19 @@ class History:
         return replace(question, options=tuple(options))
 
     def after(
-        self, steps: Sequence[commands.Command], agents: AgentOffer, advised_hit: bool = False
+        self, command: commands.Command, agents: AgentOffer, advised_hit: bool = False
     ) -> "History":
-        """Several commands make one step, which one Undo takes back."""
-        command = steps[-1]
         if isinstance(command, commands.Step):
             return self._undone() if command.kind == "undo" else self._redone()
-        if isinstance(command, commands.Answer) and len(steps) == 1 and self.question:
+        if isinstance(command, commands.Answer) and self.question:
             if self.question.option(command.number).is_undo:
                 return self._undone()
             # The game's own question has no Undo, so the options after it are numbered one lower.
             if any(option.is_undo for option in self.question.options[: command.number]):
-                steps = [replace(command, number=command.number - 1)]
+                command = replace(command, number=command.number - 1)
         is_keying = commands.is_keying(self.game, command)
         game = keying.advised_to_hit(self.game) if advised_hit and is_keying else self.game
-        for each in steps:
-            game = commands.carry_out(game, each, agents)
-        return self.leading_to(game, is_keying)
+        return self.leading_to(commands.carry_out(game, command, agents), is_keying)
 
     def leading_to(self, game: Game, is_keying: bool = False) -> "History":
         if game == self.game:

@@ -24,11 +24,11 @@ class LiveGame:
     def game(self) -> Game:
         return self.kept.game
 
-    def do(self, *commands: Command, request: str = "") -> None:
+    def do(self, command: Command, request: str = "") -> None:
         """If it raises, nothing has changed."""
         before = self.game
         advised_hit = self.adviser.has_advised(before) == "hit"
-        self.kept.change(lambda history: history.after(commands, self.agents, advised_hit), request)
+        self.kept.change(lambda history: history.after(command, self.agents, advised_hit), request)
         if self.rehearsal:
             self.rehearsal.note(before, self.game)
 

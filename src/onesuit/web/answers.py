@@ -5,7 +5,7 @@ from typing import Literal
 
 from onesuit.session.game.fields import Choice, Field
 from onesuit.session.storage.saved import Listed
-from onesuit.session.views.game import Entry, GameView, QuestionView
+from onesuit.session.views.game import GameView
 
 
 @dataclass(frozen=True)
@@ -20,8 +20,6 @@ class Home:
     order_legend: str
     table_keys: dict[str, str]
     play_keys: dict[str, str]
-    questions: dict[str, tuple[str, list[tuple[bool | int | str, str]]]]
-    cut_question: str
 
 
 @dataclass(frozen=True)
@@ -40,13 +38,6 @@ class NotDone(GameView):
 
     outcome: Literal["refused", "stale"]
     error: str
-    refusal: QuestionView | None = None  # For a single token that `enter` turned away.
-
-
-@dataclass(frozen=True)
-class History:
-    revision: int
-    entries: list[Entry]
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,12 @@
 """What the page may send. Ranges are checked where each rule lives, not here."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Literal, dataclass_transform
 
-from onesuit.game.rules import CLASS_ROUNDS, Rules
 from onesuit.session.commands import Command
 from onesuit.session.game.fields import answered
 from onesuit.session.storage.saved import Category
-from onesuit.table.saved_game import HABITS, Setup
+from onesuit.table.saved_game import Setup
 
 
 class Limits:
@@ -41,42 +40,11 @@ class Form:
         return schema
 
 
-class _LeftOut(str):
-    """A default, which can be told from the same word sent on purpose."""
-
-
-def _default(value: object, kind: type) -> Any:
-    """Each form gets its own `kind(value)`, and OpenAPI shows `value`."""
-    shown = {"json_schema_extra": {"default": value}}
-    return field(default_factory=lambda: kind(value), metadata=shown)
-
-
 class TableForm(Form):
-    seats: Number = Rules.seats
-    suits: Number = Rules.suits
-    reshuffle: Word = _default(Rules.reshuffle, _LeftOut)
-    cut: Number = Rules.cut
-    deal: Word = Rules.deal
-    hit_soft_17: bool = Rules.hit_soft_17
-    # Left out, these four stay as they are.
-    dealer_first: bool | None = None
-    hole: Word | None = None
-    shortfall: Word | None = None
-    clear_busts: bool | None = None
-    seat: Number = 1
-    rounds: Number = CLASS_ROUNDS
-    answers: dict[Word, Word] = _default({}, dict)  # To Home's `fields`. These outrank the rest.
+    answers: dict[Word, Word] = field(default_factory=dict)  # To Home's `fields`.
 
     def over(self, setup: Setup) -> Setup:
-        values = {rule.name: getattr(self, rule.name) for rule in fields(Rules)}
-        given = {name: value for name, value in values.items() if value is not None}
-        stated = [name for name, value in given.items() if not isinstance(value, _LeftOut)]
-        given["reshuffle"] = str(self.reshuffle)
-        known = (name for name in HABITS if name in setup.known or name in stated)
-        new = replace(
-            setup, rules=replace(setup.rules, **given), seat=self.seat, rounds=self.rounds
-        )
-        return answered(replace(new, known=tuple(known)), self.answers)
+        return answered(setup, self.answers)
 
 
 class NewGame(TableForm):
@@ -100,41 +68,12 @@ class NewQuiz(NewGame):
     seed: Number | None = None
 
 
-# These four say in their own way what some `Command`s do. Programs may rely on them.
-class Mend(Form):
-    kind: Literal["mend"]
-    number: Number
-    refused: Word | None = None  # The key that was turned away. None means the waiting one.
-    card: Word | None = None
-    place: Number = 0
-
-
-class Correct(Form):
-    kind: Literal["table"]
-    table: TableForm
-    from_start: bool
-
-
-class Resynchronise(Form):
-    kind: Literal["resynchronise"]
-    round: Number
-    scores: Annotated[list[Number], Limits(max_length=5)]
-
-
-class SwitchAgent(Form):
-    kind: Literal["agent"]
-    agent: Word
-
-
-Change = Command | Mend | Correct | Resynchronise | SwitchAgent
-
-
 class ChangeRequest(Form):
     __pydantic_config__: ClassVar = {"extra": "forbid"}  # A command is no `Form`, so not strict.
 
     request: Annotated[str, Limits(pattern=r"^[a-z0-9]{1,24}$")]  # The same in a retry.
     revision: Number  # Of the game that the user was looking at.
-    change: Change = field(metadata={"discriminator": "kind"})
+    change: Command = field(metadata={"discriminator": "kind"})
 
 
 class Pause(Form):

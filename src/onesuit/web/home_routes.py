@@ -1,14 +1,7 @@
 """The routes of the first screen: what can be begun, and what is saved."""
 
 from onesuit.files.storage import read_text
-from onesuit.session.game.fields import (
-    CUT_QUESTION,
-    ORDER_LEGEND,
-    QUESTIONS,
-    Choice,
-    agent_title,
-    table_fields,
-)
+from onesuit.session.game.fields import ORDER_LEGEND, Choice, agent_title, table_fields
 from onesuit.session.storage import saved
 from onesuit.session.views.game import form_values
 from onesuit.session.views.keyboard import PLAY_KEYS, TABLE_KEYS
@@ -35,10 +28,6 @@ def home_routes(shared: ServerState) -> Router:
             order_legend=ORDER_LEGEND,
             table_keys=TABLE_KEYS,
             play_keys=PLAY_KEYS,
-            questions={
-                name: (text, [*answers.items()]) for name, (text, answers) in QUESTIONS.items()
-            },
-            cut_question=CUT_QUESTION,
         )
 
     @router.post("/deletions")

@@ -3,7 +3,7 @@
 import contextlib
 import tempfile
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -17,6 +17,7 @@ from onesuit.game.counting import SYSTEMS
 from onesuit.game.features import FEATURE_SETS, FEATURES
 from onesuit.lab.lesson_view import Baselines, LessonView, Level, ListedRun
 from onesuit.session.views.table import PracticeView
+from onesuit.table.saved_game import Setup
 from onesuit.web import forms, run_files
 from onesuit.web.learn_forms import METHODS, LessonComparison, LessonDeletion, LessonStep, NewLesson
 from onesuit.web.open_runs import OpenRun, OpenRuns
@@ -177,4 +178,4 @@ def _play_against(shared: ServerState, run: OpenRun) -> PracticeView:
     learner = str(run_files.learner_path(run.name))
     others = [seat for seat in range(1, rules.seats + 1) if seat != mine]
     agents = [learner if seat == theirs else "basic" for seat in others]
-    return new_practice(shared, forms.NewPractice(**asdict(rules), seat=mine, agents=agents)).view()
+    return new_practice(shared, Setup(rules, mine), forms.NewPractice(agents=agents)).view()

@@ -16,6 +16,7 @@ from onesuit.session.storage import saved
 from onesuit.session.storage.records import read_record
 from onesuit.session.views.game import GameView
 from onesuit.session.views.table import PracticeView
+from onesuit.table.saved_game import Setup
 from onesuit.web import forms
 from onesuit.web.answers import Miss, ModelAnswer, Preparation, QuizView
 from onesuit.web.router import Router
@@ -45,7 +46,7 @@ def study_routes(shared: ServerState) -> Router:
 
     @router.post("/practices")
     def begin_practice(form: forms.NewPractice) -> PracticeView:
-        return in_turn(lambda: new_practice(shared, form).view())
+        return in_turn(lambda: new_practice(shared, shared.usual, form).view())
 
     @router.get("/practices/{name}")
     def look_at_practice(name: str) -> PracticeView:
@@ -94,10 +95,10 @@ def _seed(given: int | None) -> int:
     return fresh_seed() if given is None else given
 
 
-def new_practice(shared: ServerState, form: forms.NewPractice) -> "Practice":
+def new_practice(shared: ServerState, usual: Setup, form: forms.NewPractice) -> "Practice":
     from onesuit.session.practice.play import Practice, PracticeRecord
 
-    setup = form.over(shared.usual)
+    setup = form.over(usual)
     agents = list(map(shared.checked_agent, form.agents))
     seat = None if form.watch else setup.seat
     path = saved.new_path("practices")

@@ -9,10 +9,10 @@ from onesuit.session.game.menu import MenuItem
 from onesuit.session.game.value import Game
 from onesuit.session.live import LiveGame
 from onesuit.session.storage.kept import KeptGame, StaleError
-from onesuit.session.views.game import GameView, RoundView, entries, round_view
+from onesuit.session.views.game import GameView, RoundView, round_view
 from onesuit.table.saved_game import Setup
-from onesuit.web import forms, old_forms
-from onesuit.web.answers import Done, History, NotDone
+from onesuit.web import forms
+from onesuit.web.answers import Done, NotDone
 from onesuit.web.router import Router
 from onesuit.web.server_state import ServerState
 
@@ -39,10 +39,7 @@ def table_routes(shared: ServerState) -> Router:
             except StaleError as error:
                 return NotDone(**vars(_view(live, name)), outcome="stale", error=str(error))
             except OnesuitError as error:
-                mends = old_forms.mends_for_entering(live.game, form.change)
-                return NotDone(
-                    **vars(_view(live, name)), outcome="refused", error=str(error), refusal=mends
-                )
+                return NotDone(**vars(_view(live, name)), outcome="refused", error=str(error))
             return Done(**vars(_view(live, name)), outcome="done")
 
     @router.get("/games/{name}/menu")
@@ -57,11 +54,6 @@ def table_routes(shared: ServerState) -> Router:
                 raise OnesuitError("Only a rehearsal can be paused.")
             live.rehearsal.pause(form.paused)
         return look_at(shared, name)
-
-    @router.get("/games/{name}/history")
-    def whole_history(name: str) -> History:
-        with shared.game(name) as live:
-            return History(live.kept.stored.revision, entries(live.game))
 
     @router.get("/games/{name}/rounds/{number}")
     def earlier_round(name: str, number: int) -> RoundView:
@@ -107,4 +99,4 @@ def _apply(live: LiveGame, form: forms.ChangeRequest) -> None:
         return
     if form.revision != live.kept.stored.revision:
         raise StaleError("The game changed in another window.")
-    live.do(*old_forms.as_commands(live.game, form.change), request=form.request)
+    live.do(form.change, request=form.request)

@@ -45,7 +45,6 @@ class OptionView:
 class QuestionView:
     topic: Topic
     reason: str
-    refused: str | None  # The key that waits, if it is the only one.
     mends: list[OptionView]
 
 
@@ -71,14 +70,13 @@ class GameView:
     recent: list[Entry]
     waiting: str
     finished: int  # How many rounds `round_view` has.
-    trouble: QuestionView | None  # About keys that wait, under the name that the routes promise.
+    trouble: QuestionView | None  # About keys that wait.
     question: QuestionView | None  # It does not stop the keying.
     said: str  # What the latest command did.
     guess: str  # Why the advice is not certain to be for this dealer.
     ahead: list[Ahead]
     settings: dict[str, int | str | bool]
     only_mine: bool
-    sitting_out: list[int]
     tip: str
     # The shell adds these.
     name: str = ""
@@ -92,7 +90,7 @@ class GameView:
 def game_view(history: History) -> GameView:
     game = history.game
     question = history.question
-    asked = question_view(game, question) if question else None
+    asked = question_view(question) if question else None
     end = len(game.log.tokens)
     return GameView(
         table=_pointable(game),
@@ -106,7 +104,6 @@ def game_view(history: History) -> GameView:
         ahead=[] if game.waiting or game.is_over or game.cursor else _ahead(game.log),
         settings=form_values(game.in_force),
         only_mine=game.state.only is not None,
-        sitting_out=[seat + 1 for seat in game.state.sitting_out],
         tip=_ORDER_TIP if game.state.last is None else "",
     )
 
@@ -137,14 +134,13 @@ def entries(game: Game, start: int = 0, end: int | None = None) -> list[Entry]:
     return found
 
 
-def question_view(game: Game, question: Question) -> QuestionView:
+def question_view(question: Question) -> QuestionView:
     keys = ANSWER_KEYS[:FIRST_SHOWN] if question.topic == "refusal" else ANSWER_KEYS
     options = [
         OptionView(o.text, o.asks_card, o.places, o.place_question, o.is_guess, keys[n : n + 1])
         for n, o in enumerate(question.options)
     ]
-    refused = game.waiting[0].text if len(game.waiting) == 1 else None
-    return QuestionView(question.topic, question.text, refused, options)
+    return QuestionView(question.topic, question.text, options)
 
 
 def form_values(setup: Setup) -> dict[str, int | str | bool]:

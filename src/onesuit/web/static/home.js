@@ -47,7 +47,7 @@ export function showHome(screen, home) {
       begin("Mock oral", () => [
         agentChoice("agent", "Which agent is mine?", home, home.usual.agent),
         choice("drill", "How long?", [[false, "three questions"], [true, "a drill: missed ones come back"]], false),
-      ], "quizzes", "quiz", (values) => ({ ...home.usual, ...values }))],
+      ], "quizzes", "quiz")],
   ];
   const extra = host.onHome(home);
   put(screen, el(
