@@ -17,7 +17,7 @@ from itertools import product
 
 from benchmarks.shared import SEED, Row, at_least, at_most, percentile
 from onesuit import ImpossibleCardError, Rules, Table, advise, likely_rules
-from onesuit.game.observation import by_chart
+from onesuit.blackjack.observation import by_chart
 from onesuit.session.commands import Answer
 from onesuit.session.game.habits import clearly_favoured
 from onesuit.session.game.value import Game

@@ -17,8 +17,8 @@ import psutil
 
 from benchmarks.shared import SEED, Row, at_most, percentile
 from onesuit import Rules, load_agent
-from onesuit.game.charts import ALL_BASIC
-from onesuit.game.observation import by_chart
+from onesuit.blackjack.charts import ALL_BASIC
+from onesuit.blackjack.observation import by_chart
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.dealing import Dealer
 from onesuit.solver.engines import search_plain

@@ -17,8 +17,8 @@ from itertools import product
 
 from benchmarks.shared import SEED, Grid, Row, at_most, percentile
 from onesuit import Rules, Table, advise
-from onesuit.game.observation import by_chart
-from onesuit.game.round import CHOICE
+from onesuit.blackjack.observation import by_chart
+from onesuit.blackjack.round import CHOICE
 from onesuit.session.game import keying
 from onesuit.session.game.value import Game
 from onesuit.session.mends.asking import question_of

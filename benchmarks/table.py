@@ -14,9 +14,9 @@ import pexpect
 from benchmarks.shared import SEED, Row, at_most, interval, percentile, play
 from onesuit import NoDecisionError, Rules, Table, advise
 from onesuit.agents.loading import load_agent
-from onesuit.game.charts import ALL_BASIC
-from onesuit.game.deal import HOLES
-from onesuit.game.rules import SHORTFALLS
+from onesuit.blackjack.charts import ALL_BASIC
+from onesuit.blackjack.deal import HOLES
+from onesuit.blackjack.rules import SHORTFALLS
 from onesuit.session.views.table import table_view
 from onesuit.solver.engines import search_compiled
 from onesuit.solver.solve import solve

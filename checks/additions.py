@@ -59,12 +59,16 @@ EDITS = [
     ("learning/update_rules/__init__.py", "q_learning, sarsa\n", "q_learning, sarsa, two_step\n"),
     ("learning/update_rules/__init__.py", "RULES = (", "RULES = (two_step.RULE, "),
     (
-        "game/deal.py",
+        "blackjack/deal.py",
         "DEAL_ORDERS = {",
         'DEAL_ORDERS = {"snake": DealOrder("there and back", '
         "lambda seats, first, second: [(seats, first), (seats[::-1], second)]),",
     ),
-    ("game/counting.py", "SYSTEMS = {", 'SYSTEMS = {"ace-five": (-1, 0, 0, 0, 1, 0, 0, 0, 0, 0),'),
+    (
+        "blackjack/counting.py",
+        "SYSTEMS = {",
+        'SYSTEMS = {"ace-five": (-1, 0, 0, 0, 1, 0, 0, 0, 0, 0),',
+    ),
     (
         "session/game/menu.py",
         'MenuItem("agent",',

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from onesuit import Rules
-from onesuit.game.cards import RANKS, copies
+from onesuit.blackjack.cards import RANKS, copies
 from onesuit.session.commands import Answer, Key
 from onesuit.session.game.habits import refills_in_doubt
 from onesuit.session.game.value import Game

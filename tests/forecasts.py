@@ -2,7 +2,7 @@
 
 from onesuit import Rules
 from onesuit.agents.loading import load_agent
-from onesuit.game.policies import OUTSIDE, Policy
+from onesuit.blackjack.policies import OUTSIDE, Policy
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.stepping import SteppedGame
 

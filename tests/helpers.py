@@ -7,8 +7,8 @@ import pytest
 
 from onesuit import Rules, Table
 from onesuit.agents.loading import load_agent
-from onesuit.game.deal import DEALS, HOLES
-from onesuit.game.rules import SHORTFALLS
+from onesuit.blackjack.deal import DEALS, HOLES
+from onesuit.blackjack.rules import SHORTFALLS
 from onesuit.learning.algorithms import untrained
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.training.run import Training

@@ -13,7 +13,7 @@ def new_kernel():
     def twice(number):
         return 2 * number
 
-    twice.__module__ = "onesuit.game.example"
+    twice.__module__ = "onesuit.blackjack.example"
     return kernel(twice)
 
 

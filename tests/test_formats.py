@@ -16,9 +16,9 @@ import onesuit.envs
 import onesuit.textbook
 from onesuit.agents.loading import load_agent, load_learned
 from onesuit.agents.own_code import _remembered
+from onesuit.blackjack.charts import CHARTS
 from onesuit.cli.app import app
 from onesuit.explain.quiz import _recall_missed
-from onesuit.game.charts import CHARTS
 from onesuit.session.commands import Step
 from onesuit.session.practice.play import Practice, PracticeRecord
 from onesuit.session.practice.rehearsal import Rehearsal

@@ -13,13 +13,13 @@ from quizzed import SEATING, small_samples  # noqa: F401
 
 import onesuit
 from onesuit import Rules, Table
+from onesuit.blackjack.charts import ALL_BASIC
+from onesuit.blackjack.counting import SYSTEMS
+from onesuit.blackjack.deal import DEAL_ORDERS
 from onesuit.explain import report
 from onesuit.explain.concepts import concepts_for
 from onesuit.explain.quiz import Quiz
 from onesuit.explain.why import explain
-from onesuit.game.charts import ALL_BASIC
-from onesuit.game.counting import SYSTEMS
-from onesuit.game.deal import DEAL_ORDERS
 from onesuit.lab.textbook import copy_textbook
 from onesuit.learning.algorithms import ALGORITHMS, TABULAR
 from onesuit.session.commands import Step, Submit

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 from onesuit.agents.advice import Advice, advise
 from onesuit.agents.loading import load_agent
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.rules import Rules
 from onesuit.errors import (
     AgentError,
     FileError,
@@ -20,8 +22,6 @@ from onesuit.errors import (
     OnesuitWarning,
     TranscriptError,
 )
-from onesuit.game.observation import Observation
-from onesuit.game.rules import Rules
 from onesuit.learning.transition import Transition
 from onesuit.libraries import require_libraries
 from onesuit.table.evidence import likely_rules

@@ -13,8 +13,8 @@ from onesuit import FileError, OnesuitWarning, Rules
 from onesuit.agents.chart_file import chart_as_csv, read_chart
 from onesuit.agents.chart_notation import label_named, mark_named
 from onesuit.agents.loading import load_agent
-from onesuit.game.charts import CHARTS, mark
-from onesuit.game.hands import SOFT, hand_name
+from onesuit.blackjack.charts import CHARTS, mark
+from onesuit.blackjack.hands import SOFT, hand_name
 
 PLAIN = (DATA / "charts" / "plain.csv").read_text()
 SECTIONS = (DATA / "charts" / "title-and-sections.csv").read_text("utf-8-sig")

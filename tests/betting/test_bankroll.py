@@ -11,9 +11,9 @@ from onesuit import AgentError, OnesuitError, Rules
 from onesuit.betting.bettors import CountBettor, LinearBettor
 from onesuit.betting.ledger import Account, ShoeMean
 from onesuit.betting.shoes import Rounds, Shoes
+from onesuit.blackjack.cards import ONE_SUIT, copies, size
+from onesuit.blackjack.counting import HI_LO_TAGS
 from onesuit.cli.app import app
-from onesuit.game.cards import ONE_SUIT, copies, size
-from onesuit.game.counting import HI_LO_TAGS
 
 SHORT = {"episodes": 30_000, "test_rounds": 5000}
 # Peter Griffin, The Theory of Blackjack: the effects of removal, A to T and then J, Q and K.

@@ -10,8 +10,8 @@ import pytest
 from onesuit import Rules, load_agent
 from onesuit.betting.bettors import CountBettor, LinearBettor
 from onesuit.betting.shoes import Shoes
-from onesuit.game.cards import ONE_SUIT, gather, size
-from onesuit.game.counting import HI_LO_TAGS
+from onesuit.blackjack.cards import ONE_SUIT, gather, size
+from onesuit.blackjack.counting import HI_LO_TAGS
 from onesuit.simulation.game import begin_game, new_games
 from onesuit.simulation.hidden_cards import draw
 

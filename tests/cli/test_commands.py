@@ -14,10 +14,10 @@ from helpers import DATA, HOLE_IS_TEN, ROOT, short_curves, simulated  # noqa: F4
 
 from onesuit import Rules
 from onesuit.agents.loading import load_agent, load_learned
+from onesuit.blackjack.charts import CHARTS
 from onesuit.cli import main
 from onesuit.cli.app import app
 from onesuit.compiling import cache_folder
-from onesuit.game.charts import CHARTS
 from onesuit.progress import run_with_progress
 
 COMMANDS = typer.main.get_command(app).commands

@@ -12,6 +12,7 @@ from quizzed import METHODS, SEATING, agent_for, table_agent
 import onesuit
 from onesuit import Rules
 from onesuit.agents.custom import CustomAgent
+from onesuit.blackjack.observation import by_chart
 from onesuit.explain import concepts
 from onesuit.explain.concepts import concepts_for, hole_known
 from onesuit.explain.gain import DecisionKind, gain_in_words, gain_section, measure_gain
@@ -19,7 +20,6 @@ from onesuit.explain.pages import load_data
 from onesuit.explain.sampling import Estimate, mean_of_games
 from onesuit.explain.survey import survey
 from onesuit.explain.traits import traits_of
-from onesuit.game.observation import by_chart
 from onesuit.learning.algorithms import ALGORITHMS, TABULAR
 
 pytestmark = pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")

@@ -8,13 +8,13 @@ from onesuit import Rules, Table
 from onesuit.agents.learners import LearnedAgent
 from onesuit.agents.loading import load_agent
 from onesuit.agents.opponents import Opponents
+from onesuit.blackjack.charts import ALL_BASIC
 from onesuit.explain.decisions import Seating
 from onesuit.explain.learner_reasons import lead_for
 from onesuit.explain.review import review
 from onesuit.explain.survey import survey
 from onesuit.explain.trace import describe_update
 from onesuit.explain.why import explain
-from onesuit.game.charts import ALL_BASIC
 from onesuit.learning.algorithms import TABULAR
 from onesuit.learning.learners.base import OWN_ROW, Reading
 

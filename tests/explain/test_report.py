@@ -4,11 +4,11 @@ import pytest
 from quizzed import SEATING, agent_for, small_samples  # noqa: F401
 
 from onesuit.agents.custom import CustomAgent
+from onesuit.blackjack.charts import CHARTS
+from onesuit.blackjack.observation import by_chart
 from onesuit.explain import report, results
 from onesuit.explain.charting import chart_of
 from onesuit.explain.survey import survey
-from onesuit.game.charts import CHARTS
-from onesuit.game.observation import by_chart
 
 pytestmark = pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")
 

@@ -5,8 +5,8 @@ import pytest
 
 import onesuit
 from onesuit import OnesuitWarning, Rules
+from onesuit.blackjack.cut import warn_of_missed_cut
 from onesuit.envs import OneSuitEnv
-from onesuit.game.cut import warn_of_missed_cut
 
 SHOE = Rules(seats=1, suits=24, cut=78)
 

@@ -8,9 +8,9 @@ from helpers import DATA, short_curves  # noqa: F401
 
 import onesuit
 from onesuit import AgentError, OnesuitError, Rules, Table
+from onesuit.blackjack.charts import ALL_BASIC
+from onesuit.blackjack.counting import SYSTEMS
 from onesuit.explain.why import explain
-from onesuit.game.charts import ALL_BASIC
-from onesuit.game.counting import SYSTEMS
 
 pytestmark = pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")
 OWN_CODE = """

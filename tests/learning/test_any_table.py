@@ -12,7 +12,7 @@ from onesuit.agents import built_in
 from onesuit.agents.built_in import SHIPPED, must_train
 from onesuit.agents.loading import agent_for_game
 from onesuit.agents.opponents import Opponents
-from onesuit.game.observation import by_chart
+from onesuit.blackjack.observation import by_chart
 from onesuit.lab.textbook import source_of
 from onesuit.learning.algorithms import TABULAR
 from onesuit.learning.any_table import every_table

@@ -8,14 +8,14 @@ from helpers import EVERY_HABIT
 import onesuit
 from onesuit import FileError, Rules, Table
 from onesuit.agents.opponents import Opponents
+from onesuit.blackjack.cards import gather
+from onesuit.blackjack.charts import ALL_BASIC
+from onesuit.blackjack.round import HIT, STAND
+from onesuit.blackjack.shares import write_terms
 from onesuit.explain.decisions import Seating
 from onesuit.explain.kinds.linear import learned_tags, weights_section
 from onesuit.explain.survey import survey
 from onesuit.explain.why import explain
-from onesuit.game.cards import gather
-from onesuit.game.charts import ALL_BASIC
-from onesuit.game.round import HIT, STAND
-from onesuit.game.shares import write_terms
 from onesuit.learning.training.semi_gradient import step_size, update
 
 pytestmark = pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from onesuit import FileError, OnesuitWarning
 from onesuit.agents.loading import load_learned
-from onesuit.game.features import FEATURES
+from onesuit.blackjack.features import FEATURES
 from onesuit.learning.opening import learner_in_text
 
 PATH = Path("q.csv")

@@ -7,7 +7,7 @@ from helpers import table_after, trained
 from onesuit import OnesuitError, Rules, Table
 from onesuit.agents.learners import LearnedAgent
 from onesuit.agents.loading import load_agent
-from onesuit.game.features import FEATURES
+from onesuit.blackjack.features import FEATURES
 from onesuit.learning.algorithms import TABULAR, untrained, usual_hyperparameters
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.training.run import Training

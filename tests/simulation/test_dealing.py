@@ -5,9 +5,9 @@ import pytest
 from helpers import EVERY_RULE
 
 from onesuit import Rules
-from onesuit.game.observation import by_chart
-from onesuit.game.policies import OUTSIDE, Policy
-from onesuit.game.round import HIT, STAND
+from onesuit.blackjack.observation import by_chart
+from onesuit.blackjack.policies import OUTSIDE, Policy
+from onesuit.blackjack.round import HIT, STAND
 from onesuit.simulation.chance import MAX_SEED, Purpose, root_seed
 from onesuit.simulation.dealing import Dealer
 from onesuit.simulation.stepping import SteppedGame

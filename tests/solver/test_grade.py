@@ -13,10 +13,10 @@ from helpers import DATA, simulated, table_after
 
 from onesuit import NoDecisionError, Rules, Table, advise
 from onesuit.agents.loading import load_agent
+from onesuit.blackjack.charts import ALL_BASIC, CHARTS
+from onesuit.blackjack.layouts import chart_action
 from onesuit.explain.grade_reasons import expected_grade, explain_grade
 from onesuit.explain.solver_reasons import explain_exact
-from onesuit.game.charts import ALL_BASIC, CHARTS
-from onesuit.game.layouts import chart_action
 from onesuit.solver.solve import solve
 from onesuit.textbook import expectimax as book
 

@@ -8,10 +8,10 @@ from helpers import DATA, HOLE_IS_TEN, table_after
 
 from onesuit import NoDecisionError, OnesuitError, Rules, Table, advise
 from onesuit.agents.loading import load_opponents
-from onesuit.game.cards import ONE_SUIT, RANKS, card_name, copies
-from onesuit.game.charts import ALL_BASIC, CHARTS
-from onesuit.game.deal import DEALS, HOLES
-from onesuit.game.rules import SHORTFALLS
+from onesuit.blackjack.cards import ONE_SUIT, RANKS, card_name, copies
+from onesuit.blackjack.charts import ALL_BASIC, CHARTS
+from onesuit.blackjack.deal import DEALS, HOLES
+from onesuit.blackjack.rules import SHORTFALLS
 from onesuit.solver.engines import search_compiled, search_plain
 from onesuit.solver.solve import solve
 from onesuit.textbook import action_values

@@ -2,7 +2,7 @@ import pytest
 from helpers import table_after
 
 from onesuit import ImpossibleCardError, InvalidTokenError, Rules, Table, advise
-from onesuit.game.cards import RANKS, card_name
+from onesuit.blackjack.cards import RANKS, card_name
 
 SHORT = "2 3 4 5 T 9 6 7 8 T T s s s A"  # The pile is empty, and the hole card is a ten.
 

@@ -15,7 +15,7 @@ from onesuit import (
     Table,
     advise,
 )
-from onesuit.game.cards import size
+from onesuit.blackjack.cards import size
 from onesuit.session.views.table import table_view
 from onesuit.table.tokens import MAX_CHARACTERS, MAX_TOKENS
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from onesuit.agents.base import Agent
 from onesuit.agents.loading import AgentSource, Sources, load_agent, load_opponents
-from onesuit.game.cards import card_name
-from onesuit.game.charts import SeatCharts
-from onesuit.game.observation import Observation
+from onesuit.blackjack.cards import card_name
+from onesuit.blackjack.charts import SeatCharts
+from onesuit.blackjack.observation import Observation
 from onesuit.solver.solve import solve
 from onesuit.table.table import Table
 

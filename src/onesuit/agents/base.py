@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from onesuit.agents.grids import fresh_chart, grid_of
-from onesuit.game.observation import Observation
-from onesuit.game.policies import OUTSIDE, Policy, without_doubling
-from onesuit.game.round import ACTIONS
-from onesuit.game.rules import Rules
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.policies import OUTSIDE, Policy, without_doubling
+from onesuit.blackjack.round import ACTIONS
+from onesuit.blackjack.rules import Rules
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

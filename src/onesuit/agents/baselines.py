@@ -3,9 +3,9 @@
 import random
 
 from onesuit.agents.base import Agent, Choice
-from onesuit.game.charts import Chart
-from onesuit.game.observation import Observation, by_chart
-from onesuit.game.policies import CHART, RANDOM, Policy
+from onesuit.blackjack.charts import Chart
+from onesuit.blackjack.observation import Observation, by_chart
+from onesuit.blackjack.policies import CHART, RANDOM, Policy
 
 
 class RandomAgent(Agent):

@@ -15,14 +15,14 @@ from onesuit.agents.base import Agent, Choice
 from onesuit.agents.learners import LearnedAgent
 from onesuit.agents.names import LEARNERS
 from onesuit.agents.opponents import Opponents
+from onesuit.blackjack.cards import CARDS_IN_A_SUIT
+from onesuit.blackjack.cut import misses_cut, rounds_for_cut
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.policies import Policy
+from onesuit.blackjack.rules import CLASS_ROUNDS, MAX_ROUNDS, Rules
 from onesuit.errors import FileError, warn
 from onesuit.files.settings import as_pairs
 from onesuit.files.storage import home, read_text
-from onesuit.game.cards import CARDS_IN_A_SUIT
-from onesuit.game.cut import misses_cut, rounds_for_cut
-from onesuit.game.observation import Observation
-from onesuit.game.policies import Policy
-from onesuit.game.rules import CLASS_ROUNDS, MAX_ROUNDS, Rules
 from onesuit.learning.algorithms import TABULAR, untrained, usual_hyperparameters
 from onesuit.learning.hyperparameters import ANY_SEAT, Hyperparameters
 from onesuit.learning.learners.base import Learner

@@ -16,12 +16,12 @@ from onesuit.agents.chart_notation import (
     section_named,
     up_card_named,
 )
+from onesuit.blackjack.cards import TEN, card_name
+from onesuit.blackjack.charts import CHARTS, HANDS, MARKS, UP_CARDS, Chart, make_chart, mark
+from onesuit.blackjack.hands import SOFT, Hand, hand_name
 from onesuit.errors import FileError, warn
 from onesuit.files.settings import check_version
 from onesuit.files.sheets import as_csv, at_line
-from onesuit.game.cards import TEN, card_name
-from onesuit.game.charts import CHARTS, HANDS, MARKS, UP_CARDS, Chart, make_chart, mark
-from onesuit.game.hands import SOFT, Hand, hand_name
 
 VERSION = 1
 MAX_CHARACTERS = 200_000

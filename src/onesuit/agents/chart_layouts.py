@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from onesuit.agents.chart_notation import label_named, mark_named, section_named, up_card_named
+from onesuit.blackjack.cards import RANKS, TEN, card_name
+from onesuit.blackjack.charts import MARKS
 from onesuit.errors import FileError
 from onesuit.files.sheets import Row, Sheet, at_line, find_sheet
-from onesuit.game.cards import RANKS, TEN, card_name
-from onesuit.game.charts import MARKS
 
 _MOST_COLUMNS = 60
 _MOST_COLUMNS_OF_A_LIST = 12

@@ -4,10 +4,10 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from onesuit.blackjack.cards import ACE, TEN
+from onesuit.blackjack.charts import HANDS
+from onesuit.blackjack.hands import SOFT, Hand, hand_of, is_soft, total
 from onesuit.files.sheets import without_zero_decimal
-from onesuit.game.cards import ACE, TEN
-from onesuit.game.charts import HANDS
-from onesuit.game.hands import SOFT, Hand, hand_of, is_soft, total
 
 # Marks that the game has no use for, beside those of `charts.MARKS`.
 SPLIT = "P"

@@ -7,9 +7,9 @@ from typing import Any
 
 from onesuit.agents import own_folders
 from onesuit.agents.base import Agent, Choice
+from onesuit.blackjack.cards import card_name, card_names
+from onesuit.blackjack.observation import Observation
 from onesuit.errors import AgentError, describe_raised
-from onesuit.game.cards import card_name, card_names
-from onesuit.game.observation import Observation
 
 
 class CustomAgent(Agent):

@@ -13,9 +13,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from onesuit.agents.grids import Grid
-from onesuit.game.cards import card_name
-from onesuit.game.charts import HANDS, UP_CARDS
-from onesuit.game.hands import hand_name
+from onesuit.blackjack.cards import card_name
+from onesuit.blackjack.charts import HANDS, UP_CARDS
+from onesuit.blackjack.hands import hand_name
 from onesuit.learning.curve import CurvePoint
 
 BLUE = "#0072B2"

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from onesuit.game.cards import ACE, TEN, card_name, card_names
-from onesuit.game.charts import CELLS, HANDS, UP_CARDS, Chart, make_chart, mark
-from onesuit.game.hands import Hand, hand_of, hard_total
-from onesuit.game.observation import Observation
-from onesuit.game.rules import PACK, Rules
+from onesuit.blackjack.cards import ACE, TEN, card_name, card_names
+from onesuit.blackjack.charts import CELLS, HANDS, UP_CARDS, Chart, make_chart, mark
+from onesuit.blackjack.hands import Hand, hand_of, hard_total
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.rules import PACK, Rules
 from onesuit.table.table import Table
 
 Grid = Mapping[tuple[Hand, int], str]  # A mark for each hand and up-card that has one.

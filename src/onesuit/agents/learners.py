@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from onesuit.agents.base import Agent, Choice
 from onesuit.agents.own_code import remember_code
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.policies import Policy
+from onesuit.blackjack.round import ACTIONS
+from onesuit.blackjack.rules import Rules
 from onesuit.document import Document, Results, Section
 from onesuit.errors import OnesuitError
-from onesuit.game.observation import Observation
-from onesuit.game.policies import Policy
-from onesuit.game.round import ACTIONS
-from onesuit.game.rules import Rules
 from onesuit.learning.curve import CurvePoint
 from onesuit.learning.hyperparameters import is_own, is_own_file
 from onesuit.learning.learners.base import (

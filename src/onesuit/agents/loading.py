@@ -15,12 +15,12 @@ from onesuit.agents.names import LEARNERS, by_seat, checked_name
 from onesuit.agents.opponents import SOLVERS, Opponents
 from onesuit.agents.own_code import give_code, import_object, name_of, recall_code
 from onesuit.agents.solvers import ExactAgent, GradeAgent, TextbookAgent
+from onesuit.blackjack.charts import CHARTS, Chart
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.rules import Rules, check_rules
 from onesuit.errors import FileError, warn
 from onesuit.files.settings import as_pairs
 from onesuit.files.storage import read_text, reporting
-from onesuit.game.charts import CHARTS, Chart
-from onesuit.game.observation import Observation
-from onesuit.game.rules import Rules, check_rules
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learners.base import Learner
 from onesuit.learning.opening import MAX_BYTES, learner_in_archive, learner_in_text

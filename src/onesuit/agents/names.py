@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, ValuesView
 from pathlib import Path
 from typing import Any
 
+from onesuit.blackjack.features import FEATURES
 from onesuit.errors import AgentError
-from onesuit.game.features import FEATURES
 
 # Each built-in learner's algorithm and features.
 LEARNERS = {

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from onesuit.agents.base import Agent
 from onesuit.agents.baselines import ChartAgent
-from onesuit.game.charts import CHARTS, SeatCharts
-from onesuit.game.deal import MAX_SEATS
-from onesuit.game.policies import Policy
+from onesuit.blackjack.charts import CHARTS, SeatCharts
+from onesuit.blackjack.deal import MAX_SEATS
+from onesuit.blackjack.policies import Policy
 
 SOLVERS = ("exact", "grade")
 _BASIC = ChartAgent("basic", CHARTS["basic"])

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from onesuit.betting.shoes import Rounds
-from onesuit.game.cards import CARDS_IN_A_SUIT, ONE_SUIT, RANKS, Cards, copies, one, size
+from onesuit.blackjack.cards import CARDS_IN_A_SUIT, ONE_SUIT, RANKS, Cards, copies, one, size
 from onesuit.simulation.statistics import Numbers
 
 IN_A_SUIT = np.array([copies(ONE_SUIT, card) for card in RANKS])

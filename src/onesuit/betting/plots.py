@@ -11,7 +11,7 @@ from onesuit.agents.figures import BLUE, GREEN, ORANGE, RED, new_figure
 from onesuit.betting.ledger import STRETCH
 from onesuit.betting.result import Terms
 from onesuit.betting.wording import bettor_titles, conditions
-from onesuit.game.cards import RANKS, card_name
+from onesuit.blackjack.cards import RANKS, card_name
 from onesuit.simulation.statistics import Numbers
 
 _STYLES = {"learned": (BLUE, "-"), "count": (ORANGE, "--"), "flat": (GREEN, ":")}

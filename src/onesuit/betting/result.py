@@ -7,8 +7,8 @@ import numpy as np
 
 from onesuit.betting.bettors import IN_A_SUIT, CountBettor, LinearBettor
 from onesuit.betting.ledger import Account, Ledger
+from onesuit.blackjack.cards import RANKS, card_name
 from onesuit.document import Document
-from onesuit.game.cards import RANKS, card_name
 from onesuit.simulation.statistics import Numbers
 
 if TYPE_CHECKING:

@@ -8,11 +8,11 @@ from onesuit.betting.bettors import CountBettor, LinearBettor
 from onesuit.betting.ledger import STRETCH, Ledger
 from onesuit.betting.result import Bankroll, Terms, result_of
 from onesuit.betting.shoes import NATURALS, Rounds, Shoes
+from onesuit.blackjack.cards import CARDS_IN_A_SUIT
+from onesuit.blackjack.counting import count_name, tags_of, true_count
+from onesuit.blackjack.policies import EXACT, GRADE, NETWORK, OUTSIDE
+from onesuit.blackjack.rules import MAX_SUITS, PACK, Rules, house_of
 from onesuit.errors import OnesuitError, require_choice, require_range
-from onesuit.game.cards import CARDS_IN_A_SUIT
-from onesuit.game.counting import count_name, tags_of, true_count
-from onesuit.game.policies import EXACT, GRADE, NETWORK, OUTSIDE
-from onesuit.game.rules import MAX_SUITS, PACK, Rules, house_of
 from onesuit.progress import run_with_progress
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.statistics import Numbers

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from onesuit.blackjack.counting import Tags, true_count
+from onesuit.blackjack.deal import DEALER
+from onesuit.blackjack.hands import BEST_TOTAL, add_card, total
+from onesuit.blackjack.policies import Policy
+from onesuit.blackjack.round import OVER, STAND, Round, points
+from onesuit.blackjack.rules import Rules, house_of
 from onesuit.compiling import allocate, jitable, kernel
-from onesuit.game.counting import Tags, true_count
-from onesuit.game.deal import DEALER
-from onesuit.game.hands import BEST_TOTAL, add_card, total
-from onesuit.game.policies import Policy
-from onesuit.game.round import OVER, STAND, Round, points
-from onesuit.game.rules import Rules, house_of
 from onesuit.simulation.chance import Seed
 from onesuit.simulation.game import Game, act, begin_game, begin_round, end_round, new_games
 from onesuit.simulation.lineup import PackedLineup, pack_lineup, play_seats, search_for

@@ -4,11 +4,11 @@ import math
 
 from onesuit.betting.ledger import STRETCH, Z95
 from onesuit.betting.result import GRIFFIN, AtCount, Bankroll, Terms, correlation
+from onesuit.blackjack.cards import CARDS_IN_A_SUIT, RANKS
+from onesuit.blackjack.counting import tag_of, tags_of
+from onesuit.blackjack.rules import PACK
 from onesuit.document import Document, Section
 from onesuit.explain.numbers import signed, with_interval
-from onesuit.game.cards import CARDS_IN_A_SUIT, RANKS
-from onesuit.game.counting import tag_of, tags_of
-from onesuit.game.rules import PACK
 
 _ROUNDS_TO_SETTLE = 1_000_000
 

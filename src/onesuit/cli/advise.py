@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from onesuit.agents.advice import advice_from
+from onesuit.blackjack.charts import SeatCharts
+from onesuit.blackjack.observation import Observation
 from onesuit.cli.inputs import game_in
 from onesuit.cli.options import (
     AgentName,
@@ -20,8 +22,6 @@ from onesuit.cli.options import (
 )
 from onesuit.cli.output import print_document, print_json
 from onesuit.errors import OnesuitError
-from onesuit.game.charts import SeatCharts
-from onesuit.game.observation import Observation
 from onesuit.table.observing import observe
 from onesuit.table.saved_game import Setup
 from onesuit.table.table import Table

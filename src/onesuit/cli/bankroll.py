@@ -8,10 +8,10 @@ from typing import Annotated
 from typer import Option
 
 import onesuit
+from onesuit.blackjack.counting import SYSTEMS
 from onesuit.cli.options import AgentName, AsJson, Double, Seed, only_given
 from onesuit.cli.output import print_document, print_json
 from onesuit.cli.saving import check_plot, save_figure
-from onesuit.game.counting import SYSTEMS
 
 _USUAL_ROUNDS = "[default: 20 million, or fewer for a slow agent]"
 

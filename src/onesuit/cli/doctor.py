@@ -10,12 +10,12 @@ import typer
 
 from onesuit.agents.advice import advise
 from onesuit.agents.loading import load_agent
+from onesuit.blackjack.charts import ALL_BASIC
+from onesuit.blackjack.rules import Rules
 from onesuit.cli.output import quoted
 from onesuit.compiling import cache_folder
 from onesuit.errors import OnesuitError
 from onesuit.files.storage import HOME_VARIABLE
-from onesuit.game.charts import ALL_BASIC
-from onesuit.game.rules import Rules
 from onesuit.libraries import require_libraries
 from onesuit.session.game.value import Game
 from onesuit.session.storage import saved

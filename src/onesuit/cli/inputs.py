@@ -15,10 +15,10 @@ from onesuit.agents.names import (
     findable,
     refuse_unasked_code,
 )
+from onesuit.blackjack.rules import check_seat
 from onesuit.cli.options import GivenRules, only_given
 from onesuit.cli.output import note
 from onesuit.errors import OnesuitError
-from onesuit.game.rules import check_seat
 from onesuit.session.game.value import Game
 from onesuit.session.storage import saved
 from onesuit.session.storage.kept import KeptGame

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from typer import Option
 
-from onesuit.game.counting import SYSTEMS
-from onesuit.game.features import FEATURES
+from onesuit.blackjack.counting import SYSTEMS
+from onesuit.blackjack.features import FEATURES
 from onesuit.learning.algorithms import ALGORITHMS
 
 _OWN = "or your own function, as file.py:name"

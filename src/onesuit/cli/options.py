@@ -10,8 +10,8 @@ from typing import Annotated, Any
 from typer import Option
 
 from onesuit.agents.names import NAMES
-from onesuit.game.deal import DEALS
-from onesuit.game.rules import Rules
+from onesuit.blackjack.deal import DEALS
+from onesuit.blackjack.rules import Rules
 
 _AGENTS = f"{', '.join(NAMES)}, a chart or a learner's file, or file.py:name"
 

@@ -5,6 +5,7 @@ import sys
 from dataclasses import replace
 
 import onesuit
+from onesuit.blackjack.deal import MAX_SEATS
 from onesuit.cli.options import (
     AgentNames,
     AsJson,
@@ -16,7 +17,6 @@ from onesuit.cli.options import (
     only_given,
 )
 from onesuit.cli.output import print_document, print_json
-from onesuit.game.deal import MAX_SEATS
 
 _USUAL = ["grade", "exact", "basic", "dealer", "random"]
 

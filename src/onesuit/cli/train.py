@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 import onesuit
+from onesuit.blackjack.rules import Rules
 from onesuit.cli.learning_options import Algorithm, AnyTable, Count, Episodes, Features
 from onesuit.cli.options import (
     AsJson,
@@ -26,7 +27,6 @@ from onesuit.errors import FileError, OnesuitError
 from onesuit.explain.numbers import with_interval
 from onesuit.files.sheets import as_csv
 from onesuit.files.storage import check_writable, read_text, unused, write_whole
-from onesuit.game.rules import Rules
 from onesuit.learning.hyperparameters import settings_among
 from onesuit.progress import note
 

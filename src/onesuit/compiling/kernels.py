@@ -19,7 +19,7 @@ from onesuit.compiling.marks import DISPATCHERS, STARTED, Mark, compiled_as, int
 from onesuit.compiling.records import Packed, Unsigned, fields_of
 
 # Each of these packages calls only itself and those before it. Any other may call them all.
-_LAYERS = ("compiling", "game", "solver", "simulation", "learning")
+_LAYERS = ("compiling", "blackjack", "solver", "simulation", "learning")
 # Compiled code never allocates, so it can do without counting references to its arrays.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 

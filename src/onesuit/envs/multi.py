@@ -6,6 +6,10 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from onesuit.blackjack.features import write_columns
+from onesuit.blackjack.policies import OUTSIDE, Policy
+from onesuit.blackjack.round import ACTIONS, legal_actions
+from onesuit.blackjack.rules import CLASS_ROUNDS, Rules
 from onesuit.envs.rendering import MODES, check_mode, places, rendered
 from onesuit.envs.spaces import (
     checked_actions,
@@ -15,10 +19,6 @@ from onesuit.envs.spaces import (
     observation_box,
 )
 from onesuit.errors import OnesuitError
-from onesuit.game.features import write_columns
-from onesuit.game.policies import OUTSIDE, Policy
-from onesuit.game.round import ACTIONS, legal_actions
-from onesuit.game.rules import CLASS_ROUNDS, Rules
 from onesuit.simulation.stepping import SteppedGame
 
 try:

@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from onesuit.blackjack.cards import card_name, card_names
+from onesuit.blackjack.deal import DEALER
+from onesuit.blackjack.hands import hand_name, hand_of, is_bust
+from onesuit.blackjack.round import CHOICE, DOUBLED_STAKE, OVER, points
 from onesuit.errors import require_choice
-from onesuit.game.cards import card_name, card_names
-from onesuit.game.deal import DEALER
-from onesuit.game.hands import hand_name, hand_of, is_bust
-from onesuit.game.round import CHOICE, DOUBLED_STAKE, OVER, points
 from onesuit.simulation.game import Game
 
 MODES = ("ansi", "rgb_array", "human")

@@ -11,6 +11,8 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from onesuit.agents.loading import Sources, load_opponents
+from onesuit.blackjack.round import CHOICE, STAND, legal_actions
+from onesuit.blackjack.rules import CLASS_ROUNDS, Rules
 from onesuit.envs.rendering import MODES, check_mode, places, rendered
 from onesuit.envs.spaces import (
     as_tuple_space,
@@ -21,8 +23,6 @@ from onesuit.envs.spaces import (
     observation_box,
 )
 from onesuit.errors import OnesuitError, require_range
-from onesuit.game.round import CHOICE, STAND, legal_actions
-from onesuit.game.rules import CLASS_ROUNDS, Rules
 from onesuit.learning.hyperparameters import chair_of
 from onesuit.simulation.contests import lineup_around
 from onesuit.simulation.vector import Steps, VectorGame, View

@@ -8,15 +8,22 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from onesuit.blackjack.cards import ACE, RANKS, TEN, copies
+from onesuit.blackjack.counting import HI_LO_TAGS, Tags, tags_of
+from onesuit.blackjack.cut import warn_of_missed_cut
+from onesuit.blackjack.features import (
+    COLUMNS,
+    COMPOSITION,
+    COUNT_LIMIT,
+    FEATURES,
+    TOTAL,
+    write_columns,
+)
+from onesuit.blackjack.hands import BEST_TOTAL
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.round import ACTIONS
+from onesuit.blackjack.rules import Rules, check_rounds, check_rules, house_of
 from onesuit.errors import IllegalActionError, require_choice
-from onesuit.game.cards import ACE, RANKS, TEN, copies
-from onesuit.game.counting import HI_LO_TAGS, Tags, tags_of
-from onesuit.game.cut import warn_of_missed_cut
-from onesuit.game.features import COLUMNS, COMPOSITION, COUNT_LIMIT, FEATURES, TOTAL, write_columns
-from onesuit.game.hands import BEST_TOTAL
-from onesuit.game.observation import Observation
-from onesuit.game.round import ACTIONS
-from onesuit.game.rules import Rules, check_rounds, check_rules, house_of
 from onesuit.simulation.chance import MAX_SEED, Purpose, Seed, root_seed
 
 

@@ -7,19 +7,19 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from onesuit.agents.opponents import Opponents
+from onesuit.blackjack.cards import card_name, gather, size, spread
+from onesuit.blackjack.charts import ALL_BASIC
+from onesuit.blackjack.counting import running_count, true_count
+from onesuit.blackjack.features import TRUE_COUNT
+from onesuit.blackjack.hands import BEST_TOTAL, DEALER_STANDS, add_card, hand_name, is_bust, outcome
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.rules import CLASS_ROUNDS, house_of
 from onesuit.errors import OnesuitError
 from onesuit.explain.decisions import Seating
 from onesuit.explain.numbers import fraction, signed, weighted_sum
 from onesuit.explain.phrases import counted_cards, situation
 from onesuit.explain.sampling import positions
 from onesuit.explain.states import count_title, tags_in_words
-from onesuit.game.cards import card_name, gather, size, spread
-from onesuit.game.charts import ALL_BASIC
-from onesuit.game.counting import running_count, true_count
-from onesuit.game.features import TRUE_COUNT
-from onesuit.game.hands import BEST_TOTAL, DEALER_STANDS, add_card, hand_name, is_bust, outcome
-from onesuit.game.observation import Observation
-from onesuit.game.rules import CLASS_ROUNDS, house_of
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.solver.solve import solve
 

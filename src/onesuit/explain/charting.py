@@ -6,15 +6,15 @@ from onesuit.agents.base import Agent
 from onesuit.agents.baselines import ChartAgent
 from onesuit.agents.grids import fresh_chart
 from onesuit.agents.opponents import SOLVERS
+from onesuit.blackjack.cards import card_name
+from onesuit.blackjack.charts import HANDS, UP_CARDS, Chart, mark
+from onesuit.blackjack.features import TOTAL, cell_of
+from onesuit.blackjack.hands import hand_name, is_soft
+from onesuit.blackjack.observation import Observation
 from onesuit.document import Section
 from onesuit.explain.decisions import Decision, Seating
 from onesuit.explain.kinds import learners_kind
 from onesuit.explain.why import CHART_LEGEND
-from onesuit.game.cards import card_name
-from onesuit.game.charts import HANDS, UP_CARDS, Chart, mark
-from onesuit.game.features import TOTAL, cell_of
-from onesuit.game.hands import hand_name, is_soft
-from onesuit.game.observation import Observation
 
 _ENOUGH = 25  # Decisions in a cell. With fewer, the agent is asked about a fresh deck.
 

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from statistics import fmean
 
 from onesuit.agents.base import Agent
+from onesuit.blackjack.rules import house_of
 from onesuit.explain.calculations import Calculation
 from onesuit.explain.decisions import Seating
 from onesuit.explain.gain import gain_in_words, measure_gain
@@ -21,7 +22,6 @@ from onesuit.explain.sampling import (
     positions,
 )
 from onesuit.explain.traits import traits_of
-from onesuit.game.rules import house_of
 
 # Few enough for plain Python on a phone. The answers give their intervals.
 _HOLE_ROUNDS = 600

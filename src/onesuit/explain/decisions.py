@@ -7,10 +7,10 @@ from onesuit.agents.base import Agent, NeverDouble
 from onesuit.agents.learners import learned_by
 from onesuit.agents.opponents import Opponents
 from onesuit.agents.solvers import ExactAgent, TextbookAgent
-from onesuit.game.charts import SeatCharts
-from onesuit.game.features import TOTAL, cell_of
-from onesuit.game.observation import Observation
-from onesuit.game.rules import CLASS_ROUNDS, Rules
+from onesuit.blackjack.charts import SeatCharts
+from onesuit.blackjack.features import TOTAL, cell_of
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.rules import CLASS_ROUNDS, Rules
 from onesuit.solver.solve import solve
 
 

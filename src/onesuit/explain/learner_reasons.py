@@ -1,13 +1,13 @@
 """What the learners' reasons share: the sentence to say aloud, and the count."""
 
 from onesuit.agents.learners import LENDERS
+from onesuit.blackjack.cards import RANKS, Cards, gather, size, spread
+from onesuit.blackjack.counting import HI_LO_TAGS, Tags, running_count, tag_of, true_count
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.round import ACTIONS
 from onesuit.document import Section
 from onesuit.explain.numbers import digits_apart, signed
 from onesuit.explain.phrases import DOING, counted_cards, runner_up, situation, tie_break
-from onesuit.game.cards import RANKS, Cards, gather, size, spread
-from onesuit.game.counting import HI_LO_TAGS, Tags, running_count, tag_of, true_count
-from onesuit.game.observation import Observation
-from onesuit.game.round import ACTIONS
 from onesuit.learning.learners.base import NOWHERE, OWN_ROW, Reading
 
 

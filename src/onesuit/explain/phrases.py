@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from onesuit.game.cards import ACE, RANKS, TEN, Cards, card_name, copies
-from onesuit.game.hands import hand_name
-from onesuit.game.observation import Observation
+from onesuit.blackjack.cards import ACE, RANKS, TEN, Cards, card_name, copies
+from onesuit.blackjack.hands import hand_name
+from onesuit.blackjack.observation import Observation
 
 DOING = {"stand": "standing", "hit": "hitting", "double": "doubling"}
 

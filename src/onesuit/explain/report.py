@@ -10,6 +10,8 @@ from onesuit.agents.grids import Grid, grid_of
 from onesuit.agents.learners import learned_by
 from onesuit.agents.opponents import SOLVERS
 from onesuit.agents.solvers import TextbookAgent
+from onesuit.blackjack.charts import HANDS, UP_CARDS, cell
+from onesuit.blackjack.grading import GRADES
 from onesuit.document import Document, Section
 from onesuit.explain.charting import chart_of, how_flattened
 from onesuit.explain.decisions import Decision, Seating, doubles
@@ -30,8 +32,6 @@ from onesuit.explain.results import (
 )
 from onesuit.explain.sampling import FEWEST_GAMES, Estimate, in_short_games
 from onesuit.explain.survey import survey, votes_by_cell
-from onesuit.game.charts import HANDS, UP_CARDS, cell
-from onesuit.game.grading import GRADES
 from onesuit.learning.hyperparameters import Hyperparameters
 
 STEPS = 100  # Of progress.

@@ -6,12 +6,12 @@ from typing import Any
 from onesuit.agents.base import Agent, NeverDouble
 from onesuit.agents.loading import load_agent
 from onesuit.agents.opponents import Opponents
+from onesuit.blackjack.grading import GRADES
+from onesuit.blackjack.policies import EXACT, GRADE, NETWORK, OUTSIDE
+from onesuit.blackjack.rules import Rules
 from onesuit.document import Section
 from onesuit.explain.decisions import Seating, fast_twin
 from onesuit.explain.numbers import with_interval
-from onesuit.game.grading import GRADES
-from onesuit.game.policies import EXACT, GRADE, NETWORK, OUTSIDE
-from onesuit.game.rules import Rules
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import evaluate
 

@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 from math import ceil
 from typing import Any
 
+from onesuit.blackjack.cards import card_name, card_names
+from onesuit.blackjack.charts import ALL_BASIC, SeatCharts
+from onesuit.blackjack.deal import MAX_SEATS
+from onesuit.blackjack.grading import grade
+from onesuit.blackjack.policies import without_doubling
+from onesuit.blackjack.round import ACTIONS, CHOICE, HIT
+from onesuit.blackjack.rules import check_seat
 from onesuit.document import Document, Section
 from onesuit.errors import NoDecisionError
 from onesuit.explain.decisions import Decision, judge
 from onesuit.explain.numbers import signed
 from onesuit.explain.phrases import plural
 from onesuit.explain.plotted import PlottedDocument
-from onesuit.game.cards import card_name, card_names
-from onesuit.game.charts import ALL_BASIC, SeatCharts
-from onesuit.game.deal import MAX_SEATS
-from onesuit.game.grading import grade
-from onesuit.game.policies import without_doubling
-from onesuit.game.round import ACTIONS, CHOICE, HIT
-from onesuit.game.rules import check_seat
 from onesuit.table.log import Log
 from onesuit.table.observing import observe
 from onesuit.table.tokens import Kind

@@ -6,11 +6,11 @@ from dataclasses import replace
 from statistics import fmean, stdev
 from typing import NamedTuple
 
+from onesuit.blackjack.observation import Observation, by_chart
+from onesuit.blackjack.policies import without_doubling
+from onesuit.blackjack.round import ACTIONS
+from onesuit.blackjack.rules import CLASS_ROUNDS
 from onesuit.explain.decisions import Seating
-from onesuit.game.observation import Observation, by_chart
-from onesuit.game.policies import without_doubling
-from onesuit.game.round import ACTIONS
-from onesuit.game.rules import CLASS_ROUNDS
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.dealing import Dealer
 

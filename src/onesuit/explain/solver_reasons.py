@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
+from onesuit.blackjack.cards import card_name, card_names, size
+from onesuit.blackjack.charts import ALL_BASIC, SeatCharts, make_chart
+from onesuit.blackjack.deal import MAX_SEATS
+from onesuit.blackjack.hands import BEST_TOTAL, DEALER_STANDS, add_card, hand_name, is_bust, outcome
+from onesuit.blackjack.observation import Observation, by_chart
+from onesuit.blackjack.pile import DISCARDS, FACE_UP, FINISHED, NEW_DECK, next_pile
+from onesuit.blackjack.rules import Rules, house_of
 from onesuit.document import Document, Section
 from onesuit.explain.numbers import digits_apart, fraction, signed, weighted_sum
 from onesuit.explain.phrases import DOING, a_card, counted_cards, runner_up, situation, tie_break
-from onesuit.game.cards import card_name, card_names, size
-from onesuit.game.charts import ALL_BASIC, SeatCharts, make_chart
-from onesuit.game.deal import MAX_SEATS
-from onesuit.game.hands import BEST_TOTAL, DEALER_STANDS, add_card, hand_name, is_bust, outcome
-from onesuit.game.observation import Observation, by_chart
-from onesuit.game.pile import DISCARDS, FACE_UP, FINISHED, NEW_DECK, next_pile
-from onesuit.game.rules import Rules, house_of
 from onesuit.solver.payoff import TIE
 from onesuit.solver.solve import Solution, solve
 from onesuit.table.table import Table

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from onesuit.game.cards import RANKS, card_name
-from onesuit.game.counting import SYSTEMS, tag_of
+from onesuit.blackjack.cards import RANKS, card_name
+from onesuit.blackjack.counting import SYSTEMS, tag_of
 from onesuit.learning.hyperparameters import Hyperparameters
 
 _SPELLED = {"ko": "KO", "hi-opt-i": "Hi-Opt I", "hi-opt-ii": "Hi-Opt II", "omega-ii": "Omega II"}

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 
 from onesuit.agents.base import Agent
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.policies import OUTSIDE, Policy
+from onesuit.blackjack.round import ACTIONS
 from onesuit.explain.decisions import Decision, Seating, doubles, fast_twin, judge
-from onesuit.game.observation import Observation
-from onesuit.game.policies import OUTSIDE, Policy
-from onesuit.game.round import ACTIONS
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.contests import lineup_of
 from onesuit.simulation.stepping import SteppedGame

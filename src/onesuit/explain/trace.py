@@ -1,8 +1,8 @@
 """Real updates from a training run, with the numbers put into the formula."""
 
+from onesuit.blackjack.round import ACTIONS
 from onesuit.document import Section
 from onesuit.explain.kinds import kind_of
-from onesuit.game.round import ACTIONS
 from onesuit.learning.learners.base import Learner
 from onesuit.learning.training.steps import Update, experience_of
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from onesuit.blackjack.cards import RANKS, card_name
+from onesuit.blackjack.hands import hand_name
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.round import HIT, STAND
 from onesuit.explain.calculations import Calculation
 from onesuit.explain.phrases import a_card, situation
-from onesuit.game.cards import RANKS, card_name
-from onesuit.game.hands import hand_name
-from onesuit.game.observation import Observation
-from onesuit.game.round import HIT, STAND
 from onesuit.learning.learners.base import Learner
 from onesuit.learning.learners.linear import Linear, terms_of
 from onesuit.learning.update_rules.base import Experience, update

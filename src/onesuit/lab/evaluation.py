@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from onesuit.agents.base import Agent, NeverDouble
 from onesuit.agents.loading import AgentSource, Sources, load_agent, load_opponents
 from onesuit.agents.names import as_list
+from onesuit.blackjack.cut import misses_cut, rounds_for_cut, warn_of_missed_cut
+from onesuit.blackjack.rules import CLASS_ROUNDS, Rules, check_rounds, check_rules
 from onesuit.document import Document, Results
 from onesuit.errors import OnesuitError
 from onesuit.explain import results as tables
-from onesuit.game.cut import misses_cut, rounds_for_cut, warn_of_missed_cut
-from onesuit.game.rules import CLASS_ROUNDS, Rules, check_rounds, check_rules
 from onesuit.learning.hyperparameters import chair_of
 from onesuit.progress import run_with_progress
 from onesuit.simulation.batches import Series

@@ -11,9 +11,9 @@ from onesuit.agents.loading import load_opponents
 from onesuit.agents.names import as_list
 from onesuit.agents.opponents import Opponents
 from onesuit.agents.own_code import code_from, label_of
+from onesuit.blackjack.cut import warn_of_missed_cut
+from onesuit.blackjack.rules import Rules, check_rules
 from onesuit.errors import AgentError, OnesuitError
-from onesuit.game.cut import warn_of_missed_cut
-from onesuit.game.rules import Rules, check_rules
 from onesuit.learning.algorithms import algorithm_named, untrained, usual_hyperparameters
 from onesuit.learning.hyperparameters import ANY_SEAT, Hyperparameters, is_own, is_own_file
 from onesuit.learning.learners.base import Learner

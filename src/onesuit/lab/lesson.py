@@ -8,12 +8,12 @@ from onesuit.agents.grids import fresh_chart
 from onesuit.agents.learners import LearnedAgent
 from onesuit.agents.loading import load_learned
 from onesuit.agents.names import refuse_unasked_code
+from onesuit.blackjack.charts import HANDS, UP_CARDS, cell, mark
+from onesuit.blackjack.deal import DEALER
+from onesuit.blackjack.features import cell_count
+from onesuit.blackjack.hands import hand_name
 from onesuit.errors import OnesuitError, require_range
 from onesuit.explain.results import BASELINES
-from onesuit.game.charts import HANDS, UP_CARDS, cell, mark
-from onesuit.game.deal import DEALER
-from onesuit.game.features import cell_count
-from onesuit.game.hands import hand_name
 from onesuit.lab.evaluation import Evaluation, evaluate
 from onesuit.lab.inputs import Inputs, inputs_from
 from onesuit.lab.lesson_names import settings_of, table_of, title_of

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from onesuit.blackjack.cards import card_name
+from onesuit.blackjack.charts import HANDS, UP_CARDS
+from onesuit.blackjack.hands import Hand, hand_name, hand_of, is_bust
+from onesuit.blackjack.round import ACTIONS
 from onesuit.explain.trace import describe_update
-from onesuit.game.cards import card_name
-from onesuit.game.charts import HANDS, UP_CARDS
-from onesuit.game.hands import Hand, hand_name, hand_of, is_bust
-from onesuit.game.round import ACTIONS
 from onesuit.lab.lesson_view import ActionValue, GridRow, Scene
 from onesuit.learning.learners.base import Learner
 from onesuit.learning.training.steps import Update

@@ -8,14 +8,14 @@ from onesuit.agents.base import Agent
 from onesuit.agents.loading import load_agent
 from onesuit.agents.opponents import Opponents
 from onesuit.agents.own_code import name_of
+from onesuit.blackjack.cut import warn_of_missed_cut
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.policies import Policy
+from onesuit.blackjack.rules import CLASS_ROUNDS, Rules, check_rounds, check_rules
 from onesuit.document import Document, Results, Section
 from onesuit.errors import AgentError, OnesuitError
 from onesuit.explain.numbers import with_interval
 from onesuit.explain.results import usual_games
-from onesuit.game.cut import warn_of_missed_cut
-from onesuit.game.observation import Observation
-from onesuit.game.policies import Policy
-from onesuit.game.rules import CLASS_ROUNDS, Rules, check_rounds, check_rules
 from onesuit.lab.entries import entries
 from onesuit.lab.evaluation import Agents, told_apart
 from onesuit.progress import note, run_with_progress

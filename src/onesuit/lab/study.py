@@ -8,10 +8,10 @@ from optuna.trial import FrozenTrial
 
 from onesuit.agents.fingerprints import fingerprint, source_file
 from onesuit.agents.loading import FeaturesSource, Sources
+from onesuit.blackjack.rules import Rules
 from onesuit.document import Document, Results, Section
 from onesuit.errors import OnesuitError, require_range
 from onesuit.explain.numbers import with_interval
-from onesuit.game.rules import Rules
 from onesuit.lab.inputs import inputs_from
 from onesuit.learning.hyperparameters import Hyperparameters, settings_among
 from onesuit.learning.training.tuning import Code, Tuning

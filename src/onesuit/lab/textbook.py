@@ -6,14 +6,14 @@ from typing import Any
 
 from onesuit import textbook
 from onesuit.agents.learners import LearnedAgent
+from onesuit.blackjack.cards import TEN
+from onesuit.blackjack.charts import CELLS, cell, hand_row
+from onesuit.blackjack.features import COMPOSITION_CELLS, COUNT_LIMIT
+from onesuit.blackjack.hands import SOFT
+from onesuit.blackjack.rules import Rules
+from onesuit.blackjack.shares import TERMS
 from onesuit.errors import FileError, OnesuitError, require_choice, require_range
 from onesuit.files.storage import reporting, unused
-from onesuit.game.cards import TEN
-from onesuit.game.charts import CELLS, cell, hand_row
-from onesuit.game.features import COMPOSITION_CELLS, COUNT_LIMIT
-from onesuit.game.hands import SOFT
-from onesuit.game.rules import Rules
-from onesuit.game.shares import TERMS
 from onesuit.learning.algorithms import usual_hyperparameters
 from onesuit.learning.hyperparameters import MAX_EPISODES, is_own_file
 from onesuit.learning.learners.base import Learner

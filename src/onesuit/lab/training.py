@@ -8,10 +8,10 @@ from onesuit.agents.learners import LearnedAgent, TrainingRun
 from onesuit.agents.loading import FeaturesSource, Sources, load_learned
 from onesuit.agents.names import as_list, refuse_unasked_code
 from onesuit.agents.own_code import give_code
+from onesuit.blackjack.rules import Rules
 from onesuit.errors import AgentError
 from onesuit.explain.regret import Probes
 from onesuit.explain.trace import describe_update
-from onesuit.game.rules import Rules
 from onesuit.lab.inputs import ROLES, inputs_from
 from onesuit.learning.hyperparameters import is_own, settings_among
 from onesuit.learning.learners.base import Learner

@@ -5,8 +5,8 @@ from functools import cache
 from itertools import product
 from typing import Any
 
-from onesuit.game.deal import DEALS, HOLES, MAX_SEATS
-from onesuit.game.rules import SHORTFALLS, SWITCHES, Rules
+from onesuit.blackjack.deal import DEALS, HOLES, MAX_SEATS
+from onesuit.blackjack.rules import SHORTFALLS, SWITCHES, Rules
 
 # Each list holds the answers to one question about a table, as fields of `Rules`.
 _QUESTIONS: list[list[dict[str, Any]]] = [

@@ -6,12 +6,12 @@ from functools import cached_property
 from numbers import Real
 from typing import Any
 
+from onesuit.blackjack.counting import Tags, count_name, tags_of
+from onesuit.blackjack.deal import MAX_SEATS
+from onesuit.blackjack.features import FEATURE_SETS, FEATURES
+from onesuit.blackjack.rules import CLASS_ROUNDS, Rules, check_rounds, check_seat
 from onesuit.errors import OnesuitError, require_choice, require_range
 from onesuit.files.settings import ADDED_LATER, KEEPS_CASE
-from onesuit.game.counting import Tags, count_name, tags_of
-from onesuit.game.deal import MAX_SEATS
-from onesuit.game.features import FEATURE_SETS, FEATURES
-from onesuit.game.rules import CLASS_ROUNDS, Rules, check_rounds, check_seat
 from onesuit.learning.any_table import every_table
 from onesuit.simulation.chance import MAX_SEED
 

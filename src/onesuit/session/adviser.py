@@ -4,11 +4,11 @@ from concurrent.futures import Future
 
 from onesuit.agents.advice import Advice, advice_from
 from onesuit.agents.loading import load_opponents
+from onesuit.blackjack.observation import Observation, by_chart
 from onesuit.document import Document
 from onesuit.errors import OnesuitError
 from onesuit.explain.review import Review, review
 from onesuit.explain.why import explain
-from onesuit.game.observation import Observation, by_chart
 from onesuit.session.chosen_agent import ChosenAgent, place_in
 from onesuit.session.game.value import Game
 from onesuit.session.views.table import AdviceView

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from onesuit.agents.base import Agent
 from onesuit.agents.built_in import must_train
 from onesuit.agents.loading import agent_for_game, load_opponents
+from onesuit.blackjack.charts import SeatCharts
+from onesuit.blackjack.rules import Rules
 from onesuit.errors import AgentError, collected_warnings
-from onesuit.game.charts import SeatCharts
-from onesuit.game.rules import Rules
 from onesuit.libraries import installing_notice
 from onesuit.session.game.value import Game
 from onesuit.session.worker import Answer, Worker

@@ -6,9 +6,9 @@ A seat counts from 1, and a token's `index` from 0.
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
+from onesuit.blackjack.deal import DEALER
+from onesuit.blackjack.rules import check_seat
 from onesuit.errors import OnesuitError
-from onesuit.game.deal import DEALER
-from onesuit.game.rules import check_seat
 from onesuit.session.game import corrections, keying, menu, pointing
 from onesuit.session.game.value import Game
 from onesuit.session.mends.asking import question_of

@@ -4,11 +4,11 @@ from collections import deque
 from collections.abc import Callable
 from copy import copy
 
+from onesuit.blackjack.cards import card_name
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.round import ACTIONS, CHOICE, OVER
+from onesuit.blackjack.rules import Rules
 from onesuit.compiling import copied
-from onesuit.game.cards import card_name
-from onesuit.game.observation import Observation
-from onesuit.game.round import ACTIONS, CHOICE, OVER
-from onesuit.game.rules import Rules
 from onesuit.simulation.chance import Seed
 from onesuit.simulation.game import (
     ACTION_EVENTS,

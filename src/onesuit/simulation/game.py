@@ -2,16 +2,15 @@
 
 from typing import Annotated, Any
 
-from onesuit.compiling import Fixed, allocate_many, blank, fill, jitable, uint64
-from onesuit.game import pile as piles
-from onesuit.game.cards import UNKNOWN_CARD, spread
-from onesuit.game.counting import without_hole
-from onesuit.game.deal import DEALER, MAX_SEATS
-from onesuit.game.features import Position
-from onesuit.game.hands import BEST_TOTAL, hard_total
-from onesuit.game.pile import Pile
-from onesuit.game.policies import HIDDEN
-from onesuit.game.round import (
+from onesuit.blackjack import pile as piles
+from onesuit.blackjack.cards import UNKNOWN_CARD, spread
+from onesuit.blackjack.counting import without_hole
+from onesuit.blackjack.deal import DEALER, MAX_SEATS
+from onesuit.blackjack.features import Position
+from onesuit.blackjack.hands import BEST_TOTAL, hard_total
+from onesuit.blackjack.pile import Pile
+from onesuit.blackjack.policies import HIDDEN
+from onesuit.blackjack.round import (
     DEALING,
     DOUBLED_STAKE,
     HIT,
@@ -26,7 +25,8 @@ from onesuit.game.round import (
     receiver,
     start_round,
 )
-from onesuit.game.rules import House, Rules, house_of
+from onesuit.blackjack.rules import House, Rules, house_of
+from onesuit.compiling import Fixed, allocate_many, blank, fill, jitable, uint64
 from onesuit.simulation.chance import RandomGenerator, Seed, child_seed, random_below
 from onesuit.simulation.hidden_cards import HiddenCards, bring_new_deck, draw, move_to_discards
 

@@ -7,10 +7,10 @@ shuffle, so cards that are never drawn cost nothing.
 
 from typing import Annotated
 
+from onesuit.blackjack.cards import CARDS_IN_A_SUIT, Cards, copies, one
+from onesuit.blackjack.pile import Pile
+from onesuit.blackjack.rules import MAX_SUITS, House
 from onesuit.compiling import Fixed, int64, jitable, separate, uint64
-from onesuit.game.cards import CARDS_IN_A_SUIT, Cards, copies, one
-from onesuit.game.pile import Pile
-from onesuit.game.rules import MAX_SUITS, House
 from onesuit.simulation.chance import RandomGenerator, Seed, child_seed, random_below
 
 _MOST_CARDS = CARDS_IN_A_SUIT * MAX_SUITS

@@ -5,15 +5,14 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from onesuit.compiling import Fixed, allocate_many, jitable
-from onesuit.game.cards import UNKNOWN_CARD
-from onesuit.game.charts import CELLS, cell
-from onesuit.game.counting import without_hole
-from onesuit.game.deal import DEALER, MAX_SEATS
-from onesuit.game.features import state_of
-from onesuit.game.hands import EMPTY_HAND, add_card
-from onesuit.game.pile import seen_discards
-from onesuit.game.policies import (
+from onesuit.blackjack.cards import UNKNOWN_CARD
+from onesuit.blackjack.charts import CELLS, cell
+from onesuit.blackjack.counting import without_hole
+from onesuit.blackjack.deal import DEALER, MAX_SEATS
+from onesuit.blackjack.features import state_of
+from onesuit.blackjack.hands import EMPTY_HAND, add_card
+from onesuit.blackjack.pile import seen_discards
+from onesuit.blackjack.policies import (
     CHART,
     EXACT,
     GRADE,
@@ -24,7 +23,8 @@ from onesuit.game.policies import (
     TABLE,
     Policy,
 )
-from onesuit.game.round import CHOICE, DOUBLE, HIT, STAND, legal_actions
+from onesuit.blackjack.round import CHOICE, DOUBLE, HIT, STAND, legal_actions
+from onesuit.compiling import Fixed, allocate_many, jitable
 from onesuit.simulation.chance import random_below
 from onesuit.simulation.game import Game, Seen, act, is_chairs_turn, position_of, up_card
 from onesuit.simulation.models import linear_action, network_action

@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from onesuit.blackjack.cards import ACE, TEN, Cards, copies, size
+from onesuit.blackjack.features import Position, known_dealer
+from onesuit.blackjack.hands import EMPTY_HAND, is_soft, total
+from onesuit.blackjack.policies import HIDDEN
+from onesuit.blackjack.round import ACTIONS
+from onesuit.blackjack.shares import TERMS, linear_row, weighted, write_terms
 from onesuit.compiling import jitable, kernel
-from onesuit.game.cards import ACE, TEN, Cards, copies, size
-from onesuit.game.features import Position, known_dealer
-from onesuit.game.hands import EMPTY_HAND, is_soft, total
-from onesuit.game.policies import HIDDEN
-from onesuit.game.round import ACTIONS
-from onesuit.game.shares import TERMS, linear_row, weighted, write_terms
 
 _OUTPUTS = len(ACTIONS)
 # Where each part of `learning.learners.network.inputs` begins. Totals begin at 4, and cards at 1.

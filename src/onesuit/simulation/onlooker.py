@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from onesuit.compiling import allocate_many, kernel
-from onesuit.game.belief import Belief, World
-from onesuit.game.cards import TEN, UNKNOWN_CARD
-from onesuit.game.deal import DEALER, HOLE, MAX_SEATS
-from onesuit.game.observation import Observation
-from onesuit.game.pile import Pile
-from onesuit.game.policies import Policy
-from onesuit.game.round import (
+from onesuit.blackjack.belief import Belief, World
+from onesuit.blackjack.cards import TEN, UNKNOWN_CARD
+from onesuit.blackjack.deal import DEALER, HOLE, MAX_SEATS
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.pile import Pile
+from onesuit.blackjack.policies import Policy
+from onesuit.blackjack.round import (
     Round,
     choose,
     give_card,
@@ -22,7 +21,8 @@ from onesuit.game.round import (
     receiver,
     start_round,
 )
-from onesuit.game.rules import Rules
+from onesuit.blackjack.rules import Rules
+from onesuit.compiling import allocate_many, kernel
 from onesuit.simulation.game import ACTION_EVENTS, MOST_EVENTS, Game
 
 _FACE_UP = 9  # Where these begin among the numbers that `_look` writes.

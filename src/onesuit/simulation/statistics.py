@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from onesuit.game.grading import GRADES, band
+from onesuit.blackjack.grading import GRADES, band
 from onesuit.simulation.game import DOUBLES, DRAWS, LOSSES, WINS
 
 Numbers = NDArray[Any]

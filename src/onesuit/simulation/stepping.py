@@ -3,11 +3,11 @@
 from collections import deque
 from collections.abc import Iterable, Sequence
 
+from onesuit.blackjack.policies import Policy
+from onesuit.blackjack.round import OVER
+from onesuit.blackjack.rules import Rules
 from onesuit.compiling import kernel
 from onesuit.errors import AgentError
-from onesuit.game.policies import Policy
-from onesuit.game.round import OVER
-from onesuit.game.rules import Rules
 from onesuit.simulation.chance import Seed
 from onesuit.simulation.dealing import NO_ACTION, Dealer
 from onesuit.simulation.game import Game, act, begin_game, begin_round, end_round, new_games

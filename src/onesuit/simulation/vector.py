@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from onesuit.blackjack.counting import HI_LO_TAGS, Tags
+from onesuit.blackjack.features import COLUMNS, write_columns
+from onesuit.blackjack.policies import Policy
+from onesuit.blackjack.round import ACTIONS, DOUBLE, HIT, OVER, points
+from onesuit.blackjack.rules import Rules
 from onesuit.compiling import kernel
-from onesuit.game.counting import HI_LO_TAGS, Tags
-from onesuit.game.features import COLUMNS, write_columns
-from onesuit.game.policies import Policy
-from onesuit.game.round import ACTIONS, DOUBLE, HIT, OVER, points
-from onesuit.game.rules import Rules
 from onesuit.simulation.chance import Seed
 from onesuit.simulation.game import (
     Game,

@@ -1,8 +1,8 @@
 """The chance of each total that the dealer can end on."""
 
+from onesuit.blackjack.cards import ACE, TEN, UNKNOWN_CARD, copies
+from onesuit.blackjack.hands import DEALER_STANDS, dealer_draws, hard_total, total
 from onesuit.compiling import int64, jitable, separate, uint64
-from onesuit.game.cards import ACE, TEN, UNKNOWN_CARD, copies
-from onesuit.game.hands import DEALER_STANDS, dealer_draws, hard_total, total
 from onesuit.solver.hash_table import NOT_FOUND
 from onesuit.solver.memo import Row, recall, remember, spend
 from onesuit.solver.payoff import DEALER_TOTALS

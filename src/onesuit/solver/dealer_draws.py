@@ -8,9 +8,8 @@ of Eric Farmer's analyser: a few hundred sets stand for tens of thousands of seq
 from functools import cache
 from typing import Annotated, TypeAlias
 
-from onesuit.compiling import Fixed, Packed, blank
-from onesuit.game.cards import RANKS, TEN, UNKNOWN_CARD, Cards, one
-from onesuit.game.hands import (
+from onesuit.blackjack.cards import RANKS, TEN, UNKNOWN_CARD, Cards, one
+from onesuit.blackjack.hands import (
     BEST_TOTAL,
     DEALER_STANDS,
     SOFT,
@@ -21,6 +20,7 @@ from onesuit.game.hands import (
     hard_total,
     total,
 )
+from onesuit.compiling import Fixed, Packed, blank
 
 STANDING_TOTALS = range(DEALER_STANDS, BEST_TOTAL + 1)
 

@@ -1,7 +1,7 @@
 """One decision: run the search within its budget, and pick the best action."""
 
+from onesuit.blackjack.round import STAND, legal_actions
 from onesuit.compiling import jitable, separate
-from onesuit.game.round import STAND, legal_actions
 from onesuit.solver.effort import EFFORTS, EXACT
 from onesuit.solver.grade import pay_grade
 from onesuit.solver.later_seats import line_up

@@ -5,7 +5,7 @@ Every try maximises what was asked for, points or the grade, and the answer name
 
 from typing import NamedTuple
 
-from onesuit.game.belief import MAX_WORLDS
+from onesuit.blackjack.belief import MAX_WORLDS
 
 MOST_WORLDS = 2 * MAX_WORLDS  # A belief that was thinned has only about `MAX_WORLDS`.
 

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import TypeAlias
 
+from onesuit.blackjack.cards import RANKS
 from onesuit.compiling import allocate, blank, compiled, fill, is_compiling, is_loaded, load_if_kept
-from onesuit.game.cards import RANKS
 from onesuit.solver.dealer_draws import DealerDraws, list_dealer_draws
 from onesuit.solver.decide import decide
 from onesuit.solver.effort import EFFORTS, EXACT

@@ -8,11 +8,10 @@ is nothing to approximate.
 import math
 from typing import Annotated, Any
 
-from onesuit.compiling import Fixed, jitable, separate
-from onesuit.game.cards import ACE, CARDS_IN_A_SUIT, ONE_SUIT, TEN, copies
-from onesuit.game.deal import MAX_SEATS
-from onesuit.game.grading import GRADES, WIDEST_GAPS
-from onesuit.game.hands import (
+from onesuit.blackjack.cards import ACE, CARDS_IN_A_SUIT, ONE_SUIT, TEN, copies
+from onesuit.blackjack.deal import MAX_SEATS
+from onesuit.blackjack.grading import GRADES, WIDEST_GAPS
+from onesuit.blackjack.hands import (
     BEST_TOTAL,
     DEALER_STANDS,
     EMPTY_HAND,
@@ -22,7 +21,8 @@ from onesuit.game.hands import (
     add_card,
     outcome,
 )
-from onesuit.game.round import DOUBLE, DOUBLED_STAKE, STAND
+from onesuit.blackjack.round import DOUBLE, DOUBLED_STAKE, STAND
+from onesuit.compiling import Fixed, jitable, separate
 from onesuit.solver.payoff import (
     DEALER_TOTALS,
     RESULTS,

@@ -5,11 +5,10 @@ are equally random whether or not someone took others first. They matter only by
 on a reshuffle, or when the payoff depends on their own results.
 """
 
-from onesuit.compiling import jitable, separate
-from onesuit.game.cards import ACE, TEN, Cards, copies, size
-from onesuit.game.charts import HANDS
-from onesuit.game.deal import MAX_SEATS
-from onesuit.game.hands import (
+from onesuit.blackjack.cards import ACE, TEN, Cards, copies, size
+from onesuit.blackjack.charts import HANDS
+from onesuit.blackjack.deal import MAX_SEATS
+from onesuit.blackjack.hands import (
     BEST_TOTAL,
     DEALER_STANDS,
     EMPTY_HAND,
@@ -18,8 +17,9 @@ from onesuit.game.hands import (
     hard_total,
     outcome,
 )
-from onesuit.game.pile import FINISHED
-from onesuit.game.round import DOUBLE, DOUBLED_STAKE, STAND
+from onesuit.blackjack.pile import FINISHED
+from onesuit.blackjack.round import DOUBLE, DOUBLED_STAKE, STAND
+from onesuit.compiling import jitable, separate
 from onesuit.solver.dealer import dealer_is_done, dealer_totals
 from onesuit.solver.effort import EXACT
 from onesuit.solver.hash_table import NOT_FOUND

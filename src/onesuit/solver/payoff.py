@@ -2,10 +2,10 @@
 
 from typing import Annotated, Any, NamedTuple
 
+from onesuit.blackjack.deal import MAX_SEATS
+from onesuit.blackjack.hands import BEST_TOTAL, DEALER_STANDS
+from onesuit.blackjack.round import DOUBLED_STAKE
 from onesuit.compiling import Fixed, jitable
-from onesuit.game.deal import MAX_SEATS
-from onesuit.game.hands import BEST_TOTAL, DEALER_STANDS
-from onesuit.game.round import DOUBLED_STAKE
 
 # The dealer ends on 17, 18, 19, 20, 21 or a bust, in this order.
 DEALER_TOTALS = BEST_TOTAL - DEALER_STANDS + 2

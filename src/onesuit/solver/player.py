@@ -14,10 +14,10 @@ maximum is taken after that sum, so no decision relies on a card that I cannot s
 from math import inf
 from typing import NamedTuple
 
+from onesuit.blackjack.cards import ACE, TEN, Cards, copies, one
+from onesuit.blackjack.hands import DEALER_STANDS, Hand, add_card, is_bust, outcome
+from onesuit.blackjack.round import DOUBLE, DOUBLED_STAKE, HIT, STAND
 from onesuit.compiling import inlined, jitable, separate
-from onesuit.game.cards import ACE, TEN, Cards, copies, one
-from onesuit.game.hands import DEALER_STANDS, Hand, add_card, is_bust, outcome
-from onesuit.game.round import DOUBLE, DOUBLED_STAKE, HIT, STAND
 from onesuit.solver.hash_table import NOT_FOUND
 from onesuit.solver.later_seats import endings
 from onesuit.solver.memo import recall, remember, spend

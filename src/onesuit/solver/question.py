@@ -2,13 +2,13 @@
 
 from typing import Annotated, Any
 
+from onesuit.blackjack.cards import Cards
+from onesuit.blackjack.charts import CELLS, cell
+from onesuit.blackjack.deal import MAX_SEATS
+from onesuit.blackjack.hands import Hand, is_bust
+from onesuit.blackjack.round import STAND
+from onesuit.blackjack.rules import House
 from onesuit.compiling import Fixed, jitable
-from onesuit.game.cards import Cards
-from onesuit.game.charts import CELLS, cell
-from onesuit.game.deal import MAX_SEATS
-from onesuit.game.hands import Hand, is_bust
-from onesuit.game.round import STAND
-from onesuit.game.rules import House
 from onesuit.solver.effort import EFFORTS, MOST_WORLDS
 
 

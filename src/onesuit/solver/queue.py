@@ -2,8 +2,8 @@
 
 from typing import TypeAlias
 
+from onesuit.blackjack.hands import Hand
 from onesuit.compiling import jitable
-from onesuit.game.hands import Hand
 
 Queue: TypeAlias = int
 

@@ -5,11 +5,11 @@ They travel as one record, since compiled code allocates nothing.
 
 from typing import Annotated, Any
 
+from onesuit.blackjack.cards import TEN
+from onesuit.blackjack.hands import BEST_TOTAL, DEALER_STANDS, Hand
+from onesuit.blackjack.pile import is_cleared
+from onesuit.blackjack.round import ACTIONS
 from onesuit.compiling import Fixed, jitable
-from onesuit.game.cards import TEN
-from onesuit.game.hands import BEST_TOTAL, DEALER_STANDS, Hand
-from onesuit.game.pile import is_cleared
-from onesuit.game.round import ACTIONS
 from onesuit.solver.dealer_draws import DealerDraws
 from onesuit.solver.effort import EFFORTS, MOST_WORLDS
 from onesuit.solver.grade import Outlook

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 
+from onesuit.blackjack.belief import Belief
+from onesuit.blackjack.cards import RANKS, size, spread
+from onesuit.blackjack.charts import SeatCharts
+from onesuit.blackjack.deal import HOLE, MAX_SEATS
+from onesuit.blackjack.hands import BEST_TOTAL, hand_of
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.pile import NEW_DECK, seen_discards
+from onesuit.blackjack.round import ACTIONS
+from onesuit.blackjack.rules import house_of
 from onesuit.compiling import blank
 from onesuit.errors import OnesuitError
-from onesuit.game.belief import Belief
-from onesuit.game.cards import RANKS, size, spread
-from onesuit.game.charts import SeatCharts
-from onesuit.game.deal import HOLE, MAX_SEATS
-from onesuit.game.hands import BEST_TOTAL, hand_of
-from onesuit.game.observation import Observation
-from onesuit.game.pile import NEW_DECK, seen_discards
-from onesuit.game.round import ACTIONS
-from onesuit.game.rules import house_of
 from onesuit.solver.decide import NO_ANSWER
 from onesuit.solver.effort import EFFORTS, EXACT
 from onesuit.solver.engines import Engine, search_now

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from onesuit.blackjack.cards import UNKNOWN_CARD, Cards, copies, one, size
+from onesuit.blackjack.hands import Hand, add_card
+from onesuit.blackjack.pile import DISCARDS, FACE_UP, FINISHED, deduce_hole, next_pile
+from onesuit.blackjack.rules import House
 from onesuit.compiling import jitable
-from onesuit.game.cards import UNKNOWN_CARD, Cards, copies, one, size
-from onesuit.game.hands import Hand, add_card
-from onesuit.game.pile import DISCARDS, FACE_UP, FINISHED, deduce_hole, next_pile
-from onesuit.game.rules import House
 from onesuit.solver.hash_table import Key
 
 IN_THE_POOL = -1  # As `ChanceState.hole`: it is face down, and counting has not given it away.

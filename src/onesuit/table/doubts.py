@@ -8,9 +8,9 @@ import math
 from collections.abc import Collection
 from typing import NamedTuple
 
-from onesuit.game.cards import RANKS
-from onesuit.game.deal import DEALER
-from onesuit.game.hands import Hand, add_card, dealer_draws, outcome, total
+from onesuit.blackjack.cards import RANKS
+from onesuit.blackjack.deal import DEALER
+from onesuit.blackjack.hands import Hand, add_card, dealer_draws, outcome, total
 from onesuit.table.log import Log, Slot
 from onesuit.table.plausibility import Budget, chance_of_choice
 from onesuit.table.state import State

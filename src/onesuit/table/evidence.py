@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 
-from onesuit.game.cards import CARDS_IN_A_SUIT
-from onesuit.game.rules import PACK, SHORTFALLS, Rules
+from onesuit.blackjack.cards import CARDS_IN_A_SUIT
+from onesuit.blackjack.rules import PACK, SHORTFALLS, Rules
 from onesuit.table.log import Log
 from onesuit.table.table import Table
 from onesuit.table.tokens import parse

@@ -7,8 +7,8 @@ from copy import copy
 from itertools import pairwise
 from typing import NamedTuple
 
+from onesuit.blackjack.rules import Rules
 from onesuit.errors import TranscriptError
-from onesuit.game.rules import Rules
 from onesuit.table.state import State
 from onesuit.table.tokens import Token, check_length, common_length, spelled
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
-from onesuit.game.cards import CARDS_IN_A_SUIT, UNKNOWN_CARD, card_name
-from onesuit.game.deal import DEAL_ORDERS
-from onesuit.game.rules import Rules
+from onesuit.blackjack.cards import CARDS_IN_A_SUIT, UNKNOWN_CARD, card_name
+from onesuit.blackjack.deal import DEAL_ORDERS
+from onesuit.blackjack.rules import Rules
 from onesuit.table.tally import Refill
 from onesuit.table.tokens import Kind, Token, parse_token
 from onesuit.table.wording import key_name

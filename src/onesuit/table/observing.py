@@ -1,10 +1,10 @@
 """From the table's state to what the seat on turn is told."""
 
+from onesuit.blackjack.cards import UNKNOWN_CARD
+from onesuit.blackjack.deal import DEALER
+from onesuit.blackjack.observation import Observation, without_count
+from onesuit.blackjack.round import CHOICE
 from onesuit.errors import NoDecisionError
-from onesuit.game.cards import UNKNOWN_CARD
-from onesuit.game.deal import DEALER
-from onesuit.game.observation import Observation, without_count
-from onesuit.game.round import CHOICE
 from onesuit.table.state import State
 
 

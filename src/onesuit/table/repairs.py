@@ -9,10 +9,10 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from onesuit.game.cards import RANKS, UNKNOWN_CARD, card_name
-from onesuit.game.deal import DEALER
-from onesuit.game.hands import UNKNOWN_HAND, hand_name, is_bust
-from onesuit.game.round import CHOICE, HOLE_CARD
+from onesuit.blackjack.cards import RANKS, UNKNOWN_CARD, card_name
+from onesuit.blackjack.deal import DEALER
+from onesuit.blackjack.hands import UNKNOWN_HAND, hand_name, is_bust
+from onesuit.blackjack.round import CHOICE, HOLE_CARD
 from onesuit.table import wording
 from onesuit.table.log import Log
 from onesuit.table.plausibility import Budget, chance_of_choice

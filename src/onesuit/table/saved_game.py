@@ -13,6 +13,7 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from onesuit.blackjack.rules import CLASS_ROUNDS, MAX_ROUNDS, Rules, check_rounds, check_seat
 from onesuit.errors import FileError, InvalidTokenError, OnesuitError, require_range, warn
 from onesuit.files.settings import (
     ADDED_LATER,
@@ -24,7 +25,6 @@ from onesuit.files.settings import (
 )
 from onesuit.files.sheets import at_line
 from onesuit.files.storage import read_text
-from onesuit.game.rules import CLASS_ROUNDS, MAX_ROUNDS, Rules, check_rounds, check_seat
 from onesuit.table.log import Log
 from onesuit.table.tokens import MAX_CHARACTERS, MIX, Kind, Token, parse_lines, parse_token
 from onesuit.table.wording import key_names

@@ -5,15 +5,15 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from onesuit.blackjack import round as rounds
+from onesuit.blackjack.cards import UNKNOWN_CARD
+from onesuit.blackjack.deal import DEALER, HOLE, MAX_SEATS
+from onesuit.blackjack.grading import gap
+from onesuit.blackjack.hands import BEST_TOTAL, is_bust
+from onesuit.blackjack.pile import is_cleared, is_past_cut
+from onesuit.blackjack.round import CHOICE, DEALING, DOUBLE, HOLE_CARD, OVER, Round
+from onesuit.blackjack.rules import MAX_ROUNDS, House, Rules, check_seat, house_of
 from onesuit.errors import IllegalActionError, ImpossibleCardError, OnesuitError, require_range
-from onesuit.game import round as rounds
-from onesuit.game.cards import UNKNOWN_CARD
-from onesuit.game.deal import DEALER, HOLE, MAX_SEATS
-from onesuit.game.grading import gap
-from onesuit.game.hands import BEST_TOTAL, is_bust
-from onesuit.game.pile import is_cleared, is_past_cut
-from onesuit.game.round import CHOICE, DEALING, DOUBLE, HOLE_CARD, OVER, Round
-from onesuit.game.rules import MAX_ROUNDS, House, Rules, check_seat, house_of
 from onesuit.table import wording
 from onesuit.table.styles import NEW_PLAYER, Style, play_in, style_after
 from onesuit.table.tally import BURNED, Sighting, Tally, Turn

@@ -8,10 +8,10 @@ from functools import cache
 from operator import mul
 from typing import NamedTuple
 
-from onesuit.game.charts import CHARTS, cell
-from onesuit.game.deal import DEALER
-from onesuit.game.hands import DEALER_STANDS, UNKNOWN_HAND, Hand, hard_total, total
-from onesuit.game.round import CHOICE, HIT, STAND, Round
+from onesuit.blackjack.charts import CHARTS, cell
+from onesuit.blackjack.deal import DEALER
+from onesuit.blackjack.hands import DEALER_STANDS, UNKNOWN_HAND, Hand, hard_total, total
+from onesuit.blackjack.round import CHOICE, HIT, STAND, Round
 from onesuit.table.tokens import Kind, Token
 
 Style = tuple[float, ...]  # The chance of each of those three ways.

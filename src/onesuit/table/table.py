@@ -1,11 +1,11 @@
 """The public face of a game in progress."""
 
+from onesuit.blackjack.cards import UNKNOWN_CARD, card_name, copies
+from onesuit.blackjack.deal import DEALER
+from onesuit.blackjack.hands import hand_of, is_bust
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.rules import CLASS_ROUNDS, Rules, check_rounds, house_of
 from onesuit.errors import ImpossibleCardError, InvalidTokenError, OnesuitError, TranscriptError
-from onesuit.game.cards import UNKNOWN_CARD, card_name, copies
-from onesuit.game.deal import DEALER
-from onesuit.game.hands import hand_of, is_bust
-from onesuit.game.observation import Observation
-from onesuit.game.rules import CLASS_ROUNDS, Rules, check_rounds, house_of
 from onesuit.table.log import Log
 from onesuit.table.observing import observe
 from onesuit.table.tokens import Kind, Token, parse, parse_token

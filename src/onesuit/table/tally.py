@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from onesuit.game import pile as piles
-from onesuit.game.belief import Belief
-from onesuit.game.cards import UNKNOWN_CARD, Cards, copies
-from onesuit.game.deal import DEALER, HOLE
-from onesuit.game.pile import DISCARDS, FACE_UP, FINISHED, NEW_DECK, Pile
-from onesuit.game.rules import House
+from onesuit.blackjack import pile as piles
+from onesuit.blackjack.belief import Belief
+from onesuit.blackjack.cards import UNKNOWN_CARD, Cards, copies
+from onesuit.blackjack.deal import DEALER, HOLE
+from onesuit.blackjack.pile import DISCARDS, FACE_UP, FINISHED, NEW_DECK, Pile
+from onesuit.blackjack.rules import House
 
 BURNED = -1  # The place of a card that went straight to the discards.
 # For each of `tokens.REFILLS`, as `pile.next_pile` names it. Bust hands go by way of the discards.

@@ -6,11 +6,11 @@ from enum import Enum, auto
 from itertools import permutations
 from typing import NamedTuple
 
+from onesuit.blackjack.cards import ACE, TEN, UNKNOWN_CARD
+from onesuit.blackjack.deal import DEALS, HOLES, MAX_SEATS
+from onesuit.blackjack.round import DOUBLE, HIT, STAND
+from onesuit.blackjack.rules import RESHUFFLES, SHORTFALLS, SWITCHES
 from onesuit.errors import InvalidTokenError
-from onesuit.game.cards import ACE, TEN, UNKNOWN_CARD
-from onesuit.game.deal import DEALS, HOLES, MAX_SEATS
-from onesuit.game.round import DOUBLE, HIT, STAND
-from onesuit.game.rules import RESHUFFLES, SHORTFALLS, SWITCHES
 
 MAX_TOKENS = 50_000
 MAX_CHARACTERS = 1_000_000

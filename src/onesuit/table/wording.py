@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from onesuit.game.cards import card_name, copies
-from onesuit.game.deal import DEALER
-from onesuit.game.hands import UNKNOWN_HAND, is_bust
-from onesuit.game.round import (
+from onesuit.blackjack.cards import card_name, copies
+from onesuit.blackjack.deal import DEALER
+from onesuit.blackjack.hands import UNKNOWN_HAND, is_bust
+from onesuit.blackjack.round import (
     ACTIONS,
     CHOICE,
     DEALER_CARD,

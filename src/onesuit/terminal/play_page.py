@@ -3,9 +3,9 @@
 import time
 from collections.abc import Callable
 
+from onesuit.blackjack.round import ACTIONS
 from onesuit.document import Document
 from onesuit.errors import OnesuitError
-from onesuit.game.round import ACTIONS
 from onesuit.session.practice.play import Practice
 from onesuit.session.views.keyboard import PLAY_KEYS
 from onesuit.session.views.table import AdviceView

@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial, reduce
 from typing import NamedTuple
 
+from onesuit.blackjack.charts import ALL_BASIC, SeatCharts
+from onesuit.blackjack.layouts import chart_action, layouts
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.rules import Rules
 from onesuit.errors import OnesuitError
-from onesuit.game.charts import ALL_BASIC, SeatCharts
-from onesuit.game.layouts import chart_action, layouts
-from onesuit.game.observation import Observation
-from onesuit.game.rules import Rules
 
 Cards = tuple[int, ...]  # Always sorted, so that equal piles share one entry in a cache.
 Policy = Callable[[int, bool, bool], str]  # From a total, soft and may double to an action.

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
+from onesuit.blackjack.features import FEATURES
 from onesuit.errors import OnesuitError, require_choice
-from onesuit.game.features import FEATURES
 from onesuit.lab.lesson_view import USUAL_GOAL
 from onesuit.learning.algorithms import TABULAR
 from onesuit.web import forms

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, TypeVar
 
 from fastapi import APIRouter, Response
 
+from onesuit.blackjack.cards import card_name
+from onesuit.blackjack.charts import UP_CARDS
+from onesuit.blackjack.counting import SYSTEMS
+from onesuit.blackjack.features import FEATURE_SETS, FEATURES
 from onesuit.errors import OnesuitError
 from onesuit.files.storage import reporting
-from onesuit.game.cards import card_name
-from onesuit.game.charts import UP_CARDS
-from onesuit.game.counting import SYSTEMS
-from onesuit.game.features import FEATURE_SETS, FEATURES
 from onesuit.lab.lesson_view import Baselines, LessonView, Level, ListedRun
 from onesuit.session.views.table import PracticeView
 from onesuit.table.saved_game import Setup

@@ -14,9 +14,9 @@ from onesuit.agents.built_in import BuiltInLearner
 from onesuit.agents.loading import load_agent
 from onesuit.agents.names import LEARNERS, NAMES, checked_name, refuse_unasked_code
 from onesuit.agents.opponents import Opponents
+from onesuit.blackjack.rules import Rules
 from onesuit.errors import collected_warnings, warn
 from onesuit.files.storage import home
-from onesuit.game.rules import Rules
 from onesuit.session.adviser import Adviser
 from onesuit.session.game.menu import AgentOffer
 from onesuit.session.live import LiveGame

@@ -4,14 +4,14 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from onesuit.agents.learners import LearnedAgent
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.round import ACTIONS
 from onesuit.document import Document, Section
 from onesuit.explain.calculations import ABOUT_THE_CARDS, Maker
 from onesuit.explain.numbers import signed
 from onesuit.explain.pages import load_data
 from onesuit.explain.states import count_title, tags_in_words
 from onesuit.files.settings import as_pairs, pairs_of
-from onesuit.game.observation import Observation
-from onesuit.game.round import ACTIONS
 from onesuit.learning.hyperparameters import is_own
 from onesuit.learning.learners import borrowing
 from onesuit.learning.learners.base import NOWHERE, OWN_ROW, Learner, Reading

@@ -6,6 +6,14 @@ from operator import sub
 from statistics import correlation
 from typing import TYPE_CHECKING
 
+from onesuit.blackjack.cards import RANKS, Cards, card_name, copies, one, size
+from onesuit.blackjack.charts import cell
+from onesuit.blackjack.counting import tag_of
+from onesuit.blackjack.features import COMPOSITION_CELLS
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.round import ACTIONS, DOUBLE, HIT, STAND
+from onesuit.blackjack.rules import house_of
+from onesuit.blackjack.shares import STAGES, weighted
 from onesuit.document import Document, Section
 from onesuit.explain.calculations import Maker, busts, stands
 from onesuit.explain.kinds.base import Kind, borrows
@@ -14,14 +22,6 @@ from onesuit.explain.numbers import signed
 from onesuit.explain.phrases import DOING, a_card, counted_cards, runner_up, situation, spoken
 from onesuit.explain.states import count_title, in_words
 from onesuit.explain.update_sums import weight_updates
-from onesuit.game.cards import RANKS, Cards, card_name, copies, one, size
-from onesuit.game.charts import cell
-from onesuit.game.counting import tag_of
-from onesuit.game.features import COMPOSITION_CELLS
-from onesuit.game.observation import Observation
-from onesuit.game.round import ACTIONS, DOUBLE, HIT, STAND
-from onesuit.game.rules import house_of
-from onesuit.game.shares import STAGES, weighted
 from onesuit.learning.learners.base import OWN_ROW, Reading
 from onesuit.learning.learners.linear import Linear, pushes
 from onesuit.learning.storage.state_names import LINEAR_COLUMNS, linear_names

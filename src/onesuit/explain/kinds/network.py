@@ -2,15 +2,15 @@
 
 from functools import partial
 
+from onesuit.blackjack.features import known_dealer
+from onesuit.blackjack.hands import hand_name
+from onesuit.blackjack.observation import Observation
 from onesuit.document import Document, Section
 from onesuit.explain.calculations import Maker, busts, stands
 from onesuit.explain.kinds.base import Kind
 from onesuit.explain.learner_reasons import lead_for
 from onesuit.explain.phrases import counted_cards, situation
 from onesuit.explain.update_sums import network_errors
-from onesuit.game.features import known_dealer
-from onesuit.game.hands import hand_name
-from onesuit.game.observation import Observation
 from onesuit.learning.learners.base import Reading
 from onesuit.learning.learners.network import Network
 

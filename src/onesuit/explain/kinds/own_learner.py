@@ -1,12 +1,12 @@
 """The user's own file. Its code is run and never read, so nothing is claimed about its method."""
 
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.round import ACTIONS
 from onesuit.document import Document, Section
 from onesuit.explain.kinds.base import Kind
 from onesuit.explain.learner_reasons import lead_for
 from onesuit.explain.pages import load_data
 from onesuit.explain.phrases import situation
-from onesuit.game.observation import Observation
-from onesuit.game.round import ACTIONS
 from onesuit.learning.hyperparameters import is_own
 from onesuit.learning.learners.base import Reading
 from onesuit.learning.learners.own_learner import OwnLearner

@@ -3,16 +3,16 @@
 from functools import partial
 from typing import TypeVar
 
+from onesuit.blackjack.counting import running_count
+from onesuit.blackjack.features import COMPOSITION, COUNT_LIMIT, TOTAL, TRUE_COUNT, count_of
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.rules import house_of
 from onesuit.document import Document, Section
 from onesuit.explain.calculations import Maker, busts, counts, stands
 from onesuit.explain.kinds.base import Kind, borrows
 from onesuit.explain.learner_reasons import count_section, lead_for
 from onesuit.explain.states import in_words
 from onesuit.explain.update_sums import table_updates
-from onesuit.game.counting import running_count
-from onesuit.game.features import COMPOSITION, COUNT_LIMIT, TOTAL, TRUE_COUNT, count_of
-from onesuit.game.observation import Observation
-from onesuit.game.rules import house_of
 from onesuit.learning.learners.base import OWN_ROW, Reading
 from onesuit.learning.learners.own_table import OwnTable
 from onesuit.learning.learners.q_table import SELDOM, QTable

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.policies import OUTSIDE, Policy
+from onesuit.blackjack.round import legal_actions
+from onesuit.blackjack.rules import Rules
 from onesuit.errors import OnesuitError
 from onesuit.files.settings import as_pairs
-from onesuit.game.observation import Observation
-from onesuit.game.policies import OUTSIDE, Policy
-from onesuit.game.round import legal_actions
-from onesuit.game.rules import Rules
 from onesuit.learning.hyperparameters import Hyperparameters, same_method
 from onesuit.learning.storage.header import Header
 from onesuit.learning.update_rules.base import UpdateRule, greedy

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from operator import mul
 from typing import NamedTuple
 
-from onesuit.game.charts import HANDS, ROWS
-from onesuit.game.round import ACTIONS
+from onesuit.blackjack.charts import HANDS, ROWS
+from onesuit.blackjack.round import ACTIONS
 from onesuit.learning.learners.base import NEAREST_HAND, NOWHERE, SAME_CELL, SAME_HAND
 
 RULE = (

@@ -2,7 +2,7 @@
 
     Q(s, a) = w[row of s, a] · x(s)
 
-`game/shares.py` has the row and x. `training/semi_gradient.py` learns the weights.
+`blackjack/shares.py` has the row and x. `training/semi_gradient.py` learns the weights.
 """
 
 from array import array
@@ -11,16 +11,13 @@ from dataclasses import dataclass, field
 from operator import mul
 from pathlib import Path
 
-from onesuit.errors import require_choice
-from onesuit.files.sheets import as_csv
-from onesuit.files.storage import write_whole
-from onesuit.game.cards import CARDS_IN_A_SUIT, ONE_SUIT, RANKS, card_name, copies
-from onesuit.game.features import COMPOSITION, COMPOSITION_CELLS, TOTAL, cell_of
-from onesuit.game.observation import Observation
-from onesuit.game.policies import LINEAR, Policy
-from onesuit.game.round import ACTIONS
-from onesuit.game.rules import Rules
-from onesuit.game.shares import (
+from onesuit.blackjack.cards import CARDS_IN_A_SUIT, ONE_SUIT, RANKS, card_name, copies
+from onesuit.blackjack.features import COMPOSITION, COMPOSITION_CELLS, TOTAL, cell_of
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.policies import LINEAR, Policy
+from onesuit.blackjack.round import ACTIONS
+from onesuit.blackjack.rules import Rules
+from onesuit.blackjack.shares import (
     ALL_STAGES,
     LINEAR_ROWS,
     SCALE,
@@ -30,6 +27,9 @@ from onesuit.game.shares import (
     weighted,
     write_terms,
 )
+from onesuit.errors import require_choice
+from onesuit.files.sheets import as_csv
+from onesuit.files.storage import write_whole
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learners.base import OWN_ROW, Learner, Reading, Trainer, require_composition
 from onesuit.learning.learners.borrowing import Lender, Row, empty_row

@@ -6,9 +6,9 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from onesuit.game.observation import Observation
-from onesuit.game.policies import NETWORK, Policy
-from onesuit.game.rules import Rules
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.policies import NETWORK, Policy
+from onesuit.blackjack.rules import Rules
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learners.base import (
     OWN_ROW,

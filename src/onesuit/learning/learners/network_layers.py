@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from onesuit.game.cards import ONE_SUIT, RANKS, TEN, copies
-from onesuit.game.features import COLUMNS, COMPOSITION, write_columns
-from onesuit.game.hands import BEST_TOTAL
-from onesuit.game.observation import Observation
-from onesuit.game.policies import HIDDEN
-from onesuit.game.round import ACTIONS
+from onesuit.blackjack.cards import ONE_SUIT, RANKS, TEN, copies
+from onesuit.blackjack.features import COLUMNS, COMPOSITION, write_columns
+from onesuit.blackjack.hands import BEST_TOTAL
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.policies import HIDDEN
+from onesuit.blackjack.round import ACTIONS
 from onesuit.simulation.chance import Purpose, root_seed
 
 Layers = list[tuple[Any, Any]]  # Each layer's weights and biases.

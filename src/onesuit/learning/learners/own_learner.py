@@ -13,13 +13,13 @@ from itertools import count, takewhile
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from onesuit.blackjack.features import COLUMNS, write_columns
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.policies import Policy, without_doubling
+from onesuit.blackjack.round import ACTIONS, HIT
 from onesuit.errors import AgentError, OnesuitError, describe_raised
 from onesuit.files.sheets import as_csv
 from onesuit.files.storage import write_whole
-from onesuit.game.features import COLUMNS, write_columns
-from onesuit.game.observation import Observation
-from onesuit.game.policies import Policy, without_doubling
-from onesuit.game.round import ACTIONS, HIT
 from onesuit.learning.hyperparameters import Hyperparameters, is_own
 from onesuit.learning.learners.base import (
     OWN_CODE_EPISODES,

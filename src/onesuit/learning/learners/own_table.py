@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.policies import without_doubling
 from onesuit.errors import AgentError, describe_raised
-from onesuit.game.observation import Observation
-from onesuit.game.policies import without_doubling
 from onesuit.learning.learners.base import NOWHERE, OWN_ROW, Reading
 from onesuit.learning.learners.table import Table, values_in
 

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from onesuit.errors import OnesuitError
-from onesuit.game.features import (
+from onesuit.blackjack.features import (
     COMPOSITION,
     TOTAL,
     Position,
@@ -15,10 +14,11 @@ from onesuit.game.features import (
     state_count,
     state_of,
 )
-from onesuit.game.observation import Observation
-from onesuit.game.policies import DOUBLE_OR_STAND, TABLE, Policy
-from onesuit.game.round import ACTIONS, DOUBLE, HIT, STAND, legal_actions
-from onesuit.game.rules import Rules
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.policies import DOUBLE_OR_STAND, TABLE, Policy
+from onesuit.blackjack.round import ACTIONS, DOUBLE, HIT, STAND, legal_actions
+from onesuit.blackjack.rules import Rules
+from onesuit.errors import OnesuitError
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learners.base import OWN_ROW, SAME_CELL, Reading, Trainer
 from onesuit.learning.learners.borrowing import Lender, Row

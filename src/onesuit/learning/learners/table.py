@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.policies import Policy
+from onesuit.blackjack.round import ACTIONS
 from onesuit.files.sheets import as_csv
 from onesuit.files.storage import write_whole
-from onesuit.game.observation import Observation
-from onesuit.game.policies import Policy
-from onesuit.game.round import ACTIONS
 from onesuit.learning.hyperparameters import Hyperparameters, is_own
 from onesuit.learning.learners.base import (
     OWN_CODE_EPISODES,

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from onesuit.errors import OnesuitError
-from onesuit.files.sheets import without_zero_decimal
-from onesuit.game.cards import ONE_SUIT, RANKS, TEN, card_name, card_names, copies, gather
-from onesuit.game.charts import HANDS, cell
-from onesuit.game.features import (
+from onesuit.blackjack.cards import ONE_SUIT, RANKS, TEN, card_name, card_names, copies, gather
+from onesuit.blackjack.charts import HANDS, cell
+from onesuit.blackjack.features import (
     COLUMNS,
     COMPOSITION,
     COUNT_LIMIT,
@@ -15,8 +13,10 @@ from onesuit.game.features import (
     cell_count,
     composition_number,
 )
-from onesuit.game.hands import hand_name
-from onesuit.game.shares import ALL_STAGES
+from onesuit.blackjack.hands import hand_name
+from onesuit.blackjack.shares import ALL_STAGES
+from onesuit.errors import OnesuitError
+from onesuit.files.sheets import without_zero_decimal
 
 _DEALERS = [*map(card_name, RANKS), *map(hand_name, HANDS)]
 _SPELLINGS = {"true": "yes", "false": "no", "10": "t"}

@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from onesuit.blackjack.features import COLUMNS, COMPOSITION
+from onesuit.blackjack.policies import Policy
+from onesuit.blackjack.round import DOUBLE
 from onesuit.errors import OnesuitError
-from onesuit.game.features import COLUMNS, COMPOSITION
-from onesuit.game.policies import Policy
-from onesuit.game.round import DOUBLE
 from onesuit.learning.learners.base import Trainer
 from onesuit.learning.learners.network import Network
 from onesuit.learning.learners.network_layers import Layers, forward, inputs

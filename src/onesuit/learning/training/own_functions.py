@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.policies import Policy
+from onesuit.blackjack.round import ACTIONS
 from onesuit.compiling import kernel
 from onesuit.errors import AgentError, describe_raised
-from onesuit.game.observation import Observation
-from onesuit.game.policies import Policy
-from onesuit.game.round import ACTIONS
 from onesuit.learning.learners.table import DECIMALS, Table
 from onesuit.learning.training.schedules import alpha_at
 from onesuit.learning.training.step_trainer import (

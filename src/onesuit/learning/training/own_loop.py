@@ -15,10 +15,10 @@ from typing import Any
 import gymnasium
 import numpy as np
 
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.policies import Policy
+from onesuit.blackjack.round import HIT, STAND, legal_actions
 from onesuit.errors import AgentError, OnesuitError, warn
-from onesuit.game.observation import Observation
-from onesuit.game.policies import Policy
-from onesuit.game.round import HIT, STAND, legal_actions
 from onesuit.learning.learners.own_learner import OwnLearner
 from onesuit.learning.storage.memory import Memory, plain
 from onesuit.learning.training.own_functions import PythonTrainer

@@ -3,8 +3,8 @@
 import time
 from collections.abc import Callable, Generator
 
+from onesuit.blackjack.policies import NETWORK
 from onesuit.errors import require_range
-from onesuit.game.policies import NETWORK
 from onesuit.learning.curve import CurvePoint, checkpoints
 from onesuit.learning.hyperparameters import MAX_EPISODES
 from onesuit.learning.learners.base import Learner

@@ -10,10 +10,10 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from onesuit.blackjack.policies import Policy
+from onesuit.blackjack.round import ACTIONS
+from onesuit.blackjack.shares import LINEAR_ROWS, TERMS, linear_row, weighted, write_terms
 from onesuit.compiling import Fixed, allocate, jitable, kernel
-from onesuit.game.policies import Policy
-from onesuit.game.round import ACTIONS
-from onesuit.game.shares import LINEAR_ROWS, TERMS, linear_row, weighted, write_terms
 from onesuit.learning.learners.linear import WEIGHT_DECIMALS, Linear
 from onesuit.learning.training.step_trainer import (
     StepTrainer,

@@ -6,11 +6,11 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from onesuit.blackjack.policies import Policy
+from onesuit.blackjack.round import ACTIONS, OVER, legal_actions, points
+from onesuit.blackjack.rules import House
 from onesuit.compiling import Fixed, allocate, jitable, kernel
 from onesuit.errors import require_range
-from onesuit.game.policies import Policy
-from onesuit.game.round import ACTIONS, OVER, legal_actions, points
-from onesuit.game.rules import House
 from onesuit.learning.any_table import TABLE_COUNT
 from onesuit.learning.learners.base import Learner, Trainer
 from onesuit.learning.learners.borrowing import Row

@@ -7,8 +7,8 @@ Q-learning and otherwise one. The legal actions are always the first `legal` one
 from collections.abc import Callable
 from typing import Annotated, Any
 
+from onesuit.blackjack.shares import TERMS
 from onesuit.compiling import Fixed, jitable
-from onesuit.game.shares import TERMS
 from onesuit.learning.training.schedules import alpha_at, epsilon_at
 from onesuit.learning.update_rules import RULES
 from onesuit.learning.update_rules.base import Experience, update

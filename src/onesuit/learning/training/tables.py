@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.rules import House, Rules, house_of
 from onesuit.compiling import allocate_many, fill
-from onesuit.game.observation import Observation
-from onesuit.game.rules import House, Rules, house_of
 from onesuit.simulation.game import Game
 from onesuit.simulation.onlooker import Onlooker
 

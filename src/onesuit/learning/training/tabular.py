@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from onesuit.blackjack.features import state_count, state_of
+from onesuit.blackjack.policies import Policy
+from onesuit.blackjack.round import ACTIONS
 from onesuit.compiling import kernel
-from onesuit.game.features import state_count, state_of
-from onesuit.game.policies import Policy
-from onesuit.game.round import ACTIONS
 from onesuit.learning.learners.q_table import QTable
 from onesuit.learning.learners.table import DECIMALS
 from onesuit.learning.training.step_trainer import (

@@ -4,8 +4,8 @@ A coin decides which table is updated. The maximum of noisy values is too high o
 second, independent opinion of the chosen action is not.
 """
 
+from onesuit.blackjack.round import ACTIONS, HIT, STAND
 from onesuit.compiling import jitable
-from onesuit.game.round import ACTIONS, HIT, STAND
 from onesuit.learning.update_rules.base import Experience, UpdateRule, factor, greedy
 
 

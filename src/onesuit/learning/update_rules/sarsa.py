@@ -1,7 +1,7 @@
 """SARSA: the target uses the action that the learner really took next."""
 
+from onesuit.blackjack.round import ACTIONS
 from onesuit.compiling import jitable
-from onesuit.game.round import ACTIONS
 from onesuit.learning.update_rules.base import ON_POLICY_SETTINGS, Experience, UpdateRule, factor
 
 

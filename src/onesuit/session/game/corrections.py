@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Literal
 
+from onesuit.blackjack.deal import DEALER
+from onesuit.blackjack.rules import Rules, check_seat
 from onesuit.errors import OnesuitError
 from onesuit.files.settings import as_pairs
-from onesuit.game.deal import DEALER
-from onesuit.game.rules import Rules, check_seat
 from onesuit.session.game.value import Game
 from onesuit.table.log import Log
 from onesuit.table.saved_game import HABITS, Setup

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any
 
+from onesuit.blackjack.deal import DEALER, DEALS, HOLE, HOLES, MAX_SEATS, deal_order
 from onesuit.errors import OnesuitError
 from onesuit.files.settings import as_pairs, from_pairs, pairs_of
-from onesuit.game.deal import DEALER, DEALS, HOLE, HOLES, MAX_SEATS, deal_order
 from onesuit.table.meanings import DEAL_WORDS
 from onesuit.table.saved_game import HABITS, Setup
 

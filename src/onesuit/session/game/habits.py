@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from onesuit.blackjack.cards import CARDS_IN_A_SUIT
+from onesuit.blackjack.rules import Rules
 from onesuit.errors import ImpossibleCardError
-from onesuit.game.cards import CARDS_IN_A_SUIT
-from onesuit.game.rules import Rules
 from onesuit.session.game.value import Game
 from onesuit.table.evidence import candidates
 from onesuit.table.log import Log

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from onesuit.blackjack.round import DEALING
 from onesuit.errors import IllegalActionError, TranscriptError
-from onesuit.game.round import DEALING
 from onesuit.session.game import habits
 from onesuit.session.game.value import Game
 from onesuit.table.doubts import ROUNDS

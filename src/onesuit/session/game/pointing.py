@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from onesuit.blackjack.cards import UNKNOWN_CARD
+from onesuit.blackjack.round import DEALING
+from onesuit.blackjack.rules import check_seat
 from onesuit.errors import OnesuitError
-from onesuit.game.cards import UNKNOWN_CARD
-from onesuit.game.round import DEALING
-from onesuit.game.rules import check_seat
 from onesuit.session.game import keying
 from onesuit.session.game.turns import with_turns_kept
 from onesuit.session.game.value import Game

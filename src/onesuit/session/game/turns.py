@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from onesuit.blackjack.deal import DEALER
+from onesuit.blackjack.hands import UNKNOWN_HAND
+from onesuit.blackjack.round import CHOICE
 from onesuit.errors import TranscriptError
-from onesuit.game.deal import DEALER
-from onesuit.game.hands import UNKNOWN_HAND
-from onesuit.game.round import CHOICE
 from onesuit.session.game.value import Game
 from onesuit.table.log import spot_in
 from onesuit.table.plausibility import Budget

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from onesuit.blackjack.round import DEALING
+from onesuit.blackjack.rules import Rules
 from onesuit.errors import OnesuitError
-from onesuit.game.round import DEALING
-from onesuit.game.rules import Rules
 from onesuit.table.log import Log, Slot
 from onesuit.table.saved_game import Setup, rounds_begun
 from onesuit.table.state import State

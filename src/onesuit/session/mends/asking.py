@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from onesuit.game.hands import hand_name
+from onesuit.blackjack.hands import hand_name
 from onesuit.session.game import habits
 from onesuit.session.game.value import Game
 from onesuit.session.mends.question import Option, Question

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
+from onesuit.blackjack.deal import DEALS, HOLES, MAX_SEATS
+from onesuit.blackjack.rules import Rules
 from onesuit.errors import ImpossibleCardError
-from onesuit.game.deal import DEALS, HOLES, MAX_SEATS
-from onesuit.game.rules import Rules
 from onesuit.session.game import habits
 from onesuit.session.game.fields import order_words
 from onesuit.session.game.value import Game

@@ -1,7 +1,7 @@
 """What the table asks about keys that wait."""
 
+from onesuit.blackjack.rules import MAX_ROUNDS
 from onesuit.errors import ImpossibleCardError
-from onesuit.game.rules import MAX_ROUNDS
 from onesuit.session.game import keying
 from onesuit.session.game.value import Game
 from onesuit.session.mends.question import Option, Question

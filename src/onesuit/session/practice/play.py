@@ -8,6 +8,10 @@ from pathlib import Path
 from onesuit.agents.advice import Advice, advice_from
 from onesuit.agents.base import Agent
 from onesuit.agents.loading import load_agent
+from onesuit.blackjack.charts import ALL_BASIC
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.round import ACTIONS, DEALING, HOLE_CARD
+from onesuit.blackjack.rules import Rules, check_seat
 from onesuit.document import Document, Section
 from onesuit.errors import FileError, IllegalActionError, NoDecisionError, collected_warnings
 from onesuit.explain.learner_reasons import count_section
@@ -15,10 +19,6 @@ from onesuit.explain.phrases import counted_cards
 from onesuit.explain.review import Review, review
 from onesuit.explain.why import explain
 from onesuit.files.settings import from_pairs, pairs_of
-from onesuit.game.charts import ALL_BASIC
-from onesuit.game.observation import Observation
-from onesuit.game.round import ACTIONS, DEALING, HOLE_CARD
-from onesuit.game.rules import Rules, check_seat
 from onesuit.session.game.fields import agent_title
 from onesuit.session.practice.script import dealer_for
 from onesuit.session.storage.records import write_record

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from pathlib import Path
 
+from onesuit.blackjack.rules import Rules
 from onesuit.document import Document, Section
 from onesuit.errors import FileError, OnesuitError
 from onesuit.files.settings import as_pairs, from_pairs, pairs_of
-from onesuit.game.rules import Rules
 from onesuit.session.game.value import Game
 from onesuit.session.practice.script import cues_of
 from onesuit.session.practice.slips import Marker, Slip, called_out

@@ -6,9 +6,9 @@ from collections import deque
 from typing import NamedTuple
 
 from onesuit.agents.loading import load_agent, load_opponents
-from onesuit.game.deal import DEALER
-from onesuit.game.round import ACTIONS, CHOICE
-from onesuit.game.rules import Rules, check_rounds
+from onesuit.blackjack.deal import DEALER
+from onesuit.blackjack.round import ACTIONS, CHOICE
+from onesuit.blackjack.rules import Rules, check_rounds
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.dealing import Dealer
 from onesuit.table import wording

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from onesuit.game.cards import card_name
+from onesuit.blackjack.cards import card_name
 from onesuit.session.game.alignment import Pair, aligned
 from onesuit.table.log import Log
 from onesuit.table.tokens import HIT_KEY, Kind, Token, common_length, parse, parse_token

@@ -3,9 +3,9 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
+from onesuit.blackjack.deal import DEALER
+from onesuit.blackjack.round import CHOICE, DOUBLE_CARD
 from onesuit.errors import require_range
-from onesuit.game.deal import DEALER
-from onesuit.game.round import CHOICE, DOUBLE_CARD
 from onesuit.session.game import habits, keying, pointing
 from onesuit.session.game.value import Game
 from onesuit.session.history import History

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from onesuit.agents.advice import Advice
-from onesuit.game.cards import RANKS, card_name, copies
-from onesuit.game.deal import DEALER
-from onesuit.game.grading import grade
-from onesuit.game.hands import UNKNOWN_HAND, hand_of, is_bust, is_soft, total
-from onesuit.game.round import CHOICE, DOUBLED_STAKE, HOLE_CARD
+from onesuit.blackjack.cards import RANKS, card_name, copies
+from onesuit.blackjack.deal import DEALER
+from onesuit.blackjack.grading import grade
+from onesuit.blackjack.hands import UNKNOWN_HAND, hand_of, is_bust, is_soft, total
+from onesuit.blackjack.round import CHOICE, DOUBLED_STAKE, HOLE_CARD
 from onesuit.table.state import State
 from onesuit.table.tokens import Token
 

@@ -7,9 +7,9 @@ its share of a full deck.
 
 from typing import Any
 
+from onesuit.blackjack.cards import ACE, CARDS_IN_A_SUIT, ONE_SUIT, TEN, Cards, copies, size
+from onesuit.blackjack.features import COMPOSITION, COMPOSITION_CELLS, Position, cell_of
 from onesuit.compiling import jitable
-from onesuit.game.cards import ACE, CARDS_IN_A_SUIT, ONE_SUIT, TEN, Cards, copies, size
-from onesuit.game.features import COMPOSITION, COMPOSITION_CELLS, Position, cell_of
 
 TERMS = TEN + 1
 SCALE = 3.0  # It makes a share's term about as large as the constant, so both learn as fast.

@@ -2,8 +2,8 @@
 
 import math
 
+from onesuit.blackjack.rules import Rules, house_of
 from onesuit.errors import warn
-from onesuit.game.rules import Rules, house_of
 
 _FEWEST_CARDS_A_HAND = 2
 _MANY_CARDS_A_HAND = 3  # Sensible play takes about 2.8, give or take 1.

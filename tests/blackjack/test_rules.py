@@ -2,7 +2,7 @@ import pytest
 from helpers import table_after
 
 from onesuit import OnesuitError, Rules
-from onesuit.game.grading import grade
+from onesuit.blackjack.grading import grade
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from functools import reduce
 from typing import TypeAlias
 
+from onesuit.blackjack.cards import ACE, UNKNOWN_CARD
 from onesuit.compiling import jitable
-from onesuit.game.cards import ACE, UNKNOWN_CARD
 
 Hand: TypeAlias = int
 

@@ -5,11 +5,11 @@ A state is `detail * cells + cell`. The detail is the count or the composition.
 
 from typing import Any, NamedTuple
 
+from onesuit.blackjack.cards import ACE, RANKS, TEN, UNKNOWN_CARD, Cards, card_name, copies
+from onesuit.blackjack.charts import CELLS, ROWS, cell, hand_row
+from onesuit.blackjack.counting import HI_LO_TAGS, Tags, running_count, true_count
+from onesuit.blackjack.hands import EMPTY_HAND, Hand, add_card, is_soft, total
 from onesuit.compiling import jitable
-from onesuit.game.cards import ACE, RANKS, TEN, UNKNOWN_CARD, Cards, card_name, copies
-from onesuit.game.charts import CELLS, ROWS, cell, hand_row
-from onesuit.game.counting import HI_LO_TAGS, Tags, running_count, true_count
-from onesuit.game.hands import EMPTY_HAND, Hand, add_card, is_soft, total
 
 COUNT_LIMIT = 20  # A count beyond this, either way, is shown as this.
 COUNTS = 2 * COUNT_LIMIT + 1

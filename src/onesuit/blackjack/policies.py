@@ -7,10 +7,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from onesuit.game.counting import HI_LO_TAGS, Tags
-from onesuit.game.features import TOTAL
-from onesuit.game.observation import Observation
-from onesuit.game.round import ACTIONS
+from onesuit.blackjack.counting import HI_LO_TAGS, Tags
+from onesuit.blackjack.features import TOTAL
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.round import ACTIONS
 
 # The kinds of policy, and what `numbers` holds for each.
 CHART = 0  # An action for each cell.

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
+from onesuit.blackjack.cards import ACE, RANKS
+from onesuit.blackjack.deal import MAX_SEATS
+from onesuit.blackjack.hands import BEST_TOTAL, DEALER_STANDS, SOFT, Hand, is_soft, total
+from onesuit.blackjack.round import DOUBLE, HIT, STAND
 from onesuit.compiling import jitable
-from onesuit.game.cards import ACE, RANKS
-from onesuit.game.deal import MAX_SEATS
-from onesuit.game.hands import BEST_TOTAL, DEALER_STANDS, SOFT, Hand, is_soft, total
-from onesuit.game.round import DOUBLE, HIT, STAND
 
 # One action for each `cell`.
 Chart: TypeAlias = tuple[int, ...]

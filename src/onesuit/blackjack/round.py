@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from onesuit.compiling import Fixed, jitable
-from onesuit.game.deal import DEALER, HOLE, MAX_SEATS
-from onesuit.game.hands import (
+from onesuit.blackjack.deal import DEALER, HOLE, MAX_SEATS
+from onesuit.blackjack.hands import (
     EMPTY_HAND,
     UNKNOWN_HAND,
     Hand,
@@ -14,7 +13,8 @@ from onesuit.game.hands import (
     is_bust,
     outcome,
 )
-from onesuit.game.rules import House
+from onesuit.blackjack.rules import House
+from onesuit.compiling import Fixed, jitable
 
 STAND, HIT, DOUBLE = range(3)
 ACTIONS = ("stand", "hit", "double")

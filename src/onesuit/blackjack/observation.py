@@ -5,16 +5,16 @@ from functools import cached_property
 from itertools import chain
 from math import ceil
 
-from onesuit.game.belief import Belief
-from onesuit.game.cards import CARDS_IN_A_SUIT, ONE_SUIT, RANKS, UNKNOWN_CARD, copies, gather
-from onesuit.game.charts import CHARTS, Chart, cell
-from onesuit.game.counting import running_count, without_hole
-from onesuit.game.deal import DEALER, HOLE
-from onesuit.game.features import Position
-from onesuit.game.hands import Hand, hand_of, is_soft, total
-from onesuit.game.pile import Pile
-from onesuit.game.round import ACTIONS, legal_actions
-from onesuit.game.rules import PACK, Rules, house_of
+from onesuit.blackjack.belief import Belief
+from onesuit.blackjack.cards import CARDS_IN_A_SUIT, ONE_SUIT, RANKS, UNKNOWN_CARD, copies, gather
+from onesuit.blackjack.charts import CHARTS, Chart, cell
+from onesuit.blackjack.counting import running_count, without_hole
+from onesuit.blackjack.deal import DEALER, HOLE
+from onesuit.blackjack.features import Position
+from onesuit.blackjack.hands import Hand, hand_of, is_soft, total
+from onesuit.blackjack.pile import Pile
+from onesuit.blackjack.round import ACTIONS, legal_actions
+from onesuit.blackjack.rules import PACK, Rules, house_of
 
 _CARDS_A_HAND = 3
 

@@ -15,8 +15,8 @@ from functools import reduce
 from itertools import accumulate
 from typing import NamedTuple
 
-from onesuit.game.cards import RANKS, UNKNOWN_CARD, Cards, copies, one, size
-from onesuit.game.deal import DEALER, HOLE
+from onesuit.blackjack.cards import RANKS, UNKNOWN_CARD, Cards, copies, one, size
+from onesuit.blackjack.deal import DEALER, HOLE
 
 MAX_WORLDS = 1000
 

@@ -4,15 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from onesuit.blackjack.cards import Cards, one, size, spread
+from onesuit.blackjack.charts import Chart, cell
+from onesuit.blackjack.deal import MAX_SEATS
+from onesuit.blackjack.hands import SOFT
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.pile import seen_discards
+from onesuit.blackjack.round import ACTIONS
+from onesuit.blackjack.rules import house_of
 from onesuit.errors import OnesuitError
-from onesuit.game.cards import Cards, one, size, spread
-from onesuit.game.charts import Chart, cell
-from onesuit.game.deal import MAX_SEATS
-from onesuit.game.hands import SOFT
-from onesuit.game.observation import Observation
-from onesuit.game.pile import seen_discards
-from onesuit.game.round import ACTIONS
-from onesuit.game.rules import house_of
 
 MAX_LAYOUTS = 5000
 

@@ -7,11 +7,11 @@ The table, the simulator and the solver each hold the cards in their own way. Al
 from dataclasses import dataclass, field
 from typing import Annotated
 
+from onesuit.blackjack.cards import UNKNOWN_CARD, Cards, copies, lowest, one, size
+from onesuit.blackjack.deal import DEALER
+from onesuit.blackjack.hands import Hand, is_bust
+from onesuit.blackjack.rules import SHORTFALLS, House
 from onesuit.compiling import Fixed, jitable
-from onesuit.game.cards import UNKNOWN_CARD, Cards, copies, lowest, one, size
-from onesuit.game.deal import DEALER
-from onesuit.game.hands import Hand, is_bust
-from onesuit.game.rules import SHORTFALLS, House
 
 # What can become the next pile. The first three are in the order of `SHORTFALLS`.
 NEW_DECK, FINISHED, FACE_UP, DISCARDS = range(len(SHORTFALLS) + 1)

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
+from onesuit.blackjack.cards import ACE, RANKS, TEN, UNKNOWN_CARD, Cards, copies, one, size
 from onesuit.compiling import jitable
 from onesuit.errors import OnesuitError
-from onesuit.game.cards import ACE, RANKS, TEN, UNKNOWN_CARD, Cards, copies, one, size
 
 # Ten tags in one integer, laid out as a set of cards is.
 Tags: TypeAlias = int

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated
 
+from onesuit.blackjack.cards import CARDS_IN_A_SUIT, ONE_SUIT, Cards
+from onesuit.blackjack.deal import DEALS, HOLES, LONGEST_DEAL, MAX_SEATS, deal_order
 from onesuit.compiling import Fixed
 from onesuit.errors import OnesuitError, require_choice, require_range
 from onesuit.files.settings import ADDED_LATER
-from onesuit.game.cards import CARDS_IN_A_SUIT, ONE_SUIT, Cards
-from onesuit.game.deal import DEALS, HOLES, LONGEST_DEAL, MAX_SEATS, deal_order
 
 MAX_SUITS = 32
 MAX_ROUNDS = 1000

@@ -2,8 +2,8 @@ import pytest
 from helpers import HOLE_IS_TEN, table_after
 
 from onesuit import OnesuitError, Rules, Table
-from onesuit.game.cards import ONE_SUIT, gather
-from onesuit.game.counting import count_name, true_count
+from onesuit.blackjack.cards import ONE_SUIT, gather
+from onesuit.blackjack.counting import count_name, true_count
 
 
 def test_the_count_sums_the_seen_cards():
