@@ -21,10 +21,10 @@ from onesuit.blackjack.observation import by_chart
 from onesuit.session.commands import Answer
 from onesuit.session.game.habits import clearly_favoured
 from onesuit.session.game.value import Game
-from onesuit.table.evidence import candidates
-from onesuit.table.observing import observe
-from onesuit.table.saved_game import Setup
-from onesuit.table.tokens import parse
+from onesuit.transcript.evidence import candidates
+from onesuit.transcript.observing import observe
+from onesuit.transcript.saved_game import Setup
+from onesuit.transcript.tokens import parse
 from tests.card_dealer import CardDealer, loose_game
 from tests.clean_night import DEALERS, clean_night
 from tests.helpers import EVERY_HABIT

@@ -22,10 +22,10 @@ from onesuit.blackjack.round import CHOICE
 from onesuit.session.game import keying
 from onesuit.session.game.value import Game
 from onesuit.session.mends.asking import question_of
-from onesuit.table.doubts import doubtful_hit
-from onesuit.table.log import Log
-from onesuit.table.saved_game import HABITS, Setup
-from onesuit.table.tokens import HIT_KEY, STAND_KEY, Kind, parse
+from onesuit.transcript.doubts import doubtful_hit
+from onesuit.transcript.log import Log
+from onesuit.transcript.saved_game import HABITS, Setup
+from onesuit.transcript.tokens import HIT_KEY, STAND_KEY, Kind, parse
 from tests.card_dealer import CardDealer, total
 
 SLIPS = (

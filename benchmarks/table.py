@@ -20,7 +20,7 @@ from onesuit.blackjack.rules import SHORTFALLS
 from onesuit.session.views.table import table_view
 from onesuit.solver.engines import search_compiled
 from onesuit.solver.solve import solve
-from onesuit.table.saved_game import HABITS
+from onesuit.transcript.saved_game import HABITS
 from tests.helpers import HOLE_IS_TEN, simulated
 from tests.live_table import game_after, key
 

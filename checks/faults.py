@@ -24,7 +24,7 @@ from onesuit import Rules
 from onesuit.agents.loading import load_learned
 from onesuit.session.game.value import Game
 from onesuit.session.storage.kept import KeptGame, StaleError
-from onesuit.table.saved_game import Setup, load_game
+from onesuit.transcript.saved_game import Setup, load_game
 from tests.browser import Server
 from tests.helpers import simulated
 from tests.live_table import key, live

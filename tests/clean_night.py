@@ -8,8 +8,8 @@ from onesuit.session.commands import Answer, Key
 from onesuit.session.game.habits import refills_in_doubt
 from onesuit.session.game.value import Game
 from onesuit.session.history import History
-from onesuit.table.evidence import candidates
-from onesuit.table.saved_game import Setup
+from onesuit.transcript.evidence import candidates
+from onesuit.transcript.saved_game import Setup
 from tests.card_dealer import CardDealer
 
 DEALERS = [rules for rules in candidates(Rules()) if rules.suits == 1]

@@ -11,8 +11,8 @@ from onesuit.session.game.value import Game
 from onesuit.session.live import LiveGame
 from onesuit.session.storage.kept import KeptGame
 from onesuit.session.worker import Worker
-from onesuit.table.saved_game import Setup
-from onesuit.table.tokens import spelled
+from onesuit.transcript.saved_game import Setup
+from onesuit.transcript.tokens import spelled
 
 ANY_AGENT = AgentOffer(lambda: NAMES, str, True)
 

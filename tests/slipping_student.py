@@ -31,7 +31,7 @@ from onesuit.session.game.value import Game
 from onesuit.session.history import History
 from onesuit.session.storage.game_text import Stored, stored_in, text_of
 from onesuit.session.views.game import game_view
-from onesuit.table.saved_game import HABITS, Setup
+from onesuit.transcript.saved_game import HABITS, Setup
 from tests.card_dealer import CardDealer
 
 ANY_AGENT = AgentOffer(list, str, typed=True)

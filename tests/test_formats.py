@@ -24,8 +24,8 @@ from onesuit.session.practice.play import Practice, PracticeRecord
 from onesuit.session.practice.rehearsal import Rehearsal
 from onesuit.session.storage.kept import KeptGame
 from onesuit.session.storage.records import read_record
-from onesuit.table.saved_game import Setup
-from onesuit.table.tokens import spelled
+from onesuit.transcript.saved_game import Setup
+from onesuit.transcript.tokens import spelled
 from onesuit.web.app import create_app
 from onesuit.web.guard import Guard
 from onesuit.web.server_state import ServerState

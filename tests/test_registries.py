@@ -25,7 +25,7 @@ from onesuit.learning.algorithms import ALGORITHMS, TABULAR
 from onesuit.session.commands import Step, Submit
 from onesuit.session.game.menu import menu_items
 from onesuit.session.game.value import Game
-from onesuit.table.saved_game import Setup
+from onesuit.transcript.saved_game import Setup
 from onesuit.web.app import create_app
 from onesuit.web.guard import Guard
 from onesuit.web.server_state import ServerState

@@ -24,8 +24,8 @@ from onesuit.errors import (
 )
 from onesuit.learning.transition import Transition
 from onesuit.libraries import require_libraries
-from onesuit.table.evidence import likely_rules
-from onesuit.table.table import Table
+from onesuit.transcript.evidence import likely_rules
+from onesuit.transcript.table import Table
 
 if TYPE_CHECKING:
     from onesuit.betting.result import Bankroll

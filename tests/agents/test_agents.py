@@ -14,7 +14,7 @@ from onesuit.learning.learners.linear import Linear
 from onesuit.learning.learners.q_table import QTable
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import evaluate
-from onesuit.table.saved_game import Setup
+from onesuit.transcript.saved_game import Setup
 
 
 @pytest.fixture

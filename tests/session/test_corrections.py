@@ -18,7 +18,7 @@ from live_table import (
 
 from onesuit import OnesuitError, Rules
 from onesuit.session.commands import Enter, Step, Submit
-from onesuit.table.tokens import parse
+from onesuit.transcript.tokens import parse
 
 ROUND = "2 T 9 3 T 4 T s s T"
 

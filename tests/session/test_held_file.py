@@ -8,7 +8,7 @@ from live_table import key, live, restarted
 from onesuit.files import storage
 from onesuit.session.game.value import Game
 from onesuit.session.storage.kept import KeptGame
-from onesuit.table.saved_game import Setup
+from onesuit.transcript.saved_game import Setup
 
 PATH = Path("game.txt")
 

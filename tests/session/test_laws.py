@@ -27,8 +27,8 @@ from onesuit.session.commands import Edit, Enter, Fill, Step, Submit, Swap
 from onesuit.session.live import LiveGame
 from onesuit.session.mends.ranking import ranked_mends
 from onesuit.session.views.game import round_view
-from onesuit.table.plausibility import Budget
-from onesuit.table.saved_game import HABITS
+from onesuit.transcript.plausibility import Budget
+from onesuit.transcript.saved_game import HABITS
 
 PACK = {"seats": 2, "suits": 4}
 UNDO = Step("undo")

@@ -10,9 +10,9 @@ from onesuit.session.practice.rehearsal import Rehearsal
 from onesuit.session.practice.script import write_script
 from onesuit.session.storage import saved
 from onesuit.session.storage.records import read_record
-from onesuit.table.log import Log
-from onesuit.table.saved_game import Setup
-from onesuit.table.tokens import parse
+from onesuit.transcript.log import Log
+from onesuit.transcript.saved_game import Setup
+from onesuit.transcript.tokens import parse
 
 
 def practice_of(seed, seat=2, path=None):

@@ -15,8 +15,8 @@ from onesuit import OnesuitError, OnesuitWarning, Rules
 from onesuit.session.commands import Edit, Enter, Step
 from onesuit.session.storage.kept import KeptGame, StaleError
 from onesuit.session.storage.saved import latest_begun
-from onesuit.table.saved_game import Setup, load_game
-from onesuit.table.tokens import spelled
+from onesuit.transcript.saved_game import Setup, load_game
+from onesuit.transcript.tokens import spelled
 
 TWO = Setup(rules=Rules(seats=2))
 

@@ -9,7 +9,7 @@ from onesuit.blackjack.cards import card_name
 from onesuit.blackjack.charts import SeatCharts
 from onesuit.blackjack.observation import Observation
 from onesuit.solver.solve import solve
-from onesuit.table.table import Table
+from onesuit.transcript.table import Table
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from onesuit.blackjack.charts import CELLS, HANDS, UP_CARDS, Chart, make_chart, 
 from onesuit.blackjack.hands import Hand, hand_of, hard_total
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.rules import PACK, Rules
-from onesuit.table.table import Table
+from onesuit.transcript.table import Table
 
 Grid = Mapping[tuple[Hand, int], str]  # A mark for each hand and up-card that has one.
 

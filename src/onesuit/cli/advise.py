@@ -22,9 +22,9 @@ from onesuit.cli.options import (
 )
 from onesuit.cli.output import print_document, print_json
 from onesuit.errors import OnesuitError
-from onesuit.table.observing import observe
-from onesuit.table.saved_game import Setup
-from onesuit.table.table import Table
+from onesuit.transcript.observing import observe
+from onesuit.transcript.saved_game import Setup
+from onesuit.transcript.table import Table
 
 if TYPE_CHECKING:
     from onesuit.agents.base import Agent

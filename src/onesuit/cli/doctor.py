@@ -22,9 +22,9 @@ from onesuit.session.storage import saved
 from onesuit.session.storage.kept import KeptGame
 from onesuit.solver.engines import search_compiled, search_plain
 from onesuit.solver.solve import solve
-from onesuit.table.saved_game import Setup
-from onesuit.table.table import Table
-from onesuit.table.tokens import parse_token
+from onesuit.transcript.saved_game import Setup
+from onesuit.transcript.table import Table
+from onesuit.transcript.tokens import parse_token
 
 
 def doctor() -> None:

@@ -22,8 +22,8 @@ from onesuit.errors import OnesuitError
 from onesuit.session.game.value import Game
 from onesuit.session.storage import saved
 from onesuit.session.storage.kept import KeptGame
-from onesuit.table.log import Log
-from onesuit.table.saved_game import HABITS, Setup, load_game
+from onesuit.transcript.log import Log
+from onesuit.transcript.saved_game import HABITS, Setup, load_game
 
 if TYPE_CHECKING:
     from onesuit.agents.base import Agent

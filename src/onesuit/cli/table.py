@@ -27,9 +27,9 @@ from onesuit.session.live import LiveGame
 from onesuit.session.practice.rehearsal import Rehearsal
 from onesuit.session.storage import saved
 from onesuit.session.storage.kept import KeptGame
-from onesuit.table.tokens import spelled
 from onesuit.terminal.piped import run_piped
 from onesuit.terminal.setup import ask_table
+from onesuit.transcript.tokens import spelled
 
 
 def table(

@@ -19,9 +19,9 @@ from onesuit.explain.decisions import Decision, judge
 from onesuit.explain.numbers import signed
 from onesuit.explain.phrases import plural
 from onesuit.explain.plotted import PlottedDocument
-from onesuit.table.log import Log
-from onesuit.table.observing import observe
-from onesuit.table.tokens import Kind
+from onesuit.transcript.log import Log
+from onesuit.transcript.observing import observe
+from onesuit.transcript.tokens import Kind
 
 _PLOT_ROWS = 9
 _PLOT_COLUMNS = 20

@@ -14,7 +14,7 @@ from onesuit.explain.numbers import digits_apart, fraction, signed, weighted_sum
 from onesuit.explain.phrases import DOING, a_card, counted_cards, runner_up, situation, tie_break
 from onesuit.solver.payoff import TIE
 from onesuit.solver.solve import Solution, solve
-from onesuit.table.table import Table
+from onesuit.transcript.table import Table
 
 _ALWAYS_STANDS = (make_chart(lambda _hand, _up_card: "S"),) * MAX_SEATS
 _SHOE = 24  # Suits: the six packs that printed charts are made for.

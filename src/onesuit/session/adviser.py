@@ -13,7 +13,7 @@ from onesuit.session.chosen_agent import ChosenAgent, place_in
 from onesuit.session.game.value import Game
 from onesuit.session.views.table import AdviceView
 from onesuit.session.worker import Worker
-from onesuit.table.observing import observe
+from onesuit.transcript.observing import observe
 
 
 class Adviser:

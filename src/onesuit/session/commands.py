@@ -12,8 +12,8 @@ from onesuit.errors import OnesuitError
 from onesuit.session.game import corrections, keying, menu, pointing
 from onesuit.session.game.value import Game
 from onesuit.session.mends.asking import question_of
-from onesuit.table.saved_game import is_saved_game
-from onesuit.table.tokens import Kind, Token, parse, parse_token
+from onesuit.transcript.saved_game import is_saved_game
+from onesuit.transcript.tokens import Kind, Token, parse, parse_token
 
 DEALER_SEAT = 0  # As `Fill.seat`.
 

@@ -13,7 +13,7 @@ from onesuit.session.game.settings import settings_of, with_settings
 from onesuit.session.game.value import Game
 from onesuit.session.mends.asking import question_of
 from onesuit.session.mends.question import FIRST_SHOWN, Option, Outcome, Question
-from onesuit.table.tokens import common_length, parse, spelled
+from onesuit.transcript.tokens import common_length, parse, spelled
 
 
 class Patch(NamedTuple):

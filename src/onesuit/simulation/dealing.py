@@ -20,9 +20,9 @@ from onesuit.simulation.game import (
     new_game,
     reshuffle,
 )
-from onesuit.table.log import Log
-from onesuit.table.observing import observe
-from onesuit.table.tokens import Token, parse_token
+from onesuit.transcript.log import Log
+from onesuit.transcript.observing import observe
+from onesuit.transcript.tokens import Token, parse_token
 
 NO_ACTION = -1
 

@@ -14,9 +14,9 @@ from onesuit.session.storage.kept import KeptGame
 from onesuit.session.views.game import wants_advice
 from onesuit.session.views.keyboard import PLAY_KEYS
 from onesuit.session.views.table import table_view
-from onesuit.table.tokens import MAX_CHARACTERS, Token
-from onesuit.table.wording import key_names
 from onesuit.terminal.drawing import advice_lines, final_lines, table_lines
+from onesuit.transcript.tokens import MAX_CHARACTERS, Token
+from onesuit.transcript.wording import key_names
 
 if TYPE_CHECKING:
     from onesuit.session.practice.play import Practice

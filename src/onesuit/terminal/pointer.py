@@ -10,7 +10,6 @@ from onesuit.session.live import LiveGame
 from onesuit.session.views.game import GameView, round_view
 from onesuit.session.views.keyboard import TABLE_KEYS
 from onesuit.session.views.table import HandView
-from onesuit.table.tokens import Kind, parse_token
 from onesuit.terminal.drawing import Line, table_lines, waiting_lines, wrapped
 from onesuit.terminal.screen import (
     BACKSPACE,
@@ -25,6 +24,7 @@ from onesuit.terminal.screen import (
     Page,
     Prompt,
 )
+from onesuit.transcript.tokens import Kind, parse_token
 
 _HELP = {
     "card": "A card replaces it. Delete deletes it. i and a card inserts before it. v swaps it.",

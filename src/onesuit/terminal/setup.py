@@ -2,8 +2,8 @@
 
 from onesuit.errors import OnesuitError
 from onesuit.session.game.fields import ORDER, ORDER_LEGEND, Field, answered, table_fields
-from onesuit.table.saved_game import Setup
 from onesuit.terminal.drawing import choice_texts
+from onesuit.transcript.saved_game import Setup
 
 _MORE = ("m", "more")
 

@@ -8,7 +8,6 @@ from onesuit.session.game.fields import ORDER
 from onesuit.session.live import LiveGame
 from onesuit.session.views.game import GameView, QuestionView
 from onesuit.session.views.keyboard import ANSWER_KEYS, STEPS, TABLE_KEYS
-from onesuit.table.tokens import parse, spelled
 from onesuit.terminal import keys
 from onesuit.terminal.drawing import (
     Line,
@@ -32,6 +31,7 @@ from onesuit.terminal.screen import (
     Prompt,
     Reader,
 )
+from onesuit.transcript.tokens import parse, spelled
 
 _PATIENCE = 0.03  # Seconds that a redraw waits for advice.
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal, dataclass_transform
 from onesuit.session.commands import Command
 from onesuit.session.game.fields import answered
 from onesuit.session.storage.saved import Category
-from onesuit.table.saved_game import Setup
+from onesuit.transcript.saved_game import Setup
 
 
 class Limits:

@@ -5,7 +5,7 @@ from onesuit.session.game.fields import ORDER_LEGEND, Choice, agent_title, table
 from onesuit.session.storage import saved
 from onesuit.session.views.game import form_values
 from onesuit.session.views.keyboard import PLAY_KEYS, TABLE_KEYS
-from onesuit.table.saved_game import MAX_BYTES
+from onesuit.transcript.saved_game import MAX_BYTES
 from onesuit.web import forms
 from onesuit.web.answers import Home, SavedFile
 from onesuit.web.router import Router

@@ -17,7 +17,7 @@ from onesuit.errors import OnesuitError
 from onesuit.files.storage import reporting
 from onesuit.lab.lesson_view import Baselines, LessonView, Level, ListedRun
 from onesuit.session.views.table import PracticeView
-from onesuit.table.saved_game import Setup
+from onesuit.transcript.saved_game import Setup
 from onesuit.web import forms, run_files
 from onesuit.web.learn_forms import METHODS, LessonComparison, LessonDeletion, LessonStep, NewLesson
 from onesuit.web.open_runs import OpenRun, OpenRuns

@@ -25,7 +25,7 @@ from onesuit.session.storage import saved
 from onesuit.session.storage.kept import KeptGame
 from onesuit.session.storage.saved import MissingError
 from onesuit.session.worker import Worker
-from onesuit.table.saved_game import Setup
+from onesuit.transcript.saved_game import Setup
 from onesuit.web import run_files
 
 if TYPE_CHECKING:

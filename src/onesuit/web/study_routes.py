@@ -16,7 +16,7 @@ from onesuit.session.storage import saved
 from onesuit.session.storage.records import read_record
 from onesuit.session.views.game import GameView
 from onesuit.session.views.table import PracticeView
-from onesuit.table.saved_game import Setup
+from onesuit.transcript.saved_game import Setup
 from onesuit.web import forms
 from onesuit.web.answers import Miss, ModelAnswer, Preparation, QuizView
 from onesuit.web.router import Router

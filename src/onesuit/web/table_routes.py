@@ -10,7 +10,7 @@ from onesuit.session.game.value import Game
 from onesuit.session.live import LiveGame
 from onesuit.session.storage.kept import KeptGame, StaleError
 from onesuit.session.views.game import GameView, RoundView, round_view
-from onesuit.table.saved_game import Setup
+from onesuit.transcript.saved_game import Setup
 from onesuit.web import forms
 from onesuit.web.answers import Done, NotDone
 from onesuit.web.router import Router

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from onesuit.table.tokens import Kind, Token, common_length
+from onesuit.transcript.tokens import Kind, Token, common_length
 
 Pair = tuple[int | None, int | None]  # An index into each, or None where it has no such key.
 

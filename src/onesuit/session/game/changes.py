@@ -7,9 +7,9 @@ from onesuit.session.game.alignment import Pair, aligned
 from onesuit.session.game.fields import agent_title
 from onesuit.session.game.habits import differences
 from onesuit.session.game.value import Game
-from onesuit.table.meanings import other_rules_in_words, token_in_words
-from onesuit.table.tokens import BLANK, NEXT_KEY, Kind, Token, common_length
-from onesuit.table.wording import counted, key_name, key_names, sentence, who
+from onesuit.transcript.meanings import other_rules_in_words, token_in_words
+from onesuit.transcript.tokens import BLANK, NEXT_KEY, Kind, Token, common_length
+from onesuit.transcript.wording import counted, key_name, key_names, sentence, who
 
 _ONE_BY_ONE = 4  # More changes than this are listed briefly.
 

@@ -9,9 +9,9 @@ from onesuit.blackjack.rules import Rules, check_seat
 from onesuit.errors import OnesuitError
 from onesuit.files.settings import as_pairs
 from onesuit.session.game.value import Game
-from onesuit.table.log import Log
-from onesuit.table.saved_game import HABITS, Setup
-from onesuit.table.tokens import Kind, Token, parse, parse_token
+from onesuit.transcript.log import Log
+from onesuit.transcript.saved_game import HABITS, Setup
+from onesuit.transcript.tokens import Kind, Token, parse, parse_token
 
 Since = Literal["start", "round", "deal"]  # Always, from this round's deal, or from the next.
 

@@ -8,11 +8,11 @@ from onesuit.blackjack.cards import CARDS_IN_A_SUIT
 from onesuit.blackjack.rules import Rules
 from onesuit.errors import ImpossibleCardError
 from onesuit.session.game.value import Game
-from onesuit.table.evidence import candidates
-from onesuit.table.log import Log
-from onesuit.table.saved_game import HABITS, Setup
-from onesuit.table.tally import Refill
-from onesuit.table.tokens import REFILLS, Token
+from onesuit.transcript.evidence import candidates
+from onesuit.transcript.log import Log
+from onesuit.transcript.saved_game import HABITS, Setup
+from onesuit.transcript.tally import Refill
+from onesuit.transcript.tokens import REFILLS, Token
 
 _MOST_WORK = 400  # A candidate is dropped at a token that costs more, as with many missed cards.
 # Under the right rules, the odds against them reach this in at most one game in this many.

@@ -7,9 +7,9 @@ from onesuit.blackjack.round import DEALING
 from onesuit.errors import IllegalActionError, TranscriptError
 from onesuit.session.game import habits
 from onesuit.session.game.value import Game
-from onesuit.table.doubts import ROUNDS
-from onesuit.table.log import Slot, spot_in
-from onesuit.table.tokens import BLANK, Kind, Token
+from onesuit.transcript.doubts import ROUNDS
+from onesuit.transcript.log import Slot, spot_in
+from onesuit.transcript.tokens import BLANK, Kind, Token
 
 
 class GameOverError(IllegalActionError):

@@ -18,7 +18,7 @@ from onesuit.session.game.fields import (
     whole_number,
 )
 from onesuit.session.game.value import Game
-from onesuit.table.tokens import parse
+from onesuit.transcript.tokens import parse
 
 _HABIT_FIELDS = ("reshuffle", "shortfall", "clear-busts")
 _SINCE = {

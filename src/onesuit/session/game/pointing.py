@@ -10,9 +10,9 @@ from onesuit.errors import OnesuitError
 from onesuit.session.game import keying
 from onesuit.session.game.turns import with_turns_kept
 from onesuit.session.game.value import Game
-from onesuit.table import wording
-from onesuit.table.log import Log, Slot
-from onesuit.table.tokens import BLANK, STAND_KEY, Kind, Token
+from onesuit.transcript import wording
+from onesuit.transcript.log import Log, Slot
+from onesuit.transcript.tokens import BLANK, STAND_KEY, Kind, Token
 
 
 def shown_round(log: Log) -> range:

@@ -7,10 +7,10 @@ from onesuit.blackjack.hands import UNKNOWN_HAND
 from onesuit.blackjack.round import CHOICE
 from onesuit.errors import TranscriptError
 from onesuit.session.game.value import Game
-from onesuit.table.log import spot_in
-from onesuit.table.plausibility import Budget
-from onesuit.table.state import State
-from onesuit.table.tokens import NEXT_KEY, STAND_KEY, Kind, Token, parse_token
+from onesuit.transcript.log import spot_in
+from onesuit.transcript.plausibility import Budget
+from onesuit.transcript.state import State
+from onesuit.transcript.tokens import NEXT_KEY, STAND_KEY, Kind, Token, parse_token
 
 # The odds that the later keys were meant for the seats that the screen showed. After a skipped or
 # doubled card, they more often went on with the real table.

@@ -9,10 +9,10 @@ from typing import Any
 from onesuit.blackjack.round import DEALING
 from onesuit.blackjack.rules import Rules
 from onesuit.errors import OnesuitError
-from onesuit.table.log import Log, Slot
-from onesuit.table.saved_game import Setup, rounds_begun
-from onesuit.table.state import State
-from onesuit.table.tokens import Kind, Token, check_length
+from onesuit.transcript.log import Log, Slot
+from onesuit.transcript.saved_game import Setup, rounds_begun
+from onesuit.transcript.state import State
+from onesuit.transcript.tokens import Kind, Token, check_length
 
 
 @dataclass(frozen=True)

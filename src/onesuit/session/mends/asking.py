@@ -9,10 +9,10 @@ from onesuit.session.game.value import Game
 from onesuit.session.mends.question import Option, Question
 from onesuit.session.mends.ranking import ranked_mends
 from onesuit.session.mends.refusal import refusal
-from onesuit.table.doubts import doubtful_hit
-from onesuit.table.meanings import other_rules_in_words, refill_name
-from onesuit.table.plausibility import Budget
-from onesuit.table.tokens import HIT_KEY, STAND_KEY, parse
+from onesuit.transcript.doubts import doubtful_hit
+from onesuit.transcript.meanings import other_rules_in_words, refill_name
+from onesuit.transcript.plausibility import Budget
+from onesuit.transcript.tokens import HIT_KEY, STAND_KEY, parse
 
 _DOUBT_WORK = 6000  # This search is made for each key while the question stands.
 _CLEARLY = 2.5  # Another mend is left out if the stand is this many times likelier.

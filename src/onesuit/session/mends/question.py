@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from onesuit.errors import OnesuitError, require_range
 from onesuit.session.game.value import Game
-from onesuit.table.repairs import Place, Repair
-from onesuit.table.tokens import MISSED, Kind, Token, parse_token
+from onesuit.transcript.repairs import Place, Repair
+from onesuit.transcript.tokens import MISSED, Kind, Token, parse_token
 
 Topic = Literal["refusal", "stand", "rules", "habit"]
 

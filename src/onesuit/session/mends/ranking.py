@@ -11,12 +11,12 @@ from onesuit.session.game import habits
 from onesuit.session.game.fields import order_words
 from onesuit.session.game.value import Game
 from onesuit.session.mends.question import Option, Outcome
-from onesuit.table.log import Log
-from onesuit.table.meanings import other_rules_in_words, rule_in_words
-from onesuit.table.plausibility import Budget, chance_of_choice
-from onesuit.table.repairs import suggest_repairs
-from onesuit.table.state import State
-from onesuit.table.tokens import Kind, Token
+from onesuit.transcript.log import Log
+from onesuit.transcript.meanings import other_rules_in_words, rule_in_words
+from onesuit.transcript.plausibility import Budget, chance_of_choice
+from onesuit.transcript.repairs import suggest_repairs
+from onesuit.transcript.state import State
+from onesuit.transcript.tokens import Kind, Token
 
 _EARLY = 120  # Tokens. Wrong seats or a wrong order cannot stay unnoticed for longer.
 _TABLES_WORK = 5000

@@ -6,9 +6,9 @@ from onesuit.session.game import keying
 from onesuit.session.game.value import Game
 from onesuit.session.mends.question import Option, Question
 from onesuit.session.mends.ranking import ranked_mends
-from onesuit.table.plausibility import Budget
-from onesuit.table.tokens import parse
-from onesuit.table.wording import counted, key_name, key_names
+from onesuit.transcript.plausibility import Budget
+from onesuit.transcript.tokens import parse
+from onesuit.transcript.wording import counted, key_name, key_names
 
 _RANKED = 6  # Mends. Those that always work come after them.
 _WORK = 20_000  # For the search through slips, in units of `State.work`: a fraction of a second.

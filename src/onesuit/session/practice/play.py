@@ -24,7 +24,7 @@ from onesuit.session.practice.script import dealer_for
 from onesuit.session.storage.records import write_record
 from onesuit.session.storage.saved import Progress, progress_of
 from onesuit.session.views.table import PracticeView, WaitsFor, table_view
-from onesuit.table.observing import observe
+from onesuit.transcript.observing import observe
 
 USUAL_RIVALS = ("exact", "basic", "grade", "dealer", "random")
 

@@ -20,9 +20,9 @@ from onesuit.session.storage.kept import KeptGame
 from onesuit.session.storage.records import read_record, write_record
 from onesuit.session.storage.saved import new_path
 from onesuit.session.views.table import RehearsalView, table_view
-from onesuit.table.log import Log
-from onesuit.table.saved_game import Setup
-from onesuit.table.tokens import Token, parse
+from onesuit.transcript.log import Log
+from onesuit.transcript.saved_game import Setup
+from onesuit.transcript.tokens import Token, parse
 
 USUAL_PACE = 1.5  # Seconds a card.
 _CUES_SHOWN = 6

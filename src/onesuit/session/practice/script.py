@@ -11,12 +11,12 @@ from onesuit.blackjack.round import ACTIONS, CHOICE
 from onesuit.blackjack.rules import Rules, check_rounds
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.dealing import Dealer
-from onesuit.table import wording
-from onesuit.table.evidence import candidates
-from onesuit.table.log import Log
-from onesuit.table.meanings import refill_name
-from onesuit.table.saved_game import Setup
-from onesuit.table.tokens import Kind, Token, parse, parse_token
+from onesuit.transcript import wording
+from onesuit.transcript.evidence import candidates
+from onesuit.transcript.log import Log
+from onesuit.transcript.meanings import refill_name
+from onesuit.transcript.saved_game import Setup
+from onesuit.transcript.tokens import Kind, Token, parse, parse_token
 
 # The chance of each in a round.
 _EARLY_SHUFFLES = 0.12

@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 
 from onesuit.blackjack.cards import card_name
 from onesuit.session.game.alignment import Pair, aligned
-from onesuit.table.log import Log
-from onesuit.table.tokens import HIT_KEY, Kind, Token, common_length, parse, parse_token
-from onesuit.table.wording import key_name, key_names, who
+from onesuit.transcript.log import Log
+from onesuit.transcript.tokens import HIT_KEY, Kind, Token, common_length, parse, parse_token
+from onesuit.transcript.wording import key_name, key_names, who
 
 _CALLED_OUT = (Kind.CARD, Kind.ACTION, Kind.SHUFFLE, Kind.NEXT)
 

@@ -10,8 +10,8 @@ from onesuit.session.game import keying
 from onesuit.session.game.settings import marks_of, settings_of, with_marks
 from onesuit.session.game.value import Game
 from onesuit.session.history import History, Patch
-from onesuit.table.saved_game import MAX_BYTES, SavedGame, game_text, parse_game, upgraded
-from onesuit.table.tokens import spelled
+from onesuit.transcript.saved_game import MAX_BYTES, SavedGame, game_text, parse_game, upgraded
+from onesuit.transcript.tokens import spelled
 
 _MOST_HISTORY = MAX_BYTES // 10  # Characters. Beyond that, the oldest steps are not saved.
 

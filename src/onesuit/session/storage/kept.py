@@ -10,7 +10,7 @@ from onesuit.session.history import History
 from onesuit.session.storage.game_file import GameFile
 from onesuit.session.storage.game_text import Stored, stored_in, text_of
 from onesuit.session.storage.saved import new_path
-from onesuit.table.saved_game import MAX_BYTES, Setup, parse_game
+from onesuit.transcript.saved_game import MAX_BYTES, Setup, parse_game
 
 _REQUESTS_KEPT = 20
 

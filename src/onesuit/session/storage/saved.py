@@ -11,9 +11,9 @@ from typing import Literal
 from onesuit.errors import FileError, OnesuitError
 from onesuit.files.storage import home, read_text, reporting, unused
 from onesuit.session.storage.records import read_record
-from onesuit.table.log import Log
-from onesuit.table.saved_game import MAX_BYTES, parse_game
-from onesuit.table.wording import key_name
+from onesuit.transcript.log import Log
+from onesuit.transcript.saved_game import MAX_BYTES, parse_game
+from onesuit.transcript.wording import key_name
 
 Category = Literal["games", "rehearsals", "practices"]
 

@@ -12,9 +12,9 @@ from onesuit.session.history import History
 from onesuit.session.mends.question import FIRST_SHOWN, Question, Topic
 from onesuit.session.views.keyboard import ANSWER_KEYS
 from onesuit.session.views.table import AdviceView, HandView, RehearsalView, TableView, table_view
-from onesuit.table import wording
-from onesuit.table.log import Log
-from onesuit.table.saved_game import Setup
+from onesuit.transcript import wording
+from onesuit.transcript.log import Log
+from onesuit.transcript.saved_game import Setup
 
 _RECENT_TOKENS = 30
 _GUESS = "This rests on a guess at how the dealer shuffles."

@@ -10,8 +10,8 @@ from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.grading import grade
 from onesuit.blackjack.hands import UNKNOWN_HAND, hand_of, is_bust, is_soft, total
 from onesuit.blackjack.round import CHOICE, DOUBLED_STAKE, HOLE_CARD
-from onesuit.table.state import State
-from onesuit.table.tokens import Token
+from onesuit.transcript.state import State
+from onesuit.transcript.tokens import Token
 
 WaitsFor = Literal["action", "deal", "step", "nothing"]
 

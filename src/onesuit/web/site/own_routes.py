@@ -14,7 +14,7 @@ from onesuit.session.history import History
 from onesuit.session.storage import saved
 from onesuit.session.storage.game_text import stored_in
 from onesuit.session.storage.kept import KeptGame
-from onesuit.table.saved_game import MAX_BYTES, Setup
+from onesuit.transcript.saved_game import MAX_BYTES, Setup
 from onesuit.web import forms
 from onesuit.web.router import Router
 from onesuit.web.site.state import SiteState, agents_folder

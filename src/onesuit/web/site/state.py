@@ -6,7 +6,7 @@ from onesuit.agents.names import LEARNERS, NAMES
 from onesuit.errors import AgentError
 from onesuit.files.storage import home
 from onesuit.session.worker import InlineWorker
-from onesuit.table.saved_game import Setup
+from onesuit.transcript.saved_game import Setup
 from onesuit.web.server_state import ServerState
 
 _BUILT_IN = [name for name in NAMES if name == "linear" or name not in LEARNERS]

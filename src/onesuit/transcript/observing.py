@@ -5,7 +5,7 @@ from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.observation import Observation, without_count
 from onesuit.blackjack.round import CHOICE
 from onesuit.errors import NoDecisionError
-from onesuit.table.state import State
+from onesuit.transcript.state import State
 
 
 def observe(state: State, rounds: int) -> Observation:

@@ -7,9 +7,9 @@ from itertools import product
 
 from onesuit.blackjack.cards import CARDS_IN_A_SUIT
 from onesuit.blackjack.rules import PACK, SHORTFALLS, Rules
-from onesuit.table.log import Log
-from onesuit.table.table import Table
-from onesuit.table.tokens import parse
+from onesuit.transcript.log import Log
+from onesuit.transcript.table import Table
+from onesuit.transcript.tokens import parse
 
 _NEVER_SHORT = 3  # Suits. Six hands cannot hold this many cards.
 

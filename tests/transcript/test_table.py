@@ -17,7 +17,7 @@ from onesuit import (
 )
 from onesuit.blackjack.cards import size
 from onesuit.session.views.table import table_view
-from onesuit.table.tokens import MAX_CHARACTERS, MAX_TOKENS
+from onesuit.transcript.tokens import MAX_CHARACTERS, MAX_TOKENS
 
 WORDS = [*"A23456789TTTKsssssd?h", "shuffle", "next", "burn", "burn=5", "lost", "out=1", "in=1"]
 WORDS += ["only=1", "only=all", "seats=2", "suits=2", "score1=3", "reshuffle=fresh", "round=9"]

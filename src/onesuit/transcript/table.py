@@ -6,9 +6,9 @@ from onesuit.blackjack.hands import hand_of, is_bust
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.rules import CLASS_ROUNDS, Rules, check_rounds, house_of
 from onesuit.errors import ImpossibleCardError, InvalidTokenError, OnesuitError, TranscriptError
-from onesuit.table.log import Log
-from onesuit.table.observing import observe
-from onesuit.table.tokens import Kind, Token, parse, parse_token
+from onesuit.transcript.log import Log
+from onesuit.transcript.observing import observe
+from onesuit.transcript.tokens import Kind, Token, parse, parse_token
 
 
 class Table:

@@ -7,9 +7,9 @@ from typing import Any
 from onesuit.blackjack.cards import CARDS_IN_A_SUIT, UNKNOWN_CARD, card_name
 from onesuit.blackjack.deal import DEAL_ORDERS
 from onesuit.blackjack.rules import Rules
-from onesuit.table.tally import Refill
-from onesuit.table.tokens import Kind, Token, parse_token
-from onesuit.table.wording import key_name
+from onesuit.transcript.tally import Refill
+from onesuit.transcript.tokens import Kind, Token, parse_token
+from onesuit.transcript.wording import key_name
 
 DEAL_WORDS = {name: order.words for name, order in DEAL_ORDERS.items()}
 _REFILLS = {

@@ -7,7 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from onesuit import FileError, OnesuitWarning, Rules
-from onesuit.table.saved_game import MAX_BYTES, SavedGame, Setup, game_text, load_game, parse_game
+from onesuit.transcript.saved_game import (
+    MAX_BYTES,
+    SavedGame,
+    Setup,
+    game_text,
+    load_game,
+    parse_game,
+)
 
 AGENTS = st.text(min_size=1, max_size=20).map("./{}".format)  # A bare word would lose its case.
 PATH = Path("game.txt")

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from onesuit.errors import TranscriptError
-from onesuit.table.state import State
-from onesuit.table.styles import chance_of_play, play_in
-from onesuit.table.tokens import Token
+from onesuit.transcript.state import State
+from onesuit.transcript.styles import chance_of_play, play_in
+from onesuit.transcript.tokens import Token
 
 
 class Budget:

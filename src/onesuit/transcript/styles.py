@@ -12,7 +12,7 @@ from onesuit.blackjack.charts import CHARTS, cell
 from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.hands import DEALER_STANDS, UNKNOWN_HAND, Hand, hard_total, total
 from onesuit.blackjack.round import CHOICE, HIT, STAND, Round
-from onesuit.table.tokens import Kind, Token
+from onesuit.transcript.tokens import Kind, Token
 
 Style = tuple[float, ...]  # The chance of each of those three ways.
 NEW_PLAYER: Style = (0.4, 0.15, 0.45)

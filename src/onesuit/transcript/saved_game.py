@@ -25,9 +25,9 @@ from onesuit.files.settings import (
 )
 from onesuit.files.sheets import at_line
 from onesuit.files.storage import read_text
-from onesuit.table.log import Log
-from onesuit.table.tokens import MAX_CHARACTERS, MIX, Kind, Token, parse_lines, parse_token
-from onesuit.table.wording import key_names
+from onesuit.transcript.log import Log
+from onesuit.transcript.tokens import MAX_CHARACTERS, MIX, Kind, Token, parse_lines, parse_token
+from onesuit.transcript.wording import key_names
 
 VERSION = 3
 MAX_BYTES = MAX_CHARACTERS

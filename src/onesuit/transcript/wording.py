@@ -15,8 +15,8 @@ from onesuit.blackjack.round import (
     HOLE_CARD,
     Round,
 )
-from onesuit.table.tally import BURNED, Tally
-from onesuit.table.tokens import Token
+from onesuit.transcript.tally import BURNED, Tally
+from onesuit.transcript.tokens import Token
 
 _SIGHTINGS_SHOWN = 4
 _KEY_NAMES = {

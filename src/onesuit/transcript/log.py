@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from onesuit.blackjack.rules import Rules
 from onesuit.errors import TranscriptError
-from onesuit.table.state import State
-from onesuit.table.tokens import Token, check_length, common_length, spelled
+from onesuit.transcript.state import State
+from onesuit.transcript.tokens import Token, check_length, common_length, spelled
 
 _SURPRISE = 0.01  # The chance that a dealer shuffles against their habit.
 

@@ -14,10 +14,10 @@ from onesuit.blackjack.pile import is_cleared, is_past_cut
 from onesuit.blackjack.round import CHOICE, DEALING, DOUBLE, HOLE_CARD, OVER, Round
 from onesuit.blackjack.rules import MAX_ROUNDS, House, Rules, check_seat, house_of
 from onesuit.errors import IllegalActionError, ImpossibleCardError, OnesuitError, require_range
-from onesuit.table import wording
-from onesuit.table.styles import NEW_PLAYER, Style, play_in, style_after
-from onesuit.table.tally import BURNED, Sighting, Tally, Turn
-from onesuit.table.tokens import MIX, Kind, Token
+from onesuit.transcript import wording
+from onesuit.transcript.styles import NEW_PLAYER, Style, play_in, style_after
+from onesuit.transcript.tally import BURNED, Sighting, Tally, Turn
+from onesuit.transcript.tokens import MIX, Kind, Token
 
 Hands = tuple[tuple[Token, ...], ...]  # By seat from 0, and then the dealer's.
 _NO_CARDS: Hands = ((),) * (DEALER + 1)

@@ -13,11 +13,11 @@ from onesuit.blackjack.cards import RANKS, UNKNOWN_CARD, card_name
 from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.hands import UNKNOWN_HAND, hand_name, is_bust
 from onesuit.blackjack.round import CHOICE, HOLE_CARD
-from onesuit.table import wording
-from onesuit.table.log import Log
-from onesuit.table.plausibility import Budget, chance_of_choice
-from onesuit.table.state import State
-from onesuit.table.tokens import (
+from onesuit.transcript import wording
+from onesuit.transcript.log import Log
+from onesuit.transcript.plausibility import Budget, chance_of_choice
+from onesuit.transcript.state import State
+from onesuit.transcript.tokens import (
     DOUBLE_KEY,
     NEXT_KEY,
     STAND_KEY,
