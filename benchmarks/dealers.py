@@ -18,9 +18,9 @@ from itertools import product
 from benchmarks.shared import SEED, Row, at_least, at_most, percentile
 from onesuit import ImpossibleCardError, Rules, Table, advise, likely_rules
 from onesuit.blackjack.observation import by_chart
-from onesuit.session.commands import Answer
-from onesuit.session.game.habits import clearly_favoured
-from onesuit.session.game.value import Game
+from onesuit.live.commands import Answer
+from onesuit.live.game.habits import clearly_favoured
+from onesuit.live.game.value import Game
 from onesuit.transcript.evidence import candidates
 from onesuit.transcript.observing import observe
 from onesuit.transcript.saved_game import Setup

@@ -19,9 +19,9 @@ from benchmarks.shared import SEED, Grid, Row, at_most, percentile
 from onesuit import Rules, Table, advise
 from onesuit.blackjack.observation import by_chart
 from onesuit.blackjack.round import CHOICE
-from onesuit.session.game import keying
-from onesuit.session.game.value import Game
-from onesuit.session.mends.asking import question_of
+from onesuit.live.game import keying
+from onesuit.live.game.value import Game
+from onesuit.live.mends.asking import question_of
 from onesuit.transcript.doubts import doubtful_hit
 from onesuit.transcript.log import Log
 from onesuit.transcript.saved_game import HABITS, Setup

@@ -17,7 +17,7 @@ from onesuit.agents.loading import load_agent
 from onesuit.blackjack.charts import ALL_BASIC
 from onesuit.blackjack.deal import HOLES
 from onesuit.blackjack.rules import SHORTFALLS
-from onesuit.session.views.table import table_view
+from onesuit.live.views.table import table_view
 from onesuit.solver.engines import search_compiled
 from onesuit.solver.solve import solve
 from onesuit.transcript.saved_game import HABITS

@@ -70,12 +70,12 @@ EDITS = [
         'SYSTEMS = {"ace-five": (-1, 0, 0, 0, 1, 0, 0, 0, 0, 0),',
     ),
     (
-        "session/game/menu.py",
+        "live/game/menu.py",
         'MenuItem("agent",',
         'MenuItem("two-burns", "Two cards were burned"), MenuItem("agent",',
     ),
     (
-        "session/game/menu.py",
+        "live/game/menu.py",
         "match name:\n",
         'match name:\n        case "two-burns":\n'
         '            return corrections.inserted(game, parse("burn burn"))\n',

@@ -22,8 +22,8 @@ import pexpect
 
 from onesuit import Rules
 from onesuit.agents.loading import load_learned
-from onesuit.session.game.value import Game
-from onesuit.session.storage.kept import KeptGame, StaleError
+from onesuit.live.game.value import Game
+from onesuit.live.storage.kept import KeptGame, StaleError
 from onesuit.transcript.saved_game import Setup, load_game
 from tests.browser import Server
 from tests.helpers import simulated

@@ -4,10 +4,10 @@ from collections import Counter
 
 from onesuit import Rules
 from onesuit.blackjack.cards import RANKS, copies
-from onesuit.session.commands import Answer, Key
-from onesuit.session.game.habits import refills_in_doubt
-from onesuit.session.game.value import Game
-from onesuit.session.history import History
+from onesuit.live.commands import Answer, Key
+from onesuit.live.game.habits import refills_in_doubt
+from onesuit.live.game.value import Game
+from onesuit.live.history import History
 from onesuit.transcript.evidence import candidates
 from onesuit.transcript.saved_game import Setup
 from tests.card_dealer import CardDealer

@@ -4,13 +4,13 @@ from concurrent.futures import Future
 
 from onesuit import Rules
 from onesuit.agents.names import NAMES
-from onesuit.session.adviser import Adviser
-from onesuit.session.commands import Answer, Key
-from onesuit.session.game.menu import AgentOffer
-from onesuit.session.game.value import Game
-from onesuit.session.live import LiveGame
-from onesuit.session.storage.kept import KeptGame
-from onesuit.session.worker import Worker
+from onesuit.live.adviser import Adviser
+from onesuit.live.commands import Answer, Key
+from onesuit.live.game.menu import AgentOffer
+from onesuit.live.game.value import Game
+from onesuit.live.live import LiveGame
+from onesuit.live.storage.kept import KeptGame
+from onesuit.live.worker import Worker
 from onesuit.transcript.saved_game import Setup
 from onesuit.transcript.tokens import spelled
 

@@ -25,12 +25,12 @@ from hypothesis.stateful import (
 )
 
 from onesuit import OnesuitError, Rules
-from onesuit.session.commands import Answer, Edit, Fill, Key, Step, Submit, Swap
-from onesuit.session.game.menu import AgentOffer
-from onesuit.session.game.value import Game
-from onesuit.session.history import History
-from onesuit.session.storage.game_text import Stored, stored_in, text_of
-from onesuit.session.views.game import game_view
+from onesuit.live.commands import Answer, Edit, Fill, Key, Step, Submit, Swap
+from onesuit.live.game.menu import AgentOffer
+from onesuit.live.game.value import Game
+from onesuit.live.history import History
+from onesuit.live.storage.game_text import Stored, stored_in, text_of
+from onesuit.live.views.game import game_view
 from onesuit.transcript.saved_game import HABITS, Setup
 from tests.card_dealer import CardDealer
 
@@ -52,9 +52,9 @@ SOME_SLIP = st.sampled_from([*SLIPS, None, None, None])
 MET = Counter()  # What the runs have come across.
 # A way to break each law: a function of the product, and what replaces it.
 FAULTS = {
-    "a key goes unsaid": ("onesuit.session.history.described_keying", lambda *_: ""),
-    "a restart forgets": ("onesuit.session.storage.game_text._history_text", lambda _: ""),
-    "a Stand changes seats": ("onesuit.session.game.pointing.with_turns_kept", lambda *a: a[1]),
+    "a key goes unsaid": ("onesuit.live.history.described_keying", lambda *_: ""),
+    "a restart forgets": ("onesuit.live.storage.game_text._history_text", lambda _: ""),
+    "a Stand changes seats": ("onesuit.live.game.pointing.with_turns_kept", lambda *a: a[1]),
 }
 ANY = st.integers(0, 99)
 

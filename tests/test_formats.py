@@ -19,11 +19,11 @@ from onesuit.agents.own_code import _remembered
 from onesuit.blackjack.charts import CHARTS
 from onesuit.cli.app import app
 from onesuit.explain.quiz import _recall_missed
-from onesuit.session.commands import Step
-from onesuit.session.practice.play import Practice, PracticeRecord
-from onesuit.session.practice.rehearsal import Rehearsal
-from onesuit.session.storage.kept import KeptGame
-from onesuit.session.storage.records import read_record
+from onesuit.live.commands import Step
+from onesuit.live.practice.play import Practice, PracticeRecord
+from onesuit.live.practice.rehearsal import Rehearsal
+from onesuit.live.storage.kept import KeptGame
+from onesuit.live.storage.records import read_record
 from onesuit.transcript.saved_game import Setup
 from onesuit.transcript.tokens import spelled
 from onesuit.web.app import create_app

@@ -22,9 +22,9 @@ from onesuit.explain.quiz import Quiz
 from onesuit.explain.why import explain
 from onesuit.lab.textbook import copy_textbook
 from onesuit.learning.algorithms import ALGORITHMS, TABULAR
-from onesuit.session.commands import Step, Submit
-from onesuit.session.game.menu import menu_items
-from onesuit.session.game.value import Game
+from onesuit.live.commands import Step, Submit
+from onesuit.live.game.menu import menu_items
+from onesuit.live.game.value import Game
 from onesuit.transcript.saved_game import Setup
 from onesuit.web.app import create_app
 from onesuit.web.guard import Guard

@@ -16,7 +16,7 @@ from onesuit import (
     advise,
 )
 from onesuit.blackjack.cards import size
-from onesuit.session.views.table import table_view
+from onesuit.live.views.table import table_view
 from onesuit.transcript.tokens import MAX_CHARACTERS, MAX_TOKENS
 
 WORDS = [*"A23456789TTTKsssssd?h", "shuffle", "next", "burn", "burn=5", "lost", "out=1", "in=1"]

@@ -17,9 +17,9 @@ from onesuit.compiling import cache_folder
 from onesuit.errors import OnesuitError
 from onesuit.files.storage import HOME_VARIABLE
 from onesuit.libraries import require_libraries
-from onesuit.session.game.value import Game
-from onesuit.session.storage import saved
-from onesuit.session.storage.kept import KeptGame
+from onesuit.live.game.value import Game
+from onesuit.live.storage import saved
+from onesuit.live.storage.kept import KeptGame
 from onesuit.solver.engines import search_compiled, search_plain
 from onesuit.solver.solve import solve
 from onesuit.transcript.saved_game import Setup

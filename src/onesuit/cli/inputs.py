@@ -19,9 +19,9 @@ from onesuit.blackjack.rules import check_seat
 from onesuit.cli.options import GivenRules, only_given
 from onesuit.cli.output import note
 from onesuit.errors import OnesuitError
-from onesuit.session.game.value import Game
-from onesuit.session.storage import saved
-from onesuit.session.storage.kept import KeptGame
+from onesuit.live.game.value import Game
+from onesuit.live.storage import saved
+from onesuit.live.storage.kept import KeptGame
 from onesuit.transcript.log import Log
 from onesuit.transcript.saved_game import HABITS, Setup, load_game
 

@@ -12,8 +12,8 @@ from onesuit.cli.output import note, print_document
 from onesuit.cli.table import run_screen
 from onesuit.errors import OnesuitError
 from onesuit.files.settings import as_pairs
-from onesuit.session.practice.rehearsal import USUAL_PACE, Rehearsal
-from onesuit.session.practice.script import fresh_seed, write_script
+from onesuit.live.practice.rehearsal import USUAL_PACE, Rehearsal
+from onesuit.live.practice.script import fresh_seed, write_script
 from onesuit.terminal.piped import play_piped
 
 _USUAL_PACE = 0.6
@@ -62,7 +62,7 @@ def play(
         rehearsal = Rehearsal.begin(setup, script, USUAL_PACE if pace is None else pace)
         run_screen(rehearsal.kept, rehearsal)
         return
-    from onesuit.session.practice.play import USUAL_RIVALS, Practice, PracticeRecord
+    from onesuit.live.practice.play import USUAL_RIVALS, Practice, PracticeRecord
 
     names = agents or list(USUAL_RIVALS)
     record = PracticeRecord(

@@ -9,7 +9,7 @@ from onesuit.cli.options import AgentName, FreshSeed, GivenRules, Opponents, Rou
 from onesuit.cli.output import note, print_document
 from onesuit.document import Document, Section
 from onesuit.errors import OnesuitError
-from onesuit.session.practice.script import fresh_seed
+from onesuit.live.practice.script import fresh_seed
 
 if TYPE_CHECKING:
     from onesuit.explain.concepts import QuizQuestion

@@ -20,13 +20,13 @@ from onesuit.cli.options import (
     only_given,
 )
 from onesuit.cli.output import note, print_document, quoted
-from onesuit.session.adviser import Adviser
-from onesuit.session.game.menu import AgentOffer
-from onesuit.session.game.value import Game
-from onesuit.session.live import LiveGame
-from onesuit.session.practice.rehearsal import Rehearsal
-from onesuit.session.storage import saved
-from onesuit.session.storage.kept import KeptGame
+from onesuit.live.adviser import Adviser
+from onesuit.live.game.menu import AgentOffer
+from onesuit.live.game.value import Game
+from onesuit.live.live import LiveGame
+from onesuit.live.practice.rehearsal import Rehearsal
+from onesuit.live.storage import saved
+from onesuit.live.storage.kept import KeptGame
 from onesuit.terminal.piped import run_piped
 from onesuit.terminal.setup import ask_table
 from onesuit.transcript.tokens import spelled

@@ -2,8 +2,8 @@
 
 import textwrap
 
-from onesuit.session.game.fields import Field, agent_title
-from onesuit.session.views.table import AdviceView, HandView, RehearsalView, TableView
+from onesuit.live.game.fields import Field, agent_title
+from onesuit.live.views.table import AdviceView, HandView, RehearsalView, TableView
 
 Line = tuple[str, str]  # A prompt_toolkit style, and the text.
 

@@ -4,10 +4,10 @@ from itertools import groupby
 from string import ascii_lowercase
 
 from onesuit.errors import OnesuitError
-from onesuit.session.commands import Answer, Edit
-from onesuit.session.live import LiveGame
-from onesuit.session.views.game import OptionView, entries
-from onesuit.session.views.keyboard import STEPS, TABLE_KEYS
+from onesuit.live.commands import Answer, Edit
+from onesuit.live.live import LiveGame
+from onesuit.live.views.game import OptionView, entries
+from onesuit.live.views.keyboard import STEPS, TABLE_KEYS
 from onesuit.terminal.drawing import Line, wrapped
 from onesuit.terminal.screen import BACKSPACE, DELETE, DOWN, ENTER, ESCAPE, LEFT, RIGHT, UP, Page
 

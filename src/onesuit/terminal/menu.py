@@ -2,10 +2,10 @@
 
 from string import ascii_lowercase
 
-from onesuit.session.commands import Submit
-from onesuit.session.game.fields import ORDER, ORDER_LEGEND, Field
-from onesuit.session.game.menu import MenuItem
-from onesuit.session.live import LiveGame
+from onesuit.live.commands import Submit
+from onesuit.live.game.fields import ORDER, ORDER_LEGEND, Field
+from onesuit.live.game.menu import MenuItem
+from onesuit.live.live import LiveGame
 from onesuit.terminal.drawing import Line, choice_texts, wrapped
 from onesuit.terminal.screen import BACKSPACE, DOWN, ENTER, ESCAPE, LEFT, RIGHT, UP, Page
 

@@ -5,21 +5,21 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from onesuit.errors import OnesuitError
-from onesuit.session.adviser import Adviser
-from onesuit.session.commands import pasted
-from onesuit.session.game import keying
-from onesuit.session.game.value import Game
-from onesuit.session.history import History
-from onesuit.session.storage.kept import KeptGame
-from onesuit.session.views.game import wants_advice
-from onesuit.session.views.keyboard import PLAY_KEYS
-from onesuit.session.views.table import table_view
+from onesuit.live.adviser import Adviser
+from onesuit.live.commands import pasted
+from onesuit.live.game import keying
+from onesuit.live.game.value import Game
+from onesuit.live.history import History
+from onesuit.live.storage.kept import KeptGame
+from onesuit.live.views.game import wants_advice
+from onesuit.live.views.keyboard import PLAY_KEYS
+from onesuit.live.views.table import table_view
 from onesuit.terminal.drawing import advice_lines, final_lines, table_lines
 from onesuit.transcript.tokens import MAX_CHARACTERS, Token
 from onesuit.transcript.wording import key_names
 
 if TYPE_CHECKING:
-    from onesuit.session.practice.play import Practice
+    from onesuit.live.practice.play import Practice
 
 _WIDTH = 79
 _PATIENCE = 3600.0  # Seconds.

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from onesuit.session import commands
-from onesuit.session.commands import Command
-from onesuit.session.game.fields import whole_number
-from onesuit.session.live import LiveGame
-from onesuit.session.views.game import GameView, round_view
-from onesuit.session.views.keyboard import TABLE_KEYS
-from onesuit.session.views.table import HandView
+from onesuit.live import commands
+from onesuit.live.commands import Command
+from onesuit.live.game.fields import whole_number
+from onesuit.live.live import LiveGame
+from onesuit.live.views.game import GameView, round_view
+from onesuit.live.views.keyboard import TABLE_KEYS
+from onesuit.live.views.table import HandView
 from onesuit.terminal.drawing import Line, table_lines, waiting_lines, wrapped
 from onesuit.terminal.screen import (
     BACKSPACE,

@@ -1,7 +1,7 @@
 """The questions before a game: only what is plain to see, with the rest behind "more"."""
 
 from onesuit.errors import OnesuitError
-from onesuit.session.game.fields import ORDER, ORDER_LEGEND, Field, answered, table_fields
+from onesuit.live.game.fields import ORDER, ORDER_LEGEND, Field, answered, table_fields
 from onesuit.terminal.drawing import choice_texts
 from onesuit.transcript.saved_game import Setup
 

@@ -3,11 +3,11 @@
 import re
 
 from onesuit.errors import InvalidTokenError, OnesuitError
-from onesuit.session import commands
-from onesuit.session.game.fields import ORDER
-from onesuit.session.live import LiveGame
-from onesuit.session.views.game import GameView, QuestionView
-from onesuit.session.views.keyboard import ANSWER_KEYS, STEPS, TABLE_KEYS
+from onesuit.live import commands
+from onesuit.live.game.fields import ORDER
+from onesuit.live.live import LiveGame
+from onesuit.live.views.game import GameView, QuestionView
+from onesuit.live.views.keyboard import ANSWER_KEYS, STEPS, TABLE_KEYS
 from onesuit.terminal import keys
 from onesuit.terminal.drawing import (
     Line,

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from onesuit.session.game.fields import Choice, Field
-from onesuit.session.storage.saved import Listed
-from onesuit.session.views.game import GameView
+from onesuit.live.game.fields import Choice, Field
+from onesuit.live.storage.saved import Listed
+from onesuit.live.views.game import GameView
 
 
 @dataclass(frozen=True)

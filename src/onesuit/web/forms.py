@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Literal, dataclass_transform
 
-from onesuit.session.commands import Command
-from onesuit.session.game.fields import answered
-from onesuit.session.storage.saved import Category
+from onesuit.live.commands import Command
+from onesuit.live.game.fields import answered
+from onesuit.live.storage.saved import Category
 from onesuit.transcript.saved_game import Setup
 
 

@@ -1,10 +1,10 @@
 """The routes of the first screen: what can be begun, and what is saved."""
 
 from onesuit.files.storage import read_text
-from onesuit.session.game.fields import ORDER_LEGEND, Choice, agent_title, table_fields
-from onesuit.session.storage import saved
-from onesuit.session.views.game import form_values
-from onesuit.session.views.keyboard import PLAY_KEYS, TABLE_KEYS
+from onesuit.live.game.fields import ORDER_LEGEND, Choice, agent_title, table_fields
+from onesuit.live.storage import saved
+from onesuit.live.views.game import form_values
+from onesuit.live.views.keyboard import PLAY_KEYS, TABLE_KEYS
 from onesuit.transcript.saved_game import MAX_BYTES
 from onesuit.web import forms
 from onesuit.web.answers import Home, SavedFile

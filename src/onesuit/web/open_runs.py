@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from onesuit.errors import FileError
-from onesuit.session.storage.records import write_record
-from onesuit.session.worker import Worker
+from onesuit.live.storage.records import write_record
+from onesuit.live.worker import Worker
 from onesuit.web import run_files
 from onesuit.web.learn_forms import NewLesson
 from onesuit.web.run_files import RunRecord

@@ -11,8 +11,8 @@ from pathlib import Path
 from onesuit.errors import FileError
 from onesuit.files.storage import home, reporting, write_whole
 from onesuit.lab.lesson_view import Run
-from onesuit.session.storage.records import read_record
-from onesuit.session.storage.saved import MissingError
+from onesuit.live.storage.records import read_record
+from onesuit.live.storage.saved import MissingError
 from onesuit.web.learn_forms import NewLesson
 
 _DELETED = "deleted"

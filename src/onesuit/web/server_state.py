@@ -17,20 +17,20 @@ from onesuit.agents.opponents import Opponents
 from onesuit.blackjack.rules import Rules
 from onesuit.errors import collected_warnings, warn
 from onesuit.files.storage import home
-from onesuit.session.adviser import Adviser
-from onesuit.session.game.menu import AgentOffer
-from onesuit.session.live import LiveGame
-from onesuit.session.practice.rehearsal import Rehearsal
-from onesuit.session.storage import saved
-from onesuit.session.storage.kept import KeptGame
-from onesuit.session.storage.saved import MissingError
-from onesuit.session.worker import Worker
+from onesuit.live.adviser import Adviser
+from onesuit.live.game.menu import AgentOffer
+from onesuit.live.live import LiveGame
+from onesuit.live.practice.rehearsal import Rehearsal
+from onesuit.live.storage import saved
+from onesuit.live.storage.kept import KeptGame
+from onesuit.live.storage.saved import MissingError
+from onesuit.live.worker import Worker
 from onesuit.transcript.saved_game import Setup
 from onesuit.web import run_files
 
 if TYPE_CHECKING:
     from onesuit.explain.quiz import Quiz
-    from onesuit.session.practice.play import Practice
+    from onesuit.live.practice.play import Practice
 
 Item = TypeVar("Item")
 

@@ -10,12 +10,12 @@ from onesuit.errors import OnesuitError
 from onesuit.explain.plotted import PlottedDocument
 from onesuit.files.settings import as_pairs
 from onesuit.libraries import installing_notice
-from onesuit.session.practice.rehearsal import Rehearsal
-from onesuit.session.practice.script import fresh_seed, write_script
-from onesuit.session.storage import saved
-from onesuit.session.storage.records import read_record
-from onesuit.session.views.game import GameView
-from onesuit.session.views.table import PracticeView
+from onesuit.live.practice.rehearsal import Rehearsal
+from onesuit.live.practice.script import fresh_seed, write_script
+from onesuit.live.storage import saved
+from onesuit.live.storage.records import read_record
+from onesuit.live.views.game import GameView
+from onesuit.live.views.table import PracticeView
 from onesuit.transcript.saved_game import Setup
 from onesuit.web import forms
 from onesuit.web.answers import Miss, ModelAnswer, Preparation, QuizView
@@ -25,7 +25,7 @@ from onesuit.web.table_routes import look_at, setup_from
 
 if TYPE_CHECKING:
     from onesuit.explain.quiz import Quiz
-    from onesuit.session.practice.play import Practice
+    from onesuit.live.practice.play import Practice
 
 Answer = TypeVar("Answer")
 Note = Advice | PlottedDocument | Document
@@ -96,7 +96,7 @@ def _seed(given: int | None) -> int:
 
 
 def new_practice(shared: ServerState, usual: Setup, form: forms.NewPractice) -> "Practice":
-    from onesuit.session.practice.play import Practice, PracticeRecord
+    from onesuit.live.practice.play import Practice, PracticeRecord
 
     setup = form.over(usual)
     agents = list(map(shared.checked_agent, form.agents))
@@ -110,7 +110,7 @@ def new_practice(shared: ServerState, usual: Setup, form: forms.NewPractice) -> 
 
 
 def _practice(shared: ServerState, name: str) -> "Practice":
-    from onesuit.session.practice.play import Practice, PracticeRecord
+    from onesuit.live.practice.play import Practice, PracticeRecord
 
     if name not in shared.practices.items and (path := saved.find("practices", name)):
         shared.practices.put(

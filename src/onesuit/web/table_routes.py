@@ -5,11 +5,11 @@ from dataclasses import replace
 from onesuit.document import Document
 from onesuit.errors import OnesuitError
 from onesuit.explain.plotted import PlottedDocument
-from onesuit.session.game.menu import MenuItem
-from onesuit.session.game.value import Game
-from onesuit.session.live import LiveGame
-from onesuit.session.storage.kept import KeptGame, StaleError
-from onesuit.session.views.game import GameView, RoundView, round_view
+from onesuit.live.game.menu import MenuItem
+from onesuit.live.game.value import Game
+from onesuit.live.live import LiveGame
+from onesuit.live.storage.kept import KeptGame, StaleError
+from onesuit.live.views.game import GameView, RoundView, round_view
 from onesuit.transcript.saved_game import Setup
 from onesuit.web import forms
 from onesuit.web.answers import Done, NotDone

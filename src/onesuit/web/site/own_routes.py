@@ -9,11 +9,11 @@ from onesuit.agents.loading import load_agent
 from onesuit.errors import FileError, OnesuitError, collected_warnings
 from onesuit.files.storage import read_bytes, read_text, unused, write_whole
 from onesuit.learning.opening import MAX_BYTES as MAX_AGENT_BYTES
-from onesuit.session.game.value import Game
-from onesuit.session.history import History
-from onesuit.session.storage import saved
-from onesuit.session.storage.game_text import stored_in
-from onesuit.session.storage.kept import KeptGame
+from onesuit.live.game.value import Game
+from onesuit.live.history import History
+from onesuit.live.storage import saved
+from onesuit.live.storage.game_text import stored_in
+from onesuit.live.storage.kept import KeptGame
 from onesuit.transcript.saved_game import MAX_BYTES, Setup
 from onesuit.web import forms
 from onesuit.web.router import Router

@@ -5,7 +5,7 @@ from pathlib import Path
 from onesuit.agents.names import LEARNERS, NAMES
 from onesuit.errors import AgentError
 from onesuit.files.storage import home
-from onesuit.session.worker import InlineWorker
+from onesuit.live.worker import InlineWorker
 from onesuit.transcript.saved_game import Setup
 from onesuit.web.server_state import ServerState
 

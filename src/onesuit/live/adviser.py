@@ -1,0 +1,89 @@
+"""Advice on a thread of its own, so that a long sum never holds up a key."""
+
+from concurrent.futures import Future
+
+from onesuit.agents.advice import Advice, advice_from
+from onesuit.agents.loading import load_opponents
+from onesuit.blackjack.observation import Observation, by_chart
+from onesuit.document import Document
+from onesuit.errors import OnesuitError
+from onesuit.explain.review import Review, review
+from onesuit.explain.why import explain
+from onesuit.live.chosen_agent import ChosenAgent, place_in
+from onesuit.live.game.value import Game
+from onesuit.live.views.table import AdviceView
+from onesuit.live.worker import Worker
+from onesuit.transcript.observing import observe
+
+
+class Adviser:
+    def __init__(self, worker: Worker | None = None, trainer: Worker | None = None) -> None:
+        self.worker = worker or Worker()
+        self._trainer = trainer or Worker()
+        self._chosen: ChosenAgent | None = None
+        self._asked: tuple[Game, Future[Advice]] | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self.worker.busy or self._trainer.busy
+
+    def prepare(self, game: Game) -> ChosenAgent:
+        """Load the agent before it is needed."""
+        name = game.setup.agent
+        place = place_in(game)
+        if self._chosen and self._chosen.name != name:
+            self._chosen.drop()
+            self._chosen = None
+        if self._chosen is None:
+            self._chosen = ChosenAgent(name, place, self.worker, self._trainer)
+        elif self._chosen.place != place:
+            self._chosen.sit(place)
+        return self._chosen
+
+    def ask(self, game: Game) -> Future[Advice]:
+        if self._asked is None or self._asked[0] != game:
+            if self._asked:
+                self._asked[1].cancel()
+            seen = _observe(game)
+            answer = self.prepare(game).then(lambda me, charts: advice_from(me, seen, charts))
+            self._asked = game, answer
+        return self._asked[1]
+
+    def view(self, game: Game, patience: float) -> AdviceView:
+        """Waits up to `patience` seconds. Until the answer is there, the chart stands in."""
+        try:
+            chart_action = by_chart(_observe(game))
+        except OnesuitError as error:
+            return AdviceView("", None, str(error))
+        try:
+            advice = self.ask(game).result(0 if self.prepare(game).is_loading else patience)
+        except TimeoutError:
+            note = f"If you cannot wait, {chart_action} is the play by the basic chart."
+            return AdviceView(chart_action, None, note, True)
+        except OnesuitError as error:
+            return AdviceView(chart_action, None, f"{error} The basic chart would {chart_action}.")
+        return AdviceView(advice.action, advice, advice.note)
+
+    def has_advised(self, game: Game) -> str | None:
+        """The action that a screen may have been shown for this very game."""
+        if self._asked is None or self._asked[0] != game:
+            return None
+        answer = self._asked[1]
+        return answer.result().action if answer.done() and not answer.exception() else None
+
+    def why(self, game: Game) -> Future[Document]:
+        seen = _observe(game)
+        return self.prepare(game).then(lambda me, charts: explain(me, seen, charts))
+
+    def review(self, game: Game) -> Future[Review]:
+        rules, seat, names = place_in(game)
+
+        def job() -> Review:
+            others = load_opponents(names, rules, seat, show_progress=False)
+            return review(game.log, seat, game.setup.rounds, others.charts)
+
+        return self.worker.submit(job)
+
+
+def _observe(game: Game) -> Observation:
+    return observe(game.state, game.setup.rounds)

@@ -1,0 +1,167 @@
+"""All that a screen can ask of a game. `carry_out` is a pure function from one game to the next.
+
+A seat counts from 1, and a token's `index` from 0.
+"""
+
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal
+
+from onesuit.blackjack.deal import DEALER
+from onesuit.blackjack.rules import check_seat
+from onesuit.errors import OnesuitError
+from onesuit.live.game import corrections, keying, menu, pointing
+from onesuit.live.game.value import Game
+from onesuit.live.mends.asking import question_of
+from onesuit.transcript.saved_game import is_saved_game
+from onesuit.transcript.tokens import Kind, Token, parse, parse_token
+
+DEALER_SEAT = 0  # As `Fill.seat`.
+
+
+class _Command:
+    __pydantic_config__: ClassVar = {"extra": "forbid"}  # The routes read these from JSON.
+
+
+@dataclass(frozen=True)
+class Key(_Command):
+    """One key, after all the others. If it is refused, it waits, and one that fits replaces it.
+
+    A `blind` key was pressed before the screen could show a refusal, and replaces nothing.
+    """
+
+    text: str
+    blind: bool = False
+    kind: Literal["key"] = "key"
+
+
+@dataclass(frozen=True)
+class Enter(_Command):
+    """A stretch of transcript, typed or pasted."""
+
+    text: str
+    kind: Literal["enter"] = "enter"
+
+
+@dataclass(frozen=True)
+class Edit(_Command):
+    """At `index`, take out `remove` tokens and put in `text`."""
+
+    index: int
+    remove: int
+    text: str
+    kind: Literal["edit"] = "edit"
+
+
+@dataclass(frozen=True)
+class Swap(_Command):
+    """Two cards change places."""
+
+    first: int
+    second: int
+    kind: Literal["swap"] = "swap"
+
+
+@dataclass(frozen=True)
+class Fill(_Command):
+    """Put a card in one of `HandView.open`."""
+
+    seat: int
+    slot: int
+    text: str
+    kind: Literal["fill"] = "fill"
+
+    @property
+    def owner(self) -> int:
+        return DEALER if self.seat == DEALER_SEAT else self.seat - 1
+
+
+@dataclass(frozen=True)
+class Turn(_Command):
+    """This seat is on turn."""
+
+    seat: int
+    kind: Literal["turn"] = "turn"
+
+
+@dataclass(frozen=True)
+class Score(_Command):
+    """This is the seat's true total."""
+
+    seat: int
+    score: int
+    kind: Literal["score"] = "score"
+
+
+@dataclass(frozen=True)
+class Step(_Command):
+    kind: Literal["undo", "redo"]
+
+
+@dataclass(frozen=True)
+class Answer(_Command):
+    """Take one of the options of `GameView.trouble` or, without one, of `GameView.question`."""
+
+    number: int
+    card: str | None = None
+    place: int = 0
+    kind: Literal["answer"] = "answer"
+
+
+@dataclass(frozen=True)
+class Submit(_Command):
+    """One of the menu's items, with the values of its fields as they were typed."""
+
+    item: str
+    values: dict[str, str] = field(default_factory=dict)
+    kind: Literal["menu"] = "menu"
+
+
+Command = Key | Enter | Edit | Swap | Fill | Turn | Score | Step | Answer | Submit
+
+
+def carry_out(game: Game, command: Command, agents: menu.AgentOffer) -> Game:
+    """Any but a `Step`, which needs the game's `History`."""
+    match command:
+        case Key(text, blind):
+            game = keying.key(game, parse_token(text), blind)
+        case Enter(text):
+            tokens = pasted(text)
+            if len(tokens) == 1 and tokens[0].kind == Kind.ONLY:
+                game = corrections.key_only(game, tokens[0].number or None)
+            else:
+                game = keying.paste(game, tokens)
+        case Edit(index, remove, text):
+            game = pointing.edit(game, index, remove, parse(text))
+        case Swap(first, second):
+            game = pointing.swap(game, first, second)
+        case Fill(seat, slot, text):
+            if seat != DEALER_SEAT:
+                check_seat(game.state.rules, seat)
+            game = pointing.fill(game, command.owner, slot, parse_token(text))
+        case Turn(seat):
+            game = pointing.give_turn(game, seat)
+        case Score(seat, score):
+            game = corrections.set_scores(game, {seat: score})
+        case Answer(number, card, place):
+            if (question := question_of(game)) is None:
+                raise OnesuitError("There is nothing to answer.")
+            game = question.option(number).taken(place, parse_token(card) if card else None)
+        case Submit(item, values):
+            game = menu.submit(game, item, values, agents)
+    return keying.taken_in(game)
+
+
+def is_keying(game: Game, command: Command) -> bool:
+    """Whether it only tells the game what happens next, and corrects nothing."""
+    if isinstance(command, Enter):
+        return all(token.kind != Kind.ONLY for token in pasted(command.text)[:1])
+    if isinstance(command, Fill):
+        empty = (*keying.blanks(game), *pointing.rest_of_deal(game.log))
+        return command.slot < 2 and any(place.owner == command.owner for place in empty)
+    return isinstance(command, Key)
+
+
+def pasted(text: str) -> list[Token]:
+    if is_saved_game(text):
+        raise OnesuitError("That is a saved game, with rules of its own. Open it with --file.")
+    return parse(text)

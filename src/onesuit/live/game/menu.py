@@ -1,0 +1,144 @@
+"""The corrections that are needed too seldom for a key of their own, for both screens."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import cast, get_args
+
+from onesuit.errors import OnesuitError, require_choice
+from onesuit.live.game import corrections
+from onesuit.live.game.corrections import Since
+from onesuit.live.game.fields import (
+    ORDER,
+    Choice,
+    Field,
+    agent_title,
+    answered,
+    order_field,
+    table_fields,
+    whole_number,
+)
+from onesuit.live.game.value import Game
+from onesuit.transcript.tokens import parse
+
+_HABIT_FIELDS = ("reshuffle", "shortfall", "clear-busts")
+_SINCE = {
+    "start": "from the start: replay the game",
+    "round": "from this round on",
+    "deal": "from the next deal on",
+}
+_ABSENT_SINCE = {"deal": _SINCE["deal"], "round": "this round too: its cards are dealt again"}
+
+
+@dataclass(frozen=True)
+class MenuItem:
+    """One with no `fields` acts at once."""
+
+    name: str
+    title: str
+    fields: list[Field] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class AgentOffer:
+    """The agents that a screen may name. `check` returns the name to store, or raises."""
+
+    names: Callable[[], Sequence[str]]
+    check: Callable[[str], str]
+    typed: bool  # Whether any other name may be typed too.
+
+
+def menu_items(game: Game, agents: AgentOffer) -> list[MenuItem]:
+    setup = game.in_force
+    settings = table_fields(setup)
+    since = _choice("since", "Since when?", _SINCE)
+    habits = [replace(each, rare=False) for each in settings if each.name in _HABIT_FIELDS]
+    keyed = "only my cards and the dealer's" if game.state.only is None else "every seat again"
+    return [
+        MenuItem("table", "Correct the seats or the deck", [*settings, since]),
+        MenuItem(ORDER, "Change the deal's order", [order_field(setup)]),
+        MenuItem("habits", "Say how the dealer shuffles", habits),
+        MenuItem("scores", "Set the scores", _score_fields(game)),
+        MenuItem("resynchronise", "I lost track, or joined late", _late_fields(game)),
+        MenuItem("only", f"Key {keyed}"),
+        MenuItem("out", "A seat sits out, or is back", _absence_fields(game)),
+        MenuItem("gather", "The dealer took cards off the table", [_whose_cards(game)]),
+        MenuItem("agent", "Switch the agent", [_agent_field(setup.agent, agents)]),
+    ]
+
+
+def submit(game: Game, name: str, typed: Mapping[str, str], agents: AgentOffer) -> Game:
+    """A field that is left out keeps the value that the menu shows."""
+    item = next((item for item in menu_items(game, agents) if item.name == name), None)
+    if item is None:
+        raise OnesuitError("The menu has no such item.")
+    values = {each.name: typed.get(each.name, each.value).strip() for each in item.fields}
+    state = game.state
+    scores = {
+        seat: whole_number(text, f"Seat {seat}'s score")
+        for seat in _seats(game)
+        if (text := values.get(f"score{seat}"))
+    }
+    since = cast("Since", values.pop("since", "start"))
+    require_choice("since", since, get_args(Since))
+    match name:
+        case "scores":
+            return corrections.set_scores(game, scores)
+        case "resynchronise":
+            round = whole_number(values["round"], "The round")
+            return corrections.resynchronise(game, round, scores)
+        case "only":
+            return corrections.key_only(game, game.setup.seat if state.only is None else None)
+        case "out":
+            seat = whole_number(values["seat"], "The seat")
+            way = "in" if seat - 1 in state.sitting_out else "out"
+            return corrections.inserted(game, parse(f"{way}={seat}"), since)
+        case "gather":
+            require_choice("whose", values["whose"], tuple(c.value for c in item.fields[0].choices))
+            return corrections.inserted(game, parse(f"gather={values['whose']}"))
+        case "agent":
+            return game.set_up(agent=agents.check(values["agent"]))
+    return corrections.correct_table(game, answered(game.in_force, values), since)
+
+
+def _seats(game: Game) -> range:
+    return range(1, game.state.rules.seats + 1)
+
+
+def _score_fields(game: Game) -> list[Field]:
+    fields = []
+    for seat in _seats(game):
+        flag = " (a hand is missing from it)" if game.state.unsettled[seat - 1] else ""
+        label = f"Seat {seat}'s score{flag}: now {game.state.scores[seat - 1]:+d}"
+        fields.append(Field(f"score{seat}", label))
+    return fields
+
+
+def _late_fields(game: Game) -> list[Field]:
+    scores = [Field(f"score{seat}", f"Seat {seat}'s score, if I know it") for seat in _seats(game)]
+    return [Field("round", "The next round to be dealt", str(game.state.next_deal)), *scores]
+
+
+def _absence_fields(game: Game) -> list[Field]:
+    changes = {}
+    for seat in _seats(game):
+        change = "is back" if seat - 1 in game.state.sitting_out else "sits out"
+        changes[str(seat)] = f"Seat {seat} {change}"
+    return [_choice("seat", "Who?", changes), _choice("since", "Since when?", _ABSENT_SINCE)]
+
+
+def _whose_cards(game: Game) -> Field:
+    seats = {str(seat): f"seat {seat}'s" for seat in _seats(game)}
+    hands = {"all": "every face-up card", **seats, "dealer": "the dealer's"}
+    return _choice("whose", "Whose?", hands)
+
+
+def _agent_field(chosen: str, agents: AgentOffer) -> Field:
+    names = agents.names()
+    if agents.typed:
+        return Field("agent", f"Who advises me? One of {', '.join(names)}, or a file.", chosen)
+    choices = [Choice(name, agent_title(name)) for name in names]
+    return Field("agent", "Who advises me?", chosen, choices)
+
+
+def _choice(name: str, label: str, answers: Mapping[str, str]) -> Field:
+    return Field(name, label, next(iter(answers)), [Choice(*pair) for pair in answers.items()])

@@ -1,0 +1,116 @@
+"""Corrections that point at a card, an empty place or a seat."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from onesuit.blackjack.cards import UNKNOWN_CARD
+from onesuit.blackjack.round import DEALING
+from onesuit.blackjack.rules import check_seat
+from onesuit.errors import OnesuitError
+from onesuit.live.game import keying
+from onesuit.live.game.turns import with_turns_kept
+from onesuit.live.game.value import Game
+from onesuit.transcript import wording
+from onesuit.transcript.log import Log, Slot
+from onesuit.transcript.tokens import BLANK, STAND_KEY, Kind, Token
+
+
+def shown_round(log: Log) -> range:
+    """The tokens of the round on the felt. Between rounds, that is the last one."""
+    if log.state.between_rounds and log.state.last:
+        return range(log.round_starts[-2], log.round_starts[-1])
+    return range(log.round_starts[-1], len(log.tokens))
+
+
+def cards_of(log: Log, owner: int) -> list[int]:
+    """The index of each card of a hand on the felt."""
+    own = (at for at in shown_round(log) if log.spots[at].owner == owner)
+    return [at for at in own if log.tokens[at].kind == Kind.CARD]
+
+
+def stand_of(log: Log, owner: int) -> int | None:
+    own = (at for at in shown_round(log) if log.spots[at].owner == owner)
+    return next((at for at in own if log.tokens[at] == STAND_KEY), None)
+
+
+def rest_of_deal(log: Log) -> list[Slot]:
+    state = log.state
+    deal = log.state.deal
+    if state.round.phase != DEALING:
+        return []
+    round = state.rounds_played + 1
+    slots = [Slot(round, owner, deal[:at].count(owner)) for at, owner in enumerate(deal)]
+    return slots[sum(map(len, state.hands)) :]
+
+
+def edit(game: Game, index: int, remove: int, tokens: Sequence[Token]) -> Game:
+    after = game.edited(index, remove, tokens)
+    touched = (*game.keys[index : index + remove], *tokens)
+    if any(token.kind != Kind.CARD for token in touched):
+        return after
+    return with_turns_kept(game, after, index, remove)
+
+
+def swap(game: Game, first: int, second: int) -> Game:
+    keys = game.keys
+    low, high = sorted((first, second))
+    if not 0 <= low < high < len(keys) or {keys[low].kind, keys[high].kind} != {Kind.CARD}:
+        raise OnesuitError("Point at two different cards to swap them.")
+    after = game.edited(low, 1, [keys[high]]).edited(high, 1, [keys[low]])
+    return with_turns_kept(game, after, low, 1)
+
+
+def fill(game: Game, owner: int, slot: int, card: Token) -> Game:
+    """If that place of the deal has its card, the hand's empty one is meant."""
+    if card.kind != Kind.CARD:
+        raise OnesuitError(f"An empty place takes a card, not {wording.key_name(card)}.")
+    log = game.log
+    stand = stand_of(log, owner)
+    if stand is not None and slot == log.spots[stand].slot:
+        return edit(game, stand, 0, [card])
+    to_deal = rest_of_deal(log)
+    empty = [place for place in (*keying.blanks(game), *to_deal) if place.owner == owner]
+    if not empty or slot not in (0, 1):
+        cards = cards_of(log, owner)
+        if 0 <= slot < len(cards) and log.tokens[cards[slot]].number == UNKNOWN_CARD:
+            return edit(game, cards[slot], 1, [card])
+        raise OnesuitError("That hand has no such empty place. Point at a card to change it.")
+    place = min(empty, key=lambda each: each.slot != slot)
+    if place not in to_deal:
+        return _filled(game, keying.blanks(game)[place], place, card)
+    if len(game.waiting) > 1:
+        raise OnesuitError("Some keys wait. Mend that first.")
+    game = replace(game, keys=tuple(log.tokens))  # As with any key, a refused one gives way.
+    if place == to_deal[0]:
+        return keying.paste(game, [card])
+    opened = keying.unless_refused(game.appended(*[BLANK] * len(to_deal)))
+    return _filled(opened, len(log.tokens) + to_deal.index(place), place, card)
+
+
+def give_turn(game: Game, seat: int) -> Game:
+    """The seats before it have stood, or else the stands since its own turn were too many."""
+    log = game.log
+    state = game.state
+    check_seat(state.rules, seat)
+    if len(game.waiting) > 1:
+        raise OnesuitError("Some keys wait. Mend that first.")
+    if state.round.phase == DEALING or seat - 1 not in state.playing:
+        raise OnesuitError(f"Seat {seat} cannot be on turn until it is in a deal that is keyed.")
+    if seat - 1 == state.due:
+        raise OnesuitError(f"Seat {seat} is on turn already.")
+    if seat - 1 > state.due:
+        state.copy().apply(STAND_KEY)  # It says why, if nobody can stand now.
+        stands = [STAND_KEY for other in state.playing if state.due <= other < seat - 1]
+        return game.edited(len(log.tokens), 0, stands)
+    stand = stand_of(log, seat - 1)
+    if stand is None or set(log.tokens[stand:]) != {STAND_KEY}:
+        raise OnesuitError(
+            f"Cards were keyed since seat {seat}'s turn. Point at the one that is wrong."
+        )
+    return game.edited(stand, len(log.tokens) - stand)
+
+
+def _filled(game: Game, index: int, place: Slot, card: Token) -> Game:
+    """A card that cannot be there leaves the place empty."""
+    after = keying.taken_in(replace(game.edited(index, 1, [card]), cursor=place))
+    return keying.unless_refused(after) if len(after.waiting) > len(game.waiting) else after

@@ -1,0 +1,63 @@
+"""The shell around a game, for both screens: it applies a command, saves, and asks for advice."""
+
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+
+from onesuit.document import Document, Section
+from onesuit.live.adviser import Adviser
+from onesuit.live.commands import Command
+from onesuit.live.game.menu import AgentOffer, MenuItem, menu_items
+from onesuit.live.game.value import Game
+from onesuit.live.practice.rehearsal import Rehearsal
+from onesuit.live.storage.kept import KeptGame
+from onesuit.live.views.game import GameView, game_view, wants_advice
+
+
+@dataclass
+class LiveGame:
+    kept: KeptGame
+    adviser: Adviser
+    agents: AgentOffer
+    rehearsal: Rehearsal | None = None
+
+    @property
+    def game(self) -> Game:
+        return self.kept.game
+
+    def do(self, command: Command, request: str = "") -> None:
+        """If it raises, nothing has changed."""
+        before = self.game
+        advised_hit = self.adviser.has_advised(before) == "hit"
+        self.kept.change(lambda history: history.after(command, self.agents, advised_hit), request)
+        if self.rehearsal:
+            self.rehearsal.note(before, self.game)
+
+    def view(self, patience: float) -> GameView:
+        """It waits `patience` seconds for advice."""
+        kept = self.kept
+        return replace(
+            game_view(kept.stored.history),
+            name=kept.file.path.name,
+            revision=kept.stored.revision,
+            unsaved=kept.unsaved,
+            advice=self.adviser.view(self.game, patience) if wants_advice(self.game) else None,
+            notice=self.adviser.prepare(self.game).notice,
+            rehearsal=self.rehearsal.view() if self.rehearsal else None,
+        )
+
+    def review(self) -> Future[Document]:
+        """The game in hindsight. In a rehearsal, the report on the keying comes first."""
+        found = self.adviser.review(self.game)
+        report = self.rehearsal.report() if self.rehearsal else None
+
+        def document() -> Document:
+            review = found.result().document()
+            if report is None:
+                return review
+            lead = Section("The game itself", [review.lead])
+            return Document(report.lead, [*report.sections, lead, *review.sections])
+
+        return self.adviser.worker.submit(document)
+
+    def menu(self) -> list[MenuItem]:
+        return menu_items(self.game, self.agents)

@@ -1,0 +1,231 @@
+"""Nothing that was keyed is ever lost, whatever corrections come together."""
+
+import contextlib
+
+import pytest
+from card_dealer import CardDealer, loose_game
+from live_table import (
+    ANY_AGENT,
+    answer,
+    asked,
+    game_after,
+    hands,
+    key,
+    keyed,
+    offers,
+    restarted,
+    said,
+    scores,
+    shown,
+    waiting,
+)
+from slipping_student import FAULTS, Night, play_nights
+
+from onesuit import Rules
+from onesuit.live.adviser import Adviser
+from onesuit.live.commands import Edit, Enter, Fill, Step, Submit, Swap
+from onesuit.live.live import LiveGame
+from onesuit.live.mends.ranking import ranked_mends
+from onesuit.live.views.game import round_view
+from onesuit.transcript.plausibility import Budget
+from onesuit.transcript.saved_game import HABITS
+
+PACK = {"seats": 2, "suits": 4}
+UNDO = Step("undo")
+
+
+def test_the_laws_hold_for_a_student_who_slips():
+    met = play_nights(30, seed=1)
+    assert min(met[what] for what in ("slips", "corrections", "undos", "deals seat by seat")) > 5
+
+
+@pytest.mark.parametrize("fault", [None, *FAULTS])
+def test_that_student_notices_a_broken_law(monkeypatch, fault):
+    """These steps are fixed, to be quick. The benchmark lets Hypothesis find each fault."""
+    if fault:
+        monkeypatch.setattr(*FAULTS[fault])
+    with pytest.raises(AssertionError) if fault else contextlib.nullcontext():
+        for seed in range(6):
+            night = Night()
+            night.sit_down(Rules(seats=4), seed, False, True, 7, "doubled", "A")
+            night.restart()
+            night.change_a_true_card(2, "T")
+            night.restart()
+
+
+@pytest.mark.parametrize(
+    "correction", [Edit(0, 1, "6"), Submit("table", {"suits": "4"}), Edit(0, 1, "")]
+)
+def test_a_refused_key_goes_in_once_a_correction_lets_it(correction):
+    table = game_after("7 8 9 T 7", seats=2)
+    assert shown(table).waiting == "7"
+    table.do(correction)
+    assert (keyed(table)[-7:], waiting(table)) == ("8 9 T 7", "")
+    assert "7 went in." in said(table)
+    table.do(UNDO)
+    assert (keyed(table), waiting(table)) == ("7 8 9 T 7", "7")
+
+
+def test_a_swap_keeps_a_refused_key():
+    table = game_after("7 8 9 T 7", seats=2)
+    table.do(Swap(0, 1))
+    assert (keyed(table), said(table)) == (
+        "8 7 9 T 7",
+        "Swapped 7 (seat 1, round 1) and 8 (seat 2, round 1).",
+    )
+
+
+def test_a_second_refused_key_waits_behind_the_first():
+    table = game_after("8 7 9 T A T 5 s s T 4 T 8 7", seats=3, known=HABITS)
+    assert shown(table).waiting == "8 7"
+    answer(table, "shuffled before round 2")
+    assert hands(table)[:2] == ["8", "7"]
+
+
+@pytest.mark.parametrize("first", ["T", "?"])
+def test_keying_a_seats_deal_first_fills_its_empty_place(first):
+    table = game_after(f"{first} 5 7")
+    table.do(Fill(1, 0, "9"))
+    assert hands(table)[:3] == [f"{first} 9", "5 _", "7 _"]
+
+
+def test_keying_only_my_cards_leaves_waiting_keys_with_their_owners():
+    table = game_after("2 3 4 5 6 7 8 s", seats=3)
+    key(table, "2 9 s s", blind=True)
+    table.do(Submit("only"))
+    assert (keyed(table), shown(table).table.prompt) == ("only=1 2 5 6 s", "Dealer, hole card")
+    assert "Also deleted 8 Stand 2 9 Stand." in said(table)
+
+
+def test_undo_and_a_restart_keep_the_next_place_to_fill():
+    table = game_after("2", seats=3, suits=4)
+    table.do(Fill(1, 1, "3"))
+    key(table, "4 8")
+    table.do(UNDO)
+    assert said(table) == "Undo: Took back 8 (seat 2, round 1)."
+    key(table, "5")
+    table = restarted(table)
+    key(table, "6 7 9")
+    assert hands(table) == ["2 3", "4 5", "6 7", "9"]
+
+
+def test_a_card_that_its_place_refuses_waits_for_that_place():
+    table = game_after("2", seats=2)
+    table.do(Fill(1, 1, "3"))
+    key(table, "3")
+    assert (waiting(restarted(table)), shown(table).table.prompt) == ("3", "Seat 2, first card")
+    table.do(Edit(3, 1, "4"))
+    assert hands(table) == ["2 4", "3 _", "_"]
+    assert "Deleted" not in said(table)
+
+
+def test_undo_takes_back_a_correction_after_a_restart():
+    table = game_after("T 5 9", **PACK)
+    table.do(Edit(1, 1, "6"))
+    key(table, "4")
+    table = restarted(table)
+    table.do(UNDO)
+    table.do(UNDO)
+    assert (keyed(table), said(table)) == ("T 5 9", "Undo: Changed 6 to 5 (seat 2, round 1).")
+
+
+def test_moving_back_to_my_seat_from_the_start_brings_my_score_back():
+    table = game_after("T 5 9 T 4 s s 8", seats=2)
+    table.do(Submit("table", {"seat": "2", "since": "round"}))
+    table.do(Submit("table", {"seat": "1"}))
+    assert [(s.score, s.mine) for s in shown(table).table.seats] == [(1, True), (-1, False)]
+
+
+def test_a_stand_goes_when_its_seat_busts_and_comes_when_it_no_longer_does():
+    table = game_after("T 5 7 2 T 9 T T A s 3 s", seats=4, seat=3, suits=4)
+    table.do(Edit(10, 1, "8"))
+    assert shown(table).table.my_turn
+    assert said(table) == "Changed 3 to 8 (seat 2, round 1). Deleted Stand (seat 2, round 1)."
+    key(table, "s")
+    table.do(Edit(10, 1, "3"))
+    assert shown(table).table.prompt.startswith("Seat 4")
+    assert "Put in Stand (seat 2, round 1)." in said(table)
+
+
+def test_a_stand_stays_with_its_seat_while_the_changed_card_has_to_wait():
+    table = game_after("T 5 7 2 T 9 T 8 A s 3 s", seats=4, seat=3, known=HABITS)
+    table.do(Edit(10, 1, "8"))
+    table.do(Edit(7, 1, "3"))
+    assert shown(table).table.my_turn
+
+
+@pytest.mark.parametrize("command", [Edit(5, 0, "K"), Fill(1, 2, "K")])
+def test_a_skipped_bust_card_gives_the_stand_to_the_seat_that_made_it(command):
+    table = game_after("T 9 7 6 T s T", **PACK)
+    table.do(command)
+    assert (keyed(table), scores(table)) == ("T 9 7 6 T K s T", [-1, 1])
+    assert "Moved Stand to seat 2, 10 to dealer." in said(table)
+
+
+def test_a_hit_that_the_table_advised_is_never_doubted():
+    table = game_after("T 5 9 T 4", **PACK)
+    table.do(Submit("agent", {"agent": "slipping_student:always_hit"}))
+    advised = LiveGame(table.kept, Adviser(), ANY_AGENT)
+    advised.adviser.prepare(advised.game).wait()
+    assert advised.view(patience=100).advice.action == "hit"
+    key(advised, "7")
+    assert asked(restarted(advised)) is None
+
+
+def test_a_questions_first_buttons_answer_it():
+    doubts = 0
+    for seed in range(3):
+        dealer, table = CardDealer(Rules(), seed), game_after()
+        for word in dealer.play(3, lambda seat, rng=dealer.rng: rng.choice(["hit", "stand"])):
+            key(table, word)
+            if asked(table) and asked(table).topic == "stand":
+                doubts += 1
+                assert offers(table)[:2] == ["Yes, it stood", "No, it hit"]
+                answer(table, "No")
+    assert doubts > 3
+
+
+def test_a_mend_for_a_hard_total_does_not_hide_one_for_the_soft():
+    game = game_after("A T T 5 7 3 9 8 6 T 7 d", seats=4, suits=4).game
+    texts = [mend.text for _, mend in ranked_mends(game, game.log, game.waiting, Budget(20_000))]
+    assert "Seat 1 stood on hard 14 in round 1: add Stand" in texts
+    assert "Seat 1 stood on soft 14 in round 1: add Stand" in texts
+    assert len(set(texts)) == len(texts)
+
+
+def test_three_mends_are_shown_and_undo_is_one_after_a_correction():
+    table = game_after("2 3 4 5 6", seats=2)
+    table.do(Edit(0, 1, "4"))
+    first = [mend.text for mend in shown(restarted(table)).trouble.mends if mend.key]
+    assert (len(first), first[-1]) == (3, "Undo that correction")
+    answer(table, "Just go on")
+    table.do(UNDO)
+    answer(table, "Undo")
+    assert keyed(table) == "2 3 4 5 6"
+    table.do(UNDO)
+    assert keyed(table) == "2 3 4 5"
+
+
+@pytest.mark.parametrize("since", ["start", "round"])
+def test_no_message_names_a_setting(since):
+    table = game_after("2 3", seats=2)
+    rules = {"order": "pairs yes late", "hit-soft-17": "yes", "cut": "4", "clear-busts": "yes"}
+    table.do(Submit("table", rules | {"since": since}))
+    assert "the dealer's cards come first" in said(table).lower()
+    assert not any(word in said(table) for word in ("dealer-first", "yes", "late", "=", "cut"))
+
+
+def test_pasting_past_the_last_round_asks():
+    table = game_after(seats=2, rounds=1)
+    table.do(Enter(" ".join(loose_game(Rules(seats=2), 1, rounds=3))))
+    assert (shown(table).table.over, offers(table)[0]) == (True, "Play 2 extra rounds")
+    answer(table, "extra rounds")
+    assert (shown(table).table.rounds, waiting(table)) == (3, "")
+
+
+def test_an_earlier_round_is_brought_onto_the_felt():
+    table = game_after("T 5 9 T 4 s s 8  2 3 4 5 6 s s T T  7", **PACK)
+    felt = round_view(table.game, 1).table
+    assert (felt.round, [seat.cards for seat in felt.seats]) == (1, [["T", "T"], ["5", "4"]])
+    table.do(Edit(felt.seats[1].stand, 0, "T"))
+    assert scores(table) == [2, 2]
