@@ -9,7 +9,7 @@ import onesuit
 from benchmarks.shared import Row, interval, percentile, play
 from benchmarks.table import decisions
 from onesuit import Rules, advise
-from onesuit.lab.textbook import train_textbook
+from onesuit.experiments.textbook import train_textbook
 from onesuit.textbook import action_values
 
 _EPISODES, _GAMES, _TRAININGS = 500_000, 50_000, 10

@@ -16,11 +16,11 @@ from onesuit import Rules, Table
 from onesuit.blackjack.charts import ALL_BASIC
 from onesuit.blackjack.counting import SYSTEMS
 from onesuit.blackjack.deal import DEAL_ORDERS
+from onesuit.experiments.textbook import copy_textbook
 from onesuit.explain import report
 from onesuit.explain.concepts import concepts_for
 from onesuit.explain.quiz import Quiz
 from onesuit.explain.why import explain
-from onesuit.lab.textbook import copy_textbook
 from onesuit.learning.algorithms import ALGORITHMS, TABULAR
 from onesuit.live.commands import Step, Submit
 from onesuit.live.game.menu import menu_items

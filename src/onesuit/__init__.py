@@ -30,19 +30,19 @@ from onesuit.transcript.table import Table
 if TYPE_CHECKING:
     from onesuit.betting.result import Bankroll
     from onesuit.betting.run import bankroll
-    from onesuit.lab.evaluation import Evaluation, Result, evaluate
-    from onesuit.lab.ranking import Ranking, Standing, tournament
-    from onesuit.lab.study import Study, Trial, tune
-    from onesuit.lab.training import train
+    from onesuit.experiments.evaluation import Evaluation, Result, evaluate
+    from onesuit.experiments.ranking import Ranking, Standing, tournament
+    from onesuit.experiments.study import Study, Trial, tune
+    from onesuit.experiments.training import train
 
 # These need numpy or numba, which the table starts without, so each is imported on first use.
 _ON_FIRST_USE = {
-    "train": "lab.training",
+    "train": "experiments.training",
     "bankroll": "betting.run",
     "Bankroll": "betting.result",
-    **dict.fromkeys(("Evaluation", "Result", "evaluate"), "lab.evaluation"),
-    **dict.fromkeys(("Ranking", "Standing", "tournament"), "lab.ranking"),
-    **dict.fromkeys(("Study", "Trial", "tune"), "lab.study"),
+    **dict.fromkeys(("Evaluation", "Result", "evaluate"), "experiments.evaluation"),
+    **dict.fromkeys(("Ranking", "Standing", "tournament"), "experiments.ranking"),
+    **dict.fromkeys(("Study", "Trial", "tune"), "experiments.study"),
 }
 
 __all__ = [

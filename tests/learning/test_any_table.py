@@ -13,7 +13,7 @@ from onesuit.agents.built_in import SHIPPED, must_train
 from onesuit.agents.loading import agent_for_game
 from onesuit.agents.opponents import Opponents
 from onesuit.blackjack.observation import by_chart
-from onesuit.lab.textbook import source_of
+from onesuit.experiments.textbook import source_of
 from onesuit.learning.algorithms import TABULAR
 from onesuit.learning.any_table import every_table
 from onesuit.learning.learners.q_table import QTable

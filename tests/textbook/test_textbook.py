@@ -15,8 +15,8 @@ import onesuit
 from onesuit import OnesuitError, Rules, Table, advise
 from onesuit.cli.app import app
 from onesuit.envs import OneSuitEnv
+from onesuit.experiments.textbook import as_built_in, source_of, train_textbook
 from onesuit.explain.grade_reasons import expected_grade
-from onesuit.lab.textbook import as_built_in, source_of, train_textbook
 from onesuit.textbook import action_values, expectimax
 
 PAGES = ROOT / "docs" / "textbook"

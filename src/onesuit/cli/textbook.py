@@ -35,7 +35,7 @@ def textbook(
 
     Example: onesuit textbook q-learning --seat 3 --episodes 20000 --out q.csv
     """
-    from onesuit.lab.textbook import copy_textbook, train_textbook
+    from onesuit.experiments.textbook import copy_textbook, train_textbook
 
     learner = learner.lower()
     if copy is not None:

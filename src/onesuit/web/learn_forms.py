@@ -4,7 +4,7 @@ from typing import Literal
 
 from onesuit.blackjack.features import FEATURES
 from onesuit.errors import OnesuitError, require_choice
-from onesuit.lab.lesson_view import USUAL_GOAL
+from onesuit.experiments.lesson_view import USUAL_GOAL
 from onesuit.learning.algorithms import TABULAR
 from onesuit.web import forms
 

@@ -14,8 +14,8 @@ from onesuit.blackjack.charts import UP_CARDS
 from onesuit.blackjack.counting import SYSTEMS
 from onesuit.blackjack.features import FEATURE_SETS, FEATURES
 from onesuit.errors import OnesuitError
+from onesuit.experiments.lesson_view import Baselines, LessonView, Level, ListedRun
 from onesuit.files.storage import reporting
-from onesuit.lab.lesson_view import Baselines, LessonView, Level, ListedRun
 from onesuit.live.views.table import PracticeView
 from onesuit.transcript.saved_game import Setup
 from onesuit.web import forms, run_files
@@ -26,7 +26,7 @@ from onesuit.web.server_state import ServerState
 from onesuit.web.study_routes import new_practice
 
 if TYPE_CHECKING:
-    from onesuit.lab.lesson import Lesson
+    from onesuit.experiments.lesson import Lesson
 
 Answer = TypeVar("Answer")
 
@@ -98,8 +98,8 @@ def learn_routes(shared: ServerState) -> APIRouter:
 
 
 def _new_lesson(shared: ServerState, form: NewLesson) -> "Lesson":
-    from onesuit.lab.inputs import inputs_from  # These import numba.
-    from onesuit.lab.lesson import Lesson
+    from onesuit.experiments.inputs import inputs_from  # These import numba.
+    from onesuit.experiments.lesson import Lesson
 
     inputs = inputs_from(
         replace(shared.usual.rules, seats=form.seats, suits=form.suits, cut=0),

@@ -13,7 +13,7 @@ from onesuit.web.learn_forms import NewLesson
 from onesuit.web.run_files import RunRecord
 
 if TYPE_CHECKING:
-    from onesuit.lab.lesson import Lesson
+    from onesuit.experiments.lesson import Lesson
 
 _KEPT_OPEN = 3
 _QUICK_SAVE = 0.3  # Seconds.
@@ -101,7 +101,7 @@ class OpenRuns:
         return run
 
     def get(self, name: str) -> OpenRun:
-        from onesuit.lab.lesson import Lesson  # It imports numba.
+        from onesuit.experiments.lesson import Lesson  # It imports numba.
 
         if name in self._open:
             return self._open[name]

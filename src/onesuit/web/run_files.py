@@ -9,8 +9,8 @@ from itertools import count
 from pathlib import Path
 
 from onesuit.errors import FileError
+from onesuit.experiments.lesson_view import Run
 from onesuit.files.storage import home, reporting, write_whole
-from onesuit.lab.lesson_view import Run
 from onesuit.live.storage.records import read_record
 from onesuit.live.storage.saved import MissingError
 from onesuit.web.learn_forms import NewLesson

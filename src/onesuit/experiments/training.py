@@ -10,9 +10,9 @@ from onesuit.agents.names import as_list, refuse_unasked_code
 from onesuit.agents.own_code import give_code
 from onesuit.blackjack.rules import Rules
 from onesuit.errors import AgentError
+from onesuit.experiments.inputs import ROLES, inputs_from
 from onesuit.explain.regret import Probes
 from onesuit.explain.trace import describe_update
-from onesuit.lab.inputs import ROLES, inputs_from
 from onesuit.learning.hyperparameters import is_own, settings_among
 from onesuit.learning.learners.base import Learner
 from onesuit.learning.transition import OwnRule

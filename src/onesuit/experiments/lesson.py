@@ -13,12 +13,12 @@ from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.features import cell_count
 from onesuit.blackjack.hands import hand_name
 from onesuit.errors import OnesuitError, require_range
+from onesuit.experiments.evaluation import Evaluation, evaluate
+from onesuit.experiments.inputs import Inputs, inputs_from
+from onesuit.experiments.lesson_names import settings_of, table_of, title_of
+from onesuit.experiments.lesson_scenes import PlayedRound, scenes_of
+from onesuit.experiments.lesson_view import GridRow, Run, Scene
 from onesuit.explain.results import BASELINES
-from onesuit.lab.evaluation import Evaluation, evaluate
-from onesuit.lab.inputs import Inputs, inputs_from
-from onesuit.lab.lesson_names import settings_of, table_of, title_of
-from onesuit.lab.lesson_scenes import PlayedRound, scenes_of
-from onesuit.lab.lesson_view import GridRow, Run, Scene
 from onesuit.learning.learners.base import Learner
 from onesuit.learning.learners.linear import Linear
 from onesuit.learning.learners.q_table import QTable

@@ -7,8 +7,8 @@ from pathlib import Path
 from onesuit.agents.loading import AgentSource
 from onesuit.agents.names import BUILT_IN, checked_name
 from onesuit.errors import AgentError, FileError
+from onesuit.experiments.evaluation import Agents, named
 from onesuit.files.storage import reporting
-from onesuit.lab.evaluation import Agents, named
 
 _SUFFIXES = (".py", ".csv", ".npz")
 _KINDS = ".py, .csv or .npz"

@@ -11,8 +11,8 @@ from onesuit.agents.loading import FeaturesSource, Sources
 from onesuit.blackjack.rules import Rules
 from onesuit.document import Document, Results, Section
 from onesuit.errors import OnesuitError, require_range
+from onesuit.experiments.inputs import inputs_from
 from onesuit.explain.numbers import with_interval
-from onesuit.lab.inputs import inputs_from
 from onesuit.learning.hyperparameters import Hyperparameters, settings_among
 from onesuit.learning.training.tuning import Code, Tuning
 from onesuit.learning.transition import OwnRule

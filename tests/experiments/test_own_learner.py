@@ -15,7 +15,7 @@ from onesuit.agents.base import NeverDouble
 from onesuit.agents.fingerprints import fingerprint
 from onesuit.agents.own_code import code_from
 from onesuit.cli.app import app
-from onesuit.lab import textbook
+from onesuit.experiments import textbook
 from onesuit.learning.learners.linear import Linear
 
 pytestmark = pytest.mark.filterwarnings("error::onesuit.OnesuitWarning")

@@ -60,7 +60,7 @@ def train_textbook(
 
     If the textbook's file has been edited, the learner is the user's own, and plays by that code.
     """
-    from onesuit.lab.training import train  # It imports numba.
+    from onesuit.experiments.training import train  # It imports numba.
 
     require_range("episodes", episodes, 1, MAX_EPISODES)
     agent = train(

@@ -14,10 +14,10 @@ from onesuit.blackjack.policies import Policy
 from onesuit.blackjack.rules import CLASS_ROUNDS, Rules, check_rounds, check_rules
 from onesuit.document import Document, Results, Section
 from onesuit.errors import AgentError, OnesuitError
+from onesuit.experiments.entries import entries
+from onesuit.experiments.evaluation import Agents, told_apart
 from onesuit.explain.numbers import with_interval
 from onesuit.explain.results import usual_games
-from onesuit.lab.entries import entries
-from onesuit.lab.evaluation import Agents, told_apart
 from onesuit.progress import note, run_with_progress
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import Means, Tournament
