@@ -21,9 +21,9 @@ from onesuit.blackjack.observation import by_chart
 from onesuit.live.commands import Answer
 from onesuit.live.game.habits import clearly_favoured
 from onesuit.live.game.value import Game
+from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.evidence import candidates
 from onesuit.transcript.observing import observe
-from onesuit.transcript.saved_game import Setup
 from onesuit.transcript.tokens import parse
 from tests.card_dealer import CardDealer, loose_game
 from tests.clean_night import DEALERS, clean_night

@@ -22,9 +22,9 @@ from onesuit.blackjack.round import CHOICE
 from onesuit.live.game import keying
 from onesuit.live.game.value import Game
 from onesuit.live.mends.asking import question_of
-from onesuit.transcript.doubts import doubtful_hit
+from onesuit.live.mends.doubts import doubtful_hit
+from onesuit.live.storage.saved_game import HABITS, Setup
 from onesuit.transcript.log import Log
-from onesuit.transcript.saved_game import HABITS, Setup
 from onesuit.transcript.tokens import HIT_KEY, STAND_KEY, Kind, parse
 from tests.card_dealer import CardDealer, total
 

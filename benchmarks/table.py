@@ -17,10 +17,10 @@ from onesuit.agents.loading import load_agent
 from onesuit.blackjack.charts import ALL_BASIC
 from onesuit.blackjack.deal import HOLES
 from onesuit.blackjack.rules import SHORTFALLS
+from onesuit.live.storage.saved_game import HABITS
 from onesuit.live.views.table import table_view
 from onesuit.solver.engines import search_compiled
 from onesuit.solver.solve import solve
-from onesuit.transcript.saved_game import HABITS
 from tests.helpers import HOLE_IS_TEN, simulated
 from tests.live_table import game_after, key
 

@@ -24,7 +24,7 @@ from onesuit import Rules
 from onesuit.agents.loading import load_learned
 from onesuit.live.game.value import Game
 from onesuit.live.storage.kept import KeptGame, StaleError
-from onesuit.transcript.saved_game import Setup, load_game
+from onesuit.live.storage.saved_game import Setup, load_game
 from tests.browser import Server
 from tests.helpers import simulated
 from tests.live_table import key, live

@@ -8,8 +8,8 @@ from onesuit.live.commands import Answer, Key
 from onesuit.live.game.habits import refills_in_doubt
 from onesuit.live.game.value import Game
 from onesuit.live.history import History
+from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.evidence import candidates
-from onesuit.transcript.saved_game import Setup
 from tests.card_dealer import CardDealer
 
 DEALERS = [rules for rules in candidates(Rules()) if rules.suits == 1]

@@ -10,8 +10,8 @@ from onesuit.live.game.menu import AgentOffer
 from onesuit.live.game.value import Game
 from onesuit.live.live import LiveGame
 from onesuit.live.storage.kept import KeptGame
+from onesuit.live.storage.saved_game import Setup
 from onesuit.live.worker import Worker
-from onesuit.transcript.saved_game import Setup
 from onesuit.transcript.tokens import spelled
 
 ANY_AGENT = AgentOffer(lambda: NAMES, str, True)

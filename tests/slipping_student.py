@@ -30,8 +30,8 @@ from onesuit.live.game.menu import AgentOffer
 from onesuit.live.game.value import Game
 from onesuit.live.history import History
 from onesuit.live.storage.game_text import Stored, stored_in, text_of
+from onesuit.live.storage.saved_game import HABITS, Setup
 from onesuit.live.views.game import game_view
-from onesuit.transcript.saved_game import HABITS, Setup
 from tests.card_dealer import CardDealer
 
 ANY_AGENT = AgentOffer(list, str, typed=True)

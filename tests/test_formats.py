@@ -24,7 +24,7 @@ from onesuit.live.practice.play import Practice, PracticeRecord
 from onesuit.live.practice.rehearsal import Rehearsal
 from onesuit.live.storage.kept import KeptGame
 from onesuit.live.storage.records import read_record
-from onesuit.transcript.saved_game import Setup
+from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.tokens import spelled
 from onesuit.web.app import create_app
 from onesuit.web.guard import Guard

@@ -25,7 +25,7 @@ from onesuit.learning.algorithms import ALGORITHMS, TABULAR
 from onesuit.live.commands import Step, Submit
 from onesuit.live.game.menu import menu_items
 from onesuit.live.game.value import Game
-from onesuit.transcript.saved_game import Setup
+from onesuit.live.storage.saved_game import Setup
 from onesuit.web.app import create_app
 from onesuit.web.guard import Guard
 from onesuit.web.server_state import ServerState

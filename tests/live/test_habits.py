@@ -18,7 +18,7 @@ from live_table import (
 
 from onesuit import Rules
 from onesuit.live.commands import Step, Submit
-from onesuit.transcript.saved_game import HABITS
+from onesuit.live.storage.saved_game import HABITS
 
 PILE_IS_EMPTY = "2 3 4 5 T 9 6 7 8 T T s s A s"
 

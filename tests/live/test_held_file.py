@@ -8,7 +8,7 @@ from live_table import key, live, restarted
 from onesuit.files import storage
 from onesuit.live.game.value import Game
 from onesuit.live.storage.kept import KeptGame
-from onesuit.transcript.saved_game import Setup
+from onesuit.live.storage.saved_game import Setup
 
 PATH = Path("game.txt")
 

@@ -25,10 +25,10 @@ from onesuit import Rules
 from onesuit.live.adviser import Adviser
 from onesuit.live.commands import Edit, Enter, Fill, Step, Submit, Swap
 from onesuit.live.live import LiveGame
+from onesuit.live.mends.plausibility import Budget
 from onesuit.live.mends.ranking import ranked_mends
+from onesuit.live.storage.saved_game import HABITS
 from onesuit.live.views.game import round_view
-from onesuit.transcript.plausibility import Budget
-from onesuit.transcript.saved_game import HABITS
 
 PACK = {"seats": 2, "suits": 4}
 UNDO = Step("undo")

@@ -10,8 +10,8 @@ from onesuit.live.practice.rehearsal import Rehearsal
 from onesuit.live.practice.script import write_script
 from onesuit.live.storage import saved
 from onesuit.live.storage.records import read_record
+from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.log import Log
-from onesuit.transcript.saved_game import Setup
 from onesuit.transcript.tokens import parse
 
 

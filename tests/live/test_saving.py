@@ -15,7 +15,7 @@ from onesuit import OnesuitError, OnesuitWarning, Rules
 from onesuit.live.commands import Edit, Enter, Step
 from onesuit.live.storage.kept import KeptGame, StaleError
 from onesuit.live.storage.saved import latest_begun
-from onesuit.transcript.saved_game import Setup, load_game
+from onesuit.live.storage.saved_game import Setup, load_game
 from onesuit.transcript.tokens import spelled
 
 TWO = Setup(rules=Rules(seats=2))

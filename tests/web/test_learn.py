@@ -10,7 +10,7 @@ from helpers import DATA, short_curves  # noqa: F401
 
 import onesuit
 from onesuit.blackjack.hands import hand_name, hand_of
-from onesuit.transcript.saved_game import Setup
+from onesuit.live.storage.saved_game import Setup
 from onesuit.web import open_runs, run_files
 from onesuit.web.app import create_app
 from onesuit.web.guard import Guard

@@ -9,7 +9,7 @@ from fastapi.testclient import TestClient
 from helpers import HOLE_IS_TEN
 
 from onesuit import OnesuitError
-from onesuit.transcript.saved_game import Setup
+from onesuit.live.storage.saved_game import Setup
 from onesuit.web.app import create_app
 from onesuit.web.guard import Guard
 from onesuit.web.server_state import ServerState

@@ -22,8 +22,8 @@ from onesuit.cli.options import (
 )
 from onesuit.cli.output import print_document, print_json
 from onesuit.errors import OnesuitError
+from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.observing import observe
-from onesuit.transcript.saved_game import Setup
 from onesuit.transcript.table import Table
 
 if TYPE_CHECKING:

@@ -20,9 +20,9 @@ from onesuit.libraries import require_libraries
 from onesuit.live.game.value import Game
 from onesuit.live.storage import saved
 from onesuit.live.storage.kept import KeptGame
+from onesuit.live.storage.saved_game import Setup
 from onesuit.solver.engines import search_compiled, search_plain
 from onesuit.solver.solve import solve
-from onesuit.transcript.saved_game import Setup
 from onesuit.transcript.table import Table
 from onesuit.transcript.tokens import parse_token
 

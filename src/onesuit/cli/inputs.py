@@ -22,8 +22,8 @@ from onesuit.errors import OnesuitError
 from onesuit.live.game.value import Game
 from onesuit.live.storage import saved
 from onesuit.live.storage.kept import KeptGame
+from onesuit.live.storage.saved_game import HABITS, Setup, load_game
 from onesuit.transcript.log import Log
-from onesuit.transcript.saved_game import HABITS, Setup, load_game
 
 if TYPE_CHECKING:
     from onesuit.agents.base import Agent

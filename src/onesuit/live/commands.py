@@ -12,7 +12,7 @@ from onesuit.errors import OnesuitError
 from onesuit.live.game import corrections, keying, menu, pointing
 from onesuit.live.game.value import Game
 from onesuit.live.mends.asking import question_of
-from onesuit.transcript.saved_game import is_saved_game
+from onesuit.live.storage.saved_game import is_saved_game
 from onesuit.transcript.tokens import Kind, Token, parse, parse_token
 
 DEALER_SEAT = 0  # As `Fill.seat`.

@@ -2,8 +2,8 @@
 
 from onesuit.errors import OnesuitError
 from onesuit.live.game.fields import ORDER, ORDER_LEGEND, Field, answered, table_fields
+from onesuit.live.storage.saved_game import Setup
 from onesuit.terminal.drawing import choice_texts
-from onesuit.transcript.saved_game import Setup
 
 _MORE = ("m", "more")
 

@@ -3,9 +3,9 @@
 from onesuit.files.storage import read_text
 from onesuit.live.game.fields import ORDER_LEGEND, Choice, agent_title, table_fields
 from onesuit.live.storage import saved
+from onesuit.live.storage.saved_game import MAX_BYTES
 from onesuit.live.views.game import form_values
 from onesuit.live.views.keyboard import PLAY_KEYS, TABLE_KEYS
-from onesuit.transcript.saved_game import MAX_BYTES
 from onesuit.web import forms
 from onesuit.web.answers import Home, SavedFile
 from onesuit.web.router import Router

@@ -16,8 +16,8 @@ from onesuit.blackjack.features import FEATURE_SETS, FEATURES
 from onesuit.errors import OnesuitError
 from onesuit.experiments.lesson_view import Baselines, LessonView, Level, ListedRun
 from onesuit.files.storage import reporting
+from onesuit.live.storage.saved_game import Setup
 from onesuit.live.views.table import PracticeView
-from onesuit.transcript.saved_game import Setup
 from onesuit.web import forms, run_files
 from onesuit.web.learn_forms import METHODS, LessonComparison, LessonDeletion, LessonStep, NewLesson
 from onesuit.web.open_runs import OpenRun, OpenRuns

@@ -24,8 +24,8 @@ from onesuit.live.practice.rehearsal import Rehearsal
 from onesuit.live.storage import saved
 from onesuit.live.storage.kept import KeptGame
 from onesuit.live.storage.saved import MissingError
+from onesuit.live.storage.saved_game import Setup
 from onesuit.live.worker import Worker
-from onesuit.transcript.saved_game import Setup
 from onesuit.web import run_files
 
 if TYPE_CHECKING:

@@ -14,9 +14,9 @@ from onesuit.live.practice.rehearsal import Rehearsal
 from onesuit.live.practice.script import fresh_seed, write_script
 from onesuit.live.storage import saved
 from onesuit.live.storage.records import read_record
+from onesuit.live.storage.saved_game import Setup
 from onesuit.live.views.game import GameView
 from onesuit.live.views.table import PracticeView
-from onesuit.transcript.saved_game import Setup
 from onesuit.web import forms
 from onesuit.web.answers import Miss, ModelAnswer, Preparation, QuizView
 from onesuit.web.router import Router

@@ -9,8 +9,8 @@ from onesuit.live.game.menu import MenuItem
 from onesuit.live.game.value import Game
 from onesuit.live.live import LiveGame
 from onesuit.live.storage.kept import KeptGame, StaleError
+from onesuit.live.storage.saved_game import Setup
 from onesuit.live.views.game import GameView, RoundView, round_view
-from onesuit.transcript.saved_game import Setup
 from onesuit.web import forms
 from onesuit.web.answers import Done, NotDone
 from onesuit.web.router import Router

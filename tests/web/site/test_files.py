@@ -7,7 +7,7 @@ import pytest
 from helpers import DATA
 
 from onesuit import OnesuitError, Rules, Table, advise, load_agent
-from onesuit.transcript.saved_game import MAX_BYTES, load_game
+from onesuit.live.storage.saved_game import MAX_BYTES, load_game
 
 FORMATS = DATA / "formats"
 MARKUP = "<img src=x onerror=alert(1)>"

@@ -7,7 +7,7 @@ from card_dealer import CardDealer
 from helpers import only_chromium
 
 from onesuit import Rules, Table, advise
-from onesuit.transcript.saved_game import load_game
+from onesuit.live.storage.saved_game import load_game
 from onesuit.web.site import build
 
 VERSION = """() => document.querySelector("[src$='main.js']").src"""

@@ -9,8 +9,8 @@ from onesuit.blackjack.rules import Rules, check_seat
 from onesuit.errors import OnesuitError
 from onesuit.files.settings import as_pairs
 from onesuit.live.game.value import Game
+from onesuit.live.storage.saved_game import HABITS, Setup
 from onesuit.transcript.log import Log
-from onesuit.transcript.saved_game import HABITS, Setup
 from onesuit.transcript.tokens import Kind, Token, parse, parse_token
 
 Since = Literal["start", "round", "deal"]  # Always, from this round's deal, or from the next.

@@ -9,8 +9,8 @@ from typing import Any
 from onesuit.blackjack.deal import DEALER, DEALS, HOLE, HOLES, MAX_SEATS, deal_order
 from onesuit.errors import OnesuitError
 from onesuit.files.settings import as_pairs, from_pairs, pairs_of
+from onesuit.live.storage.saved_game import HABITS, Setup
 from onesuit.transcript.meanings import DEAL_WORDS
-from onesuit.transcript.saved_game import HABITS, Setup
 
 ORDER = "order"  # The field that stands for the three rules in `_ORDER_RULES`.
 ORDER_LEGEND = "Each number is a card to that seat. U is the up-card, and # the hole card."

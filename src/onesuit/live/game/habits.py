@@ -8,9 +8,9 @@ from onesuit.blackjack.cards import CARDS_IN_A_SUIT
 from onesuit.blackjack.rules import Rules
 from onesuit.errors import ImpossibleCardError
 from onesuit.live.game.value import Game
+from onesuit.live.storage.saved_game import HABITS, Setup
 from onesuit.transcript.evidence import candidates
 from onesuit.transcript.log import Log
-from onesuit.transcript.saved_game import HABITS, Setup
 from onesuit.transcript.tally import Refill
 from onesuit.transcript.tokens import REFILLS, Token
 

@@ -7,7 +7,7 @@ from onesuit.blackjack.round import DEALING
 from onesuit.errors import IllegalActionError, TranscriptError
 from onesuit.live.game import habits
 from onesuit.live.game.value import Game
-from onesuit.transcript.doubts import ROUNDS
+from onesuit.live.mends.doubts import ROUNDS
 from onesuit.transcript.log import Slot, spot_in
 from onesuit.transcript.tokens import BLANK, Kind, Token
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from onesuit.files.settings import as_pairs, from_pairs, pairs_of
 from onesuit.live.game.value import Game
+from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.log import Slot
-from onesuit.transcript.saved_game import Setup
 
 
 def settings_of(game: Game) -> dict[str, str]:

@@ -7,8 +7,8 @@ from onesuit.blackjack.hands import UNKNOWN_HAND
 from onesuit.blackjack.round import CHOICE
 from onesuit.errors import TranscriptError
 from onesuit.live.game.value import Game
+from onesuit.live.mends.plausibility import Budget
 from onesuit.transcript.log import spot_in
-from onesuit.transcript.plausibility import Budget
 from onesuit.transcript.state import State
 from onesuit.transcript.tokens import NEXT_KEY, STAND_KEY, Kind, Token, parse_token
 

@@ -9,8 +9,8 @@ from typing import Any
 from onesuit.blackjack.round import DEALING
 from onesuit.blackjack.rules import Rules
 from onesuit.errors import OnesuitError
+from onesuit.live.storage.saved_game import Setup, rounds_begun
 from onesuit.transcript.log import Log, Slot
-from onesuit.transcript.saved_game import Setup, rounds_begun
 from onesuit.transcript.state import State
 from onesuit.transcript.tokens import Kind, Token, check_length
 

@@ -6,12 +6,12 @@ from functools import lru_cache
 from onesuit.blackjack.hands import hand_name
 from onesuit.live.game import habits
 from onesuit.live.game.value import Game
+from onesuit.live.mends.doubts import doubtful_hit
+from onesuit.live.mends.plausibility import Budget
 from onesuit.live.mends.question import Option, Question
 from onesuit.live.mends.ranking import ranked_mends
 from onesuit.live.mends.refusal import refusal
-from onesuit.transcript.doubts import doubtful_hit
 from onesuit.transcript.meanings import other_rules_in_words, refill_name
-from onesuit.transcript.plausibility import Budget
 from onesuit.transcript.tokens import HIT_KEY, STAND_KEY, parse
 
 _DOUBT_WORK = 6000  # This search is made for each key while the question stands.

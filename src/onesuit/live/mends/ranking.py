@@ -10,11 +10,11 @@ from onesuit.errors import ImpossibleCardError
 from onesuit.live.game import habits
 from onesuit.live.game.fields import order_words
 from onesuit.live.game.value import Game
+from onesuit.live.mends.plausibility import Budget, chance_of_choice
 from onesuit.live.mends.question import Option, Outcome
+from onesuit.live.mends.repairs import suggest_repairs
 from onesuit.transcript.log import Log
 from onesuit.transcript.meanings import other_rules_in_words, rule_in_words
-from onesuit.transcript.plausibility import Budget, chance_of_choice
-from onesuit.transcript.repairs import suggest_repairs
 from onesuit.transcript.state import State
 from onesuit.transcript.tokens import Kind, Token
 

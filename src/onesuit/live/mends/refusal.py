@@ -4,9 +4,9 @@ from onesuit.blackjack.rules import MAX_ROUNDS
 from onesuit.errors import ImpossibleCardError
 from onesuit.live.game import keying
 from onesuit.live.game.value import Game
+from onesuit.live.mends.plausibility import Budget
 from onesuit.live.mends.question import Option, Question
 from onesuit.live.mends.ranking import ranked_mends
-from onesuit.transcript.plausibility import Budget
 from onesuit.transcript.tokens import parse
 from onesuit.transcript.wording import counted, key_name, key_names
 

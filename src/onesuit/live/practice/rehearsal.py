@@ -19,9 +19,9 @@ from onesuit.live.practice.slips import Marker, Slip, called_out
 from onesuit.live.storage.kept import KeptGame
 from onesuit.live.storage.records import read_record, write_record
 from onesuit.live.storage.saved import new_path
+from onesuit.live.storage.saved_game import Setup
 from onesuit.live.views.table import RehearsalView, table_view
 from onesuit.transcript.log import Log
-from onesuit.transcript.saved_game import Setup
 from onesuit.transcript.tokens import Token, parse
 
 USUAL_PACE = 1.5  # Seconds a card.

@@ -9,13 +9,13 @@ from onesuit.agents.loading import load_agent, load_opponents
 from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.round import ACTIONS, CHOICE
 from onesuit.blackjack.rules import Rules, check_rounds
+from onesuit.live.storage.saved_game import Setup
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.dealing import Dealer
 from onesuit.transcript import wording
 from onesuit.transcript.evidence import candidates
 from onesuit.transcript.log import Log
 from onesuit.transcript.meanings import refill_name
-from onesuit.transcript.saved_game import Setup
 from onesuit.transcript.tokens import Kind, Token, parse, parse_token
 
 # The chance of each in a round.

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from onesuit.errors import FileError
 from onesuit.files.storage import lock_of, locked, read_text, write_whole
-from onesuit.transcript.saved_game import MAX_BYTES
+from onesuit.live.storage.saved_game import MAX_BYTES
 
 
 class GameFile:

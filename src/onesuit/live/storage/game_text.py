@@ -10,7 +10,7 @@ from onesuit.live.game import keying
 from onesuit.live.game.settings import marks_of, settings_of, with_marks
 from onesuit.live.game.value import Game
 from onesuit.live.history import History, Patch
-from onesuit.transcript.saved_game import MAX_BYTES, SavedGame, game_text, parse_game, upgraded
+from onesuit.live.storage.saved_game import MAX_BYTES, SavedGame, game_text, parse_game, upgraded
 from onesuit.transcript.tokens import spelled
 
 _MOST_HISTORY = MAX_BYTES // 10  # Characters. Beyond that, the oldest steps are not saved.

@@ -10,7 +10,7 @@ from onesuit.live.history import History
 from onesuit.live.storage.game_file import GameFile
 from onesuit.live.storage.game_text import Stored, stored_in, text_of
 from onesuit.live.storage.saved import new_path
-from onesuit.transcript.saved_game import MAX_BYTES, Setup, parse_game
+from onesuit.live.storage.saved_game import MAX_BYTES, Setup, parse_game
 
 _REQUESTS_KEPT = 20
 

@@ -10,11 +10,11 @@ from onesuit.live.game import habits, keying, pointing
 from onesuit.live.game.value import Game
 from onesuit.live.history import History
 from onesuit.live.mends.question import FIRST_SHOWN, Question, Topic
+from onesuit.live.storage.saved_game import Setup
 from onesuit.live.views.keyboard import ANSWER_KEYS
 from onesuit.live.views.table import AdviceView, HandView, RehearsalView, TableView, table_view
 from onesuit.transcript import wording
 from onesuit.transcript.log import Log
-from onesuit.transcript.saved_game import Setup
 
 _RECENT_TOKENS = 30
 _GUESS = "This rests on a guess at how the dealer shuffles."

@@ -14,7 +14,7 @@ from onesuit.live.history import History
 from onesuit.live.storage import saved
 from onesuit.live.storage.game_text import stored_in
 from onesuit.live.storage.kept import KeptGame
-from onesuit.transcript.saved_game import MAX_BYTES, Setup
+from onesuit.live.storage.saved_game import MAX_BYTES, Setup
 from onesuit.web import forms
 from onesuit.web.router import Router
 from onesuit.web.site.state import SiteState, agents_folder

@@ -5,8 +5,8 @@ from pathlib import Path
 from onesuit.agents.names import LEARNERS, NAMES
 from onesuit.errors import AgentError
 from onesuit.files.storage import home
+from onesuit.live.storage.saved_game import Setup
 from onesuit.live.worker import InlineWorker
-from onesuit.transcript.saved_game import Setup
 from onesuit.web.server_state import ServerState
 
 _BUILT_IN = [name for name in NAMES if name == "linear" or name not in LEARNERS]

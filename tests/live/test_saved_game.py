@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from onesuit import FileError, OnesuitWarning, Rules
-from onesuit.transcript.saved_game import (
+from onesuit.live.storage.saved_game import (
     MAX_BYTES,
     SavedGame,
     Setup,
