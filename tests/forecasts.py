@@ -2,8 +2,8 @@
 
 from onesuit import Rules
 from onesuit.agents.loading import load_agent
-from onesuit.blackjack.policies import OUTSIDE, Policy
 from onesuit.simulation.chance import Purpose, root_seed
+from onesuit.simulation.policies import OUTSIDE, Policy
 from onesuit.simulation.stepping import SteppedGame
 
 

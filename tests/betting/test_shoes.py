@@ -12,8 +12,8 @@ from onesuit.betting.bettors import CountBettor, LinearBettor
 from onesuit.betting.shoes import Shoes
 from onesuit.blackjack.cards import ONE_SUIT, gather, size
 from onesuit.blackjack.counting import HI_LO_TAGS
-from onesuit.simulation.game import begin_game, new_games
 from onesuit.simulation.hidden_cards import draw
+from onesuit.simulation.state import begin_game, new_games
 
 PACK = Rules(seats=1, suits=4, cut=13)
 ROOT = np.uint64(7)

@@ -6,10 +6,10 @@ from helpers import EVERY_RULE
 
 from onesuit import Rules
 from onesuit.blackjack.observation import by_chart
-from onesuit.blackjack.policies import OUTSIDE, Policy
 from onesuit.blackjack.round import HIT, STAND
 from onesuit.simulation.chance import MAX_SEED, Purpose, root_seed
 from onesuit.simulation.dealing import Dealer
+from onesuit.simulation.policies import OUTSIDE, Policy
 from onesuit.simulation.stepping import SteppedGame
 
 

@@ -10,12 +10,12 @@ from helpers import EVERY_RULE, simulated
 from onesuit import Rules
 from onesuit.agents.loading import load_agent, load_opponents
 from onesuit.blackjack.cards import spread
-from onesuit.blackjack.policies import OUTSIDE, Policy
 from onesuit.blackjack.rules import house_of
 from onesuit.simulation.batches import Series, play_batches
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.contests import Tournament, evaluate
-from onesuit.simulation.game import position_of
+from onesuit.simulation.policies import OUTSIDE, Policy
+from onesuit.simulation.state import position_of
 from onesuit.simulation.statistics import Mean
 from onesuit.simulation.stepping import SteppedGame
 

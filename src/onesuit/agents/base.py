@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from onesuit.agents.grids import fresh_chart, grid_of
 from onesuit.blackjack.observation import Observation
-from onesuit.blackjack.policies import OUTSIDE, Policy, without_doubling
 from onesuit.blackjack.round import ACTIONS
 from onesuit.blackjack.rules import Rules
+from onesuit.simulation.policies import OUTSIDE, Policy, without_doubling
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

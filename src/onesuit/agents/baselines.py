@@ -5,7 +5,7 @@ import random
 from onesuit.agents.base import Agent, Choice
 from onesuit.blackjack.charts import Chart
 from onesuit.blackjack.observation import Observation, by_chart
-from onesuit.blackjack.policies import CHART, RANDOM, Policy
+from onesuit.simulation.policies import CHART, RANDOM, Policy
 
 
 class RandomAgent(Agent):

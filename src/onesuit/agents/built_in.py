@@ -18,7 +18,6 @@ from onesuit.agents.opponents import Opponents
 from onesuit.blackjack.cards import CARDS_IN_A_SUIT
 from onesuit.blackjack.cut import misses_cut, rounds_for_cut
 from onesuit.blackjack.observation import Observation
-from onesuit.blackjack.policies import Policy
 from onesuit.blackjack.rules import CLASS_ROUNDS, MAX_ROUNDS, Rules
 from onesuit.errors import FileError, warn
 from onesuit.files.settings import as_pairs
@@ -29,6 +28,7 @@ from onesuit.learning.learners.base import Learner
 from onesuit.learning.opening import MAX_BYTES, learner_in_text
 from onesuit.libraries import require_libraries
 from onesuit.progress import progress_bar
+from onesuit.simulation.policies import Policy
 
 # It is told the share of the training that is done. Whatever it raises abandons the training.
 OnProgress = Callable[[float], None]

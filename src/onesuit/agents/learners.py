@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from onesuit.agents.base import Agent, Choice
 from onesuit.agents.own_code import remember_code
 from onesuit.blackjack.observation import Observation
-from onesuit.blackjack.policies import Policy
 from onesuit.blackjack.round import ACTIONS
 from onesuit.blackjack.rules import Rules
 from onesuit.document import Document, Results, Section
@@ -25,6 +24,7 @@ from onesuit.learning.learners.base import (
     Learner,
     Reading,
 )
+from onesuit.simulation.policies import Policy
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

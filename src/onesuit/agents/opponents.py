@@ -6,7 +6,7 @@ from onesuit.agents.base import Agent
 from onesuit.agents.baselines import ChartAgent
 from onesuit.blackjack.charts import CHARTS, SeatCharts
 from onesuit.blackjack.deal import MAX_SEATS
-from onesuit.blackjack.policies import Policy
+from onesuit.simulation.policies import Policy
 
 SOLVERS = ("exact", "grade")
 _BASIC = ChartAgent("basic", CHARTS["basic"])

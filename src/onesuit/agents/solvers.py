@@ -5,8 +5,8 @@ from decimal import Decimal
 from onesuit.agents.base import Agent, Choice
 from onesuit.blackjack.charts import SeatCharts
 from onesuit.blackjack.observation import Observation
-from onesuit.blackjack.policies import EXACT, GRADE, Policy
 from onesuit.blackjack.rules import Rules
+from onesuit.simulation.policies import EXACT, GRADE, Policy
 from onesuit.solver.payoff import TIE
 from onesuit.solver.solve import Solution, solve
 from onesuit.textbook import action_values

@@ -10,11 +10,11 @@ from onesuit.betting.result import Bankroll, Terms, result_of
 from onesuit.betting.shoes import NATURALS, Rounds, Shoes
 from onesuit.blackjack.cards import CARDS_IN_A_SUIT
 from onesuit.blackjack.counting import count_name, tags_of, true_count
-from onesuit.blackjack.policies import EXACT, GRADE, NETWORK, OUTSIDE
 from onesuit.blackjack.rules import MAX_SUITS, PACK, Rules, house_of
 from onesuit.errors import OnesuitError, require_choice, require_range
 from onesuit.progress import run_with_progress
 from onesuit.simulation.chance import Purpose, root_seed
+from onesuit.simulation.policies import EXACT, GRADE, NETWORK, OUTSIDE
 from onesuit.simulation.statistics import Numbers
 
 _MAX_SPREAD = 1000

@@ -11,14 +11,14 @@ import numpy as np
 from onesuit.blackjack.counting import Tags, true_count
 from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.hands import BEST_TOTAL, add_card, total
-from onesuit.blackjack.policies import Policy
 from onesuit.blackjack.round import OVER, STAND, Round, points
 from onesuit.blackjack.rules import Rules, house_of
 from onesuit.compiling import allocate, jitable, kernel
 from onesuit.simulation.chance import Seed
-from onesuit.simulation.game import Game, act, begin_game, begin_round, end_round, new_games
 from onesuit.simulation.lineup import PackedLineup, pack_lineup, play_seats, search_for
 from onesuit.simulation.onlooker import Onlooker
+from onesuit.simulation.policies import Policy
+from onesuit.simulation.state import Game, act, begin_game, begin_round, end_round, new_games
 from onesuit.solver.search import Search
 
 # What a two-card 21 wins. At 1:1 it is an ordinary 21, as in the class game.

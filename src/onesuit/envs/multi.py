@@ -7,7 +7,6 @@ import numpy as np
 from gymnasium import spaces
 
 from onesuit.blackjack.features import write_columns
-from onesuit.blackjack.policies import OUTSIDE, Policy
 from onesuit.blackjack.round import ACTIONS, legal_actions
 from onesuit.blackjack.rules import CLASS_ROUNDS, Rules
 from onesuit.envs.rendering import MODES, check_mode, places, rendered
@@ -19,6 +18,7 @@ from onesuit.envs.spaces import (
     observation_box,
 )
 from onesuit.errors import OnesuitError
+from onesuit.simulation.policies import OUTSIDE, Policy
 from onesuit.simulation.stepping import SteppedGame
 
 try:

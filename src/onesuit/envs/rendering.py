@@ -9,7 +9,7 @@ from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.hands import hand_name, hand_of, is_bust
 from onesuit.blackjack.round import CHOICE, DOUBLED_STAKE, OVER, points
 from onesuit.errors import require_choice
-from onesuit.simulation.game import Game
+from onesuit.simulation.state import Game
 
 MODES = ("ansi", "rgb_array", "human")
 

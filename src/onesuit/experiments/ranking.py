@@ -10,7 +10,6 @@ from onesuit.agents.opponents import Opponents
 from onesuit.agents.own_code import name_of
 from onesuit.blackjack.cut import warn_of_missed_cut
 from onesuit.blackjack.observation import Observation
-from onesuit.blackjack.policies import Policy
 from onesuit.blackjack.rules import CLASS_ROUNDS, Rules, check_rounds, check_rules
 from onesuit.document import Document, Results, Section
 from onesuit.errors import AgentError, OnesuitError
@@ -21,6 +20,7 @@ from onesuit.explain.results import usual_games
 from onesuit.progress import note, run_with_progress
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import Means, Tournament
+from onesuit.simulation.policies import Policy
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

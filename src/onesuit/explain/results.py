@@ -7,13 +7,13 @@ from onesuit.agents.base import Agent, NeverDouble
 from onesuit.agents.loading import load_agent
 from onesuit.agents.opponents import Opponents
 from onesuit.blackjack.grading import GRADES
-from onesuit.blackjack.policies import EXACT, GRADE, NETWORK, OUTSIDE
 from onesuit.blackjack.rules import Rules
 from onesuit.document import Section
 from onesuit.explain.decisions import Seating, fast_twin
 from onesuit.explain.numbers import with_interval
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import evaluate
+from onesuit.simulation.policies import EXACT, GRADE, NETWORK, OUTSIDE
 
 BASELINES = ("random", "basic", "exact")
 Result = Mapping[str, Any]  # `AgentRecord.to_dict`, and "agent".

@@ -10,7 +10,6 @@ from onesuit.blackjack.cards import card_name, card_names
 from onesuit.blackjack.charts import ALL_BASIC, SeatCharts
 from onesuit.blackjack.deal import MAX_SEATS
 from onesuit.blackjack.grading import grade
-from onesuit.blackjack.policies import without_doubling
 from onesuit.blackjack.round import ACTIONS, CHOICE, HIT
 from onesuit.blackjack.rules import check_seat
 from onesuit.document import Document, Section
@@ -19,6 +18,7 @@ from onesuit.explain.decisions import Decision, judge
 from onesuit.explain.numbers import signed
 from onesuit.explain.phrases import plural
 from onesuit.explain.plotted import PlottedDocument
+from onesuit.simulation.policies import without_doubling
 from onesuit.transcript.log import Log
 from onesuit.transcript.observing import observe
 from onesuit.transcript.tokens import Kind

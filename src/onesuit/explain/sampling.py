@@ -7,12 +7,12 @@ from statistics import fmean, stdev
 from typing import NamedTuple
 
 from onesuit.blackjack.observation import Observation, by_chart
-from onesuit.blackjack.policies import without_doubling
 from onesuit.blackjack.round import ACTIONS
 from onesuit.blackjack.rules import CLASS_ROUNDS
 from onesuit.explain.decisions import Seating
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.dealing import Dealer
+from onesuit.simulation.policies import without_doubling
 
 FEWEST_GAMES = 10  # For an interval.
 

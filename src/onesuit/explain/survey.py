@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 
 from onesuit.agents.base import Agent
 from onesuit.blackjack.observation import Observation
-from onesuit.blackjack.policies import OUTSIDE, Policy
 from onesuit.blackjack.round import ACTIONS
 from onesuit.explain.decisions import Decision, Seating, doubles, fast_twin, judge
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.contests import lineup_of
+from onesuit.simulation.policies import OUTSIDE, Policy
 from onesuit.simulation.stepping import SteppedGame
 from onesuit.solver.engines import search_compiled
 from onesuit.solver.solve import solve

@@ -8,7 +8,6 @@ from onesuit.blackjack.cards import card_name
 from onesuit.blackjack.charts import UP_CARDS, Chart, SeatCharts, mark
 from onesuit.blackjack.hands import hand_name
 from onesuit.blackjack.observation import Observation
-from onesuit.blackjack.policies import without_doubling
 from onesuit.document import Document, Section
 from onesuit.explain.decisions import doubles
 from onesuit.explain.grade_reasons import explain_grade
@@ -16,6 +15,7 @@ from onesuit.explain.kinds import kind_of
 from onesuit.explain.numbers import signed
 from onesuit.explain.phrases import situation
 from onesuit.explain.solver_reasons import explain_exact
+from onesuit.simulation.policies import without_doubling
 from onesuit.solver.solve import Solution, solve
 
 CHART_LEGEND = "H hit, S stand, D double or else hit, Ds double or else stand."

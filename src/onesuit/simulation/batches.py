@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from onesuit.blackjack.policies import NETWORK, OUTSIDE, Policy
 from onesuit.blackjack.rules import CLASS_ROUNDS, Rules, check_rounds
 from onesuit.compiling import kernel
 from onesuit.errors import require_range
 from onesuit.simulation.chance import Purpose, Seed, root_seed
-from onesuit.simulation.game import Game, begin_game, begin_round, end_round, new_games
 from onesuit.simulation.lineup import PackedLineup, pack_lineup, play_seats, search_for
+from onesuit.simulation.policies import NETWORK, OUTSIDE, Policy
+from onesuit.simulation.state import Game, begin_game, begin_round, end_round, new_games
 from onesuit.simulation.stepping import SteppedGame
 from onesuit.solver.search import Search
 

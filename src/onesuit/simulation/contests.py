@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from onesuit.blackjack.policies import OUTSIDE, Policy
 from onesuit.blackjack.rules import Rules, check_seat
 from onesuit.simulation.batches import Batch, Series, play_batches
 from onesuit.simulation.chance import root_seed
+from onesuit.simulation.policies import OUTSIDE, Policy
 from onesuit.simulation.statistics import AgentRecord, Mean, Numbers, grades_of
 
 _RINGS = 50

@@ -10,7 +10,7 @@ from onesuit.blackjack.round import ACTIONS, CHOICE, OVER
 from onesuit.blackjack.rules import Rules
 from onesuit.compiling import copied
 from onesuit.simulation.chance import Seed
-from onesuit.simulation.game import (
+from onesuit.simulation.state import (
     ACTION_EVENTS,
     Game,
     act,

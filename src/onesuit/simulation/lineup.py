@@ -12,7 +12,11 @@ from onesuit.blackjack.deal import DEALER, MAX_SEATS
 from onesuit.blackjack.features import state_of
 from onesuit.blackjack.hands import EMPTY_HAND, add_card
 from onesuit.blackjack.pile import seen_discards
-from onesuit.blackjack.policies import (
+from onesuit.blackjack.round import CHOICE, DOUBLE, HIT, STAND, legal_actions
+from onesuit.compiling import Fixed, allocate_many, jitable
+from onesuit.simulation.chance import random_below
+from onesuit.simulation.models import linear_action, network_action
+from onesuit.simulation.policies import (
     CHART,
     EXACT,
     GRADE,
@@ -23,11 +27,7 @@ from onesuit.blackjack.policies import (
     TABLE,
     Policy,
 )
-from onesuit.blackjack.round import CHOICE, DOUBLE, HIT, STAND, legal_actions
-from onesuit.compiling import Fixed, allocate_many, jitable
-from onesuit.simulation.chance import random_below
-from onesuit.simulation.game import Game, Seen, act, is_chairs_turn, position_of, up_card
-from onesuit.simulation.models import linear_action, network_action
+from onesuit.simulation.state import Game, Seen, act, is_chairs_turn, position_of, up_card
 from onesuit.solver.decide import decide
 from onesuit.solver.engines import thread_search
 from onesuit.solver.question import Question

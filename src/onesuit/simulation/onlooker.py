@@ -11,7 +11,6 @@ from onesuit.blackjack.cards import TEN, UNKNOWN_CARD
 from onesuit.blackjack.deal import DEALER, HOLE, MAX_SEATS
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.pile import Pile
-from onesuit.blackjack.policies import Policy
 from onesuit.blackjack.round import (
     Round,
     choose,
@@ -23,7 +22,8 @@ from onesuit.blackjack.round import (
 )
 from onesuit.blackjack.rules import Rules
 from onesuit.compiling import allocate_many, kernel
-from onesuit.simulation.game import ACTION_EVENTS, MOST_EVENTS, Game
+from onesuit.simulation.policies import Policy
+from onesuit.simulation.state import ACTION_EVENTS, MOST_EVENTS, Game
 
 _FACE_UP = 9  # Where these begin among the numbers that `_look` writes.
 _STAKES = _FACE_UP + DEALER + 1

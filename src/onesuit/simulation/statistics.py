@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from onesuit.blackjack.grading import GRADES, band
-from onesuit.simulation.game import DOUBLES, DRAWS, LOSSES, WINS
+from onesuit.simulation.state import DOUBLES, DRAWS, LOSSES, WINS
 
 Numbers = NDArray[Any]
 _Z95 = 1.96

@@ -3,16 +3,16 @@
 from collections import deque
 from collections.abc import Iterable, Sequence
 
-from onesuit.blackjack.policies import Policy
 from onesuit.blackjack.round import OVER
 from onesuit.blackjack.rules import Rules
 from onesuit.compiling import kernel
 from onesuit.errors import AgentError
 from onesuit.simulation.chance import Seed
 from onesuit.simulation.dealing import NO_ACTION, Dealer
-from onesuit.simulation.game import Game, act, begin_game, begin_round, end_round, new_games
 from onesuit.simulation.lineup import PackedLineup, pack_lineup, play_seats, search_for
 from onesuit.simulation.onlooker import Onlooker
+from onesuit.simulation.policies import Policy
+from onesuit.simulation.state import Game, act, begin_game, begin_round, end_round, new_games
 from onesuit.solver.search import Search
 
 

@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 
 from onesuit.blackjack.counting import HI_LO_TAGS, Tags
 from onesuit.blackjack.features import COLUMNS, write_columns
-from onesuit.blackjack.policies import Policy
 from onesuit.blackjack.round import ACTIONS, DOUBLE, HIT, OVER, points
 from onesuit.blackjack.rules import Rules
 from onesuit.compiling import kernel
 from onesuit.simulation.chance import Seed
-from onesuit.simulation.game import (
+from onesuit.simulation.lineup import PackedLineup, pack_lineup, play_seats, search_for
+from onesuit.simulation.onlooker import Onlooker
+from onesuit.simulation.policies import Policy
+from onesuit.simulation.state import (
     Game,
     act,
     begin_game,
@@ -24,8 +26,6 @@ from onesuit.simulation.game import (
     position_of,
     take_chair,
 )
-from onesuit.simulation.lineup import PackedLineup, pack_lineup, play_seats, search_for
-from onesuit.simulation.onlooker import Onlooker
 from onesuit.solver.search import Search
 
 _SKIP = -1

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
 from onesuit.blackjack.observation import Observation
-from onesuit.blackjack.policies import OUTSIDE, Policy
 from onesuit.blackjack.round import legal_actions
 from onesuit.blackjack.rules import Rules
 from onesuit.errors import OnesuitError
@@ -16,6 +15,7 @@ from onesuit.files.settings import as_pairs
 from onesuit.learning.hyperparameters import Hyperparameters, same_method
 from onesuit.learning.storage.header import Header
 from onesuit.learning.update_rules.base import UpdateRule, greedy
+from onesuit.simulation.policies import OUTSIDE, Policy
 
 # Where a value comes from.
 OWN_ROW, SAME_CELL, SAME_HAND, NEAREST_HAND, NOWHERE = range(5)

@@ -14,7 +14,6 @@ from pathlib import Path
 from onesuit.blackjack.cards import CARDS_IN_A_SUIT, ONE_SUIT, RANKS, card_name, copies
 from onesuit.blackjack.features import COMPOSITION, COMPOSITION_CELLS, TOTAL, cell_of
 from onesuit.blackjack.observation import Observation
-from onesuit.blackjack.policies import LINEAR, Policy
 from onesuit.blackjack.round import ACTIONS
 from onesuit.blackjack.rules import Rules
 from onesuit.blackjack.shares import (
@@ -36,6 +35,7 @@ from onesuit.learning.learners.borrowing import Lender, Row, empty_row
 from onesuit.learning.storage.sheet import Columns, LearnerSheet, lost_rows, read_rows, written
 from onesuit.learning.storage.state_names import LINEAR_COLUMNS, cell_named, linear_names
 from onesuit.learning.update_rules.base import greedy
+from onesuit.simulation.policies import LINEAR, Policy
 
 WEIGHT_DECIMALS = 4
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from onesuit.blackjack.observation import Observation
-from onesuit.blackjack.policies import NETWORK, Policy
 from onesuit.blackjack.rules import Rules
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learners.base import (
@@ -20,6 +19,7 @@ from onesuit.learning.learners.base import (
     require_composition,
     require_use_for_count,
 )
+from onesuit.simulation.policies import NETWORK, Policy
 
 if TYPE_CHECKING:
     from onesuit.learning.storage.archive import Archive

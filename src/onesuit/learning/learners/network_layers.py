@@ -9,9 +9,9 @@ from onesuit.blackjack.cards import ONE_SUIT, RANKS, TEN, copies
 from onesuit.blackjack.features import COLUMNS, COMPOSITION, write_columns
 from onesuit.blackjack.hands import BEST_TOTAL
 from onesuit.blackjack.observation import Observation
-from onesuit.blackjack.policies import HIDDEN
 from onesuit.blackjack.round import ACTIONS
 from onesuit.simulation.chance import Purpose, root_seed
+from onesuit.simulation.policies import HIDDEN
 
 Layers = list[tuple[Any, Any]]  # Each layer's weights and biases.
 

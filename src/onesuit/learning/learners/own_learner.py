@@ -15,7 +15,6 @@ from typing import Any
 
 from onesuit.blackjack.features import COLUMNS, write_columns
 from onesuit.blackjack.observation import Observation
-from onesuit.blackjack.policies import Policy, without_doubling
 from onesuit.blackjack.round import ACTIONS, HIT
 from onesuit.errors import AgentError, OnesuitError, describe_raised
 from onesuit.files.sheets import as_csv
@@ -33,6 +32,7 @@ from onesuit.learning.learners.base import (
 from onesuit.learning.storage import memory
 from onesuit.learning.storage.sheet import LearnerSheet, lost_rows
 from onesuit.learning.update_rules.base import greedy
+from onesuit.simulation.policies import Policy, without_doubling
 
 
 @dataclass

@@ -4,10 +4,10 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from onesuit.blackjack.observation import Observation
-from onesuit.blackjack.policies import without_doubling
 from onesuit.errors import AgentError, describe_raised
 from onesuit.learning.learners.base import NOWHERE, OWN_ROW, Reading
 from onesuit.learning.learners.table import Table, values_in
+from onesuit.simulation.policies import without_doubling
 
 
 @dataclass

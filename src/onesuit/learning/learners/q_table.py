@@ -15,7 +15,6 @@ from onesuit.blackjack.features import (
     state_of,
 )
 from onesuit.blackjack.observation import Observation
-from onesuit.blackjack.policies import DOUBLE_OR_STAND, TABLE, Policy
 from onesuit.blackjack.round import ACTIONS, DOUBLE, HIT, STAND, legal_actions
 from onesuit.blackjack.rules import Rules
 from onesuit.errors import OnesuitError
@@ -26,6 +25,7 @@ from onesuit.learning.learners.table import Table, values_in
 from onesuit.learning.storage.sheet import LearnerSheet, column_name
 from onesuit.learning.storage.state_names import state_columns, state_named, state_names
 from onesuit.learning.update_rules.base import greedy
+from onesuit.simulation.policies import DOUBLE_OR_STAND, TABLE, Policy
 
 SELDOM = 3  # A state with a count borrows until each legal action has this many visits.
 

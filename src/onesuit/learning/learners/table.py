@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from onesuit.blackjack.observation import Observation
-from onesuit.blackjack.policies import Policy
 from onesuit.blackjack.round import ACTIONS
 from onesuit.files.sheets import as_csv
 from onesuit.files.storage import write_whole
@@ -22,6 +21,7 @@ from onesuit.learning.learners.base import (
 )
 from onesuit.learning.learners.borrowing import Row, empty_row
 from onesuit.learning.storage.sheet import Columns, LearnerSheet, lost_rows, read_rows, written
+from onesuit.simulation.policies import Policy
 
 DECIMALS = 8
 

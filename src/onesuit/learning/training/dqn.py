@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from onesuit.blackjack.features import COLUMNS, COMPOSITION
-from onesuit.blackjack.policies import Policy
 from onesuit.blackjack.round import DOUBLE
 from onesuit.errors import OnesuitError
 from onesuit.learning.learners.base import Trainer
@@ -23,6 +22,7 @@ from onesuit.learning.learners.network_layers import Layers, forward, inputs
 from onesuit.learning.training.schedules import epsilon_at
 from onesuit.learning.training.tables import RovingOnlooker, houses_of
 from onesuit.simulation.chance import Purpose, root_seed
+from onesuit.simulation.policies import Policy
 from onesuit.simulation.vector import VectorGame, View
 
 try:

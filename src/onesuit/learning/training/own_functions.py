@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from onesuit.blackjack.observation import Observation
-from onesuit.blackjack.policies import Policy
 from onesuit.blackjack.round import ACTIONS
 from onesuit.compiling import kernel
 from onesuit.errors import AgentError, describe_raised
@@ -25,8 +24,9 @@ from onesuit.learning.training.step_trainer import (
 )
 from onesuit.learning.training.steps import Trainee, choose_action, end_episode, learn
 from onesuit.learning.transition import OwnRule, Transition
-from onesuit.simulation.game import Game, is_chairs_turn
 from onesuit.simulation.lineup import PackedLineup, play_seats, search_for
+from onesuit.simulation.policies import Policy
+from onesuit.simulation.state import Game, is_chairs_turn
 from onesuit.solver.search import Search
 
 _MINE, _THEIRS, _OVER = range(3)

@@ -16,13 +16,13 @@ import gymnasium
 import numpy as np
 
 from onesuit.blackjack.observation import Observation
-from onesuit.blackjack.policies import Policy
 from onesuit.blackjack.round import HIT, STAND, legal_actions
 from onesuit.errors import AgentError, OnesuitError, warn
 from onesuit.learning.learners.own_learner import OwnLearner
 from onesuit.learning.storage.memory import Memory, plain
 from onesuit.learning.training.own_functions import PythonTrainer
 from onesuit.learning.training.step_trainer import take_action
+from onesuit.simulation.policies import Policy
 
 # An attribute of these kinds is a tool, and nothing that was learned.
 _TOOLS = (random.Random, np.random.Generator, np.random.RandomState, ModuleType)

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Generator
 
-from onesuit.blackjack.policies import NETWORK
 from onesuit.errors import require_range
 from onesuit.learning.curve import CurvePoint, checkpoints
 from onesuit.learning.hyperparameters import MAX_EPISODES
@@ -12,6 +11,7 @@ from onesuit.learning.training.steps import Update
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import PolicyBySeat, evaluate, lineup_around
 from onesuit.simulation.lineup import search_for
+from onesuit.simulation.policies import NETWORK
 
 _ROUNDS_A_POINT = 100_000  # Fewer where a network, the solver or Python decides.
 

@@ -10,7 +10,6 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from onesuit.blackjack.policies import Policy
 from onesuit.blackjack.round import ACTIONS
 from onesuit.blackjack.shares import LINEAR_ROWS, TERMS, linear_row, weighted, write_terms
 from onesuit.compiling import Fixed, allocate, jitable, kernel
@@ -33,8 +32,9 @@ from onesuit.learning.training.steps import (
     note_update,
     target_of,
 )
-from onesuit.simulation.game import Game, act, is_chairs_turn, position_of
 from onesuit.simulation.lineup import PackedLineup, play_seats, search_for
+from onesuit.simulation.policies import Policy
+from onesuit.simulation.state import Game, act, is_chairs_turn, position_of
 from onesuit.solver.search import Search
 
 

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from onesuit.blackjack.policies import Policy
 from onesuit.blackjack.round import ACTIONS, OVER, legal_actions, points
 from onesuit.blackjack.rules import House
 from onesuit.compiling import Fixed, allocate, jitable, kernel
@@ -19,7 +18,9 @@ from onesuit.learning.training.steps import EARLY_VISITS, MOST_TRACED, Trainee, 
 from onesuit.learning.training.tables import RovingOnlooker, houses_of
 from onesuit.learning.update_rules import RULES
 from onesuit.simulation.chance import Purpose, Seed, random_below, root_seed
-from onesuit.simulation.game import (
+from onesuit.simulation.lineup import pack_lineup, search_for
+from onesuit.simulation.policies import Policy
+from onesuit.simulation.state import (
     Game,
     act,
     begin_game,
@@ -28,7 +29,6 @@ from onesuit.simulation.game import (
     new_games,
     take_chair,
 )
-from onesuit.simulation.lineup import pack_lineup, search_for
 
 
 class TrainingLoop:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.rules import House, Rules, house_of
 from onesuit.compiling import allocate_many, fill
-from onesuit.simulation.game import Game
 from onesuit.simulation.onlooker import Onlooker
+from onesuit.simulation.state import Game
 
 
 def houses_of(tables: Sequence[Rules]) -> list[House]:

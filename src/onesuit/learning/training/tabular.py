@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from onesuit.blackjack.features import state_count, state_of
-from onesuit.blackjack.policies import Policy
 from onesuit.blackjack.round import ACTIONS
 from onesuit.compiling import kernel
 from onesuit.learning.learners.q_table import QTable
@@ -21,8 +20,9 @@ from onesuit.learning.training.step_trainer import (
     visited_rows,
 )
 from onesuit.learning.training.steps import Trainee, choose_action, learn
-from onesuit.simulation.game import Game, act, is_chairs_turn, position_of
 from onesuit.simulation.lineup import PackedLineup, play_seats, search_for
+from onesuit.simulation.policies import Policy
+from onesuit.simulation.state import Game, act, is_chairs_turn, position_of
 from onesuit.solver.search import Search
 
 

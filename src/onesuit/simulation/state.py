@@ -9,7 +9,6 @@ from onesuit.blackjack.deal import DEALER, MAX_SEATS
 from onesuit.blackjack.features import Position
 from onesuit.blackjack.hands import BEST_TOTAL, hard_total
 from onesuit.blackjack.pile import Pile
-from onesuit.blackjack.policies import HIDDEN
 from onesuit.blackjack.round import (
     DEALING,
     DOUBLED_STAKE,
@@ -29,6 +28,7 @@ from onesuit.blackjack.rules import House, Rules, house_of
 from onesuit.compiling import Fixed, allocate_many, blank, fill, jitable, uint64
 from onesuit.simulation.chance import RandomGenerator, Seed, child_seed, random_below
 from onesuit.simulation.hidden_cards import HiddenCards, bring_new_deck, draw, move_to_discards
+from onesuit.simulation.policies import HIDDEN
 
 # The columns of `Game.counts`: a seat's losses, draws, wins and doubles.
 LOSSES, DRAWS, WINS, DOUBLES = range(4)
