@@ -11,7 +11,7 @@ from onesuit.errors import OnesuitError
 from onesuit.web.answers import Problem
 from onesuit.web.application import routes_of
 from onesuit.web.guard import Guard, refusal
-from onesuit.web.learn_routes import learn_routes
+from onesuit.web.learn.routes import learn_routes
 from onesuit.web.router import status_of
 from onesuit.web.server_state import ServerState
 

@@ -26,7 +26,7 @@ from onesuit.live.storage.kept import KeptGame
 from onesuit.live.storage.saved import MissingError
 from onesuit.live.storage.saved_game import Setup
 from onesuit.live.worker import Worker
-from onesuit.web import run_files
+from onesuit.web.learn import run_files
 
 if TYPE_CHECKING:
     from onesuit.explain.quiz import Quiz

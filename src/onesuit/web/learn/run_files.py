@@ -9,11 +9,11 @@ from itertools import count
 from pathlib import Path
 
 from onesuit.errors import FileError
-from onesuit.experiments.lesson_view import Run
 from onesuit.files.storage import home, reporting, write_whole
 from onesuit.live.storage.records import read_record
 from onesuit.live.storage.saved import MissingError
-from onesuit.web.learn_forms import NewLesson
+from onesuit.web.learn.forms import NewLesson
+from onesuit.web.learn.view import Run
 
 _DELETED = "deleted"
 _NAME = re.compile(r"[a-z0-9][a-z0-9.-]*")

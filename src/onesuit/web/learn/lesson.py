@@ -15,14 +15,14 @@ from onesuit.blackjack.hands import hand_name
 from onesuit.errors import OnesuitError, require_range
 from onesuit.experiments.evaluation import Evaluation, evaluate
 from onesuit.experiments.inputs import Inputs, inputs_from
-from onesuit.experiments.lesson_names import settings_of, table_of, title_of
-from onesuit.experiments.lesson_scenes import PlayedRound, scenes_of
-from onesuit.experiments.lesson_view import GridRow, Run, Scene
 from onesuit.explain.results import BASELINES
 from onesuit.learning.learners.base import Learner
 from onesuit.learning.learners.linear import Linear
 from onesuit.learning.learners.q_table import QTable
 from onesuit.learning.training.step_trainer import StepTrainer
+from onesuit.web.learn.names import settings_of, table_of, title_of
+from onesuit.web.learn.scenes import PlayedRound, scenes_of
+from onesuit.web.learn.view import GridRow, Run, Scene
 
 MAX_EPISODES = 100_000_000
 

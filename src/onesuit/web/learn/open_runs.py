@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from onesuit.errors import FileError
 from onesuit.live.storage.records import write_record
 from onesuit.live.worker import Worker
-from onesuit.web import run_files
-from onesuit.web.learn_forms import NewLesson
-from onesuit.web.run_files import RunRecord
+from onesuit.web.learn import run_files
+from onesuit.web.learn.forms import NewLesson
+from onesuit.web.learn.run_files import RunRecord
 
 if TYPE_CHECKING:
-    from onesuit.experiments.lesson import Lesson
+    from onesuit.web.learn.lesson import Lesson
 
 _KEPT_OPEN = 3
 _QUICK_SAVE = 0.3  # Seconds.
@@ -101,7 +101,7 @@ class OpenRuns:
         return run
 
     def get(self, name: str) -> OpenRun:
-        from onesuit.experiments.lesson import Lesson  # It imports numba.
+        from onesuit.web.learn.lesson import Lesson  # It imports numba.
 
         if name in self._open:
             return self._open[name]

@@ -14,19 +14,19 @@ from onesuit.blackjack.charts import UP_CARDS
 from onesuit.blackjack.counting import SYSTEMS
 from onesuit.blackjack.features import FEATURE_SETS, FEATURES
 from onesuit.errors import OnesuitError
-from onesuit.experiments.lesson_view import Baselines, LessonView, Level, ListedRun
 from onesuit.files.storage import reporting
 from onesuit.live.storage.saved_game import Setup
 from onesuit.live.views.table import PracticeView
 from onesuit.web import forms, run_files
-from onesuit.web.learn_forms import METHODS, LessonComparison, LessonDeletion, LessonStep, NewLesson
-from onesuit.web.open_runs import OpenRun, OpenRuns
-from onesuit.web.run_files import RunRecord
+from onesuit.web.learn.forms import METHODS, LessonComparison, LessonDeletion, LessonStep, NewLesson
+from onesuit.web.learn.open_runs import OpenRun, OpenRuns
+from onesuit.web.learn.run_files import RunRecord
+from onesuit.web.learn.view import Baselines, LessonView, Level, ListedRun
 from onesuit.web.server_state import ServerState
 from onesuit.web.study_routes import new_practice
 
 if TYPE_CHECKING:
-    from onesuit.experiments.lesson import Lesson
+    from onesuit.web.learn.lesson import Lesson
 
 Answer = TypeVar("Answer")
 
@@ -99,7 +99,7 @@ def learn_routes(shared: ServerState) -> APIRouter:
 
 def _new_lesson(shared: ServerState, form: NewLesson) -> "Lesson":
     from onesuit.experiments.inputs import inputs_from  # These import numba.
-    from onesuit.experiments.lesson import Lesson
+    from onesuit.web.learn.lesson import Lesson
 
     inputs = inputs_from(
         replace(shared.usual.rules, seats=form.seats, suits=form.suits, cut=0),

@@ -4,9 +4,9 @@ from typing import Literal
 
 from onesuit.blackjack.features import FEATURES
 from onesuit.errors import OnesuitError, require_choice
-from onesuit.experiments.lesson_view import USUAL_GOAL
 from onesuit.learning.algorithms import TABULAR
 from onesuit.web import forms
+from onesuit.web.learn.view import USUAL_GOAL
 
 METHODS = (*TABULAR, "linear")
 

@@ -8,10 +8,10 @@ from onesuit.blackjack.cards import card_name
 from onesuit.blackjack.charts import HANDS, UP_CARDS
 from onesuit.blackjack.hands import Hand, hand_name, hand_of, is_bust
 from onesuit.blackjack.round import ACTIONS
-from onesuit.experiments.lesson_view import ActionValue, GridRow, Scene
 from onesuit.explain.trace import describe_update
 from onesuit.learning.learners.base import Learner
 from onesuit.learning.training.steps import Update
+from onesuit.web.learn.view import ActionValue, GridRow, Scene
 
 
 class PlayedRound(NamedTuple):

@@ -1,12 +1,12 @@
 """What a run is called, and its settings in words."""
 
 from onesuit.blackjack.rules import Rules, house_of
-from onesuit.experiments.lesson_view import USUAL_GOAL
 from onesuit.explain.phrases import plural
 from onesuit.explain.states import count_title
 from onesuit.files.settings import as_pairs
 from onesuit.learning.algorithms import usual_hyperparameters
 from onesuit.learning.hyperparameters import Hyperparameters
+from onesuit.web.learn.view import USUAL_GOAL
 
 _STATES = {"total": "no count", "true-count": "true count", "composition": "each card"}
 

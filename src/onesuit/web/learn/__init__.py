@@ -1,0 +1,1 @@
+"""Learn: the page on which a student trains a learner and watches it improve."""
