@@ -12,9 +12,9 @@ from onesuit.blackjack.rules import Rules
 from onesuit.document import Document, Results, Section
 from onesuit.errors import OnesuitError, require_range
 from onesuit.experiments.inputs import inputs_from
+from onesuit.experiments.tuning import Code, Tuning
 from onesuit.explain.numbers import with_interval
 from onesuit.learning.hyperparameters import Hyperparameters, settings_among
-from onesuit.learning.training.tuning import Code, Tuning
 from onesuit.learning.transition import OwnRule
 from onesuit.progress import note, run_with_progress
 
