@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from onesuit import FileError, OnesuitWarning, Rules
-from onesuit.agents.chart_file import chart_as_csv, read_chart
-from onesuit.agents.chart_notation import label_named, mark_named
+from onesuit.agents.charts.file import chart_as_csv, read_chart
+from onesuit.agents.charts.notation import label_named, mark_named
 from onesuit.agents.loading import load_agent
 from onesuit.blackjack.charts import CHARTS, mark
 from onesuit.blackjack.hands import SOFT, hand_name

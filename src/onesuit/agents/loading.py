@@ -8,7 +8,7 @@ from typing import Protocol, TypeAlias
 from onesuit.agents.base import Agent, NeverDouble
 from onesuit.agents.baselines import ChartAgent, RandomAgent
 from onesuit.agents.built_in import BuiltInLearner, OnProgress
-from onesuit.agents.chart_file import read_chart
+from onesuit.agents.charts.file import read_chart
 from onesuit.agents.custom import CustomAgent
 from onesuit.agents.learners import LearnedAgent
 from onesuit.agents.names import LEARNERS, by_seat, checked_name

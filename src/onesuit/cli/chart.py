@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from onesuit.agents.baselines import ChartAgent
-from onesuit.agents.chart_file import chart_as_csv
+from onesuit.agents.charts.file import chart_as_csv
 from onesuit.cli.inputs import agent_in, seating_from
 from onesuit.cli.options import AgentName, GivenRules, Opponents, Rounds, Seat, Seed
 from onesuit.cli.output import note, print_document

@@ -5,8 +5,8 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from onesuit.agents.chart_layouts import Entry, entries_of
-from onesuit.agents.chart_notation import (
+from onesuit.agents.charts.layouts import Entry, entries_of
+from onesuit.agents.charts.notation import (
     NO_SPLIT,
     SPLIT,
     SURRENDER,

@@ -7,7 +7,7 @@ from itertools import islice, permutations, takewhile, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from onesuit.agents.chart_notation import label_named, mark_named, section_named, up_card_named
+from onesuit.agents.charts.notation import label_named, mark_named, section_named, up_card_named
 from onesuit.blackjack.cards import RANKS, TEN, card_name
 from onesuit.blackjack.charts import MARKS
 from onesuit.errors import FileError

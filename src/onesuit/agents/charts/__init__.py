@@ -1,0 +1,1 @@
+"""Strategy charts, read as people write them."""
