@@ -4,14 +4,14 @@ import time
 from pathlib import Path
 
 import pytest
-from browser import WebKit
 from fastapi.testclient import TestClient
-from helpers import DATA, short_curves  # noqa: F401
+from tests.support.browser import WebKit
+from tests.support.helpers import DATA, short_curves  # noqa: F401
 
 import onesuit
 from onesuit.blackjack.hands import hand_name, hand_of
 from onesuit.live.storage.saved_game import Setup
-from onesuit.web import open_runs, run_files
+from onesuit.web.learn import open_runs, run_files
 from onesuit.web.app import create_app
 from onesuit.web.guard import Guard
 from onesuit.web.server_state import ServerState

@@ -17,7 +17,8 @@ from onesuit.errors import OnesuitError
 from onesuit.files.storage import reporting
 from onesuit.live.storage.saved_game import Setup
 from onesuit.live.views.table import PracticeView
-from onesuit.web import forms, run_files
+from onesuit.web import forms
+from onesuit.web.learn import run_files
 from onesuit.web.learn.forms import METHODS, LessonComparison, LessonDeletion, LessonStep, NewLesson
 from onesuit.web.learn.open_runs import OpenRun, OpenRuns
 from onesuit.web.learn.run_files import RunRecord
