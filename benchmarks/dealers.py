@@ -1,4 +1,4 @@
-"""The cards come from `tests/card_dealer.py`, a dealer who moves card objects and shares no logic
+"""The cards come from `tests/support/card_dealer.py`, who moves card objects and shares no logic
 with the product. In half of the games each shuffle of an empty pile is keyed too, apart from the
 one that [reads as an early shuffle](rules.md#the-transcript). A clean night starts on the default
 habits, under each of seven dealers, at two to five seats, in three orders of the deal; half of
@@ -25,10 +25,10 @@ from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.evidence import candidates
 from onesuit.transcript.observing import observe
 from onesuit.transcript.tokens import parse
-from tests.card_dealer import CardDealer, loose_game
-from tests.clean_night import DEALERS, clean_night
-from tests.helpers import EVERY_HABIT
-from tests.live_table import asked, game_after, key
+from tests.support.card_dealer import CardDealer, loose_game
+from tests.support.clean_night import DEALERS, clean_night
+from tests.support.helpers import EVERY_HABIT
+from tests.support.live_table import asked, game_after, key
 
 
 def follow(rules, seed, counts, times):

@@ -23,7 +23,7 @@ from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.dealing import Dealer
 from onesuit.solver.engines import search_plain
 from onesuit.solver.solve import solve
-from tests.helpers import HOLE_IS_TEN, ROOT
+from tests.support.helpers import HOLE_IS_TEN, ROOT
 
 RELEASE = "2c2f402"
 

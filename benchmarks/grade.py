@@ -6,7 +6,7 @@ import math
 
 from benchmarks.shared import SEAT_COLUMNS, SEED, Grid, Row, interval, play
 from onesuit import Rules
-from tests.forecasts import forecast
+from tests.support.forecasts import forecast
 
 _FORECASTS = 10_000
 

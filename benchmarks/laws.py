@@ -1,4 +1,4 @@
-"""The state machine of `tests/slipping_student.py`. The card dealer deals three rounds at any
+"""`tests/support/slipping_student.py` is the state machine. A dealer deals three rounds at any
 table. A student makes up to three slips of any kind, and corrects them in any order, among
 refusals, true and false answers, deals keyed seat by seat, Undo, Redo and restarts. At each step no
 key may leave unnamed, Undo and a restart must restore everything, and no Stand may change seats
@@ -8,7 +8,7 @@ unnamed. The end must be the game that was dealt. In the last rows a law is brok
 from unittest.mock import patch
 
 from benchmarks.shared import SEED, Row
-from tests.slipping_student import FAULTS, MET, play_nights
+from tests.support.slipping_student import FAULTS, MET, play_nights
 
 _GAMES = 5000
 

@@ -10,8 +10,8 @@ import psutil
 
 from benchmarks.shared import Row, at_most, percentile
 from onesuit import Rules
-from tests.browser import PHONE, Server, chromium
-from tests.helpers import simulated
+from tests.support.browser import PHONE, Server, chromium
+from tests.support.helpers import simulated
 
 _TIMED_TAP = """async (token) => {
   const game = document.querySelector(".game");

@@ -20,9 +20,9 @@ from benchmarks.page import advice_times
 from benchmarks.shared import SEED, Grid, Row, at_most, percentile
 from onesuit import Rules
 from onesuit.web.site.build import build_site
-from tests.browser import PHONE, Server, chromium
-from tests.helpers import simulated
-from tests.static_host import Host
+from tests.support.browser import PHONE, Server, chromium
+from tests.support.helpers import simulated
+from tests.support.static_host import Host
 
 _KILLS = 200
 _SEATS = (2, 5)

@@ -26,7 +26,7 @@ from onesuit.live.mends.doubts import doubtful_hit
 from onesuit.live.storage.saved_game import HABITS, Setup
 from onesuit.transcript.log import Log
 from onesuit.transcript.tokens import HIT_KEY, STAND_KEY, Kind, parse
-from tests.card_dealer import CardDealer, total
+from tests.support.card_dealer import CardDealer, total
 
 SLIPS = (
     "wrong card", "skipped card", "doubled key", "forgotten stand", "two stands in a round",

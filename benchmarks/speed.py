@@ -14,7 +14,7 @@ from benchmarks.shared import Row, at_least, at_most, beside, peak_megabytes, pl
 from examples.my_agent import careful
 from onesuit import Rules, load_agent
 from onesuit.envs import OneSuitVectorEnv
-from tests.helpers import DATA, trained
+from tests.support.helpers import DATA, trained
 
 _ENVS, _STEPS, _EPISODES = 1024, 2000, 2_000_000
 

@@ -21,8 +21,8 @@ from onesuit.live.storage.saved_game import HABITS
 from onesuit.live.views.table import table_view
 from onesuit.solver.engines import search_compiled
 from onesuit.solver.solve import solve
-from tests.helpers import HOLE_IS_TEN, simulated
-from tests.live_table import game_after, key
+from tests.support.helpers import HOLE_IS_TEN, simulated
+from tests.support.live_table import game_after, key
 
 
 def decisions(rules, games):

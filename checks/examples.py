@@ -17,8 +17,8 @@ import typer
 from nbclient import NotebookClient
 
 from onesuit.cli.app import app
-from tests.browser import Server
-from tests.helpers import ROOT
+from tests.support.browser import Server
+from tests.support.helpers import ROOT
 
 # Training for minutes, and what needs a person: these are run in a smaller form.
 _SMALLER = {

@@ -25,9 +25,9 @@ from onesuit.agents.loading import load_learned
 from onesuit.live.game.value import Game
 from onesuit.live.storage.kept import KeptGame, StaleError
 from onesuit.live.storage.saved_game import Setup, load_game
-from tests.browser import Server
-from tests.helpers import simulated
-from tests.live_table import key, live
+from tests.support.browser import Server
+from tests.support.helpers import simulated
+from tests.support.live_table import key, live
 
 COMMAND = [sys.executable, "-m", "onesuit"]
 GAME = simulated(Rules(), rounds=100)[0].transcript.split()

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import httpx
 
-from tests.helpers import HOLE_IS_TEN, ROOT
+from tests.support.helpers import HOLE_IS_TEN, ROOT
 
 
 def run(*command, **options):

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 import typer
-from helpers import DATA, ROOT
 
 import onesuit
 import onesuit.envs
@@ -29,6 +28,7 @@ from onesuit.transcript.tokens import spelled
 from onesuit.web.app import create_app
 from onesuit.web.guard import Guard
 from onesuit.web.server_state import ServerState
+from tests.support.helpers import DATA, ROOT
 
 FORMATS = DATA / "formats"
 

@@ -7,9 +7,6 @@ from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
-from helpers import needs_jax, short_curves, simulated  # noqa: F401
-from live_table import ANY_AGENT, game_after, restarted, said
-from quizzed import SEATING, small_samples  # noqa: F401
 
 import onesuit
 from onesuit import Rules, Table
@@ -29,6 +26,9 @@ from onesuit.live.storage.saved_game import Setup
 from onesuit.web.app import create_app
 from onesuit.web.guard import Guard
 from onesuit.web.server_state import ServerState
+from tests.support.helpers import needs_jax, short_curves, simulated  # noqa: F401
+from tests.support.live_table import ANY_AGENT, game_after, restarted, said
+from tests.support.quizzed import SEATING, small_samples  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("small_samples")
 SIXTEEN = Table.from_position(Rules(), "T 6", "9").observe()

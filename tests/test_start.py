@@ -9,12 +9,12 @@ import venv
 from types import SimpleNamespace
 
 import pytest
-from helpers import ROOT
 from packaging.requirements import Requirement
 
 import onesuit.libraries
 from onesuit import OnesuitError
 from onesuit.libraries import require_libraries
+from tests.support.helpers import ROOT
 
 FIRST_RUN = ["venv", "ensurepip", "pip", "pip"]
 

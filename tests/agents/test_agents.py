@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import DATA, ROOT, short_curves, table_after, trained  # noqa: F401
 
 from onesuit import AgentError, OnesuitWarning, Rules, Table, advise
 from onesuit.agents.base import NeverDouble
@@ -15,6 +14,7 @@ from onesuit.learning.learners.q_table import QTable
 from onesuit.live.storage.saved_game import Setup
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import evaluate
+from tests.support.helpers import DATA, ROOT, short_curves, table_after, trained  # noqa: F401
 
 
 @pytest.fixture

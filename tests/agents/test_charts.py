@@ -5,7 +5,6 @@ import tracemalloc
 from pathlib import Path
 
 import pytest
-from helpers import DATA
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -15,6 +14,7 @@ from onesuit.agents.charts.notation import label_named, mark_named
 from onesuit.agents.loading import load_agent
 from onesuit.blackjack.charts import CHARTS, mark
 from onesuit.blackjack.hands import SOFT, hand_name
+from tests.support.helpers import DATA
 
 PLAIN = (DATA / "charts" / "plain.csv").read_text()
 SECTIONS = (DATA / "charts" / "title-and-sections.csv").read_text("utf-8-sig")

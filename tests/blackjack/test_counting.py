@@ -1,9 +1,9 @@
 import pytest
-from helpers import HOLE_IS_TEN, table_after
 
 from onesuit import OnesuitError, Rules, Table
 from onesuit.blackjack.cards import ONE_SUIT, gather
 from onesuit.blackjack.counting import count_name, true_count
+from tests.support.helpers import HOLE_IS_TEN, table_after
 
 
 def test_the_count_sums_the_seen_cards():

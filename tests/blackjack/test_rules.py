@@ -1,8 +1,8 @@
 import pytest
-from helpers import table_after
 
 from onesuit import OnesuitError, Rules
 from onesuit.blackjack.grading import grade
+from tests.support.helpers import table_after
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import pytest
 import typer
-from helpers import DATA, HOLE_IS_TEN, ROOT, short_curves, simulated  # noqa: F401
 
 from onesuit import Rules
 from onesuit.agents.loading import load_agent, load_learned
@@ -19,6 +18,7 @@ from onesuit.cli import main
 from onesuit.cli.app import app
 from onesuit.compiling import cache_folder
 from onesuit.progress import run_with_progress
+from tests.support.helpers import DATA, HOLE_IS_TEN, ROOT, short_curves, simulated  # noqa: F401
 
 COMMANDS = typer.main.get_command(app).commands
 

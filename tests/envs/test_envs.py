@@ -8,11 +8,11 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
-from helpers import EVERY_RULE, table_after
 
 from onesuit import IllegalActionError, OnesuitError, load_agent
 from onesuit.blackjack.features import FEATURES
 from onesuit.envs import OneSuitAECEnv, encode
+from tests.support.helpers import EVERY_RULE, table_after
 
 needs_pettingzoo = pytest.mark.skipif(sys.version_info >= (3, 15), reason="PettingZoo refuses 3.15")
 

@@ -5,10 +5,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import short_curves  # noqa: F401
 
 import onesuit
 from onesuit import AgentError, Rules, Table
+from tests.support.helpers import short_curves  # noqa: F401
 
 SEEN = Table.from_position(Rules(seats=1), "T 6", "9").observe()
 STANDS = "def agent(seen): return 'stand'"

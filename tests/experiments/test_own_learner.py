@@ -6,7 +6,6 @@ import warnings
 from pathlib import Path
 
 import pytest
-from helpers import DATA, short_curves  # noqa: F401
 from typer.testing import CliRunner
 
 import onesuit
@@ -17,6 +16,7 @@ from onesuit.agents.own_code import code_from
 from onesuit.cli.app import app
 from onesuit.experiments import textbook
 from onesuit.learning.learners.linear import Linear
+from tests.support.helpers import DATA, short_curves  # noqa: F401
 
 pytestmark = pytest.mark.filterwarnings("error::onesuit.OnesuitWarning")
 SIXTEEN = Table.from_position(Rules(), "T 6", "9").observe()

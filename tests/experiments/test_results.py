@@ -4,11 +4,11 @@ from pathlib import Path
 
 import optuna
 import pytest
-from helpers import DATA
 
 import onesuit
 from onesuit import AgentError, OnesuitError, Rules
 from onesuit.learning.training.run import Training
+from tests.support.helpers import DATA
 
 STORAGE = "sqlite:///study.db"
 SMALL = {"episodes": 2000, "games": 50, "storage": STORAGE}

@@ -4,13 +4,13 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from helpers import DATA, short_curves  # noqa: F401
 
 import onesuit
 from onesuit import AgentError, OnesuitError, Rules, Table
 from onesuit.blackjack.charts import ALL_BASIC
 from onesuit.blackjack.counting import SYSTEMS
 from onesuit.explain.why import explain
+from tests.support.helpers import DATA, short_curves  # noqa: F401
 
 pytestmark = pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")
 OWN_CODE = """

@@ -6,8 +6,6 @@ from dataclasses import replace
 from statistics import fmean
 
 import pytest
-from helpers import ROOT
-from quizzed import METHODS, SEATING, agent_for, table_agent
 
 import onesuit
 from onesuit import Rules
@@ -21,6 +19,8 @@ from onesuit.explain.sampling import Estimate, mean_of_games
 from onesuit.explain.survey import survey
 from onesuit.explain.traits import traits_of
 from onesuit.learning.algorithms import ALGORITHMS, TABULAR
+from tests.support.helpers import ROOT
+from tests.support.quizzed import METHODS, SEATING, agent_for, table_agent
 
 pytestmark = pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")
 

@@ -2,7 +2,6 @@ import re
 from fractions import Fraction
 
 import pytest
-from helpers import DATA, HOLE_IS_TEN, simulated, table_after, trained
 
 from onesuit import Rules, Table
 from onesuit.agents.learners import LearnedAgent
@@ -17,6 +16,7 @@ from onesuit.explain.trace import describe_update
 from onesuit.explain.why import explain
 from onesuit.learning.algorithms import TABULAR
 from onesuit.learning.learners.base import OWN_ROW, Reading
+from tests.support.helpers import DATA, HOLE_IS_TEN, simulated, table_after, trained
 
 BASIC = ALL_BASIC
 

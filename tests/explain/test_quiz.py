@@ -7,8 +7,6 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from helpers import DATA
-from quizzed import METHODS, SEATING, agent_for, table_agent
 
 from onesuit import OnesuitError, Rules
 from onesuit.explain.calculations import ABOUT_THE_CARDS, Calculation, calculation
@@ -16,6 +14,8 @@ from onesuit.explain.concepts import concepts_for
 from onesuit.explain.decisions import Seating
 from onesuit.explain.kinds import learners_kind
 from onesuit.explain.quiz import Quiz
+from tests.support.helpers import DATA
+from tests.support.quizzed import METHODS, SEATING, agent_for, table_agent
 
 pytestmark = pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")
 

@@ -1,7 +1,6 @@
 import re
 
 import pytest
-from quizzed import SEATING, agent_for, small_samples  # noqa: F401
 
 from onesuit.agents.custom import CustomAgent
 from onesuit.blackjack.charts import CHARTS
@@ -9,6 +8,7 @@ from onesuit.blackjack.observation import by_chart
 from onesuit.explain import report, results
 from onesuit.explain.charting import chart_of
 from onesuit.explain.survey import survey
+from tests.support.quizzed import SEATING, agent_for, small_samples  # noqa: F401
 
 pytestmark = pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")
 

@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import fields, replace
 
 import pytest
-from helpers import needs_jax, short_curves, table_after  # noqa: F401
 
 import onesuit
 from onesuit import OnesuitError, OnesuitWarning, Rules
@@ -17,6 +16,7 @@ from onesuit.experiments.textbook import source_of
 from onesuit.learning.algorithms import TABULAR
 from onesuit.learning.any_table import every_table
 from onesuit.learning.learners.q_table import QTable
+from tests.support.helpers import needs_jax, short_curves, table_after  # noqa: F401
 
 pytestmark = pytest.mark.filterwarnings("error::onesuit.OnesuitWarning")
 

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import DATA, needs_jax, trained
 
 import onesuit
 from onesuit import FileError, Rules
 from onesuit.agents.learners import LearnedAgent
 from onesuit.agents.loading import load_agent, load_learned
 from onesuit.learning.algorithms import usual_hyperparameters
+from tests.support.helpers import DATA, needs_jax, trained
 
 NETWORK = DATA / "formats" / "network-1.npz"
 

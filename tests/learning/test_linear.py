@@ -3,7 +3,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import EVERY_HABIT
 
 import onesuit
 from onesuit import FileError, Rules, Table
@@ -17,6 +16,7 @@ from onesuit.explain.kinds.linear import learned_tags, weights_section
 from onesuit.explain.survey import survey
 from onesuit.explain.why import explain
 from onesuit.learning.training.semi_gradient import step_size, update
+from tests.support.helpers import EVERY_HABIT
 
 pytestmark = pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")
 

@@ -3,10 +3,10 @@
 import re
 
 import pytest
-from helpers import ROOT
 
 from onesuit.learning.algorithms import ALGORITHMS, TABULAR
 from onesuit.learning.update_rules.base import Experience, update
+from tests.support.helpers import ROOT
 
 # The example that the pages share.
 STEP = Experience(

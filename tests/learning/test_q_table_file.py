@@ -3,7 +3,6 @@ import re
 from pathlib import Path
 
 import pytest
-from helpers import DATA, trained
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,6 +10,7 @@ from onesuit import FileError, OnesuitWarning
 from onesuit.agents.loading import load_learned
 from onesuit.blackjack.features import FEATURES
 from onesuit.learning.opening import learner_in_text
+from tests.support.helpers import DATA, trained
 
 PATH = Path("q.csv")
 SAMPLE = (DATA / "formats" / "q-table-1.csv").read_text()

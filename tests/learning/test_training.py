@@ -2,7 +2,6 @@ from collections import defaultdict
 
 import numpy as np
 import pytest
-from helpers import table_after, trained
 
 from onesuit import OnesuitError, Rules, Table
 from onesuit.agents.learners import LearnedAgent
@@ -15,6 +14,7 @@ from onesuit.learning.training.step_trainer import new_trainee
 from onesuit.learning.training.steps import EARLY_VISITS, choose_action, learn
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import evaluate
+from tests.support.helpers import table_after, trained
 
 BASIC = load_agent("basic", Rules())
 

@@ -3,14 +3,14 @@
 import threading
 
 import pytest
-from helpers import HOLE_IS_TEN
-from live_table import game_after
 
 from onesuit.agents import built_in
 from onesuit.learning.algorithms import untrained
 from onesuit.live.adviser import Adviser
 from onesuit.live.commands import Submit
 from onesuit.live.worker import Worker
+from tests.support.helpers import HOLE_IS_TEN
+from tests.support.live_table import game_after
 
 PATIENCE = 60
 

@@ -1,8 +1,12 @@
 """A correction changes only what it names, and says what it did."""
 
 import pytest
-from card_dealer import loose_game
-from live_table import (
+
+from onesuit import OnesuitError, Rules
+from onesuit.live.commands import Enter, Step, Submit
+from onesuit.transcript.tokens import parse
+from tests.support.card_dealer import loose_game
+from tests.support.live_table import (
     answer,
     asked,
     game_after,
@@ -15,10 +19,6 @@ from live_table import (
     shown,
     waiting,
 )
-
-from onesuit import OnesuitError, Rules
-from onesuit.live.commands import Enter, Step, Submit
-from onesuit.transcript.tokens import parse
 
 ROUND = "2 T 9 3 T 4 T s s T"
 

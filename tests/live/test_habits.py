@@ -1,9 +1,13 @@
 """The student need not know the dealer's habits beforehand."""
 
 import pytest
-from card_dealer import CardDealer, loose_game
-from clean_night import DEALERS, clean_night
-from live_table import (
+
+from onesuit import Rules
+from onesuit.live.commands import Step, Submit
+from onesuit.live.storage.saved_game import HABITS
+from tests.support.card_dealer import CardDealer, loose_game
+from tests.support.clean_night import DEALERS, clean_night
+from tests.support.live_table import (
     answer,
     asked,
     game_after,
@@ -15,10 +19,6 @@ from live_table import (
     shown,
     waiting,
 )
-
-from onesuit import Rules
-from onesuit.live.commands import Step, Submit
-from onesuit.live.storage.saved_game import HABITS
 
 PILE_IS_EMPTY = "2 3 4 5 T 9 6 7 8 T T s s A s"
 

@@ -3,8 +3,17 @@
 import contextlib
 
 import pytest
-from card_dealer import CardDealer, loose_game
-from live_table import (
+
+from onesuit import Rules
+from onesuit.live.adviser import Adviser
+from onesuit.live.commands import Edit, Enter, Fill, Step, Submit, Swap
+from onesuit.live.live import LiveGame
+from onesuit.live.mends.plausibility import Budget
+from onesuit.live.mends.ranking import ranked_mends
+from onesuit.live.storage.saved_game import HABITS
+from onesuit.live.views.game import round_view
+from tests.support.card_dealer import CardDealer, loose_game
+from tests.support.live_table import (
     ANY_AGENT,
     answer,
     asked,
@@ -19,16 +28,7 @@ from live_table import (
     shown,
     waiting,
 )
-from slipping_student import FAULTS, Night, play_nights
-
-from onesuit import Rules
-from onesuit.live.adviser import Adviser
-from onesuit.live.commands import Edit, Enter, Fill, Step, Submit, Swap
-from onesuit.live.live import LiveGame
-from onesuit.live.mends.plausibility import Budget
-from onesuit.live.mends.ranking import ranked_mends
-from onesuit.live.storage.saved_game import HABITS
-from onesuit.live.views.game import round_view
+from tests.support.slipping_student import FAULTS, Night, play_nights
 
 PACK = {"seats": 2, "suits": 4}
 UNDO = Step("undo")

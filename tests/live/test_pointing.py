@@ -1,7 +1,10 @@
 """Pointing at what is wrong, and keys that go in in order."""
 
 import pytest
-from live_table import (
+
+from onesuit import OnesuitError
+from onesuit.live.commands import DEALER_SEAT, Edit, Fill, Score, Step, Swap, Turn
+from tests.support.live_table import (
     answer,
     asked,
     game_after,
@@ -14,9 +17,6 @@ from live_table import (
     shown,
     waiting,
 )
-
-from onesuit import OnesuitError
-from onesuit.live.commands import DEALER_SEAT, Edit, Fill, Score, Step, Swap, Turn
 
 PACK = {"seats": 2, "suits": 4}
 

@@ -1,5 +1,4 @@
 import pytest
-from live_table import key, live
 
 from onesuit import OnesuitError, Rules
 from onesuit.agents.loading import load_agent
@@ -13,6 +12,7 @@ from onesuit.live.storage.records import read_record
 from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.log import Log
 from onesuit.transcript.tokens import parse
+from tests.support.live_table import key, live
 
 
 def practice_of(seed, seat=2, path=None):

@@ -2,7 +2,6 @@ import re
 from pathlib import Path
 
 import pytest
-from helpers import EVERY_RULE, simulated
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -15,6 +14,7 @@ from onesuit.live.storage.saved_game import (
     load_game,
     parse_game,
 )
+from tests.support.helpers import EVERY_RULE, simulated
 
 AGENTS = st.text(min_size=1, max_size=20).map("./{}".format)  # A bare word would lose its case.
 PATH = Path("game.txt")

@@ -6,10 +6,8 @@ import os
 from pathlib import Path
 
 import pytest
-from card_dealer import loose_game
 from hypothesis import given
 from hypothesis import strategies as st
-from live_table import game_after, key, keyed, live, restarted, said, waiting
 
 from onesuit import OnesuitError, OnesuitWarning, Rules
 from onesuit.live.commands import Edit, Enter, Step
@@ -17,6 +15,8 @@ from onesuit.live.storage.kept import KeptGame, StaleError
 from onesuit.live.storage.saved import latest_begun
 from onesuit.live.storage.saved_game import Setup, load_game
 from onesuit.transcript.tokens import spelled
+from tests.support.card_dealer import loose_game
+from tests.support.live_table import game_after, key, keyed, live, restarted, said, waiting
 
 TWO = Setup(rules=Rules(seats=2))
 

@@ -2,7 +2,6 @@ import random
 
 import numpy as np
 import pytest
-from helpers import EVERY_RULE
 
 from onesuit import Rules
 from onesuit.blackjack.observation import by_chart
@@ -11,6 +10,7 @@ from onesuit.simulation.chance import MAX_SEED, Purpose, root_seed
 from onesuit.simulation.dealing import Dealer
 from onesuit.simulation.policies import OUTSIDE, Policy
 from onesuit.simulation.stepping import SteppedGame
+from tests.support.helpers import EVERY_RULE
 
 
 def test_a_root_seed_is_numpys():

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import EVERY_RULE, simulated
 
 from onesuit import Rules
 from onesuit.agents.loading import load_agent, load_opponents
@@ -18,6 +17,7 @@ from onesuit.simulation.policies import OUTSIDE, Policy
 from onesuit.simulation.state import position_of
 from onesuit.simulation.statistics import Mean
 from onesuit.simulation.stepping import SteppedGame
+from tests.support.helpers import EVERY_RULE, simulated
 
 CLASS = Rules()
 

@@ -8,8 +8,6 @@ from statistics import NormalDist
 
 import numpy as np
 import pytest
-from forecasts import forecast
-from helpers import DATA, simulated, table_after
 
 from onesuit import NoDecisionError, Rules, Table, advise
 from onesuit.agents.loading import load_agent
@@ -19,6 +17,8 @@ from onesuit.explain.grade_reasons import expected_grade, explain_grade
 from onesuit.explain.solver_reasons import explain_exact
 from onesuit.solver.solve import solve
 from onesuit.textbook import expectimax as book
+from tests.support.forecasts import forecast
+from tests.support.helpers import DATA, simulated, table_after
 
 
 def decisions(rules, seed):

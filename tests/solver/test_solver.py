@@ -4,7 +4,6 @@ import random
 from itertools import permutations
 
 import pytest
-from helpers import DATA, HOLE_IS_TEN, table_after
 
 from onesuit import NoDecisionError, OnesuitError, Rules, Table, advise
 from onesuit.agents.loading import load_opponents
@@ -15,6 +14,7 @@ from onesuit.blackjack.rules import SHORTFALLS
 from onesuit.solver.engines import search_compiled, search_plain
 from onesuit.solver.solve import solve
 from onesuit.textbook import action_values
+from tests.support.helpers import DATA, HOLE_IS_TEN, table_after
 
 
 def advise_both_ways(table, opponents="basic"):

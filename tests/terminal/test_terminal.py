@@ -6,13 +6,13 @@ import time
 
 import pyte
 import pytest
-from browser import PATIENCE
-from card_dealer import CardDealer
-from helpers import HOLE_IS_TEN, simulated
 
 from onesuit import Rules
 from onesuit.live.storage.saved_game import Setup
 from onesuit.terminal.setup import ask_table
+from tests.support.browser import PATIENCE
+from tests.support.card_dealer import CardDealer
+from tests.support.helpers import HOLE_IS_TEN, simulated
 
 pexpect = pytest.importorskip("pexpect", reason="This system has no pseudo-terminals.")
 UP, RIGHT, LEFT, PASTE = "\x1b[A", "\x1b[C", "\x1b[D", "\x1b[200~{}\x1b[201~"

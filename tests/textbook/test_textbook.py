@@ -8,7 +8,6 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from helpers import DATA, ROOT, short_curves, table_after  # noqa: F401
 from typer.testing import CliRunner
 
 import onesuit
@@ -18,6 +17,7 @@ from onesuit.envs import OneSuitEnv
 from onesuit.experiments.textbook import as_built_in, source_of, train_textbook
 from onesuit.explain.grade_reasons import expected_grade
 from onesuit.textbook import action_values, expectimax
+from tests.support.helpers import DATA, ROOT, short_curves, table_after  # noqa: F401
 
 PAGES = ROOT / "docs" / "textbook"
 SOURCES = Path(expectimax.__file__).parent

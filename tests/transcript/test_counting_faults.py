@@ -1,8 +1,8 @@
 import pytest
-from helpers import table_after
 
 from onesuit import ImpossibleCardError, InvalidTokenError, Rules, Table, advise
 from onesuit.blackjack.cards import RANKS, card_name
+from tests.support.helpers import table_after
 
 SHORT = "2 3 4 5 T 9 6 7 8 T T s s s A"  # The pile is empty, and the hole card is a ten.
 

@@ -1,10 +1,10 @@
 from dataclasses import replace
 
 import pytest
-from card_dealer import CardDealer, loose_game
-from helpers import EVERY_HABIT
 
 from onesuit import ImpossibleCardError, InvalidTokenError, Rules, Table, likely_rules
+from tests.support.card_dealer import CardDealer, loose_game
+from tests.support.helpers import EVERY_HABIT
 
 FRESH = [
     replace(rules, reshuffle="fresh", cut=n % 2 * 4) for n, rules in enumerate(EVERY_HABIT[::5])

@@ -1,7 +1,6 @@
 import contextlib
 
 import pytest
-from helpers import EVERY_RULE, HOLE_IS_TEN, simulated, table_after
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -18,6 +17,7 @@ from onesuit import (
 from onesuit.blackjack.cards import size
 from onesuit.live.views.table import table_view
 from onesuit.transcript.tokens import MAX_CHARACTERS, MAX_TOKENS
+from tests.support.helpers import EVERY_RULE, HOLE_IS_TEN, simulated, table_after
 
 WORDS = [*"A23456789TTTKsssssd?h", "shuffle", "next", "burn", "burn=5", "lost", "out=1", "in=1"]
 WORDS += ["only=1", "only=all", "seats=2", "suits=2", "score1=3", "reshuffle=fresh", "round=9"]

@@ -7,12 +7,12 @@ need npm, then run too.
 import functools
 import os
 
-import browser
 import pytest
-from helpers import NO_SKIPS
-from static_host import Host
 
 from onesuit.web.site import build, pyodide
+from tests.support import browser
+from tests.support.helpers import NO_SKIPS
+from tests.support.static_host import Host
 
 ON_THE_SITE = bool(os.environ.get("ONESUIT_TEST_SITE"))
 ENGINES = {

@@ -2,9 +2,10 @@
 
 from unittest.mock import Mock
 
-import browser
 import pytest
-from helpers import only_chromium
+
+from tests.support import browser
+from tests.support.helpers import only_chromium
 
 PAGE_CHANGED = RuntimeError("Execution context was destroyed, most likely because of a navigation")
 SLOW_HOST = """async () => {

@@ -1,6 +1,6 @@
 """What Home and the page's frame do, on the laptop and on the site."""
 
-from helpers import only_chromium
+from tests.support.helpers import only_chromium
 
 COUNT_WAKE_LOCKS = """() => {
   window.awake = 0;

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
-from tests.support.browser import WebKit
-from tests.support.helpers import DATA, short_curves  # noqa: F401
 
 import onesuit
 from onesuit.blackjack.hands import hand_name, hand_of
 from onesuit.live.storage.saved_game import Setup
-from onesuit.web.learn import open_runs, run_files
 from onesuit.web.app import create_app
 from onesuit.web.guard import Guard
+from onesuit.web.learn import open_runs, run_files
 from onesuit.web.server_state import ServerState
+from tests.support.browser import WebKit
+from tests.support.helpers import DATA, short_curves  # noqa: F401
 
 IN_VIEW = """(selector) => [...document.querySelectorAll(selector)].every((each) => {
   const { top, bottom } = each.getBoundingClientRect();

@@ -5,11 +5,11 @@ import random
 import httpx
 import pytest
 from axe_playwright_python.base import AXE_SCRIPT
-from browser import LAPTOP, PHONE, Server, WebKit
-from card_dealer import CardDealer, loose_game
-from helpers import HOLE_IS_TEN, only_chromium
 
 from onesuit import Rules, Table
+from tests.support.browser import LAPTOP, PHONE, Server, WebKit
+from tests.support.card_dealer import CardDealer, loose_game
+from tests.support.helpers import HOLE_IS_TEN, only_chromium
 
 # What is wrong with the layout, if anything.
 LAYOUT_FAULTS = """() => {

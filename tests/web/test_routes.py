@@ -2,10 +2,8 @@ import itertools
 
 import pytest
 from fastapi.testclient import TestClient
-from helpers import HOLE_IS_TEN
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from live_table import game_after
 
 from onesuit.agents.built_in import BuiltInLearner
 from onesuit.learning.algorithms import untrained
@@ -15,6 +13,8 @@ from onesuit.web.app import create_app
 from onesuit.web.forms import TableForm
 from onesuit.web.guard import MAX_REQUEST_BYTES, Guard
 from onesuit.web.server_state import ServerState
+from tests.support.helpers import HOLE_IS_TEN
+from tests.support.live_table import game_after
 
 REQUESTS = map(str, itertools.count())
 FIELDS = st.sampled_from(["seat", "seats", "order", "since", "score1", "round", "cut", "other"])

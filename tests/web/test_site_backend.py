@@ -6,7 +6,6 @@ import sys
 
 import pytest
 from fastapi.testclient import TestClient
-from helpers import HOLE_IS_TEN
 
 from onesuit import OnesuitError
 from onesuit.live.storage.saved_game import Setup
@@ -15,6 +14,7 @@ from onesuit.web.guard import Guard
 from onesuit.web.server_state import ServerState
 from onesuit.web.site.backend import Backend
 from onesuit.web.site.build import build_site
+from tests.support.helpers import HOLE_IS_TEN
 
 ONLY_WHAT_A_BROWSER_HAS = """
 import json, sys, threading

@@ -1,6 +1,7 @@
 import pytest
-from browser import PHONE
-from static_host import Host
+
+from tests.support.browser import PHONE
+from tests.support.static_host import Host
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-from browser import chromium
+from tests.support.browser import chromium
 
 
 def test_after_one_visit_a_restarted_browser_needs_no_network(host, tmp_path):

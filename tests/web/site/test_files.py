@@ -4,10 +4,10 @@ import contextlib
 import json
 
 import pytest
-from helpers import DATA
 
 from onesuit import OnesuitError, Rules, Table, advise, load_agent
 from onesuit.live.storage.saved_game import MAX_BYTES, load_game
+from tests.support.helpers import DATA
 
 FORMATS = DATA / "formats"
 MARKUP = "<img src=x onerror=alert(1)>"

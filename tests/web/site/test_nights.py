@@ -3,12 +3,12 @@
 import shutil
 
 import pytest
-from card_dealer import CardDealer
-from helpers import only_chromium
 
 from onesuit import Rules, Table, advise
 from onesuit.live.storage.saved_game import load_game
 from onesuit.web.site import build
+from tests.support.card_dealer import CardDealer
+from tests.support.helpers import only_chromium
 
 VERSION = """() => document.querySelector("[src$='main.js']").src"""
 LOOK_FOR_UPDATE = """async () => {

@@ -10,7 +10,7 @@ from onesuit.live.game.value import Game
 from onesuit.live.history import History
 from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.evidence import candidates
-from tests.card_dealer import CardDealer
+from tests.support.card_dealer import CardDealer
 
 DEALERS = [rules for rules in candidates(Rules()) if rules.suits == 1]
 

@@ -3,7 +3,6 @@
 from functools import cache
 
 import pytest
-from helpers import DATA, trained
 
 from onesuit import Rules
 from onesuit.agents.learners import LearnedAgent
@@ -12,6 +11,7 @@ from onesuit.agents.opponents import Opponents
 from onesuit.explain import concepts, report, results
 from onesuit.explain.decisions import Seating
 from onesuit.learning.algorithms import TABULAR
+from tests.support.helpers import DATA, trained
 
 SEATING = Seating(Rules(), 1, Opponents())
 METHODS = ["exact", "grade", "basic", "random", "dqn", "linear", *TABULAR]

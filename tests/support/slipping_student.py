@@ -32,7 +32,7 @@ from onesuit.live.history import History
 from onesuit.live.storage.game_text import Stored, stored_in, text_of
 from onesuit.live.storage.saved_game import HABITS, Setup
 from onesuit.live.views.game import game_view
-from tests.card_dealer import CardDealer
+from tests.support.card_dealer import CardDealer
 
 ANY_AGENT = AgentOffer(list, str, typed=True)
 ROUNDS = 3

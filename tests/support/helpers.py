@@ -15,7 +15,7 @@ from onesuit.learning.training.run import Training
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.stepping import SteppedGame
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 DATA = ROOT / "tests" / "data"
 HOLE_IS_TEN = "2 3 4 5 T 9 6 7 8 T T s s s A s"
 EVERY_RULE = [
