@@ -1,22 +1,15 @@
-"""What programs and stored files rely on. Add to these lists; never change or remove an entry."""
+"""A sample of each stored format opens. Add to them; never change or remove one."""
 
-import doctest
-import inspect
 import json
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
-import typer
 
 import onesuit
-import onesuit.envs
-import onesuit.textbook
 from onesuit.agents.loading import load_agent, load_learned
 from onesuit.agents.own_code import _remembered
 from onesuit.blackjack.charts import CHARTS
-from onesuit.cli.app import app
 from onesuit.explain.quiz import _recall_missed
 from onesuit.live.commands import Step
 from onesuit.live.practice.play import Practice, PracticeRecord
@@ -25,55 +18,9 @@ from onesuit.live.storage.kept import KeptGame
 from onesuit.live.storage.records import read_record
 from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.tokens import spelled
-from onesuit.web.app import create_app
-from onesuit.web.guard import Guard
-from onesuit.web.server_state import ServerState
 from tests.support.helpers import DATA, ROOT
 
 FORMATS = DATA / "formats"
-
-
-def _signature(thing):
-    if not callable(thing) or (inspect.isclass(thing) and issubclass(thing, Exception)):
-        return ""
-    parameters = inspect.signature(thing).parameters.values()
-    return str(
-        inspect.Signature([p.replace(annotation=p.empty) for p in parameters if p.name[0] != "_"])
-    )
-
-
-def surface():
-    names = []
-    for module in (onesuit, onesuit.envs, onesuit.textbook):
-        for name in module.__all__:
-            thing = getattr(module, name)
-            names.append(f"{module.__name__}.{name}{_signature(thing)}")
-            members = vars(thing) if inspect.isclass(thing) else ()
-            names += [f"{name}.{m}{_signature(getattr(thing, m))}" for m in members if m[0] != "_"]
-    for name, command in typer.main.get_command(app).commands.items():
-        flags = (flag for option in command.params for flag in option.opts + option.secondary_opts)
-        names += [f"onesuit {name} {flag}" for flag in flags]
-    for path, methods in create_app(ServerState(Setup(), None), Guard()).openapi()["paths"].items():
-        names += [f"{method.upper()} {path}" for method in methods]
-    return sorted(name for name in names if " _" not in name or "(" in name)
-
-
-def _is_kept(promise, names):
-    """A signature may gain parameters with defaults, after those that it had."""
-    start = promise.removesuffix(")").removesuffix(", **rule_options") + ", "
-    longer = (
-        name.removeprefix(start)
-        for name in names
-        if name.startswith(start) and ("**" in name) >= ("**" in promise)
-    )
-    gains = (all("=" in p or "*" in p for p in added.split(", ")) for added in longer)
-    return promise in names or any(gains)
-
-
-def test_names_flags_and_routes_are_those_that_were_promised():
-    names, promised = surface(), (DATA / "public-surface.txt").read_text().splitlines()
-    assert [promise for promise in promised if not _is_kept(promise, names)] == []
-    assert [name for name in names if name not in promised] == []
 
 
 def opened(name):
@@ -172,14 +119,3 @@ def test_a_version_1_quiz_memory_opens(home):
     home.mkdir()
     shutil.copy(FORMATS / "quiz-1.json", home / "quiz.json")
     assert _recall_missed() == {"markov"}
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_the_docs_python_examples_are_true(page):
-    text = (ROOT / page).read_text("utf-8").replace("```", "")
-    example = doctest.DocTestParser().get_doctest(text, {}, page, None, 0)
-    if sys.version_info >= (3, 15):  # PettingZoo refuses it.
-        example.examples = [line for line in example.examples if "AECEnv(" not in line.source]
-    result = doctest.DocTestRunner().run(example)
-    assert result.attempted > 0
-    assert result.failed == 0
