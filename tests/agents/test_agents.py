@@ -10,7 +10,7 @@ from onesuit.agents.base import NeverDouble
 from onesuit.agents.loading import load_agent
 from onesuit.agents.names import checked_name, refuse_unasked_code
 from onesuit.learning.learners.linear import Linear
-from onesuit.learning.learners.q_table import QTable
+from onesuit.learning.tabular.model import QTable
 from onesuit.live.storage.saved_game import Setup
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import evaluate

@@ -15,7 +15,7 @@ from onesuit.blackjack.observation import by_chart
 from onesuit.experiments.textbook import source_of
 from onesuit.learning.algorithms import TABULAR
 from onesuit.learning.any_table import every_table
-from onesuit.learning.learners.q_table import QTable
+from onesuit.learning.tabular.model import QTable
 from tests.support.helpers import needs_jax, short_curves, table_after  # noqa: F401
 
 pytestmark = pytest.mark.filterwarnings("error::onesuit.OnesuitWarning")

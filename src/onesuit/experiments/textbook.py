@@ -20,7 +20,7 @@ from onesuit.learning.learners.base import Learner
 from onesuit.learning.learners.borrowing import Row, empty_row
 from onesuit.learning.learners.linear import Linear
 from onesuit.learning.learners.own_learner import OwnLearner
-from onesuit.learning.learners.q_table import QTable
+from onesuit.learning.tabular.model import QTable
 from onesuit.learning.update_rules import q_learning
 
 # Each learner's fingerprint as it was released, when it is the very method of the fast learner

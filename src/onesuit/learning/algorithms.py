@@ -10,7 +10,7 @@ from onesuit.learning.learners.linear import Linear
 from onesuit.learning.learners.network import Network
 from onesuit.learning.learners.own_learner import OwnLearner
 from onesuit.learning.learners.own_table import OwnTable
-from onesuit.learning.learners.q_table import QTable
+from onesuit.learning.tabular.model import QTable
 from onesuit.learning.update_rules import RULES, double_q, q_learning
 from onesuit.learning.update_rules.base import UpdateRule
 

@@ -18,7 +18,7 @@ from onesuit.learning.learners.linear import Linear
 from onesuit.learning.learners.network import Network
 from onesuit.learning.learners.own_learner import OwnLearner
 from onesuit.learning.learners.own_table import OwnTable
-from onesuit.learning.learners.q_table import QTable
+from onesuit.learning.tabular.model import QTable
 
 KINDS: dict[type[Learner], type[Kind[Any]]] = {
     QTable: QTableKind,

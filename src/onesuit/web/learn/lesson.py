@@ -18,7 +18,7 @@ from onesuit.experiments.inputs import Inputs, inputs_from
 from onesuit.explain.results import BASELINES
 from onesuit.learning.learners.base import Learner
 from onesuit.learning.learners.linear import Linear
-from onesuit.learning.learners.q_table import QTable
+from onesuit.learning.tabular.model import QTable
 from onesuit.learning.training.step_trainer import StepTrainer
 from onesuit.web.learn.names import settings_of, table_of, title_of
 from onesuit.web.learn.scenes import PlayedRound, scenes_of

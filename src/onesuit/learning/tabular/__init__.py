@@ -1,0 +1,1 @@
+"""Q-tables: a value for each action in each state."""
