@@ -9,8 +9,8 @@ from onesuit.learning.learners.base import Learner
 from onesuit.learning.learners.linear import Linear
 from onesuit.learning.learners.network import Network
 from onesuit.learning.learners.own_learner import OwnLearner
-from onesuit.learning.learners.table import Table
 from onesuit.learning.storage.sheet import find_learner_sheet
+from onesuit.learning.tabular.base import Table
 from onesuit.libraries import require_libraries
 
 MAX_BYTES = 500_000_000  # Of a CSV.

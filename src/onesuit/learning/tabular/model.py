@@ -21,9 +21,9 @@ from onesuit.errors import OnesuitError
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learners.base import OWN_ROW, SAME_CELL, Reading, Trainer
 from onesuit.learning.learners.borrowing import Lender, Row
-from onesuit.learning.learners.table import Table, values_in
 from onesuit.learning.storage.sheet import LearnerSheet, column_name
 from onesuit.learning.storage.state_names import state_columns, state_named, state_names
+from onesuit.learning.tabular.base import Table, values_in
 from onesuit.learning.update_rules.base import greedy
 from onesuit.simulation.policies import DOUBLE_OR_STAND, TABLE, Policy
 

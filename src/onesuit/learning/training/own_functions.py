@@ -11,7 +11,7 @@ from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS
 from onesuit.compiling import kernel
 from onesuit.errors import AgentError, describe_raised
-from onesuit.learning.learners.table import DECIMALS, Table
+from onesuit.learning.tabular.base import DECIMALS, Table
 from onesuit.learning.training.schedules import alpha_at
 from onesuit.learning.training.step_trainer import (
     StepTrainer,

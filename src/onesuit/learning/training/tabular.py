@@ -8,7 +8,7 @@ import numpy as np
 from onesuit.blackjack.features import state_count, state_of
 from onesuit.blackjack.round import ACTIONS
 from onesuit.compiling import kernel
-from onesuit.learning.learners.table import DECIMALS
+from onesuit.learning.tabular.base import DECIMALS
 from onesuit.learning.tabular.model import QTable
 from onesuit.learning.training.step_trainer import (
     StepTrainer,
