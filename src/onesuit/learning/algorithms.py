@@ -9,8 +9,8 @@ from onesuit.learning.learners.base import Learner
 from onesuit.learning.learners.linear import Linear
 from onesuit.learning.learners.network import Network
 from onesuit.learning.learners.own_learner import OwnLearner
-from onesuit.learning.learners.own_table import OwnTable
 from onesuit.learning.tabular.model import QTable
+from onesuit.learning.tabular.own_features import OwnTable
 from onesuit.learning.update_rules import RULES, double_q, q_learning
 from onesuit.learning.update_rules.base import UpdateRule
 
