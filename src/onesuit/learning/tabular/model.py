@@ -63,7 +63,7 @@ class QTable(Table):
     def trainer(self, lineup: Sequence[Policy], episodes: int, trace: int) -> Trainer:
         if self.rule is None:
             return super().trainer(lineup, episodes, trace)
-        from onesuit.learning.training.tabular import TabularTrainer
+        from onesuit.learning.tabular.train import TabularTrainer
 
         return TabularTrainer(self, lineup, episodes, trace)
 
