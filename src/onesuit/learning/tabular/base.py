@@ -77,7 +77,7 @@ class Table(Learner):
 
     def trainer(self, lineup: Sequence[Policy], episodes: int, trace: int) -> Trainer:
         """The one for the user's own functions, which asks Python at each step."""
-        from onesuit.learning.training.own_functions import OwnFunctionsTrainer
+        from onesuit.learning.tabular.train_own import OwnFunctionsTrainer
 
         refuse_trace(trace)
         return OwnFunctionsTrainer(self, lineup, episodes)
