@@ -9,7 +9,7 @@ from onesuit import AgentError, OnesuitWarning, Rules, Table, advise
 from onesuit.agents.base import NeverDouble
 from onesuit.agents.loading import load_agent
 from onesuit.agents.names import checked_name, refuse_unasked_code
-from onesuit.learning.learners.linear import Linear
+from onesuit.learning.linear.model import Linear
 from onesuit.learning.tabular.model import QTable
 from onesuit.live.storage.saved_game import Setup
 from onesuit.simulation.batches import Series

@@ -15,7 +15,7 @@ from onesuit.agents.fingerprints import fingerprint
 from onesuit.agents.own_code import code_from
 from onesuit.cli.app import app
 from onesuit.experiments import textbook
-from onesuit.learning.learners.linear import Linear
+from onesuit.learning.linear.model import Linear
 from tests.support.helpers import DATA, short_curves  # noqa: F401
 
 pytestmark = pytest.mark.filterwarnings("error::onesuit.OnesuitWarning")

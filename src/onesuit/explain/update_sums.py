@@ -10,7 +10,7 @@ from onesuit.blackjack.round import HIT, STAND
 from onesuit.explain.calculations import Calculation
 from onesuit.explain.phrases import a_card, situation
 from onesuit.learning.learners.base import Learner
-from onesuit.learning.learners.linear import Linear, terms_of
+from onesuit.learning.linear.model import Linear, terms_of
 from onesuit.learning.update_rules.base import Experience, update
 
 _ALPHA = 0.5

@@ -13,7 +13,7 @@ import numpy as np
 from onesuit.blackjack.round import ACTIONS
 from onesuit.blackjack.shares import LINEAR_ROWS, TERMS, linear_row, weighted, write_terms
 from onesuit.compiling import Fixed, allocate, jitable, kernel
-from onesuit.learning.learners.linear import WEIGHT_DECIMALS, Linear
+from onesuit.learning.linear.model import WEIGHT_DECIMALS, Linear
 from onesuit.learning.training.step_trainer import (
     StepTrainer,
     TrainingLoop,

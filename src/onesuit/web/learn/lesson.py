@@ -17,7 +17,7 @@ from onesuit.experiments.evaluation import Evaluation, evaluate
 from onesuit.experiments.inputs import Inputs, inputs_from
 from onesuit.explain.results import BASELINES
 from onesuit.learning.learners.base import Learner
-from onesuit.learning.learners.linear import Linear
+from onesuit.learning.linear.model import Linear
 from onesuit.learning.tabular.model import QTable
 from onesuit.learning.training.step_trainer import StepTrainer
 from onesuit.web.learn.names import settings_of, table_of, title_of

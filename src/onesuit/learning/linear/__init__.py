@@ -1,0 +1,1 @@
+"""The linear learner: a value is a weighted sum of the drawable cards' shares."""
