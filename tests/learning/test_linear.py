@@ -15,7 +15,7 @@ from onesuit.explain.decisions import Seating
 from onesuit.explain.kinds.linear import learned_tags, weights_section
 from onesuit.explain.survey import survey
 from onesuit.explain.why import explain
-from onesuit.learning.training.semi_gradient import step_size, update
+from onesuit.learning.linear.train import step_size, update
 from tests.support.helpers import EVERY_HABIT
 
 pytestmark = pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")

@@ -70,7 +70,7 @@ class Linear(Learner):
         return _ANY_TABLE_EPISODES if self.hyperparameters.any_table else _EPISODES
 
     def trainer(self, lineup: Sequence[Policy], episodes: int, trace: int) -> Trainer:
-        from onesuit.learning.training.semi_gradient import LinearTrainer
+        from onesuit.learning.linear.train import LinearTrainer
 
         return LinearTrainer(self, lineup, episodes, trace)
 
