@@ -38,7 +38,7 @@ class Network(Learner):
     layers: list[tuple[Any, Any]] = field(init=False)  # Each layer's weights and biases.
 
     def __post_init__(self) -> None:
-        from onesuit.learning.learners.network_layers import random_layers
+        from onesuit.learning.dqn.layers import random_layers
 
         super().__post_init__()
         self.layers = random_layers(self.hyperparameters.seed)
@@ -62,12 +62,12 @@ class Network(Learner):
         return DqnTrainer(self, lineup, episodes)
 
     def read(self, seen: Observation) -> Reading:
-        from onesuit.learning.learners.network_layers import values_of
+        from onesuit.learning.dqn.layers import values_of
 
         return Reading(OWN_ROW, values_of(self.layers, seen)[: self.legal(seen)], [])
 
     def policy(self, rules: Rules) -> Policy:
-        from onesuit.learning.learners.network_layers import end_to_end
+        from onesuit.learning.dqn.layers import end_to_end
 
         numbers = end_to_end(self.layers)
         if numbers is None:
@@ -80,7 +80,7 @@ class Network(Learner):
         write_archive(path, [f"version={self.VERSION}", *chain(*self.header_rows())], self.layers)
 
     def load(self, path: Path, content: "Archive") -> None:
-        from onesuit.learning.learners.network_layers import check_layers
+        from onesuit.learning.dqn.layers import check_layers
         from onesuit.learning.storage.archive import DAMAGE, damaged
 
         try:
