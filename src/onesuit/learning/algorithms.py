@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from onesuit.errors import require_choice
+from onesuit.learning.dqn.model import Network
 from onesuit.learning.hyperparameters import Hyperparameters, is_own, is_own_file
 from onesuit.learning.learners.base import Learner
-from onesuit.learning.learners.network import Network
 from onesuit.learning.learners.own_learner import OwnLearner
 from onesuit.learning.linear.model import Linear
 from onesuit.learning.tabular.model import QTable

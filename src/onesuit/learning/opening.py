@@ -5,8 +5,8 @@ from pathlib import Path
 from onesuit.errors import FileError, OnesuitError
 from onesuit.files.settings import check_version
 from onesuit.learning.algorithms import untrained
+from onesuit.learning.dqn.model import Network
 from onesuit.learning.learners.base import Learner
-from onesuit.learning.learners.network import Network
 from onesuit.learning.learners.own_learner import OwnLearner
 from onesuit.learning.linear.model import Linear
 from onesuit.learning.storage.sheet import find_learner_sheet

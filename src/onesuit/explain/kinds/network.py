@@ -11,8 +11,8 @@ from onesuit.explain.kinds.base import Kind
 from onesuit.explain.learner_reasons import lead_for
 from onesuit.explain.phrases import counted_cards, situation
 from onesuit.explain.update_sums import network_errors
+from onesuit.learning.dqn.model import Network
 from onesuit.learning.learners.base import Reading
-from onesuit.learning.learners.network import Network
 
 
 class NetworkKind(Kind[Network]):
