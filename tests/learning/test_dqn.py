@@ -18,7 +18,7 @@ NETWORK = DATA / "formats" / "network-1.npz"
 
 @needs_jax
 def test_the_target_on_paper():
-    from onesuit.learning.training.dqn import targets
+    from onesuit.learning.dqn.train import targets
 
     online = np.array([[0.2, 0.5, 9.0]] * 2)  # It picks hit: double is masked.
     older = np.array([[0.9, -0.1, 9.0]] * 2)

@@ -57,7 +57,7 @@ class Network(Learner):
 
     def trainer(self, lineup: Sequence[Policy], episodes: int, trace: int) -> Trainer:
         refuse_trace(trace)
-        from onesuit.learning.training.dqn import DqnTrainer
+        from onesuit.learning.dqn.train import DqnTrainer
 
         return DqnTrainer(self, lineup, episodes)
 
