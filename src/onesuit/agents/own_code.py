@@ -18,7 +18,7 @@ from onesuit.errors import AgentError, FileError, warn
 from onesuit.files.storage import home, read_text, write_whole
 from onesuit.learning.hyperparameters import is_own_file, same_method
 from onesuit.learning.learners.base import Learner
-from onesuit.learning.learners.own_learner import learner_class
+from onesuit.learning.own.model import learner_class
 
 FEATURES_VERSION = 1
 

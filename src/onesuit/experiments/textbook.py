@@ -18,8 +18,8 @@ from onesuit.learning.algorithms import usual_hyperparameters
 from onesuit.learning.hyperparameters import MAX_EPISODES, is_own_file
 from onesuit.learning.learners.base import Learner
 from onesuit.learning.learners.borrowing import Row, empty_row
-from onesuit.learning.learners.own_learner import OwnLearner
 from onesuit.learning.linear.model import Linear
+from onesuit.learning.own.model import OwnLearner
 from onesuit.learning.tabular.model import QTable
 from onesuit.learning.update_rules import q_learning
 

@@ -7,8 +7,8 @@ from onesuit.errors import require_choice
 from onesuit.learning.dqn.model import Network
 from onesuit.learning.hyperparameters import Hyperparameters, is_own, is_own_file
 from onesuit.learning.learners.base import Learner
-from onesuit.learning.learners.own_learner import OwnLearner
 from onesuit.learning.linear.model import Linear
+from onesuit.learning.own.model import OwnLearner
 from onesuit.learning.tabular.model import QTable
 from onesuit.learning.tabular.own_features import OwnTable
 from onesuit.learning.update_rules import RULES, double_q, q_learning

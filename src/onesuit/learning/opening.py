@@ -7,8 +7,8 @@ from onesuit.files.settings import check_version
 from onesuit.learning.algorithms import untrained
 from onesuit.learning.dqn.model import Network
 from onesuit.learning.learners.base import Learner
-from onesuit.learning.learners.own_learner import OwnLearner
 from onesuit.learning.linear.model import Linear
+from onesuit.learning.own.model import OwnLearner
 from onesuit.learning.storage.sheet import find_learner_sheet
 from onesuit.learning.tabular.base import Table
 from onesuit.libraries import require_libraries

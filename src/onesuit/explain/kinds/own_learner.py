@@ -9,7 +9,7 @@ from onesuit.explain.pages import load_data
 from onesuit.explain.phrases import situation
 from onesuit.learning.hyperparameters import is_own
 from onesuit.learning.learners.base import Reading
-from onesuit.learning.learners.own_learner import OwnLearner
+from onesuit.learning.own.model import OwnLearner
 
 
 class OwnLearnerKind(Kind[OwnLearner]):

@@ -1,0 +1,1 @@
+"""A learner that is the user's own Python file."""
