@@ -62,7 +62,7 @@ class OwnLearner(Learner):
         return OWN_CODE_EPISODES
 
     def trainer(self, lineup: Sequence[Policy], episodes: int, trace: int) -> Trainer:
-        from onesuit.learning.training.own_loop import OwnLoopTrainer
+        from onesuit.learning.own.train import OwnLoopTrainer
 
         refuse_trace(trace)
         self.constants = {
