@@ -29,7 +29,7 @@ from onesuit.learning.learners.base import (
     refuse_trace,
     require_use_for_count,
 )
-from onesuit.learning.storage import memory
+from onesuit.learning.own import memory
 from onesuit.learning.storage.sheet import LearnerSheet, lost_rows
 from onesuit.learning.update_rules.base import greedy
 from onesuit.simulation.policies import Policy, without_doubling

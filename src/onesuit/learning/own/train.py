@@ -18,8 +18,8 @@ import numpy as np
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import HIT, STAND, legal_actions
 from onesuit.errors import AgentError, OnesuitError, warn
+from onesuit.learning.own.memory import Memory, plain
 from onesuit.learning.own.model import OwnLearner
-from onesuit.learning.storage.memory import Memory, plain
 from onesuit.learning.tabular.train_own import PythonTrainer
 from onesuit.learning.training.step_trainer import take_action
 from onesuit.simulation.policies import Policy
