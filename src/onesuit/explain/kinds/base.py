@@ -12,8 +12,8 @@ from onesuit.explain.numbers import signed
 from onesuit.explain.pages import load_data
 from onesuit.explain.states import count_title, tags_in_words
 from onesuit.files.settings import as_pairs, pairs_of
+from onesuit.learning import borrowing
 from onesuit.learning.hyperparameters import is_own
-from onesuit.learning.learners import borrowing
 from onesuit.learning.learners.base import NOWHERE, OWN_ROW, Learner, Reading
 from onesuit.learning.update_rules.base import UpdateRule, factor
 from onesuit.solver.solve import Solution

@@ -11,6 +11,7 @@ from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS
 from onesuit.files.sheets import as_csv
 from onesuit.files.storage import write_whole
+from onesuit.learning.borrowing import Row, empty_row
 from onesuit.learning.hyperparameters import Hyperparameters, is_own
 from onesuit.learning.learners.base import (
     OWN_CODE_EPISODES,
@@ -19,7 +20,6 @@ from onesuit.learning.learners.base import (
     refuse_trace,
     require_use_for_count,
 )
-from onesuit.learning.learners.borrowing import Row, empty_row
 from onesuit.learning.storage.sheet import Columns, LearnerSheet, lost_rows, read_rows, written
 from onesuit.simulation.policies import Policy
 
