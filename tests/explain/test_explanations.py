@@ -15,7 +15,7 @@ from onesuit.explain.survey import survey
 from onesuit.explain.trace import describe_update
 from onesuit.explain.why import explain
 from onesuit.learning.algorithms import TABULAR
-from onesuit.learning.learners.base import OWN_ROW, Reading
+from onesuit.learning.learner import OWN_ROW, Reading
 from tests.support.helpers import DATA, HOLE_IS_TEN, simulated, table_after, trained
 
 BASIC = ALL_BASIC

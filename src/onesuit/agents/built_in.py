@@ -24,7 +24,7 @@ from onesuit.files.settings import as_pairs
 from onesuit.files.storage import home, read_text
 from onesuit.learning.algorithms import TABULAR, untrained, usual_hyperparameters
 from onesuit.learning.hyperparameters import ANY_SEAT, Hyperparameters
-from onesuit.learning.learners.base import Learner
+from onesuit.learning.learner import Learner
 from onesuit.learning.opening import MAX_BYTES, learner_in_text
 from onesuit.libraries import require_libraries
 from onesuit.progress import progress_bar

@@ -15,7 +15,7 @@ from onesuit.document import Document, Results, Section
 from onesuit.errors import OnesuitError
 from onesuit.learning.curve import CurvePoint
 from onesuit.learning.hyperparameters import is_own, is_own_file
-from onesuit.learning.learners.base import (
+from onesuit.learning.learner import (
     NEAREST_HAND,
     NOWHERE,
     OWN_ROW,

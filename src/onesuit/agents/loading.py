@@ -22,7 +22,7 @@ from onesuit.errors import FileError, warn
 from onesuit.files.settings import as_pairs
 from onesuit.files.storage import read_text, reporting
 from onesuit.learning.hyperparameters import Hyperparameters
-from onesuit.learning.learners.base import Learner
+from onesuit.learning.learner import Learner
 from onesuit.learning.opening import MAX_BYTES, learner_in_archive, learner_in_text
 
 

@@ -17,7 +17,7 @@ from onesuit.agents.names import IMPORT_PATH
 from onesuit.errors import AgentError, FileError, warn
 from onesuit.files.storage import home, read_text, write_whole
 from onesuit.learning.hyperparameters import is_own_file, same_method
-from onesuit.learning.learners.base import Learner
+from onesuit.learning.learner import Learner
 from onesuit.learning.own.model import learner_class
 
 FEATURES_VERSION = 1

@@ -16,7 +16,7 @@ from onesuit.blackjack.rules import Rules, check_rules
 from onesuit.errors import AgentError, OnesuitError
 from onesuit.learning.algorithms import algorithm_named, untrained, usual_hyperparameters
 from onesuit.learning.hyperparameters import ANY_SEAT, Hyperparameters, is_own, is_own_file
-from onesuit.learning.learners.base import Learner
+from onesuit.learning.learner import Learner
 from onesuit.learning.training.run import Training
 
 ROLES = ("algorithm", "features")  # The settings that may be the user's own code.

@@ -17,7 +17,7 @@ from onesuit.files.storage import reporting, unused
 from onesuit.learning.algorithms import usual_hyperparameters
 from onesuit.learning.borrowing import Row, empty_row
 from onesuit.learning.hyperparameters import MAX_EPISODES, is_own_file
-from onesuit.learning.learners.base import Learner
+from onesuit.learning.learner import Learner
 from onesuit.learning.linear.model import Linear
 from onesuit.learning.own.model import OwnLearner
 from onesuit.learning.tabular.model import QTable

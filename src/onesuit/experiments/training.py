@@ -14,7 +14,7 @@ from onesuit.experiments.inputs import ROLES, inputs_from
 from onesuit.explain.regret import Probes
 from onesuit.explain.trace import describe_update
 from onesuit.learning.hyperparameters import is_own, settings_among
-from onesuit.learning.learners.base import Learner
+from onesuit.learning.learner import Learner
 from onesuit.learning.transition import OwnRule
 from onesuit.progress import note, run_with_progress
 

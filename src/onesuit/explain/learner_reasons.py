@@ -8,7 +8,7 @@ from onesuit.blackjack.round import ACTIONS
 from onesuit.document import Section
 from onesuit.explain.numbers import digits_apart, signed
 from onesuit.explain.phrases import DOING, counted_cards, runner_up, situation, tie_break
-from onesuit.learning.learners.base import NOWHERE, OWN_ROW, Reading
+from onesuit.learning.learner import NOWHERE, OWN_ROW, Reading
 
 
 def tagged(cards: Cards, tag: int, tags: Tags = HI_LO_TAGS) -> Cards:

@@ -3,7 +3,7 @@
 from onesuit.blackjack.round import ACTIONS
 from onesuit.document import Section
 from onesuit.explain.kinds import kind_of
-from onesuit.learning.learners.base import Learner
+from onesuit.learning.learner import Learner
 from onesuit.learning.training.steps import Update, experience_of
 
 

@@ -9,7 +9,7 @@ from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import HIT, STAND
 from onesuit.explain.calculations import Calculation
 from onesuit.explain.phrases import a_card, situation
-from onesuit.learning.learners.base import Learner
+from onesuit.learning.learner import Learner
 from onesuit.learning.linear.model import Linear, terms_of
 from onesuit.learning.update_rules.base import Experience, update
 

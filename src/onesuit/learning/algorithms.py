@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from onesuit.errors import require_choice
 from onesuit.learning.dqn.model import Network
 from onesuit.learning.hyperparameters import Hyperparameters, is_own, is_own_file
-from onesuit.learning.learners.base import Learner
+from onesuit.learning.learner import Learner
 from onesuit.learning.linear.model import Linear
 from onesuit.learning.own.model import OwnLearner
 from onesuit.learning.tabular.model import QTable

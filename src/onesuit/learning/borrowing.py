@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from onesuit.blackjack.charts import HANDS, ROWS
 from onesuit.blackjack.round import ACTIONS
-from onesuit.learning.learners.base import NEAREST_HAND, NOWHERE, SAME_CELL, SAME_HAND
+from onesuit.learning.learner import NEAREST_HAND, NOWHERE, SAME_CELL, SAME_HAND
 
 RULE = (
     "averages the rows that have the same hand and dealer, by their visits. With no such row it "

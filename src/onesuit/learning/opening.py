@@ -6,7 +6,7 @@ from onesuit.errors import FileError, OnesuitError
 from onesuit.files.settings import check_version
 from onesuit.learning.algorithms import untrained
 from onesuit.learning.dqn.model import Network
-from onesuit.learning.learners.base import Learner
+from onesuit.learning.learner import Learner
 from onesuit.learning.linear.model import Linear
 from onesuit.learning.own.model import OwnLearner
 from onesuit.learning.storage.sheet import find_learner_sheet

@@ -14,7 +14,7 @@ from onesuit.explain.kinds.network import NetworkKind
 from onesuit.explain.kinds.own_learner import OwnLearnerKind
 from onesuit.explain.kinds.table import OwnTableKind, QTableKind
 from onesuit.learning.dqn.model import Network
-from onesuit.learning.learners.base import Learner
+from onesuit.learning.learner import Learner
 from onesuit.learning.linear.model import Linear
 from onesuit.learning.own.model import OwnLearner
 from onesuit.learning.tabular.model import QTable

@@ -14,7 +14,7 @@ from onesuit.explain.states import count_title, tags_in_words
 from onesuit.files.settings import as_pairs, pairs_of
 from onesuit.learning import borrowing
 from onesuit.learning.hyperparameters import is_own
-from onesuit.learning.learners.base import NOWHERE, OWN_ROW, Learner, Reading
+from onesuit.learning.learner import NOWHERE, OWN_ROW, Learner, Reading
 from onesuit.learning.update_rules.base import UpdateRule, factor
 from onesuit.solver.solve import Solution
 

@@ -22,7 +22,7 @@ from onesuit.explain.numbers import signed
 from onesuit.explain.phrases import DOING, a_card, counted_cards, runner_up, situation, spoken
 from onesuit.explain.states import count_title, in_words
 from onesuit.explain.update_sums import weight_updates
-from onesuit.learning.learners.base import OWN_ROW, Reading
+from onesuit.learning.learner import OWN_ROW, Reading
 from onesuit.learning.linear.model import Linear, pushes
 from onesuit.learning.storage.state_names import LINEAR_COLUMNS, linear_names
 from onesuit.learning.update_rules.base import factor

@@ -12,7 +12,7 @@ from onesuit.explain.learner_reasons import lead_for
 from onesuit.explain.phrases import counted_cards, situation
 from onesuit.explain.update_sums import network_errors
 from onesuit.learning.dqn.model import Network
-from onesuit.learning.learners.base import Reading
+from onesuit.learning.learner import Reading
 
 
 class NetworkKind(Kind[Network]):

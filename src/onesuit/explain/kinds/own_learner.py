@@ -8,7 +8,7 @@ from onesuit.explain.learner_reasons import lead_for
 from onesuit.explain.pages import load_data
 from onesuit.explain.phrases import situation
 from onesuit.learning.hyperparameters import is_own
-from onesuit.learning.learners.base import Reading
+from onesuit.learning.learner import Reading
 from onesuit.learning.own.model import OwnLearner
 
 

@@ -13,7 +13,7 @@ from onesuit.explain.kinds.base import Kind, borrows
 from onesuit.explain.learner_reasons import count_section, lead_for
 from onesuit.explain.states import in_words
 from onesuit.explain.update_sums import table_updates
-from onesuit.learning.learners.base import OWN_ROW, Reading
+from onesuit.learning.learner import OWN_ROW, Reading
 from onesuit.learning.storage.state_names import state_columns, state_names
 from onesuit.learning.tabular.base import Table
 from onesuit.learning.tabular.model import SELDOM, QTable

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.rules import Rules
 from onesuit.learning.hyperparameters import Hyperparameters
-from onesuit.learning.learners.base import (
+from onesuit.learning.learner import (
     OWN_ROW,
     SCHEDULE_RANGES,
     Learner,

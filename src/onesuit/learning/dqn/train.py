@@ -18,7 +18,7 @@ from onesuit.blackjack.round import DOUBLE
 from onesuit.errors import OnesuitError
 from onesuit.learning.dqn.layers import Layers, forward, inputs
 from onesuit.learning.dqn.model import Network
-from onesuit.learning.learners.base import Trainer
+from onesuit.learning.learner import Trainer
 from onesuit.learning.training.schedules import epsilon_at
 from onesuit.learning.training.tables import RovingOnlooker, houses_of
 from onesuit.simulation.chance import Purpose, root_seed

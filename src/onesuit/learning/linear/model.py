@@ -31,7 +31,7 @@ from onesuit.files.sheets import as_csv
 from onesuit.files.storage import write_whole
 from onesuit.learning.borrowing import Lender, Row, empty_row
 from onesuit.learning.hyperparameters import Hyperparameters
-from onesuit.learning.learners.base import OWN_ROW, Learner, Reading, Trainer, require_composition
+from onesuit.learning.learner import OWN_ROW, Learner, Reading, Trainer, require_composition
 from onesuit.learning.storage.sheet import Columns, LearnerSheet, lost_rows, read_rows, written
 from onesuit.learning.storage.state_names import LINEAR_COLUMNS, cell_named, linear_names
 from onesuit.learning.update_rules.base import greedy

@@ -20,7 +20,7 @@ from onesuit.errors import AgentError, OnesuitError, describe_raised
 from onesuit.files.sheets import as_csv
 from onesuit.files.storage import write_whole
 from onesuit.learning.hyperparameters import Hyperparameters, is_own
-from onesuit.learning.learners.base import (
+from onesuit.learning.learner import (
     OWN_CODE_EPISODES,
     OWN_ROW,
     Learner,

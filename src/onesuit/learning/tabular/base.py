@@ -13,7 +13,7 @@ from onesuit.files.sheets import as_csv
 from onesuit.files.storage import write_whole
 from onesuit.learning.borrowing import Row, empty_row
 from onesuit.learning.hyperparameters import Hyperparameters, is_own
-from onesuit.learning.learners.base import (
+from onesuit.learning.learner import (
     OWN_CODE_EPISODES,
     Learner,
     Trainer,

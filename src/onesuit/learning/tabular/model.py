@@ -20,7 +20,7 @@ from onesuit.blackjack.rules import Rules
 from onesuit.errors import OnesuitError
 from onesuit.learning.borrowing import Lender, Row
 from onesuit.learning.hyperparameters import Hyperparameters
-from onesuit.learning.learners.base import OWN_ROW, SAME_CELL, Reading, Trainer
+from onesuit.learning.learner import OWN_ROW, SAME_CELL, Reading, Trainer
 from onesuit.learning.storage.sheet import LearnerSheet, column_name
 from onesuit.learning.storage.state_names import state_columns, state_named, state_names
 from onesuit.learning.tabular.base import Table, values_in

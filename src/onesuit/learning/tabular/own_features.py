@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from onesuit.blackjack.observation import Observation
 from onesuit.errors import AgentError, describe_raised
-from onesuit.learning.learners.base import NOWHERE, OWN_ROW, Reading
+from onesuit.learning.learner import NOWHERE, OWN_ROW, Reading
 from onesuit.learning.tabular.base import Table, values_in
 from onesuit.simulation.policies import without_doubling
 

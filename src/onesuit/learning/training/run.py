@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator
 from onesuit.errors import require_range
 from onesuit.learning.curve import CurvePoint, checkpoints
 from onesuit.learning.hyperparameters import MAX_EPISODES
-from onesuit.learning.learners.base import Learner
+from onesuit.learning.learner import Learner
 from onesuit.learning.training.steps import Update
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import PolicyBySeat, evaluate, lineup_around

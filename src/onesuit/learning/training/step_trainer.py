@@ -12,7 +12,7 @@ from onesuit.compiling import Fixed, allocate, jitable, kernel
 from onesuit.errors import require_range
 from onesuit.learning.any_table import TABLE_COUNT
 from onesuit.learning.borrowing import Row
-from onesuit.learning.learners.base import Learner, Trainer
+from onesuit.learning.learner import Learner, Trainer
 from onesuit.learning.training.schedules import alpha_at
 from onesuit.learning.training.steps import EARLY_VISITS, MOST_TRACED, Trainee, Update, set_epsilon
 from onesuit.learning.training.tables import RovingOnlooker, houses_of

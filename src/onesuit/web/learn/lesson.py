@@ -16,7 +16,7 @@ from onesuit.errors import OnesuitError, require_range
 from onesuit.experiments.evaluation import Evaluation, evaluate
 from onesuit.experiments.inputs import Inputs, inputs_from
 from onesuit.explain.results import BASELINES
-from onesuit.learning.learners.base import Learner
+from onesuit.learning.learner import Learner
 from onesuit.learning.linear.model import Linear
 from onesuit.learning.tabular.model import QTable
 from onesuit.learning.training.step_trainer import StepTrainer
