@@ -12,7 +12,7 @@ import onesuit
 from onesuit import AgentError, FileError, OnesuitError, OnesuitWarning, Rules, Table
 from onesuit.agents.base import NeverDouble
 from onesuit.agents.fingerprints import fingerprint
-from onesuit.agents.own_code import code_from
+from onesuit.agents.own.code import code_from
 from onesuit.cli.app import app
 from onesuit.experiments import textbook
 from onesuit.learning.linear.model import Linear
