@@ -5,8 +5,8 @@ import inspect
 import operator
 from typing import Any
 
-from onesuit.agents import own_folders
 from onesuit.agents.base import Agent, Choice
+from onesuit.agents.own import folders as own_folders
 from onesuit.blackjack.cards import card_name, card_names
 from onesuit.blackjack.observation import Observation
 from onesuit.errors import AgentError, describe_raised
