@@ -9,7 +9,7 @@ import pytest
 
 import onesuit
 from onesuit import Rules
-from onesuit.agents.custom import CustomAgent
+from onesuit.agents.own.agent import CustomAgent
 from onesuit.blackjack.observation import by_chart
 from onesuit.explain import concepts
 from onesuit.explain.concepts import concepts_for, hole_known

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from onesuit.agents.custom import CustomAgent
+from onesuit.agents.own.agent import CustomAgent
 from onesuit.blackjack.charts import CHARTS
 from onesuit.blackjack.observation import by_chart
 from onesuit.explain import report, results

@@ -9,10 +9,10 @@ from onesuit.agents.base import Agent, NeverDouble
 from onesuit.agents.baselines import ChartAgent, RandomAgent
 from onesuit.agents.built_in import BuiltInLearner, OnProgress
 from onesuit.agents.charts.file import read_chart
-from onesuit.agents.custom import CustomAgent
 from onesuit.agents.learners import LearnedAgent
 from onesuit.agents.names import LEARNERS, by_seat, checked_name
 from onesuit.agents.opponents import SOLVERS, Opponents
+from onesuit.agents.own.agent import CustomAgent
 from onesuit.agents.own.code import give_code, import_object, name_of, recall_code
 from onesuit.agents.solvers import ExactAgent, GradeAgent, TextbookAgent
 from onesuit.blackjack.charts import CHARTS, Chart

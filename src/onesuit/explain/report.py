@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from onesuit.agents.base import Agent
-from onesuit.agents.custom import CustomAgent
 from onesuit.agents.figures import heat_maps, learning_curves
 from onesuit.agents.grids import Grid, grid_of
 from onesuit.agents.learners import learned_by
 from onesuit.agents.opponents import SOLVERS
+from onesuit.agents.own.agent import CustomAgent
 from onesuit.agents.solvers import TextbookAgent
 from onesuit.blackjack.charts import HANDS, UP_CARDS, cell
 from onesuit.blackjack.grading import GRADES
