@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from onesuit.agents.base import Agent
-from onesuit.agents.fingerprints import fingerprint
 from onesuit.agents.loading import load_opponents
 from onesuit.agents.names import as_list
 from onesuit.agents.opponents import Opponents
 from onesuit.agents.own.code import code_from, label_of
+from onesuit.agents.own.fingerprints import fingerprint
 from onesuit.blackjack.cut import warn_of_missed_cut
 from onesuit.blackjack.rules import Rules, check_rules
 from onesuit.errors import AgentError, OnesuitError

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from optuna.trial import FrozenTrial
 
-from onesuit.agents.fingerprints import fingerprint, source_file
 from onesuit.agents.loading import FeaturesSource, Sources
+from onesuit.agents.own.fingerprints import fingerprint, source_file
 from onesuit.blackjack.rules import Rules
 from onesuit.document import Document, Results, Section
 from onesuit.errors import OnesuitError, require_range

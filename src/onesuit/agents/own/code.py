@@ -11,9 +11,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from onesuit.agents.fingerprints import fingerprint, source_file
 from onesuit.agents.names import IMPORT_PATH
 from onesuit.agents.own import folders as own_folders
+from onesuit.agents.own.fingerprints import fingerprint, source_file
 from onesuit.errors import AgentError, FileError, warn
 from onesuit.files.storage import home, read_text, write_whole
 from onesuit.learning.hyperparameters import is_own_file, same_method
