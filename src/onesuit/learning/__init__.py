@@ -3,9 +3,12 @@
 | folder          | what it holds                                                          |
 |-----------------|------------------------------------------------------------------------|
 | `update_rules`  | the targets that a value can move towards. Read `q_learning.py` first  |
-| `learners`      | one class for each kind: a table, linear weights, a network            |
+| `tabular`       | Q-tables. Like the next three, it has a `model.py` and a `train.py`    |
+| `linear`        | linear weights                                                         |
+| `dqn`           | a network                                                              |
+| `own`           | a learner that is the user's own file                                  |
 | `storage`       | what their files share                                                 |
-| `training`      | the loops that train them. Only these need numpy and numba             |
+| `training`      | what their training shares. Only training needs numpy and numba        |
 
 `algorithms.py` pairs a kind of learner with a rule, under the name that `--algorithm` takes.
 """

@@ -2,7 +2,7 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
@@ -64,7 +64,7 @@ class Trainer(ABC):
 
 @dataclass
 class Learner(Header, ABC):
-    """A new one knows nothing. Only `trainer` may need numba."""
+    """What was learned, how it plays, and its file. A new one knows nothing."""
 
     FORMAT: ClassVar[str]  # What its file calls itself.
     VERSION: ClassVar[int]  # Of that format.
@@ -114,10 +114,6 @@ class Learner(Header, ABC):
     @property
     @abstractmethod
     def usual_episodes(self) -> int: ...
-
-    @abstractmethod
-    def trainer(self, lineup: Sequence[Policy], episodes: int, trace: int) -> Trainer:
-        """For `episodes` more, among these players. It notes `trace` of its updates."""
 
     def go_on_with(self, hyper: Hyperparameters) -> None:
         """Change the settings for the episodes to come, and note what they were."""
@@ -178,8 +174,3 @@ def require_use_for_count(hyper: Hyperparameters) -> None:
         raise OnesuitError(
             f"The features {hyper.features} have no count. Use hi-lo or true-count with it."
         )
-
-
-def refuse_trace(trace: int) -> None:
-    if trace:
-        raise OnesuitError("--trace is for the built-in tables and linear.")

@@ -11,7 +11,7 @@ from onesuit.compiling import jitable, kernel
 from onesuit.simulation.policies import HIDDEN
 
 _OUTPUTS = len(ACTIONS)
-# Where each part of `learning.learners.network.inputs` begins. Totals begin at 4, and cards at 1.
+# Where each part of `learning.dqn.layers.inputs` begins. Totals begin at 4, and cards at 1.
 _TOTAL = -4
 _SOFT = 18
 _CAN_DOUBLE = 19

@@ -6,7 +6,7 @@ import operator
 from typing import Any
 
 from onesuit.agents.base import Agent, Choice
-from onesuit.agents.own import folders as own_folders
+from onesuit.agents.own import folders
 from onesuit.blackjack.cards import card_name, card_names
 from onesuit.blackjack.observation import Observation
 from onesuit.errors import AgentError, describe_raised
@@ -25,14 +25,14 @@ class CustomAgent(Agent):
         except BaseException as error:
             raise AgentError(f"{name} could not be created: {describe_raised(error)}") from error
         self.name = name
-        self._folder = own_folders.current()
+        self._folder = folders.current()
         if not callable(self._act):
             raise AgentError(
                 f"{name} is not an agent: it must be a function or have an act method."
             )
 
     def choose(self, seen: Observation) -> Choice:
-        own_folders.enter(self._folder)
+        folders.enter(self._folder)
         legal = seen.legal_actions
         try:  # Reading the answer may run their code too.
             answer = self._act(seen)

@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from onesuit.agents.names import IMPORT_PATH
-from onesuit.agents.own import folders as own_folders
+from onesuit.agents.own import folders
 from onesuit.agents.own.fingerprints import fingerprint, source_file
 from onesuit.errors import AgentError, FileError, warn
 from onesuit.files.storage import home, read_text, write_whole
@@ -164,17 +164,17 @@ def _module(source: str) -> ModuleType:
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
     path = Path(source).resolve()
-    own_folders.enter(None)
+    folders.enter(None)
     if not source.lower().endswith(".py"):
         return importlib.import_module(source)
     if not path.is_file() and source.removesuffix(".py").replace(".", "_").isidentifier():
         return importlib.import_module(source.removesuffix(".py"))
-    own_folders.enter(path.parent)
+    folders.enter(path.parent)
     # A name of its own, as classmates' files may share one, or be called random.py.
     name = f"_own_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path)
-    vars(module)["__builtins__"] = own_folders.builtins_for(path.parent)
+    vars(module)["__builtins__"] = folders.builtins_for(path.parent)
     with contextlib.chdir(Path.cwd()):  # A script that moves would lose us every other file.
         exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
     return module

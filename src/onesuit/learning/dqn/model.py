@@ -1,6 +1,6 @@
 """A Q-network. Its arithmetic needs numpy, which is imported only once there is one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -14,8 +14,6 @@ from onesuit.learning.learner import (
     SCHEDULE_RANGES,
     Learner,
     Reading,
-    Trainer,
-    refuse_trace,
     require_composition,
     require_use_for_count,
 )
@@ -54,12 +52,6 @@ class Network(Learner):
     @property
     def usual_episodes(self) -> int:
         return _EPISODES
-
-    def trainer(self, lineup: Sequence[Policy], episodes: int, trace: int) -> Trainer:
-        refuse_trace(trace)
-        from onesuit.learning.dqn.train import DqnTrainer
-
-        return DqnTrainer(self, lineup, episodes)
 
     def read(self, seen: Observation) -> Reading:
         from onesuit.learning.dqn.layers import values_of

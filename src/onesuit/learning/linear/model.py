@@ -2,7 +2,7 @@
 
     Q(s, a) = w[row of s, a] · x(s)
 
-`blackjack/shares.py` has the row and x. `training/semi_gradient.py` learns the weights.
+`blackjack/shares.py` has the row and x. `train.py` learns the weights.
 """
 
 from array import array
@@ -31,7 +31,7 @@ from onesuit.files.sheets import as_csv
 from onesuit.files.storage import write_whole
 from onesuit.learning.borrowing import Lender, Row, empty_row
 from onesuit.learning.hyperparameters import Hyperparameters
-from onesuit.learning.learner import OWN_ROW, Learner, Reading, Trainer, require_composition
+from onesuit.learning.learner import OWN_ROW, Learner, Reading, require_composition
 from onesuit.learning.storage.sheet import Columns, LearnerSheet, lost_rows, read_rows, written
 from onesuit.learning.storage.state_names import LINEAR_COLUMNS, cell_named, linear_names
 from onesuit.learning.update_rules.base import greedy
@@ -68,11 +68,6 @@ class Linear(Learner):
     @property
     def usual_episodes(self) -> int:
         return _ANY_TABLE_EPISODES if self.hyperparameters.any_table else _EPISODES
-
-    def trainer(self, lineup: Sequence[Policy], episodes: int, trace: int) -> Trainer:
-        from onesuit.learning.linear.train import LinearTrainer
-
-        return LinearTrainer(self, lineup, episodes, trace)
 
     def take_rows(self, rows: dict[int, Row]) -> None:
         self.rows = dict(sorted(rows.items()))

@@ -7,7 +7,7 @@ after training is saved, and is put into a new object of that class in order to 
 import contextlib
 import inspect
 import operator
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from itertools import count, takewhile
 from pathlib import Path, PureWindowsPath
@@ -25,14 +25,12 @@ from onesuit.learning.learner import (
     OWN_ROW,
     Learner,
     Reading,
-    Trainer,
-    refuse_trace,
     require_use_for_count,
 )
 from onesuit.learning.own import memory
 from onesuit.learning.storage.sheet import LearnerSheet, lost_rows
 from onesuit.learning.update_rules.base import greedy
-from onesuit.simulation.policies import Policy, without_doubling
+from onesuit.simulation.policies import without_doubling
 
 
 @dataclass
@@ -60,17 +58,6 @@ class OwnLearner(Learner):
     @property
     def usual_episodes(self) -> int:
         return OWN_CODE_EPISODES
-
-    def trainer(self, lineup: Sequence[Policy], episodes: int, trace: int) -> Trainer:
-        from onesuit.learning.own.train import OwnLoopTrainer
-
-        refuse_trace(trace)
-        self.constants = {
-            name: repr(value)
-            for name, value in vars(self.code["algorithm"]).items()
-            if name.isupper() and type(value) in (int, float, bool)
-        }
-        return OwnLoopTrainer(self, lineup, episodes)
 
     def take_attributes(self, attributes: memory.Memory) -> None:
         self.attributes = attributes

@@ -37,6 +37,11 @@ class OwnLoopTrainer(PythonTrainer):
 
     def __init__(self, learner: OwnLearner, lineup: Sequence[Policy], episodes: int) -> None:
         super().__init__(learner, lineup, episodes)
+        learner.constants = {
+            name: repr(value)
+            for name, value in vars(learner.code["algorithm"]).items()
+            if name.isupper() and type(value) in (int, float, bool)
+        }
         self._planned = episodes
         self._object = learner.new_object()
         self._globals_before = self._globals()

@@ -16,12 +16,9 @@ from onesuit.learning.hyperparameters import Hyperparameters, is_own
 from onesuit.learning.learner import (
     OWN_CODE_EPISODES,
     Learner,
-    Trainer,
-    refuse_trace,
     require_use_for_count,
 )
 from onesuit.learning.storage.sheet import Columns, LearnerSheet, lost_rows, read_rows, written
-from onesuit.simulation.policies import Policy
 
 DECIMALS = 8
 
@@ -74,13 +71,6 @@ class Table(Learner):
 
     def check(self, hyper: Hyperparameters) -> None:
         require_use_for_count(hyper)
-
-    def trainer(self, lineup: Sequence[Policy], episodes: int, trace: int) -> Trainer:
-        """The one for the user's own functions, which asks Python at each step."""
-        from onesuit.learning.tabular.train_own import OwnFunctionsTrainer
-
-        refuse_trace(trace)
-        return OwnFunctionsTrainer(self, lineup, episodes)
 
     def take_rows(self, rows: dict[Any, Row]) -> None:
         self.rows = rows

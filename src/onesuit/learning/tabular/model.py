@@ -20,7 +20,7 @@ from onesuit.blackjack.rules import Rules
 from onesuit.errors import OnesuitError
 from onesuit.learning.borrowing import Lender, Row
 from onesuit.learning.hyperparameters import Hyperparameters
-from onesuit.learning.learner import OWN_ROW, SAME_CELL, Reading, Trainer
+from onesuit.learning.learner import OWN_ROW, SAME_CELL, Reading
 from onesuit.learning.storage.sheet import LearnerSheet, column_name
 from onesuit.learning.storage.state_names import state_columns, state_named, state_names
 from onesuit.learning.tabular.base import Table, values_in
@@ -59,13 +59,6 @@ class QTable(Table):
         if self.rule is None:
             return super().usual_episodes
         return _COMPOSITION_EPISODES if self._features == COMPOSITION else _EPISODES
-
-    def trainer(self, lineup: Sequence[Policy], episodes: int, trace: int) -> Trainer:
-        if self.rule is None:
-            return super().trainer(lineup, episodes, trace)
-        from onesuit.learning.tabular.train import TabularTrainer
-
-        return TabularTrainer(self, lineup, episodes, trace)
 
     def take_rows(self, rows: dict[int, Row]) -> None:
         self.rows = dict(sorted(rows.items()))

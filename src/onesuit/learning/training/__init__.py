@@ -1,1 +1,1 @@
-"""The loops that train a learner at a simulated table. Only these need numpy and numba."""
+"""What the training of every kind of learner shares. It needs numpy and numba."""

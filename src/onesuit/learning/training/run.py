@@ -1,19 +1,47 @@
 """A training run, for any learner: chunks of episodes, with the curve measured between them."""
 
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 
-from onesuit.errors import require_range
+from onesuit.errors import OnesuitError, require_range
 from onesuit.learning.curve import CurvePoint, checkpoints
+from onesuit.learning.dqn.model import Network
 from onesuit.learning.hyperparameters import MAX_EPISODES
-from onesuit.learning.learner import Learner
+from onesuit.learning.learner import Learner, Trainer
+from onesuit.learning.linear.model import Linear
+from onesuit.learning.linear.train import LinearTrainer
+from onesuit.learning.own.model import OwnLearner
+from onesuit.learning.tabular.base import Table
+from onesuit.learning.tabular.model import QTable
+from onesuit.learning.tabular.train import TabularTrainer
+from onesuit.learning.tabular.train_own import OwnFunctionsTrainer
 from onesuit.learning.training.steps import Update
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import PolicyBySeat, evaluate, lineup_around
 from onesuit.simulation.lineup import search_for
-from onesuit.simulation.policies import NETWORK
+from onesuit.simulation.policies import NETWORK, Policy
 
 _ROUNDS_A_POINT = 100_000  # Fewer where a network, the solver or Python decides.
+
+
+def _trainer_for(learner: Learner, lineup: Sequence[Policy], episodes: int, trace: int) -> Trainer:
+    """The trainer for `episodes` more, among these players. It notes `trace` of its updates."""
+    if isinstance(learner, Linear):
+        return LinearTrainer(learner, lineup, episodes, trace)
+    if isinstance(learner, QTable) and learner.rule:
+        return TabularTrainer(learner, lineup, episodes, trace)
+    if trace:
+        raise OnesuitError("--trace is for the built-in tables and linear.")
+    if isinstance(learner, Table):
+        return OwnFunctionsTrainer(learner, lineup, episodes)
+    if isinstance(learner, OwnLearner):
+        from onesuit.learning.own.train import OwnLoopTrainer  # It imports Gymnasium.
+
+        return OwnLoopTrainer(learner, lineup, episodes)
+    from onesuit.learning.dqn.train import DqnTrainer  # It imports JAX.
+
+    assert isinstance(learner, Network)
+    return DqnTrainer(learner, lineup, episodes)
 
 
 class Training:
@@ -27,7 +55,7 @@ class Training:
         self._opponent = opponent
         self._episodes = episodes
         self._lineup = lineup_around(hyper.fullest_table, hyper.chair, opponent)
-        self.trainer = learner.trainer(self._lineup, episodes, trace)
+        self.trainer = _trainer_for(learner, self._lineup, episodes, trace)
 
     @property
     def trace(self) -> list[Update]:
