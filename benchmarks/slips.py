@@ -19,11 +19,12 @@ from benchmarks.shared import SEED, Grid, Row, at_most, percentile
 from onesuit import Rules, Table, advise
 from onesuit.blackjack.observation import by_chart
 from onesuit.blackjack.round import CHOICE
+from onesuit.blackjack.rules import HABITS
 from onesuit.live.game import keying
 from onesuit.live.game.value import Game
 from onesuit.live.mends.asking import question_of
 from onesuit.live.mends.doubts import doubtful_hit
-from onesuit.live.storage.saved_game import HABITS, Setup
+from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.log import Log
 from onesuit.transcript.tokens import HIT_KEY, STAND_KEY, Kind, parse
 from tests.support.card_dealer import CardDealer, total

@@ -16,8 +16,7 @@ from onesuit import NoDecisionError, Rules, Table, advise
 from onesuit.agents.loading import load_agent
 from onesuit.blackjack.charts import ALL_BASIC
 from onesuit.blackjack.deal import HOLES
-from onesuit.blackjack.rules import SHORTFALLS
-from onesuit.live.storage.saved_game import HABITS
+from onesuit.blackjack.rules import HABITS, SHORTFALLS
 from onesuit.live.views.table import table_view
 from onesuit.solver.engines import search_compiled
 from onesuit.solver.solve import solve

@@ -61,8 +61,16 @@ EDITS = [
     (
         "blackjack/deal.py",
         "DEAL_ORDERS = {",
-        'DEAL_ORDERS = {"snake": DealOrder("there and back", '
+        'DEAL_ORDERS = {"snake": DealOrder("there and back", "dealt there and back", '
         "lambda seats, first, second: [(seats, first), (seats[::-1], second)]),",
+    ),
+    (
+        "blackjack/rules.py",
+        "\n    def __post_init__(",
+        '    burns: bool = _choice("habit", "Is a card burned after a shuffle?", {\n'
+        '        False: Words("no", "no card is burned"),\n'
+        '        True: Words("yes", "a card is burned after a shuffle", "one card burned")})\n'
+        "\n    def __post_init__(",
     ),
     (
         "blackjack/counting.py",
@@ -95,7 +103,7 @@ def main():
             text = (package / name).read_text("utf-8")
             assert text.count(old) == 1, f"{name} no longer has {old!r}."
             (package / name).write_text(text.replace(old, new), "utf-8")
-        added = "two-step or snake or ace-five or two-burns"
+        added = "two-step or snake or ace-five or burns"
         tests = ["-v", "tests/test_registries.py", "-k", added]
         done = subprocess.run(
             [sys.executable, "-m", "pytest", *tests],
@@ -106,7 +114,7 @@ def main():
         )
     print(done.stdout)
     assert done.returncode == 0
-    assert done.stdout.count("PASSED") == 4
+    assert done.stdout.count("PASSED") == 5
 
 
 if __name__ == "__main__":

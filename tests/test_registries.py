@@ -7,19 +7,25 @@ from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
+from typer.testing import CliRunner
 
 import onesuit
 from onesuit import Rules, Table
 from onesuit.blackjack.charts import ALL_BASIC
 from onesuit.blackjack.counting import SYSTEMS
 from onesuit.blackjack.deal import DEAL_ORDERS
+from onesuit.blackjack.rules import OPTIONS, house_of
+from onesuit.cli.app import app as cli
 from onesuit.experiments.textbook import copy_textbook
 from onesuit.explain import report
 from onesuit.explain.concepts import concepts_for
 from onesuit.explain.quiz import Quiz
 from onesuit.explain.why import explain
+from onesuit.files.settings import spelled_setting
 from onesuit.learning.algorithms import ALGORITHMS, TABULAR
+from onesuit.learning.any_table import every_table
 from onesuit.live.commands import Step, Submit
+from onesuit.live.game.fields import answered, table_fields
 from onesuit.live.game.menu import menu_items
 from onesuit.live.game.value import Game
 from onesuit.live.storage.saved_game import Setup
@@ -115,6 +121,32 @@ def test_a_deal_order_is_offered_keyed_simulated_and_trained_on(name):
     agent = saved_and_opened(onesuit.train(rules, episodes=2000))
     assert agent.rules == rules
     assert concepts_for(agent, replace(SEATING, rules=rules))
+
+
+@pytest.mark.parametrize("name", OPTIONS)
+def test_a_rule_option_is_a_flag_a_token_and_a_question_and_is_stored_and_drawn(name):
+    option, key = OPTIONS[name], name.replace("_", "-")
+    value = next(value for value in option.values if value != option.default)
+    rules, word = Rules(**{name: value}), spelled_setting(value)
+    assert option.words(value).label in str(rules) != str(Rules())
+
+    flag = [f"--{key}"] if value is True else [f"--{key}", word]
+    done = CliRunner().invoke(cli, ["table", "--file", "game.txt", *flag], input="T\n")
+    assert f"{key}={word}" in Path("game.txt").read_text(), done.output
+
+    table = Table()
+    table.enter(f"{key}={word}")
+    assert table.rules == rules
+
+    answers = {field.name: field.value for field in table_fields(Setup(rules=rules))}
+    assert answered(Setup(), answers | ({key: word} if key in answers else {})).rules == rules
+    assert option.topic == "deck" or rules in every_table(Rules())
+
+
+def test_every_rule_option_reaches_the_solver_and_the_simulator():
+    for name, option in OPTIONS.items():
+        houses = {house_of(Rules(**{name: value})) for value in option.values[:3]}
+        assert len(houses) == len(option.values[:3]), f"House ignores {name}."
 
 
 @pytest.mark.parametrize("item", menu_items(Game(Setup()), ANY_AGENT), ids=lambda item: item.name)

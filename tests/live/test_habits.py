@@ -3,8 +3,8 @@
 import pytest
 
 from onesuit import Rules
+from onesuit.blackjack.rules import HABITS
 from onesuit.live.commands import Step, Submit
-from onesuit.live.storage.saved_game import HABITS
 from tests.support.card_dealer import CardDealer, loose_game
 from tests.support.clean_night import DEALERS, clean_night
 from tests.support.live_table import (

@@ -25,12 +25,13 @@ from hypothesis.stateful import (
 )
 
 from onesuit import OnesuitError, Rules
+from onesuit.blackjack.rules import HABITS
 from onesuit.live.commands import Answer, Edit, Fill, Key, Step, Submit, Swap
 from onesuit.live.game.menu import AgentOffer
 from onesuit.live.game.value import Game
 from onesuit.live.history import History
 from onesuit.live.storage.game_text import Stored, stored_in, text_of
-from onesuit.live.storage.saved_game import HABITS, Setup
+from onesuit.live.storage.saved_game import Setup
 from onesuit.live.views.game import game_view
 from tests.support.card_dealer import CardDealer
 

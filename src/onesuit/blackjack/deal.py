@@ -17,6 +17,7 @@ Places = list[int]
 
 class DealOrder(NamedTuple):
     words: str  # They answer "How are the cards dealt?".
+    label: str  # For the list of a table's rules.
     # From the seats and the dealer's first and second card, to its passes round the table: the
     # seats' cards in each, and the dealer's.
     passes: Callable[[Places, Places, Places], list[tuple[Places, Places]]]
@@ -24,10 +25,12 @@ class DealOrder(NamedTuple):
 
 DEAL_ORDERS = {
     "round-robin": DealOrder(
-        "one at a time", lambda seats, first, second: [(seats, first), (seats, second)]
+        "one at a time", "", lambda seats, first, second: [(seats, first), (seats, second)]
     ),
     "pairs": DealOrder(
-        "two at a time", lambda seats, first, second: [(sorted(seats * 2), first + second)]
+        "two at a time",
+        "dealt in pairs",
+        lambda seats, first, second: [(sorted(seats * 2), first + second)],
     ),
 }
 # The dealer's first card and second card.

@@ -15,14 +15,14 @@ from onesuit.agents.names import (
     findable,
     refuse_unasked_code,
 )
-from onesuit.blackjack.rules import check_seat
+from onesuit.blackjack.rules import HABITS, check_seat
 from onesuit.cli.options import GivenRules, only_given
 from onesuit.cli.output import note
 from onesuit.errors import OnesuitError
 from onesuit.live.game.value import Game
 from onesuit.live.storage import saved
 from onesuit.live.storage.kept import KeptGame
-from onesuit.live.storage.saved_game import HABITS, Setup, load_game
+from onesuit.live.storage.saved_game import Setup, load_game
 from onesuit.transcript.log import Log
 
 if TYPE_CHECKING:

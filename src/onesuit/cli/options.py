@@ -10,8 +10,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from onesuit.agents.names import NAMES
-from onesuit.blackjack.deal import DEALS
-from onesuit.blackjack.rules import Rules
+from onesuit.blackjack.rules import OPTIONS, RuleOption, Rules
 
 _AGENTS = f"{', '.join(NAMES)}, a chart or a learner's file, or file.py:name"
 
@@ -54,49 +53,19 @@ GameFile = Annotated[
 ]
 Resume = Annotated[bool, Option("--resume", help="Go on with the latest saved game.")]
 
-_RULE_OPTIONS = {
-    "seats": Annotated[int | None, Option(metavar="N", help="Players, 1 to 5. [default: 5]")],
-    "suits": Annotated[
-        int | None, Option(metavar="N", help="The deck is 13 × this, 1 to 32. [default: 1]")
-    ],
-    "reshuffle": Annotated[
-        str | None,
-        Option(metavar="discards|fresh", help="What follows an empty pile. [default: discards]"),
-    ],
-    "cut": Annotated[
-        int | None,
-        Option(metavar="N", help="Shuffle all before a deal if fewer are left. [default: 0]"),
-    ],
-    "deal": Annotated[
-        str | None,
-        Option(metavar="|".join(DEALS), help="The deal's order. [default: round-robin]"),
-    ],
-    "hit_soft_17": Annotated[
-        bool | None, Option("--hit-soft-17/--no-hit-soft-17", help="The dealer draws on soft 17.")
-    ],
-    "dealer_first": Annotated[
-        bool | None,
-        Option("--dealer-first/--no-dealer-first", help="The dealer's cards are dealt first."),
-    ],
-    "hole": Annotated[
-        str | None,
-        Option(
-            metavar="second|first|late",
-            help="The dealer's face-down card. late is drawn after the seats. [default: second]",
-        ),
-    ],
-    "shortfall": Annotated[
-        str | None,
-        Option(
-            metavar="new-deck|finished|face-up",
-            help="What is shuffled when there is no pile and no discard. [default: new-deck]",
-        ),
-    ],
-    "clear_busts": Annotated[
-        bool | None,
-        Option("--clear-busts/--no-clear-busts", help="A bust hand is discarded at once."),
-    ],
-}
+
+def _flag(name: str, rule: RuleOption) -> Any:
+    """The annotation from which Typer makes a rule's option."""
+    flag = name.replace("_", "-")
+    if isinstance(rule.default, bool):
+        return Annotated[bool | None, Option(f"--{flag}/--no-{flag}", help=rule.help)]
+    help = f"{rule.help} [default: {rule.default}]"
+    if isinstance(rule.default, int):
+        return Annotated[int | None, Option(metavar="N", help=help)]
+    return Annotated[str | None, Option(metavar="|".join(rule.values), help=help)]
+
+
+_RULE_OPTIONS = {name: _flag(name, rule) for name, rule in OPTIONS.items()}
 
 
 @dataclass(frozen=True)

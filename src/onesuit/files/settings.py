@@ -33,9 +33,14 @@ def as_pairs(settings: Any, as_released: bool = False) -> list[str]:
         elif isinstance(value, tuple):
             keys = islice(_numbered(key), len(value))
             pairs += map("{}={}".format, keys, value)
-        elif not (as_released and field.metadata == ADDED_LATER and value == field.default):
-            pairs.append(f"{key}={('no', 'yes')[value] if isinstance(value, bool) else value}")
+        elif not (as_released and _is(field, ADDED_LATER) and value == field.default):
+            pairs.append(f"{key}={spelled_setting(value)}")
     return pairs
+
+
+def spelled_setting(value: object) -> str:
+    """A setting as a file or a token writes it."""
+    return ("no", "yes")[value] if isinstance(value, bool) else str(value)
 
 
 def pairs_of(texts: Iterable[str]) -> dict[str, str]:
@@ -51,9 +56,9 @@ def from_pairs(defaults: Settings, pairs: Mapping[str, str]) -> Settings:
         key = _key(field.name)
         if dataclasses.is_dataclass(example):
             values[field.name] = from_pairs(example, pairs)
-        elif key not in pairs and field.metadata == ADDED_LATER:
+        elif key not in pairs and _is(field, ADDED_LATER):
             continue
-        elif isinstance(example, tuple) or field.metadata == KEEPS_CASE:
+        elif isinstance(example, tuple) or _is(field, KEEPS_CASE):
             read_setting(pairs, key, str)
             texts = tuple(_name(pairs[at]) for at in takewhile(pairs.__contains__, _numbered(key)))
             values[field.name] = texts if isinstance(example, tuple) else texts[0]
@@ -78,6 +83,10 @@ def check_version(path: Path, pairs: Mapping[str, str], newest: int) -> None:
         raise FileError(f"{path} does not say which version of its format it is in (version=).")
     if int(version) > newest:
         raise FileError(f"{path} is in format version {version}. Upgrade onesuit to open it.")
+
+
+def _is(field: dataclasses.Field[Any], kind: Mapping[str, str]) -> bool:
+    return field.metadata.get("setting") == kind["setting"]
 
 
 def _key(name: str) -> str:

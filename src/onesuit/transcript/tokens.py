@@ -7,10 +7,11 @@ from itertools import permutations
 from typing import NamedTuple
 
 from onesuit.blackjack.cards import ACE, TEN, UNKNOWN_CARD
-from onesuit.blackjack.deal import DEALS, HOLES, MAX_SEATS
+from onesuit.blackjack.deal import MAX_SEATS
 from onesuit.blackjack.round import DOUBLE, HIT, STAND
-from onesuit.blackjack.rules import RESHUFFLES, SHORTFALLS, SWITCHES
+from onesuit.blackjack.rules import OPTIONS
 from onesuit.errors import InvalidTokenError
+from onesuit.files.settings import spelled_setting
 
 MAX_TOKENS = 50_000
 MAX_CHARACTERS = 1_000_000
@@ -59,17 +60,11 @@ MIX = Token("mix", Kind.SHUFFLE)  # A shuffle that takes no card off the table, 
 REFILLS = ("new-deck", "discards", "face-up", "finished", "busts")
 
 _FACES = {"A": ACE, **{str(n): n for n in range(2, TEN)}, **dict.fromkeys("TJQK", TEN)}
-_RULE_SETTINGS: dict[str, dict[str, str] | dict[str, bool]] = {
-    **{
-        name: {way: way for way in ways}
-        for name, ways in {
-            "reshuffle": RESHUFFLES,
-            "deal": DEALS,
-            "hole": HOLES,
-            "shortfall": SHORTFALLS,
-        }.items()
-    },
-    **{name.replace("_", "-"): {"yes": True, "no": False} for name in SWITCHES},
+_RULES = {name.replace("_", "-"): option.values for name, option in OPTIONS.items()}
+_RULE_SETTINGS = {
+    name: {spelled_setting(value): value for value in values}
+    for name, values in _RULES.items()
+    if not isinstance(values, range)
 }
 _PLAIN = [
     *(Token(face, Kind.CARD, card) for face, card in _FACES.items()),
@@ -108,7 +103,8 @@ _NUMBERED = {
     "gather": Kind.GATHER,
 }
 
-_SETTING = re.compile(r"(out|in|only|round|gather|seats|suits|cut|score([0-9]))=([+-]?[0-9]{1,6})")
+_TAKES_A_NUMBER = "|".join([*_NUMBERED, *(name for name in _RULES if name not in _RULE_SETTINGS)])
+_SETTING = re.compile(rf"({_TAKES_A_NUMBER}|score([0-9]))=([+-]?[0-9]{{1,6}})")
 # A spreadsheet may add semicolons and quotes. Suits mean nothing, whether as text or as emoji.
 _WORD = re.compile(r"[^\s,;\"♠-♧\ufe0e\ufe0f]+")
 

@@ -5,11 +5,11 @@ from dataclasses import fields, replace
 from typing import Literal
 
 from onesuit.blackjack.deal import DEALER
-from onesuit.blackjack.rules import Rules, check_seat
+from onesuit.blackjack.rules import HABITS, Rules, check_seat
 from onesuit.errors import OnesuitError
 from onesuit.files.settings import as_pairs
 from onesuit.live.game.value import Game
-from onesuit.live.storage.saved_game import HABITS, Setup
+from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.log import Log
 from onesuit.transcript.tokens import Kind, Token, parse, parse_token
 

@@ -4,51 +4,21 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import product
-from typing import Any
 
-from onesuit.blackjack.deal import DEALER, DEALS, HOLE, HOLES, MAX_SEATS, deal_order
+from onesuit.blackjack.deal import DEALER, HOLE, deal_order
+from onesuit.blackjack.rules import HABITS, OPTIONS, options_on
 from onesuit.errors import OnesuitError
-from onesuit.files.settings import as_pairs, from_pairs, pairs_of
-from onesuit.live.storage.saved_game import HABITS, Setup
-from onesuit.transcript.meanings import DEAL_WORDS
+from onesuit.files.settings import as_pairs, from_pairs, pairs_of, spelled_setting
+from onesuit.live.storage.saved_game import Setup
 
-ORDER = "order"  # The field that stands for the three rules in `_ORDER_RULES`.
+ORDER = "order"  # The field that stands for the rules in `_ORDER_RULES`.
 ORDER_LEGEND = "Each number is a card to that seat. U is the up-card, and # the hole card."
 UNKNOWN = "unknown"  # As the answer about one of the dealer's habits.
-CUT_QUESTION = "Is everything shuffled before a deal when few cards are left? Below how many?"
 
-_ORDER_RULES = ("deal", "dealer-first", "hole")
-_SEATS = {n: str(n) for n in range(1, MAX_SEATS + 1)}
-_NO_YES = {False: "no", True: "yes"}
-_PLAIN = ("seats", "seat", "suits")
-
-# Each question, and its answers in words.
-QUESTIONS: dict[str, tuple[str, Mapping[Any, str]]] = {
-    "seats": ("How many players sit at the table?", _SEATS),
-    "seat": ("Which seat is mine? Seat 1 plays first.", _SEATS),
-    "suits": (
-        "How many cards are in the deck?",
-        {1: "13, one suit", 2: "26", 3: "39", 4: "52, a pack", 8: "2 packs", 24: "6 packs"},
-    ),
-    "reshuffle": (
-        "What replaces an empty pile?",
-        {"discards": "the discards", "fresh": "a whole new deck, always"},
-    ),
-    "shortfall": (
-        "And if there are no discards?",
-        {
-            "new-deck": "a second deck",
-            "finished": "the finished hands",
-            "face-up": "every face-up card",
-        },
-    ),
-    "clear_busts": ("Is a bust hand taken away at once?", _NO_YES),
-    "hit_soft_17": ("Does the dealer draw on soft 17, such as A and 6?", _NO_YES),
-    "deal": (
-        "How are the cards dealt?",
-        DEAL_WORDS,
-    ),
-}
+_ORDER_RULES = options_on("order")
+_ORDER_KEYS = [name.replace("_", "-") for name in _ORDER_RULES]
+_SEATS = OPTIONS["seats"].values
+_PLAIN = ("seats", "seat", "suits", ORDER)  # These come first, and the others are rare.
 
 
 @dataclass(frozen=True)
@@ -70,44 +40,48 @@ class Field:
 
 
 def table_fields(setup: Setup) -> list[Field]:
-    pairs = pairs_of(as_pairs(setup))
-    fields = []
-    for name, (label, answers) in QUESTIONS.items():
-        key = name.replace("_", "-")
-        choices = [
-            Choice(_NO_YES[v] if isinstance(v, bool) else str(v), text)
-            for v, text in answers.items()
-        ]
-        if pairs[key] not in [choice.value for choice in choices]:
-            choices.append(Choice(pairs[key], f"{pairs[key]} suits"))
-        if name in HABITS:
-            choices.insert(0, Choice(UNKNOWN, "I do not know yet"))
-        value = UNKNOWN if name in HABITS and name not in setup.known else pairs[key]
-        if key not in _ORDER_RULES:
-            fields.append(Field(key, label, value, choices, rare=name not in _PLAIN))
-    fields.insert(len(_PLAIN), order_field(setup))
-    cut = Field("cut", f"{CUT_QUESTION} 0 is never.", pairs["cut"], rare=True)
-    return [*fields, cut, Field("rounds", "How many rounds?", pairs["rounds"], rare=True)]
+    """Every question of the set-up, with `setup`'s answers."""
+    seats = [Choice(str(seat), str(seat)) for seat in _SEATS]
+    fields = [
+        *(_rule_field(setup, name) for name in OPTIONS if name not in _ORDER_RULES),
+        Field("seat", "Which seat is mine? Seat 1 plays first.", str(setup.seat), seats),
+        order_field(setup),
+        Field("rounds", "How many rounds?", str(setup.rounds)),
+    ]
+    by_name = {each.name: each for each in fields}
+    plain = [by_name.pop(name) for name in _PLAIN]
+    return plain + [replace(each, rare=True) for each in by_name.values()]
+
+
+def _rule_field(setup: Setup, name: str) -> Field:
+    option = OPTIONS[name]
+    value = getattr(setup.rules, name)
+    offered = dict.fromkeys([*option.offered, value]) if option.offered else {}
+    choices = [Choice(spelled_setting(each), option.words(each).answer) for each in offered]
+    if name in HABITS:
+        choices.insert(0, Choice(UNKNOWN, "I do not know yet"))
+    answer = UNKNOWN if name in HABITS and name not in setup.known else spelled_setting(value)
+    return Field(name.replace("_", "-"), option.question, answer, choices)
 
 
 def order_field(setup: Setup) -> Field:
     choices = [
         Choice(
-            f"{deal} {_NO_YES[first]} {hole}",
-            order_words(deal, first, hole),
-            [_picture(n, deal, first, hole) for n in _SEATS],
+            " ".join(map(spelled_setting, order)),
+            order_words(*order),
+            [_picture(seats, *order) for seats in _SEATS],
         )
-        for deal, hole, first in product(DEALS, HOLES, (False, True))
+        for order in product(*(OPTIONS[name].values for name in _ORDER_RULES))
     ]
-    now = " ".join(map(pairs_of(as_pairs(setup.rules)).__getitem__, _ORDER_RULES))
+    now = " ".join(spelled_setting(getattr(setup.rules, name)) for name in _ORDER_RULES)
     return Field(ORDER, "In which order are the cards dealt?", now, choices)
 
 
-def order_words(deal: str, dealer_first: bool, hole: str) -> str:
-    holes = {"second": "", "first": ", hole card first", "late": ", no hole card"}
-    return (
-        f"{QUESTIONS['deal'][1][deal]}, dealer {'first' if dealer_first else 'last'}{holes[hole]}"
-    )
+def order_words(*order: str | bool) -> str:
+    """The deal's order, from a value for each of its options."""
+    settings = zip(_ORDER_RULES, order, strict=True)
+    answers = (OPTIONS[name].words(value).answer for name, value in settings)
+    return ", ".join(answer for answer in answers if answer)
 
 
 def answered(setup: Setup, values: Mapping[str, str]) -> Setup:
@@ -116,8 +90,9 @@ def answered(setup: Setup, values: Mapping[str, str]) -> Setup:
     if stray := set(given) - {each.name for each in table_fields(setup)}:
         raise OnesuitError(f"The table has no setting called {min(stray)[:40]!r}.")
     if ORDER in given:
-        given |= dict(zip(_ORDER_RULES, given.pop(ORDER).split(), strict=False))
-    for name in {"cut", "rounds"} & set(given):
+        given |= dict(zip(_ORDER_KEYS, given.pop(ORDER).split(), strict=False))
+    typed = {each.name for each in table_fields(setup) if not each.choices}
+    for name in typed & set(given):
         given[name] = str(whole_number(given[name], f"The {name}"))
     habits = {name: given.get(name.replace("_", "-")) for name in HABITS}
     known = [

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from onesuit.blackjack.cards import CARDS_IN_A_SUIT
-from onesuit.blackjack.rules import Rules
+from onesuit.blackjack.rules import HABITS, Rules
 from onesuit.errors import ImpossibleCardError
 from onesuit.live.game.value import Game
-from onesuit.live.storage.saved_game import HABITS, Setup
+from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.evidence import candidates
 from onesuit.transcript.log import Log
 from onesuit.transcript.tally import Refill

@@ -32,8 +32,6 @@ from onesuit.transcript.wording import key_names
 VERSION = 3
 MAX_BYTES = MAX_CHARACTERS
 
-HABITS = ("reshuffle", "shortfall", "clear_busts")  # The rules that show only during play.
-
 _MARKER = re.compile(r"#[\s,;]*onesuit[\s,;]+game[\s,;]+version\s*=", re.IGNORECASE)
 _PAIR = re.compile(r"(?<![\w-])([\w-]+)\s*=\s*([^\s,;\"=]+)")
 _COMMENT = re.compile(r"[\s\"]*#[#\s,;]*")
