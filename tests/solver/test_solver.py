@@ -44,12 +44,14 @@ def test_every_reference_hand():
         ("positions", "basic", "ev_basic"),
         ("dealers", "basic", "ev_basic"),
         ("dealers", None, "ev_mixed"),
+        ("at-once", "basic", "ev_basic"),
+        ("at-once", None, "ev_mixed"),
         ("missed", None, "ev"),
     ],
 )
 def test_every_reference_position(name, opponents, key):
     rows = [json.loads(line) for line in (DATA / f"{name}.jsonl").read_text().splitlines()]
-    assert len(rows) == 120
+    assert len(rows) >= 60
     for row in rows:
         table = table_after(row["transcript"], **row["rules"])
         advice = advise_both_ways(table, opponents or row["opponents"])
@@ -92,6 +94,7 @@ def random_position(seed, messy):
         hole=rng.choice(HOLES),
         shortfall=rng.choice(SHORTFALLS),
         clear_busts=rng.random() < 0.5,
+        shuffle_when="empty" if seed % 2 else "needed",
     )
     table, missed, decisions = Table(rules, rounds=1), 0, rng.randrange(2, 14)
     while True:

@@ -22,7 +22,8 @@ def total(cards):
 class CardDealer:
     """`says_shuffles` makes it call out each shuffle of an empty pile.
 
-    One who shuffles `at_once` does not wait until a card is needed, and always calls it out.
+    One who shuffles `at_once` never waits until a card is needed, even to open a new deck, and
+    always calls it out. That goes further than the rules' `shuffle_when`.
     """
 
     def __init__(self, rules, seed, says_shuffles=False, at_once=False):
@@ -62,7 +63,10 @@ class CardDealer:
         return self.pile.pop()
 
     def after_a_card(self, finished):
-        if self.at_once:
+        rules = self.rules
+        has_finished = rules.shortfall == "finished" and any(self.spots[:finished])
+        looks = rules.shuffle_when == "empty" and rules.reshuffle == "discards"
+        if self.at_once or (looks and (self.discards or has_finished)):
             self.refill(finished)
         said, self.unsaid = self.unsaid, []
         yield from said

@@ -9,10 +9,10 @@ from onesuit.live.game.habits import refills_in_doubt
 from onesuit.live.game.value import Game
 from onesuit.live.history import History
 from onesuit.live.storage.saved_game import Setup
-from onesuit.transcript.evidence import candidates
+from onesuit.transcript.evidence import dealers
 from tests.support.card_dealer import CardDealer
 
-DEALERS = [rules for rules in candidates(Rules()) if rules.suits == 1]
+DEALERS = [rules for rules in dealers(Rules()) if rules.shuffle_when == "needed"]
 
 
 def clean_night(rules, seed, at_once, answers, rounds=20):
@@ -23,7 +23,7 @@ def clean_night(rules, seed, at_once, answers, rounds=20):
 
     def do(command):
         nonlocal history
-        history = history.after([command], None)
+        history = history.after(command, None)
 
     def answer_truly():
         """The student has seen the dealer shuffle, and taps the button that says which cards."""

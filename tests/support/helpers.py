@@ -36,9 +36,11 @@ EVERY_HABIT = [
         hole=hole,
         shortfall=shortfall,
         clear_busts=clears,
+        shuffle_when=when,
     )
-    for seats, (deal, first, hole, shortfall, clears) in zip(
+    for seats, when, (deal, first, hole, shortfall, clears) in zip(
         itertools.cycle((5, 4, 5, 3, 5)),
+        itertools.cycle(("needed", "empty", "empty", "needed", "empty", "needed", "empty")),
         itertools.product(DEALS, (False, True), HOLES, SHORTFALLS, (False, True)),
     )
 ]

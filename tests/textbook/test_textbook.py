@@ -42,7 +42,7 @@ def test_each_method_stays_short(name, most):
     assert len((SOURCES / f"{name}.py").read_text("utf-8").splitlines()) <= most
 
 
-@pytest.mark.parametrize("name", ["positions", "dealers"])
+@pytest.mark.parametrize("name", ["positions", "dealers", "at-once"])
 def test_it_gives_the_reference_values(name):
     for row in map(json.loads, (DATA / f"{name}.jsonl").read_text().splitlines()[::4]):
         seen = table_after(row["transcript"], **row["rules"]).observe()

@@ -1,7 +1,8 @@
 """The pile, what refills it, and the tally of cards that anyone watching can keep.
 
 The table, the simulator and the solver each hold the cards in their own way. All three ask
-`next_pile` what follows an empty pile, and `is_cleared` whether a hand leaves the table.
+`next_pile` what follows an empty pile, `refills_at_once` when, and `is_cleared` whether a hand
+leaves the table.
 """
 
 from dataclasses import dataclass, field
@@ -42,6 +43,16 @@ def next_pile(house: House, has_discards: bool, has_finished: bool) -> int:
     if has_discards:
         return DISCARDS
     return FACE_UP if house.shortfall == FINISHED and not has_finished else house.shortfall
+
+
+@jitable
+def refills_at_once(house: House, source: int) -> bool:
+    """Whether the dealer makes this `next_pile` before a card is needed.
+
+    It is asked when the deal or a seat's card has emptied the pile. A bust or a double's card has
+    ended that seat's turn by then.
+    """
+    return house.shuffles_when_empty and source in (DISCARDS, FINISHED)
 
 
 @jitable

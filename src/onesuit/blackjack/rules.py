@@ -98,6 +98,7 @@ class House:
     reuses_discards: bool
     shortfall: int  # Its place in `SHORTFALLS`.
     clears_busts: bool
+    shuffles_when_empty: bool
     cut: int
     deal: Annotated[tuple[int, ...], Fixed(LONGEST_DEAL)]  # The place that each card goes to.
     deal_length: int
@@ -121,6 +122,8 @@ class Rules:
         shortfall: What follows when there is no pile and no discard: a "new-deck", the
             "finished" seats' cards, or every "face-up" card.
         clear_busts: Whether a bust hand joins the discards at once.
+        shuffle_when: Whether the dealer shuffles when a card is "needed", or as soon as the
+            pile is "empty".
     """
 
     seats: int = _number(
@@ -234,6 +237,16 @@ class Rules:
             True: Words("yes", "bust hands are cleared at once", "bust hands cleared at once"),
         },
     )
+    shuffle_when: str = _choice(
+        "habit",
+        "When is an empty pile replaced?",
+        {
+            "needed": Words("when a card is needed", "the dealer shuffles when a card is needed"),
+            "empty": Words(
+                "at once", "the dealer shuffles as soon as the pile is empty", "shuffled at once"
+            ),
+        },
+    )
 
     def __post_init__(self) -> None:
         for name, option in OPTIONS.items():
@@ -255,6 +268,7 @@ class Rules:
             reuses_discards=self.reshuffle == "discards",
             shortfall=SHORTFALLS.index(self.shortfall),
             clears_busts=bool(self.clear_busts),
+            shuffles_when_empty=self.shuffle_when == "empty",
             cut=int(self.cut),
             deal=deal + (0,) * (LONGEST_DEAL - len(deal)),
             deal_length=len(deal),

@@ -25,7 +25,7 @@ from onesuit.blackjack.round import (
     start_round,
 )
 from onesuit.blackjack.rules import House, Rules, house_of
-from onesuit.compiling import Fixed, allocate_many, blank, fill, jitable, uint64
+from onesuit.compiling import Fixed, allocate_many, blank, fill, jitable, separate, uint64
 from onesuit.simulation.chance import RandomGenerator, Seed, child_seed, random_below
 from onesuit.simulation.hidden_cards import HiddenCards, bring_new_deck, draw, move_to_discards
 from onesuit.simulation.policies import HIDDEN
@@ -152,6 +152,7 @@ def begin_round(game: Game) -> None:
             give_hole(seen.this_round, seen.house)
         else:
             _lay_face_up(game, card)
+    _look_at_pile(game)
 
 
 @jitable
@@ -165,6 +166,7 @@ def act(game: Game, action: int) -> None:
         _lay_face_up(game, _take(game))
         if piles.is_cleared(game.seen.house, game.seen.this_round.hands[seat]):
             _discard_hand(game, seat)
+        _look_at_pile(game)
 
 
 @jitable
@@ -207,14 +209,32 @@ def _take(game: Game) -> int:
 
 
 @jitable
+def _look_at_pile(game: Game) -> None:
+    """After the deal and each seat's card, some dealers replace an empty pile at once."""
+    seen = game.seen
+    if seen.house.shuffles_when_empty and seen.pile.left == 0:
+        _refill_early(game)
+
+
+@separate
+def _refill_early(game: Game) -> None:
+    if piles.refills_at_once(game.seen.house, _next_source(game.seen)):
+        _refill(game)
+
+
+@jitable
+def _next_source(seen: Seen) -> int:
+    has_finished = piles.face_up_cards(seen.pile, seen.this_round.turn) > 0
+    return piles.next_pile(seen.house, seen.pile.discards > 0, has_finished)
+
+
+@jitable
 def _refill(game: Game) -> None:
     seen = game.seen
-    turn = game.seen.this_round.turn
     if _hole_in_pool(seen):
         seen.deduced_hole = piles.deduce_hole(seen.pile.unseen)
-    finished = piles.face_up_cards(seen.pile, turn) > 0
-    source = piles.next_pile(seen.house, seen.pile.discards > 0, finished)
-    for place in range(piles.places_taken(source, turn)):
+    source = _next_source(seen)
+    for place in range(piles.places_taken(source, seen.this_round.turn)):
         _discard_hand(game, place)
     reshuffle(game, source == piles.NEW_DECK)
 

@@ -27,7 +27,7 @@ from onesuit.solver.memo import Row, recall, remember
 from onesuit.solver.payoff import DEALER_TOTALS, is_watched, level_count
 from onesuit.solver.question import Question, chart_action
 from onesuit.solver.queue import NOBODY_WAITS, Queue, front, push, rest
-from onesuit.solver.search import Search, ready_to_draw, turn_ends
+from onesuit.solver.search import Search, last_card_taken, ready_to_draw, turn_ends
 from onesuit.solver.state import (
     TAKEN,
     ChanceState,
@@ -172,7 +172,7 @@ def endings(search: Search, state: ChanceState, queue: Queue) -> tuple[Row, int]
             waiting = push(waiting, seat, new_hand, False)
         after = seat_draws(state, card, search.work.hands_return)
         if stake > 0:
-            after = turn_ends(search, after, seat, new_hand)
+            after = last_card_taken(search, after, seat, new_hand, stake)
         onward = endings(search, after, waiting)
         _add(search, row, chance(state, card), onward, (seat, new_hand, stake))
     return row, levels

@@ -22,7 +22,7 @@ from onesuit.solver.hash_table import NOT_FOUND
 from onesuit.solver.later_seats import endings
 from onesuit.solver.memo import recall, remember, spend
 from onesuit.solver.payoff import DEALER_TOTALS, FIELDS, TIE, Value, read_value, write_value
-from onesuit.solver.search import Search, first_state, ready_to_draw, turn_ends
+from onesuit.solver.search import Search, first_state, last_card_taken, ready_to_draw, turn_ends
 from onesuit.solver.state import ChanceState, chance, seat_draws
 
 _NOTHING = Value(0.0, 0.0, 0.0, 0.0)
@@ -143,7 +143,10 @@ def _stop(search: Search, line: Line) -> Value:
         if is_bust(line.hand) and search.payoff.only_my_result:
             value = _plus(value, weight, read_value(payoffs[DOUBLED_STAKE - line.stake][0][0], 0))
             continue
-        state = turn_ends(search, state, search.question.seat, line.hand)
+        if line.length == 0:
+            state = turn_ends(search, state, search.question.seat, line.hand)
+        else:
+            state = last_card_taken(search, state, search.question.seat, line.hand, line.stake)
         row, levels = endings(search, state, search.work.queues[world])
         for column in range(DEALER_TOTALS):
             for level in range(levels):

@@ -6,9 +6,9 @@ They travel as one record, since compiled code allocates nothing.
 from typing import Annotated, Any
 
 from onesuit.blackjack.cards import TEN
-from onesuit.blackjack.hands import BEST_TOTAL, DEALER_STANDS, Hand
-from onesuit.blackjack.pile import is_cleared
-from onesuit.blackjack.round import ACTIONS
+from onesuit.blackjack.hands import BEST_TOTAL, DEALER_STANDS, Hand, is_bust
+from onesuit.blackjack.pile import is_cleared, refills_at_once
+from onesuit.blackjack.round import ACTIONS, DOUBLED_STAKE
 from onesuit.compiling import Fixed, jitable
 from onesuit.solver.dealer_draws import DealerDraws
 from onesuit.solver.effort import EFFORTS, MOST_WORLDS
@@ -17,7 +17,7 @@ from onesuit.solver.memo import Memo
 from onesuit.solver.payoff import DEALER_TOTALS, FIELDS, Payoff
 from onesuit.solver.question import Question
 from onesuit.solver.queue import Queue
-from onesuit.solver.state import TAKEN, ChanceState, Returns, refilled, with_returns
+from onesuit.solver.state import TAKEN, ChanceState, Returns, next_source, refilled, with_returns
 
 
 class Answer:
@@ -89,7 +89,32 @@ def turn_ends(search: Search, state: ChanceState, seat: int, hand: Hand) -> Chan
 
 
 @jitable
+def after_a_card(search: Search, state: ChanceState) -> ChanceState:
+    """The dealer looks at the pile after a seat's card, and may replace an empty one at once.
+
+    Unless hands can return, it is the same pile as they would make later.
+    """
+    if state.left > 0 or not search.work.hands_return:
+        return state
+    house = search.question.house
+    if refills_at_once(house, next_source(state, house, search.question.leftovers_return)):
+        return ready_to_draw(search, state)
+    return state
+
+
+@jitable
+def last_card_taken(
+    search: Search, state: ChanceState, seat: int, hand: Hand, stake: int
+) -> ChanceState:
+    """The turn of a seat that drew is over. A bust or a double ends it before the dealer looks."""
+    if stake == DOUBLED_STAKE or is_bust(hand):
+        return after_a_card(search, turn_ends(search, state, seat, hand))
+    return turn_ends(search, after_a_card(search, state), seat, hand)
+
+
+@jitable
 def ready_to_draw(search: Search, state: ChanceState) -> ChanceState:
+    """The state with a pile to draw from: this one, or the next if it is empty."""
     if state.left > 0:
         return state
     search.answer.met_reshuffle = True

@@ -69,6 +69,14 @@ def dealers_turn(state: ChanceState) -> ChanceState:
 
 
 @jitable
+def next_source(state: ChanceState, house: House, leftovers_return: bool) -> int:
+    """What replaces this empty pile, as `next_pile` names it."""
+    has_leftovers = leftovers_return and state.hole != IN_THE_POOL and state.pool > 0
+    has_discards = has_leftovers or state.returns.discards > 0
+    return next_pile(house, has_discards, state.returns.finished > 0)
+
+
+@jitable
 def refilled(state: ChanceState, house: House, leftovers_return: bool) -> ChanceState:
     """The state with the next pile, once this one is empty.
 
@@ -81,7 +89,7 @@ def refilled(state: ChanceState, house: House, leftovers_return: bool) -> Chance
         dealer = add_card(dealer, hole)
     elif leftovers_return:
         discards += leftovers
-    source = next_pile(house, discards > 0, finished > 0)
+    source = next_source(state, house, leftovers_return)
     if source == DISCARDS:
         pile = discards
         returns = Returns(0, finished, drawn, dealt)

@@ -76,11 +76,13 @@ def stand(belief: Belief, hand: Hand) -> float:
 
 
 def hit(belief: Belief, hand: Hand) -> float:
-    return sum(chance * best(after, add(hand, card)) for card, chance, after in my_card(belief))
+    cards = my_card(belief, hand, "hit")
+    return sum(chance * best(after, add(hand, card)) for card, chance, after in cards)
 
 
 def double(belief: Belief, hand: Hand) -> float:
-    return 2 * sum(chance * stand(then, add(hand, card)) for card, chance, then in my_card(belief))
+    cards = my_card(belief, hand, "double")
+    return 2 * sum(chance * stand(after, add(hand, card)) for card, chance, after in cards)
 
 
 @cache
@@ -89,24 +91,41 @@ def best(belief: Belief, hand: Hand) -> float:
     return -1.0 if hand.total >= BUST else max(stand(belief, hand), hit(belief, hand))
 
 
-def my_card(belief: Belief) -> Iterator[tuple[int, float, Belief]]:
+def my_card(belief: Belief, hand: Hand, action: str) -> Iterator[tuple[int, float, Belief]]:
     """Each card that I can draw, its chance, and the belief once I see it: Bayes' rule."""
     joint: dict[int, dict[World, float]] = defaultdict(lambda: defaultdict(float))
     for world, weight in belief:
-        for card, chance, after in draw(world):
-            joint[card][after._replace(playing=join(after.playing, (card,)))] += weight * chance
+        for card, chance, after in seat_draws(world, hand, action):
+            joint[card][after] += weight * chance
     for card, worlds in joint.items():
         chance = sum(worlds.values())
         # Rounded, so that the same cards in another order give the same belief.
         yield card, chance, frozenset((w, round(p / chance, 13)) for w, p in worlds.items())
 
 
+def seat_draws(world: World, hand: Hand, action: str) -> Iterator[tuple[int, float, World]]:
+    """Like `draw`, for the seat on turn. Some dealers then replace an empty pile at once."""
+    for card, chance, drawn in draw(world):
+        after = drawn._replace(playing=join(drawn.playing, (card,)))
+        if action == "double" or add(hand, card).total >= BUST:
+            after = put_aside(after, add(hand, card))
+        if world.rules.shuffle_when == "empty" and not after.pile:
+            after = reuse(after) or after
+        yield card, chance, after
+
+
+def put_aside(world: World, hand: Hand) -> World:
+    """The cards of a seat whose turn is over join the discards or the finished hands."""
+    if world.rules.clear_busts and hand.total >= BUST:
+        return world._replace(discards=join(world.discards, world.playing), playing=())
+    if world.rules.shortfall == "finished":
+        return world._replace(finished=join(world.finished, world.playing), playing=())
+    return world
+
+
 def turn_ends(world: World, hand: Hand) -> dict[int, float]:
     """The chance of each total that the dealer ends on, once this hand is done."""
-    if world.rules.clear_busts and hand.total >= BUST:
-        world = world._replace(discards=join(world.discards, world.playing))
-    elif world.rules.shortfall == "finished":
-        world = world._replace(finished=join(world.finished, world.playing))
+    world = put_aside(world, hand)
     # No hand takes 30 points. In a pile that cannot run out, the dealer's cards are as random
     # after the later seats' draws as before them, so those seats can be skipped.
     if not world.waiting or sum(world.pile) > 30 * (len(world.waiting) + 1):
@@ -123,8 +142,7 @@ def seat_plays(world: World, hand: Hand, policy: Policy, first: bool) -> dict[in
     if action == "stand":
         return turn_ends(world, hand)
     branches = []
-    for card, chance, drawn in draw(world):
-        after = drawn._replace(playing=join(drawn.playing, (card,)))
+    for card, chance, after in seat_draws(world, hand, action):
         bigger = add(hand, card)
         hits = action == "hit"
         ends = seat_plays(after, bigger, policy, False) if hits else turn_ends(after, bigger)
@@ -143,20 +161,25 @@ def dealer_plays(world: World) -> dict[int, float]:
 
 def draw(world: World) -> Iterator[tuple[int, float, World]]:
     """Each card that can come next, its chance, and the world without it."""
-    world = world if world.pile else refill(world)
+    world = world if world.pile else reuse(world) or whole_deck(world)
     for card, copies in Counter(world.pile).items():
         yield card, copies / len(world.pile), world._replace(pile=without(world.pile, card))
 
 
-def refill(world: World) -> World:
-    reuses = world.rules.reshuffle == "discards"
-    shortfall = world.rules.shortfall
-    if reuses and world.discards:
+def reuse(world: World) -> World | None:
+    """The discards or else the finished hands become the pile, if the rules allow and any exist."""
+    if world.rules.reshuffle == "fresh":
+        return None
+    if world.discards:
         return world._replace(pile=world.discards, discards=())
-    if reuses and shortfall == "finished" and world.finished:
+    if world.rules.shortfall == "finished" and world.finished:
         return world._replace(pile=world.finished, finished=())
+    return None
+
+
+def whole_deck(world: World) -> World:
     deck = join(SUIT * world.rules.suits)
-    if reuses and shortfall != "new-deck" and world.hole:
+    if world.rules.reshuffle == "discards" and world.rules.shortfall != "new-deck" and world.hole:
         deck = without(deck, world.hole)  # Every face-up card: the deck, but for that one.
     waiting = tuple(seat._replace(lying=()) for seat in world.waiting)
     return world._replace(pile=deck, discards=(), finished=(), playing=(), waiting=waiting)

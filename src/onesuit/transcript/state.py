@@ -10,13 +10,13 @@ from onesuit.blackjack.cards import UNKNOWN_CARD
 from onesuit.blackjack.deal import DEALER, HOLE, MAX_SEATS
 from onesuit.blackjack.grading import gap
 from onesuit.blackjack.hands import BEST_TOTAL, is_bust
-from onesuit.blackjack.pile import is_cleared, is_past_cut
+from onesuit.blackjack.pile import is_cleared, is_past_cut, refills_at_once
 from onesuit.blackjack.round import CHOICE, DEALING, DOUBLE, HOLE_CARD, OVER, Round
 from onesuit.blackjack.rules import MAX_ROUNDS, House, Rules, check_seat, house_of
 from onesuit.errors import IllegalActionError, ImpossibleCardError, OnesuitError, require_range
 from onesuit.transcript import wording
 from onesuit.transcript.styles import NEW_PLAYER, Style, play_in, style_after
-from onesuit.transcript.tally import BURNED, Sighting, Tally, Turn
+from onesuit.transcript.tally import BURNED, SOURCES, Sighting, Tally, Turn
 from onesuit.transcript.tokens import MIX, Kind, Token
 
 Hands = tuple[tuple[Token, ...], ...]  # By seat from 0, and then the dealer's.
@@ -172,6 +172,7 @@ class State:
         place = self.due
         card = token.number
         turn = self.round.turn
+        dealer_plays = self.round.phase >= HOLE_CARD
         if len(self.hands[place]) > BEST_TOTAL:
             raise IllegalActionError(wording.too_many_cards(place))
         if self.round.phase == HOLE_CARD:
@@ -189,7 +190,20 @@ class State:
             self._deal_hole()
         elif place != DEALER and is_cleared(house, self.round.hands[turn]):
             self.tally.clear_bust(place, self._turn)
+        if not dealer_plays and self.round.phase != DEALING:
+            self._look_at_pile()
         return chance
+
+    def _look_at_pile(self) -> None:
+        """After the deal and each seat's card, some dealers replace an empty pile at once.
+
+        A `shuffle` that is keyed just then finds no discards to mix in, so it changes nothing.
+        """
+        tally = self.tally
+        if tally.pile.left > 0:
+            return
+        if refills_at_once(tally.house, SOURCES[tally.usual_source(self._turn)]):
+            self._refill()
 
     def _make_ready(self) -> None:
         """The hole card has no token, so it counts as dealt just before the next face-up card."""
