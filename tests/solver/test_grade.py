@@ -92,8 +92,9 @@ def plain_goals(seen, edge):
             for dealer, chance in book.turn_ends(world, hand).items()
         )
 
-    def take(belief, hand, then):
-        return sum(p * then(after, book.add(hand, card)) for card, p, after in book.my_card(belief))
+    def take(belief, hand, then, action="hit"):
+        cards = book.my_card(belief, hand, action)
+        return sum(p * then(after, book.add(hand, card)) for card, p, after in cards)
 
     @cache
     def best(belief, hand):
@@ -102,7 +103,7 @@ def plain_goals(seen, edge):
     start = book.first_belief(seen, ALL_BASIC), reduce(book.add, seen.cards, book.Hand())
     goals = {"stand": stop(*start, 1), "hit": take(*start, best)}
     if seen.can_double:
-        goals["double"] = take(*start, lambda belief, hand: stop(belief, hand, 2))
+        goals["double"] = take(*start, lambda belief, hand: stop(belief, hand, 2), "double")
     return goals
 
 
