@@ -18,7 +18,7 @@ from onesuit.simulation.chance import Seed
 from onesuit.simulation.lineup import PackedLineup, pack_lineup, play_seats, search_for
 from onesuit.simulation.onlooker import Onlooker
 from onesuit.simulation.policies import Policy
-from onesuit.simulation.state import Game, act, begin_game, begin_round, end_round, new_games
+from onesuit.simulation.state import GameState, act, begin_game, begin_round, end_round, new_games
 from onesuit.solver.search import Search
 
 # What a two-card 21 wins. At 1:1 it is an ordinary 21, as in the class game.
@@ -54,7 +54,7 @@ class _Loop:
 
 
 @jitable
-def _deal(game: Game, loop: _Loop) -> None:
+def _deal(game: GameState, loop: _Loop) -> None:
     round = game.seen.this_round
     loop.top = game.hidden.top
     begin_round(game)
@@ -79,7 +79,12 @@ def _payout(round: Round, loop: _Loop) -> float:
 
 @kernel
 def _play(
-    game: Game, seats: PackedLineup, search: Search | None, loop: _Loop, out: Rounds, action: int
+    game: GameState,
+    seats: PackedLineup,
+    search: Search | None,
+    loop: _Loop,
+    out: Rounds,
+    action: int,
 ) -> bool:
     """Play until an agent must decide in Python, which returns True, or `out` has enough."""
     if action != _NO_ACTION:

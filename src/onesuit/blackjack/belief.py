@@ -23,7 +23,7 @@ MAX_WORLDS = 1000
 _NOTHING: tuple[Cards, ...] = (0,) * (HOLE + 1)
 
 
-class World(NamedTuple):
+class PossibleWorld(NamedTuple):
     """One way that the pinned cards could be."""
 
     hole: int = UNKNOWN_CARD
@@ -38,12 +38,14 @@ class World(NamedTuple):
     def pool(self, unseen: Cards) -> Cards:
         return unseen - self.pinned
 
-    def holding(self, place: int, card: int, plays: bool) -> "World":
+    def holding(self, place: int, card: int, plays: bool) -> "PossibleWorld":
         hole = card if place == HOLE else self.hole
         held = _plus(self.held, place, one(card)) if plays else self.held
-        return World(hole, held, _plus(self.lying, place, one(card)), self.pinned + one(card))
+        return PossibleWorld(
+            hole, held, _plus(self.lying, place, one(card)), self.pinned + one(card)
+        )
 
-    def moving(self, place: int, to: int | None) -> "World":
+    def moving(self, place: int, to: int | None) -> "PossibleWorld":
         """The cards at `place` go to another place or, with None, to the discards."""
         lying = _plus(self.lying, place, -self.lying[place])
         return self._replace(lying=lying if to is None else _plus(lying, to, self.lying[place]))
@@ -57,7 +59,7 @@ def _plus(by_place: tuple[Cards, ...], place: int, cards: Cards) -> tuple[Cards,
 class Belief:
     """Each world's probability. Every method takes the pile's `unseen` cards as they stand."""
 
-    worlds: Mapping[World, float] = field(default_factory=lambda: {World(): 1.0})
+    worlds: Mapping[PossibleWorld, float] = field(default_factory=lambda: {PossibleWorld(): 1.0})
     pooled: tuple[int, ...] = ()  # The places of the pooled cards on the table.
     complete: bool = True  # False once worlds were dropped to stay within `MAX_WORLDS`, or guessed.
 
@@ -101,7 +103,12 @@ class Belief:
         if HOLE in self.pooled:
             return self.after_seeing(unseen, card)._without(HOLE)
         return self._with(
-            (World(UNKNOWN_CARD, w.held, w.moving(HOLE, None).lying, w.pinned - w.lying[HOLE]), p)
+            (
+                PossibleWorld(
+                    UNKNOWN_CARD, w.held, w.moving(HOLE, None).lying, w.pinned - w.lying[HOLE]
+                ),
+                p,
+            )
             for w, p in self.worlds.items()
             if w.hole == card
         )
@@ -116,20 +123,23 @@ class Belief:
         places = [at for at in self.pooled if at == HOLE or at in waiting or not whole_deck]
         pinned = self.pinning(unseen, places, waiting)
         return Belief(pinned.worlds, (), pinned.complete)._with(
-            (World(w.hole, w.held) if whole_deck else w._replace(pinned=sum(w.lying)), weight)
+            (
+                PossibleWorld(w.hole, w.held) if whole_deck else w._replace(pinned=sum(w.lying)),
+                weight,
+            )
             for w, weight in pinned.worlds.items()
         )
 
     def after_round(self) -> "Belief":
         cleared = Belief(self.worlds, (), self.complete)._with(
-            (World(pinned=world.pinned), weight) for world, weight in self.worlds.items()
+            (PossibleWorld(pinned=world.pinned), weight) for world, weight in self.worlds.items()
         )
-        return Belief() if list(cleared.worlds) == [World()] else cleared
+        return Belief() if list(cleared.worlds) == [PossibleWorld()] else cleared
 
     def guessing_hole(self, deck: Cards) -> "Belief":
         """For a hole card from a pile that nobody counted: it may be any card of the deck."""
         return replace(self, complete=False)._with(
-            (World(hole=card), copies(deck, card)) for card in RANKS
+            (PossibleWorld(hole=card), copies(deck, card)) for card in RANKS
         )
 
     def moving(self, places: Sequence[int], to: int | None) -> "Belief":
@@ -157,7 +167,7 @@ class Belief:
         """About `most` evenly spaced worlds. The hole card's odds stay as they are."""
         if len(self.worlds) <= most:
             return self
-        by_hole: dict[int, list[tuple[World, float]]] = defaultdict(list)
+        by_hole: dict[int, list[tuple[PossibleWorld, float]]] = defaultdict(list)
         for world, weight in sorted(self.worlds.items()):
             by_hole[world.hole].append((world, weight))
         kept = (pick for group in by_hole.values() for pick in _evenly_spaced(group, most))
@@ -167,8 +177,8 @@ class Belief:
         at = self.pooled.index(place)
         return Belief(self.worlds, self.pooled[:at] + self.pooled[at + 1 :], self.complete)
 
-    def _with(self, weighted: Iterable[tuple[World, float]]) -> "Belief":
-        merged: dict[World, float] = defaultdict(float)
+    def _with(self, weighted: Iterable[tuple[PossibleWorld, float]]) -> "Belief":
+        merged: dict[PossibleWorld, float] = defaultdict(float)
         for world, weight in weighted:
             if weight > 0:
                 merged[world] += weight
@@ -177,7 +187,9 @@ class Belief:
         return Belief(worlds, self.pooled, self.complete)
 
 
-def _evenly_spaced(group: list[tuple[World, float]], per_unit: int) -> list[tuple[World, float]]:
+def _evenly_spaced(
+    group: list[tuple[PossibleWorld, float]], per_unit: int
+) -> list[tuple[PossibleWorld, float]]:
     """Stratified sampling: one world from each equal stretch of the group's running weight.
 
     The same place in every stretch would pick the same last card each time. So the place is

@@ -43,7 +43,7 @@ __all__ = [
     "is_loaded",
     "jitable",
     "kernel",
-    "load_if_kept",
+    "load_if_cached",
     "separate",
     "uint64",
 ]
@@ -78,7 +78,7 @@ def is_loaded(function: Callable[..., Any]) -> bool:
     return function in DISPATCHERS and bool(DISPATCHERS[function].overloads)
 
 
-def load_if_kept(function: Callable[..., Any], layout: type) -> bool:
+def load_if_cached(function: Callable[..., Any], layout: type) -> bool:
     """Load a `separate` function of one record from the disk. It never waits for the compiler."""
     try:
         from onesuit.compiling.kernels import load_from_disk

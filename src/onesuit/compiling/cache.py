@@ -74,7 +74,7 @@ def _cache_named(name: str) -> _HealingCache | None:
         return None
 
 
-def keep_on_disk(dispatcher: Any, name: str) -> None:
+def cache_on_disk(dispatcher: Any, name: str) -> None:
     """As `enable_caching`. The name must change whenever the code does."""
     if cache := _cache_named(name):
         dispatcher._cache = cache

@@ -14,8 +14,16 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.typing.templates import infer_global
 from numba.extending import overload, typeof_impl
 
-from onesuit.compiling.cache import keep_on_disk
-from onesuit.compiling.marks import DISPATCHERS, STARTED, Mark, compiled_as, int64, listen, uint64
+from onesuit.compiling.cache import cache_on_disk
+from onesuit.compiling.marks import (
+    DISPATCHERS,
+    STARTED,
+    JitMark,
+    compiled_as,
+    int64,
+    listen,
+    uint64,
+)
 from onesuit.compiling.records import Packed, Unsigned, fields_of
 
 # Each of these packages calls only itself and those before it. Any other may call them all.
@@ -78,7 +86,7 @@ def _dtype(annotation: Any) -> Any:
     return np.dtype([(name, _dtype(kind)) for name, kind in fields.items()], align=True)
 
 
-def _register(mark: Mark) -> None:
+def _register(mark: JitMark) -> None:
     if not is_on() or mark.function in DISPATCHERS:
         return
     if mark.separate:
@@ -98,7 +106,7 @@ def _cached_dispatcher(function: Callable[..., Any]) -> Any:
     # After an edit during this run, there is no telling which code was imported.
     if not any(STARTED < source.stat().st_mtime <= time.time() for source in sources):
         function.__qualname__ += f"_{_hash_of(sources)}"
-        keep_on_disk(dispatcher, f"{module}.{function.__qualname__}")
+        cache_on_disk(dispatcher, f"{module}.{function.__qualname__}")
     return dispatcher
 
 

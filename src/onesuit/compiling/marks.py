@@ -12,25 +12,25 @@ DISPATCHERS: dict[Callable[..., Any], Any] = {}  # numba's, for each `separate` 
 _WORD = 2**64 - 1
 
 
-class Mark(NamedTuple):
+class JitMark(NamedTuple):
     function: Callable[..., Any]
     body: Callable[..., Any]  # What is compiled in its place. Nearly always the function itself.
     inline: bool = False
     separate: bool = False
 
 
-_marks: list[Mark] = []
-_listeners: list[Callable[[Mark], None]] = []
+_marks: list[JitMark] = []
+_listeners: list[Callable[[JitMark], None]] = []
 
 
-def listen(listener: Callable[[Mark], None]) -> None:
+def listen(listener: Callable[[JitMark], None]) -> None:
     """Hear of every mark, those made so far and those to come."""
     _listeners.append(listener)
     for mark in _marks[:]:
         listener(mark)
 
 
-def _add(mark: Mark) -> None:
+def _add(mark: JitMark) -> None:
     _marks.append(mark)
     for listener in _listeners:
         listener(mark)
@@ -38,7 +38,7 @@ def _add(mark: Mark) -> None:
 
 def jitable(function: Function) -> Function:
     """Let compiled code call `function`."""
-    _add(Mark(function, function))
+    _add(JitMark(function, function))
     return function
 
 
@@ -47,13 +47,13 @@ def inlined(function: Function) -> Function:
 
     Each compiled function optimises all its callees again, which takes seconds above the solver.
     """
-    _add(Mark(function, function, inline=True))
+    _add(JitMark(function, function, inline=True))
     return function
 
 
 def separate(function: Function) -> Function:
     """A `jitable` that is compiled and cached on its own. It may call itself."""
-    _add(Mark(function, function, separate=True))
+    _add(JitMark(function, function, separate=True))
     return function
 
 
@@ -61,7 +61,7 @@ def compiled_as(body: Callable[..., Any]) -> Callable[[Function], Function]:
     """For the few steps that use something of Python's own: compiled code runs `body` instead."""
 
     def mark(function: Function) -> Function:
-        _add(Mark(function, body))
+        _add(JitMark(function, body))
         return function
 
     return mark

@@ -9,7 +9,7 @@ from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.hands import hand_name, hand_of, is_bust
 from onesuit.blackjack.round import CHOICE, DOUBLED_STAKE, OVER, points
 from onesuit.errors import require_choice
-from onesuit.simulation.state import Game
+from onesuit.simulation.state import GameState
 
 MODES = ("ansi", "rgb_array", "human")
 
@@ -35,7 +35,7 @@ def check_mode(mode: str | None) -> None:
         require_choice("render_mode", mode, MODES)
 
 
-def places(game: Game, hands: tuple[tuple[int, ...], ...]) -> list[Place]:
+def places(game: GameState, hands: tuple[tuple[int, ...], ...]) -> list[Place]:
     """The dealer, and then each seat."""
     round = game.seen.this_round
     hidden = bool(round.hole_is_down)

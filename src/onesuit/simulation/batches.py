@@ -17,7 +17,7 @@ from onesuit.errors import require_range
 from onesuit.simulation.chance import Purpose, Seed, root_seed
 from onesuit.simulation.lineup import PackedLineup, pack_lineup, play_seats, search_for
 from onesuit.simulation.policies import NETWORK, OUTSIDE, Policy
-from onesuit.simulation.state import Game, begin_game, begin_round, end_round, new_games
+from onesuit.simulation.state import GameState, begin_game, begin_round, end_round, new_games
 from onesuit.simulation.stepping import SteppedGame
 from onesuit.solver.search import Search
 
@@ -52,13 +52,13 @@ class Batch(NamedTuple):
     """The same games, played by each lineup."""
 
     scores: NDArray[np.int64]  # [lineup, game, seat]
-    counts: NDArray[np.int64]  # [lineup, seat, a column of `Game.counts`]
+    counts: NDArray[np.int64]  # [lineup, seat, a column of `GameState.counts`]
     seconds: NDArray[np.float64]  # [lineup]: its share of the time since the last batch.
 
 
 @kernel
 def _play_games(
-    game: Game, seats: PackedLineup, search: Search | None, root: Seed, first: int, scores: Any
+    game: GameState, seats: PackedLineup, search: Search | None, root: Seed, first: int, scores: Any
 ) -> None:
     for number in range(len(scores)):
         begin_game(game, root, first + number)

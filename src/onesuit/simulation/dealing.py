@@ -12,7 +12,7 @@ from onesuit.compiling import copied
 from onesuit.simulation.chance import Seed
 from onesuit.simulation.state import (
     ACTION_EVENTS,
-    Game,
+    GameState,
     act,
     begin_game,
     begin_round,
@@ -44,7 +44,7 @@ class Dealer:
         self.untold = deque[Token]()
 
     @property
-    def record(self) -> Game:
+    def record(self) -> GameState:
         """Never kept: in a copy of this object, a compiled record would part from its array."""
         return self._games[0]
 
@@ -103,7 +103,7 @@ class Dealer:
 
     # `SteppedGame` does these three with compiled code.
 
-    def _new_games(self) -> list[Game]:
+    def _new_games(self) -> list[GameState]:
         return [new_game(self._rules, self._rounds)]
 
     def _begin(self, root: Seed, number: int) -> None:

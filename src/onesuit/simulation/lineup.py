@@ -27,10 +27,10 @@ from onesuit.simulation.policies import (
     TABLE,
     Policy,
 )
-from onesuit.simulation.state import Game, Seen, act, is_chairs_turn, position_of, up_card
+from onesuit.simulation.state import GameState, Seen, act, is_chairs_turn, position_of, up_card
 from onesuit.solver.decide import decide
 from onesuit.solver.engines import thread_search
-from onesuit.solver.question import Question
+from onesuit.solver.question import SearchQuestion
 from onesuit.solver.search import Search
 from onesuit.solver.state import IN_THE_POOL
 
@@ -86,7 +86,7 @@ def search_for(policies: Sequence[Policy]) -> Search | None:
 
 
 @jitable
-def play_seats(game: Game, seats: PackedLineup, search: Search | None) -> bool:
+def play_seats(game: GameState, seats: PackedLineup, search: Search | None) -> bool:
     """Play until an outside policy must act, which returns True, or all have finished."""
     seen = game.seen
     round = game.seen.this_round
@@ -108,7 +108,7 @@ def play_seats(game: Game, seats: PackedLineup, search: Search | None) -> bool:
 
 
 @jitable
-def _without_search(game: Game, seats: PackedLineup, seat: PackedPolicy) -> int:
+def _without_search(game: GameState, seats: PackedLineup, seat: PackedPolicy) -> int:
     legal = legal_actions(game.seen.this_round.can_double and seat.may_double)
     if seat.kind == RANDOM:
         return random_below(game.rng, legal)
@@ -122,7 +122,7 @@ def _without_search(game: Game, seats: PackedLineup, seat: PackedPolicy) -> int:
 
 
 @jitable
-def _pose(question: Question, seat: PackedPolicy, seen: Seen) -> None:
+def _pose(question: SearchQuestion, seat: PackedPolicy, seen: Seen) -> None:
     """No card is ever missed here, so there is a single world."""
     round = seen.this_round
     pile = seen.pile

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from onesuit.blackjack.belief import Belief, World
+from onesuit.blackjack.belief import Belief, PossibleWorld
 from onesuit.blackjack.cards import TEN, UNKNOWN_CARD
 from onesuit.blackjack.deal import DEALER, HOLE, MAX_SEATS
 from onesuit.blackjack.observation import Observation
@@ -23,7 +23,7 @@ from onesuit.blackjack.round import (
 from onesuit.blackjack.rules import Rules
 from onesuit.compiling import allocate_many, kernel
 from onesuit.simulation.policies import Policy
-from onesuit.simulation.state import ACTION_EVENTS, MOST_EVENTS, Game
+from onesuit.simulation.state import ACTION_EVENTS, MOST_EVENTS, GameState
 
 _FACE_UP = 9  # Where these begin among the numbers that `_look` writes.
 _STAKES = _FACE_UP + DEALER + 1
@@ -31,7 +31,9 @@ _SCORES = _STAKES + MAX_SEATS
 
 
 @kernel
-def _look(games: list[Game], index: int, replays: list[Round], numbers: Any, cards: Any) -> int:
+def _look(
+    games: list[GameState], index: int, replays: list[Round], numbers: Any, cards: Any
+) -> int:
     """Reads `Seen` and the public events alone. In `cards`, a 0 ends each place's hand."""
     game = games[index]
     seen = game.seen
@@ -77,14 +79,18 @@ def _belief(hole_is_down: bool, known_hole: int, of_this_deck: bool) -> Belief:
     """No card is missed here, so there is a single world."""
     if known_hole == UNKNOWN_CARD:
         return Belief(pooled=(HOLE,) if hole_is_down else ())
-    world = World().holding(HOLE, known_hole, False) if of_this_deck else World(known_hole)
+    world = (
+        PossibleWorld().holding(HOLE, known_hole, False)
+        if of_this_deck
+        else PossibleWorld(known_hole)
+    )
     return Belief({world: 1.0})
 
 
 class Onlooker:
     """It sees just what a `Table` that was told the transcript would, in a tenth of the time."""
 
-    def __init__(self, rules: Rules, games: list[Game]) -> None:
+    def __init__(self, rules: Rules, games: list[GameState]) -> None:
         self._rules = rules
         self._games = games
         self._replays = allocate_many(Round, 1)

@@ -30,7 +30,7 @@ from onesuit.simulation.chance import RandomGenerator, Seed, child_seed, random_
 from onesuit.simulation.hidden_cards import HiddenCards, bring_new_deck, draw, move_to_discards
 from onesuit.simulation.policies import HIDDEN
 
-# The columns of `Game.counts`: a seat's losses, draws, wins and doubles.
+# The columns of `GameState.counts`: a seat's losses, draws, wins and doubles.
 LOSSES, DRAWS, WINS, DOUBLES = range(4)
 
 ACTION_EVENTS = 11  # An event is a card, or this plus an action.
@@ -49,7 +49,7 @@ class Seen:
     scores: Annotated[list[int], Fixed(MAX_SEATS)]
 
 
-class Game:
+class GameState:
     seen: Seen
     rng: RandomGenerator  # For policies that act at random.
     rounds: int
@@ -61,24 +61,24 @@ class Game:
     scratch: Annotated[Any, Fixed((2, HIDDEN), "float32")]  # For policies that have weights.
 
 
-def new_game(rules: Rules, rounds: int) -> Game:
+def new_game(rules: Rules, rounds: int) -> GameState:
     """For plain Python."""
-    game = blank(Game)
+    game = blank(GameState)
     game.seen.house = house_of(rules)
     _set_up(game, rules, rounds)
     return game
 
 
-def new_games(rules: Rules, rounds: int, count: int = 1) -> list[Game]:
+def new_games(rules: Rules, rounds: int, count: int = 1) -> list[GameState]:
     """For compiled code."""
-    games = allocate_many(Game, count)
+    games = allocate_many(GameState, count)
     for game in games:
         fill(game.seen.house, house_of(rules))
         _set_up(game, rules, rounds)
     return games
 
 
-def _set_up(game: Game, rules: Rules, rounds: int) -> None:
+def _set_up(game: GameState, rules: Rules, rounds: int) -> None:
     deck = spread(house_of(rules).deck)
     game.hidden.in_order[: len(deck)] = deck
     game.rounds = rounds
@@ -115,7 +115,7 @@ def up_card(seen: Seen) -> int:
 
 
 @jitable
-def begin_game(game: Game, root: Seed, number: int) -> None:
+def begin_game(game: GameState, root: Seed, number: int) -> None:
     game.hidden.seed = child_seed(root, number)
     game.hidden.decks_used = 0
     game.rng.state = child_seed(game.hidden.seed, 0)
@@ -126,18 +126,18 @@ def begin_game(game: Game, root: Seed, number: int) -> None:
 
 
 @jitable
-def take_chair(game: Game, seat: int) -> None:
+def take_chair(game: GameState, seat: int) -> None:
     """For one game. `seat` is from 1, or 0 to draw lots."""
     game.chair = seat if seat else 1 + random_below(game.rng, game.seen.house.seats)
 
 
 @jitable
-def is_chairs_turn(game: Game) -> bool:
+def is_chairs_turn(game: GameState) -> bool:
     return game.seen.this_round.turn + 1 == game.chair
 
 
 @jitable
-def begin_round(game: Game) -> None:
+def begin_round(game: GameState) -> None:
     """Deal, up to the first decision."""
     seen = game.seen
     start_round(seen.this_round, seen.house.seats)
@@ -156,7 +156,7 @@ def begin_round(game: Game) -> None:
 
 
 @jitable
-def act(game: Game, action: int) -> None:
+def act(game: GameState, action: int) -> None:
     """The seat on turn takes a legal action, and gets its card."""
     choose(game.seen.this_round, action)
     game.events[uint64(game.event_count)] = ACTION_EVENTS + action
@@ -170,7 +170,7 @@ def act(game: Game, action: int) -> None:
 
 
 @jitable
-def end_round(game: Game) -> None:
+def end_round(game: GameState) -> None:
     """The dealer plays, and the round is scored."""
     seen = game.seen
     if seen.this_round.hole_is_down:
@@ -190,7 +190,7 @@ def end_round(game: Game) -> None:
 
 
 @jitable
-def reshuffle(game: Game, whole_deck: bool) -> None:
+def reshuffle(game: GameState, whole_deck: bool) -> None:
     seen = game.seen
     if whole_deck:
         bring_new_deck(game.hidden, seen.house)
@@ -199,7 +199,7 @@ def reshuffle(game: Game, whole_deck: bool) -> None:
 
 
 @jitable
-def _take(game: Game) -> int:
+def _take(game: GameState) -> int:
     seen = game.seen
     if seen.pile.left == 0:
         _refill(game)
@@ -209,7 +209,7 @@ def _take(game: Game) -> int:
 
 
 @jitable
-def _look_at_pile(game: Game) -> None:
+def _look_at_pile(game: GameState) -> None:
     """After the deal and each seat's card, some dealers replace an empty pile at once."""
     seen = game.seen
     if seen.house.shuffles_when_empty and seen.pile.left == 0:
@@ -217,7 +217,7 @@ def _look_at_pile(game: Game) -> None:
 
 
 @separate
-def _refill_early(game: Game) -> None:
+def _refill_early(game: GameState) -> None:
     if piles.refills_at_once(game.seen.house, _next_source(game.seen)):
         _refill(game)
 
@@ -229,7 +229,7 @@ def _next_source(seen: Seen) -> int:
 
 
 @jitable
-def _refill(game: Game) -> None:
+def _refill(game: GameState) -> None:
     seen = game.seen
     if _hole_in_pool(seen):
         seen.deduced_hole = piles.deduce_hole(seen.pile.unseen)
@@ -240,20 +240,20 @@ def _refill(game: Game) -> None:
 
 
 @jitable
-def _discard_hand(game: Game, place: int) -> None:
+def _discard_hand(game: GameState, place: int) -> None:
     seen = game.seen
     move_to_discards(game.hidden, seen.house, seen.pile, seen.pile.face_up[place])
     piles.discard_hand(seen.pile, place, 0)
 
 
 @jitable
-def _lay_face_up(game: Game, card: int) -> None:
+def _lay_face_up(game: GameState, card: int) -> None:
     piles.see_card(game.seen.pile, card, receiver(game.seen.this_round, game.seen.house))
     _show(game, card)
 
 
 @jitable
-def _show(game: Game, card: int) -> None:
+def _show(game: GameState, card: int) -> None:
     give_card(game.seen.this_round, game.seen.house, card)
     game.events[uint64(game.event_count)] = card
     game.event_count += 1

@@ -12,19 +12,19 @@ from onesuit.simulation.dealing import NO_ACTION, Dealer
 from onesuit.simulation.lineup import PackedLineup, pack_lineup, play_seats, search_for
 from onesuit.simulation.onlooker import Onlooker
 from onesuit.simulation.policies import Policy
-from onesuit.simulation.state import Game, act, begin_game, begin_round, end_round, new_games
+from onesuit.simulation.state import GameState, act, begin_game, begin_round, end_round, new_games
 from onesuit.solver.search import Search
 
 
 @kernel
-def _begin(game: Game, root: Seed, number: int) -> None:
+def _begin(game: GameState, root: Seed, number: int) -> None:
     begin_game(game, root, number)
     game.seen.this_round.phase = OVER
 
 
 @kernel
 def _advance(
-    games: list[Game], seats: PackedLineup, search: Search | None, action: int, on: bool
+    games: list[GameState], seats: PackedLineup, search: Search | None, action: int, on: bool
 ) -> bool:
     """Whether an outside policy must act. With `on`, it plays on past a round's end."""
     game = games[0]
@@ -75,7 +75,7 @@ class SteppedGame(Dealer):
                 self.act(left.popleft())
         self.tell()
 
-    def _new_games(self) -> list[Game]:
+    def _new_games(self) -> list[GameState]:
         return new_games(self._rules, self._rounds)
 
     def _begin(self, root: Seed, number: int) -> None:

@@ -16,7 +16,7 @@ from onesuit.simulation.lineup import PackedLineup, pack_lineup, play_seats, sea
 from onesuit.simulation.onlooker import Onlooker
 from onesuit.simulation.policies import Policy
 from onesuit.simulation.state import (
-    Game,
+    GameState,
     act,
     begin_game,
     begin_round,
@@ -49,7 +49,7 @@ class View(NamedTuple):
 
 
 @kernel
-def _begin(games: list[Game], root: Seed, seat: int, chosen: Any) -> None:
+def _begin(games: list[GameState], root: Seed, seat: int, chosen: Any) -> None:
     for number in range(len(games)):
         if chosen[number]:
             begin_game(games[number], root, number)
@@ -59,7 +59,7 @@ def _begin(games: list[Game], root: Seed, seat: int, chosen: Any) -> None:
 
 @kernel
 def _step(
-    games: list[Game],
+    games: list[GameState],
     seats: PackedLineup,
     search: Search | None,
     view: View,

@@ -10,7 +10,7 @@ from onesuit.solver.payoff import TIE, pay_points
 from onesuit.solver.player import value_actions
 from onesuit.solver.search import Search
 
-NO_ANSWER = len(EFFORTS)  # As `Answer.effort`: even the last try overran.
+NO_ANSWER = len(EFFORTS)  # As `SearchAnswer.effort`: even the last try overran.
 
 _LOOKAHEADS = tuple(effort.lookahead for effort in EFFORTS)
 

@@ -10,16 +10,24 @@ from functools import cache
 from typing import TypeAlias
 
 from onesuit.blackjack.cards import RANKS
-from onesuit.compiling import allocate, blank, compiled, fill, is_compiling, is_loaded, load_if_kept
+from onesuit.compiling import (
+    allocate,
+    blank,
+    compiled,
+    fill,
+    is_compiling,
+    is_loaded,
+    load_if_cached,
+)
 from onesuit.solver.dealer_draws import DealerDraws, list_dealer_draws
 from onesuit.solver.decide import decide
 from onesuit.solver.effort import EFFORTS, EXACT
 from onesuit.solver.hash_table import CAPACITY
 from onesuit.solver.memo import spent
-from onesuit.solver.question import PackedWorld, Question
-from onesuit.solver.search import Answer, Search
+from onesuit.solver.question import PackedWorld, SearchQuestion
+from onesuit.solver.search import Search, SearchAnswer
 
-Engine: TypeAlias = Callable[[Question], Answer]
+Engine: TypeAlias = Callable[[SearchQuestion], SearchAnswer]
 
 # Positions in each of `EFFORTS`. Plain Python sums about 50,000 a second, so it gives up early
 # where missed cards make many worlds. A try that can hardly be made smaller has all the room.
@@ -35,7 +43,7 @@ _per_thread = threading.local()
 _plain_work = 0  # Positions, since compiled code was last looked for.
 
 
-def search_now(question: Question) -> Answer:
+def search_now(question: SearchQuestion) -> SearchAnswer:
     """Compiled where that is ready and helps, and otherwise plain. It never compiles."""
     global _plain_work
     if is_loaded(decide):
@@ -43,12 +51,12 @@ def search_now(question: Question) -> Answer:
     answer = search_plain(question)
     if answer.effort != EXACT or _plain_work > _WORK_WORTH_LOADING:
         _plain_work = 0
-        if load_if_kept(decide, Search):
+        if load_if_cached(decide, Search):
             return search_compiled(question)
     return answer
 
 
-def search_plain(question: Question) -> Answer:
+def search_plain(question: SearchQuestion) -> SearchAnswer:
     global _plain_work
     search = _plain_search(question, list_dealer_draws(question.house.hit_soft_17))
     decide(search)
@@ -56,7 +64,7 @@ def search_plain(question: Question) -> Answer:
     return search.answer
 
 
-def search_compiled(question: Question) -> Answer:
+def search_compiled(question: SearchQuestion) -> SearchAnswer:
     """It compiles if it must, which takes half a minute."""
     search = thread_search()
     fill(search.question, question)
@@ -72,7 +80,7 @@ def thread_search() -> Search:
     return search
 
 
-def _plain_search(question: Question, dealer_draws: DealerDraws) -> Search:
+def _plain_search(question: SearchQuestion, dealer_draws: DealerDraws) -> Search:
     search = blank(Search, question=question, dealer_draws=dealer_draws)
     has_few = question.world_count <= _FEW_WORLDS
     search.work.budgets = _FEW_WORLDS_BUDGETS if has_few else _MANY_WORLDS_BUDGETS
@@ -89,7 +97,7 @@ def _compiled_search() -> Search:
 
 def _stand_in() -> Search:
     """For a simulator that runs in a debugger. Its questions have one world."""
-    question = blank(Question, worlds=[blank(PackedWorld)])
+    question = blank(SearchQuestion, worlds=[blank(PackedWorld)])
     return _plain_search(question, list_dealer_draws(False, True))
 
 

@@ -32,7 +32,7 @@ from onesuit.solver.payoff import (
     level_count,
     write_value,
 )
-from onesuit.solver.question import Question, chart_action
+from onesuit.solver.question import SearchQuestion, chart_action
 
 # How far one seat's round strays from the table's, as a standard deviation in points.
 SEAT_DEVIATION = 0.9
@@ -68,7 +68,7 @@ class Outlook:
 
 
 @separate
-def pay_grade(payoff: Payoff, question: Question, outlook: Outlook, may_watch: bool) -> None:
+def pay_grade(payoff: Payoff, question: SearchQuestion, outlook: Outlook, may_watch: bool) -> None:
     is_last = question.standings.rounds_left == 0
     watched_lead = _choose_watched(payoff, question, may_watch and is_last)
     for seat in range(MAX_SEATS):
@@ -105,7 +105,7 @@ def _has_result(hand: Hand) -> bool:
 
 
 @jitable
-def _choose_watched(payoff: Payoff, question: Question, watch: bool) -> int:
+def _choose_watched(payoff: Payoff, question: SearchQuestion, watch: bool) -> int:
     """Watch the later seats within one round's swing of a band's edge. Returns their best lead."""
     leads = question.standings.leads
     best_lead = 0
@@ -122,7 +122,7 @@ def _choose_watched(payoff: Payoff, question: Question, watch: bool) -> int:
 
 
 @jitable
-def _work_out_futures(outlook: Outlook, question: Question) -> None:
+def _work_out_futures(outlook: Outlook, question: SearchQuestion) -> None:
     standings = question.standings
     spread = SEAT_DEVIATION * math.sqrt(standings.rounds_left)
     for band in range(len(WIDEST_GAPS)):
@@ -164,7 +164,7 @@ def _within_all(outlook: Outlook, band: int, column: int, mine: int) -> float:
 
 
 @jitable
-def _work_out_results(outlook: Outlook, question: Question) -> None:
+def _work_out_results(outlook: Outlook, question: SearchQuestion) -> None:
     for column in range(DEALER_TOTALS):
         for seat in range(MAX_SEATS):
             for result in range(RESULTS):
@@ -186,7 +186,7 @@ def _finish(outlook: Outlook, seat: int, hand: Hand, stake: int, chance: float) 
 
 
 @jitable
-def _play_out(outlook: Outlook, question: Question, seat: int, start: Hand) -> None:
+def _play_out(outlook: Outlook, question: SearchQuestion, seat: int, start: Hand) -> None:
     """A later seat follows its chart. Its cards are taken as if from an endless deck."""
     reached = outlook.reached
     for hand in range(UNKNOWN_HAND):

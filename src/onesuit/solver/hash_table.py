@@ -14,7 +14,7 @@ _MOST_SLOTS = 1 << 21
 _ODD = 0x9E3779B97F4A7C15
 
 
-class Entry:
+class HashEntry:
     key: Annotated[list[int], Fixed(6)]
     value: int
 
@@ -23,7 +23,7 @@ class HashTable:
     count: int
     slot_count: int
     slots: Annotated[list[int], Fixed(_MOST_SLOTS, "int32")]  # Places in `entries`; 0 is free.
-    entries: Annotated[list[Entry], Fixed(CAPACITY + 1, Entry)]
+    entries: Annotated[list[HashEntry], Fixed(CAPACITY + 1, HashEntry)]
 
 
 @jitable
@@ -53,7 +53,7 @@ def put(table: HashTable, key: Key, value: int) -> None:
 
 
 @jitable
-def _key_of(entry: Entry) -> Key:
+def _key_of(entry: HashEntry) -> Key:
     key = entry.key
     return key[0], key[1], key[2], key[3], key[4], key[5]
 

@@ -25,7 +25,7 @@ from onesuit.solver.effort import EXACT
 from onesuit.solver.hash_table import NOT_FOUND
 from onesuit.solver.memo import Row, recall, remember
 from onesuit.solver.payoff import DEALER_TOTALS, is_watched, level_count
-from onesuit.solver.question import Question, chart_action
+from onesuit.solver.question import SearchQuestion, chart_action
 from onesuit.solver.queue import NOBODY_WAITS, Queue, front, push, rest
 from onesuit.solver.search import Search, last_card_taken, ready_to_draw, turn_ends
 from onesuit.solver.state import (
@@ -80,7 +80,7 @@ def line_up(search: Search) -> None:
 
 
 @jitable
-def _highest_hit(question: Question) -> int:
+def _highest_hit(question: SearchQuestion) -> int:
     highest = 0
     for seat in range(question.seat + 1, question.house.seats):
         for hand in HANDS:
@@ -91,7 +91,7 @@ def _highest_hit(question: Question) -> int:
 
 
 @jitable
-def _can_fall_short(question: Question) -> bool:
+def _can_fall_short(question: SearchQuestion) -> bool:
     """Whether the hands that are still to play could take the pile and the discards too."""
     hands = question.house.seats - question.seat + 1
     spare = question.left + size(question.worlds[0].discards)

@@ -13,7 +13,7 @@ from onesuit.solver.effort import EFFORTS, MOST_WORLDS
 
 
 class PackedWorld:
-    """A `belief.World`, one way that the hidden cards could be, as the search reads it."""
+    """A `belief.PossibleWorld`, one way that the hidden cards could be, as the search reads it."""
 
     weights: Annotated[Any, Fixed(len(EFFORTS), float)]  # Its chance, in each try.
     pool: Cards  # These four are as in `ChanceState`.
@@ -35,7 +35,7 @@ class Standings:
     stakes: Annotated[list[int], Fixed(MAX_SEATS)]
 
 
-class Question:
+class SearchQuestion:
     house: House
     seat: int  # From 0.
     hand: Hand
@@ -52,7 +52,7 @@ class Question:
 
 
 @jitable
-def chart_action(question: Question, seat: int, hand: Hand, can_double: bool) -> int:
+def chart_action(question: SearchQuestion, seat: int, hand: Hand, can_double: bool) -> int:
     """What a later seat is taken to do."""
     if is_bust(hand):
         return STAND

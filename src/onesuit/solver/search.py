@@ -15,12 +15,12 @@ from onesuit.solver.effort import EFFORTS, MOST_WORLDS
 from onesuit.solver.grade import Outlook
 from onesuit.solver.memo import Memo
 from onesuit.solver.payoff import DEALER_TOTALS, FIELDS, Payoff
-from onesuit.solver.question import Question
+from onesuit.solver.question import SearchQuestion
 from onesuit.solver.queue import Queue
 from onesuit.solver.state import TAKEN, ChanceState, Returns, next_source, refilled, with_returns
 
 
-class Answer:
+class SearchAnswer:
     action: int  # The best.
     effort: int  # The place in `EFFORTS` of the try that gave it.
     met_reshuffle: bool  # Whether the sum drew any card from a later pile.
@@ -53,9 +53,9 @@ class Workspace:
 
 
 class Search:
-    question: Question
+    question: SearchQuestion
     payoff: Payoff
-    answer: Answer
+    answer: SearchAnswer
     dealer_draws: DealerDraws  # The same for every search.
     work: Workspace
 

@@ -21,8 +21,8 @@ from onesuit.solver.effort import EFFORTS, EXACT
 from onesuit.solver.engines import Engine, search_now
 from onesuit.solver.later_seats import most_cards
 from onesuit.solver.payoff import Value
-from onesuit.solver.question import PackedWorld, Question, Standings
-from onesuit.solver.search import Answer
+from onesuit.solver.question import PackedWorld, SearchQuestion, Standings
+from onesuit.solver.search import SearchAnswer
 from onesuit.solver.state import IN_THE_POOL
 
 
@@ -56,7 +56,7 @@ def solve(
     belief, leftovers_return = _pinned(seen)
     worlds = _packed_worlds(seen, belief)
     question = blank(
-        Question,
+        SearchQuestion,
         house=house_of(seen.rules),
         seat=seen.seat - 1,
         hand=hand_of(seen.cards),
@@ -136,7 +136,7 @@ def _packed_worlds(seen: Observation, belief: Belief) -> list[PackedWorld]:
     return worlds
 
 
-def _read(answer: Answer, seen: Observation, all_is_known: bool) -> Solution:
+def _read(answer: SearchAnswer, seen: Observation, all_is_known: bool) -> Solution:
     """A copy in Python's own numbers. The next compiled search overwrites its answer."""
     if answer.effort == NO_ANSWER:
         raise OnesuitError("Too many cards were dealt unseen for even an estimate. Key a shuffle.")

@@ -34,7 +34,7 @@ from onesuit.learning.training.steps import (
 )
 from onesuit.simulation.lineup import PackedLineup, play_seats, search_for
 from onesuit.simulation.policies import Policy
-from onesuit.simulation.state import Game, act, is_chairs_turn, position_of
+from onesuit.simulation.state import GameState, act, is_chairs_turn, position_of
 from onesuit.solver.search import Search
 
 
@@ -61,7 +61,7 @@ def update(weights: Any, terms: Any, error: float, step: float) -> None:
 
 
 @jitable
-def _choose(trainee: Trainee, weights: Any, episode: Episode, game: Game, legal: int) -> int:
+def _choose(trainee: Trainee, weights: Any, episode: Episode, game: GameState, legal: int) -> int:
     position = position_of(game.seen)
     index = trainee.step_count
     row = episode.rows[index] = linear_row(position) % episode.row_count
@@ -100,7 +100,7 @@ def _train(
     trainee: Trainee,
     model: tuple[Any, Any, Episode],
     loop: TrainingLoop,
-    games: list[Game],
+    games: list[GameState],
     seats: PackedLineup,
     search: Search | None,
 ) -> bool:

@@ -22,7 +22,7 @@ from onesuit.learning.training.step_trainer import (
 from onesuit.learning.training.steps import Trainee, choose_action, learn
 from onesuit.simulation.lineup import PackedLineup, play_seats, search_for
 from onesuit.simulation.policies import Policy
-from onesuit.simulation.state import Game, act, is_chairs_turn, position_of
+from onesuit.simulation.state import GameState, act, is_chairs_turn, position_of
 from onesuit.solver.search import Search
 
 
@@ -31,7 +31,7 @@ def _train(
     trainee: Trainee,
     table: tuple[Any, Any],
     loop: TrainingLoop,
-    games: list[Game],
+    games: list[GameState],
     seats: PackedLineup,
     search: Search | None,
 ) -> bool:

@@ -26,7 +26,7 @@ from onesuit.learning.training.steps import Trainee, choose_action, end_episode,
 from onesuit.learning.transition import OwnRule, Transition
 from onesuit.simulation.lineup import PackedLineup, play_seats, search_for
 from onesuit.simulation.policies import Policy
-from onesuit.simulation.state import Game, is_chairs_turn
+from onesuit.simulation.state import GameState, is_chairs_turn
 from onesuit.solver.search import Search
 
 _MINE, _THEIRS, _OVER = range(3)
@@ -40,7 +40,11 @@ class _Step(NamedTuple):
 
 @kernel
 def _play_on(
-    games: list[Game], seats: PackedLineup, search: Search | None, loop: TrainingLoop, episodes: int
+    games: list[GameState],
+    seats: PackedLineup,
+    search: Search | None,
+    loop: TrainingLoop,
+    episodes: int,
 ) -> tuple[int, float]:
     deal_if_due(games[0], loop, episodes)
     if play_seats(games[0], seats, search):

@@ -21,7 +21,7 @@ from onesuit.simulation.chance import Purpose, Seed, random_below, root_seed
 from onesuit.simulation.lineup import pack_lineup, search_for
 from onesuit.simulation.policies import Policy
 from onesuit.simulation.state import (
-    Game,
+    GameState,
     act,
     begin_game,
     begin_round,
@@ -47,7 +47,7 @@ class TrainingLoop:
 
 
 @jitable
-def deal_if_due(game: Game, loop: TrainingLoop, episodes: int) -> None:
+def deal_if_due(game: GameState, loop: TrainingLoop, episodes: int) -> None:
     if game.seen.this_round.phase == OVER:
         if game.seen.rounds_left == 0:
             begin_game(game, loop.root, episodes)
@@ -59,18 +59,18 @@ def deal_if_due(game: Game, loop: TrainingLoop, episodes: int) -> None:
 
 
 @jitable
-def legal_now(game: Game, loop: TrainingLoop) -> int:
+def legal_now(game: GameState, loop: TrainingLoop) -> int:
     return legal_actions(game.seen.this_round.can_double and loop.may_double)
 
 
 @jitable
-def final_reward(game: Game) -> float:
+def final_reward(game: GameState) -> float:
     end_round(game)
     return float(points(game.seen.this_round, game.chair - 1))
 
 
 @kernel
-def take_action(games: list[Game], action: int) -> None:
+def take_action(games: list[GameState], action: int) -> None:
     act(games[0], action)
 
 
@@ -143,7 +143,7 @@ class StepTrainer(Trainer):
         return list(self._trainee.traced[: self._trainee.trace_count])
 
     @property
-    def game(self) -> Game:
+    def game(self) -> GameState:
         return self._games[0]
 
     def train(self, episodes: int) -> None:

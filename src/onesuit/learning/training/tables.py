@@ -6,7 +6,7 @@ from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.rules import House, Rules, house_of
 from onesuit.compiling import allocate_many, fill
 from onesuit.simulation.onlooker import Onlooker
-from onesuit.simulation.state import Game
+from onesuit.simulation.state import GameState
 
 
 def houses_of(tables: Sequence[Rules]) -> list[House]:
@@ -19,7 +19,9 @@ def houses_of(tables: Sequence[Rules]) -> list[House]:
 class RovingOnlooker(Onlooker):
     """`drawn` holds each game's place in `tables`. Whoever draws them keeps it up to date."""
 
-    def __init__(self, tables: Sequence[Rules], drawn: Sequence[int], games: list[Game]) -> None:
+    def __init__(
+        self, tables: Sequence[Rules], drawn: Sequence[int], games: list[GameState]
+    ) -> None:
         super().__init__(tables[0], games)
         self._tables = tables
         self._drawn = drawn
