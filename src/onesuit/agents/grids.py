@@ -32,9 +32,9 @@ def fresh_chart(rules: Rules, action_in: Callable[[Observation], str]) -> Chart:
     return make_chart(mark_of)
 
 
-def _cards_for(hand: Hand, can_double: bool) -> list[int] | None:
-    """Two cards that make the hand if it may double, and otherwise three."""
-    for third in [[]] if can_double else [[card] for card in range(ACE, TEN + 1)]:
+def _cards_for(hand: Hand, first_action: bool) -> list[int] | None:
+    """Two cards that make the hand for a first action, and otherwise three."""
+    for third in [[]] if first_action else [[card] for card in range(ACE, TEN + 1)]:
         for first in range(TEN, 0, -1):
             cards = [first, hard_total(hand) - first - sum(third), *third]
             if ACE <= cards[1] <= TEN and hand_of(cards) == hand:

@@ -38,8 +38,8 @@ def hand_row(hand: Hand) -> int:
 
 
 @jitable
-def cell(hand: Hand, can_double: bool, up_card: int) -> int:
-    return ((up_card - ACE) * ROWS + hand_row(hand)) * 2 + can_double
+def cell(hand: Hand, first_action: bool, up_card: int) -> int:
+    return ((up_card - ACE) * ROWS + hand_row(hand)) * 2 + first_action
 
 
 def make_chart(mark_of: Callable[[Hand, int], str]) -> Chart:

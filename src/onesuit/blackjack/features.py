@@ -27,7 +27,7 @@ class FeatureSet(NamedTuple):
 _ALWAYS = ("total", "soft", "can_double", "up_card")
 _UNSEEN = tuple(f"unseen_{card_name(card)}" for card in RANKS)
 FEATURE_SETS = {
-    # My hand, whether I may double, and the up-card: a chart's cell.
+    # My hand, whether it is my first action, and the up-card: a chart's cell.
     "total": FeatureSet(1, _ALWAYS),
     # The same, and the running count.
     "hi-lo": FeatureSet(COUNTS, (*_ALWAYS, "running_count"), counts=True),
@@ -45,7 +45,7 @@ class Position(NamedTuple):
     """A decision, as anyone who has counted the cards knows it."""
 
     hand: Hand
-    can_double: bool
+    first_action: bool  # It is so even in a game with no doubling.
     up_card: int
     unseen: Cards
     known_hole: int  # `UNKNOWN_CARD` unless counting gives it away.
@@ -75,7 +75,7 @@ def cell_of(features: int, position: Position) -> int:
     dealer = position.up_card
     if features == COMPOSITION and position.known_hole != UNKNOWN_CARD:
         dealer = TEN + 1 + hand_row(known_dealer(position))
-    return cell(position.hand, position.can_double, dealer)
+    return cell(position.hand, position.first_action, dealer)
 
 
 @jitable
@@ -107,7 +107,7 @@ def write_columns(row: Any, features: int, position: Position, tags: Tags = HI_L
     """Fill `row` as `COLUMNS` names it. The dealer's total is 0 while the hole card is unknown."""
     row[0] = total(position.hand)
     row[1] = is_soft(position.hand)
-    row[2] = position.can_double
+    row[2] = position.first_action
     row[3] = position.up_card
     if features == COMPOSITION:
         dealer = known_dealer(position)

@@ -50,9 +50,9 @@ def layouts(seen: Observation) -> dict[Layout, float]:
     return dict(chances)
 
 
-def chart_action(chart: Chart, up_card: int, total: int, soft: bool, can_double: bool) -> str:
+def chart_action(chart: Chart, up_card: int, total: int, soft: bool, first_action: bool) -> str:
     """A chart's cell, for a hand in plain numbers."""
-    return ACTIONS[chart[cell(total + SOFT * soft, can_double, up_card)]]
+    return ACTIONS[chart[cell(total + SOFT * soft, first_action, up_card)]]
 
 
 def _piles(pool: Cards, left: int) -> Mapping[Cards, float]:

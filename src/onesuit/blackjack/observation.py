@@ -73,9 +73,14 @@ class Observation:
         return is_soft(self._hand)
 
     @property
+    def first_action(self) -> bool:
+        """Whether I have yet to take a card."""
+        return len(self.cards) == 2
+
+    @property
     def can_double(self) -> bool:
         """Whether this is my first action, in a game that has doubling."""
-        return len(self.cards) == 2 and self.may_double
+        return self.first_action and self.may_double
 
     @property
     def legal_actions(self) -> tuple[str, ...]:
@@ -110,9 +115,10 @@ class Observation:
         unseen = self.deck.unseen
         among_them = world.hole == UNKNOWN_CARD or world.lying[HOLE] > 0
         drawable = without_hole(unseen, known_hole, among_them)
-        first = len(self.cards) == 2  # A learner's state stays the same where doubling is barred.
         has_hole = self.rules.hole != "late"
-        return Position(self._hand, first, self.up_card, unseen, known_hole, drawable, has_hole)
+        return Position(
+            self._hand, self.first_action, self.up_card, unseen, known_hole, drawable, has_hole
+        )
 
     @cached_property
     def _hand(self) -> Hand:

@@ -31,15 +31,15 @@ class Round:
     dealt: int = 0  # The steps of the deal that are done, the hole card among them.
     hole_is_down: bool = False
     turn: int = 0
-    can_double: bool = True
+    first_action: bool = True  # Whether the seat on turn has yet to act.
     hands: Annotated[list[Hand], Fixed(DEALER + 1)] = field(
         default_factory=lambda: [EMPTY_HAND] * (DEALER + 1)
     )
     stakes: Annotated[list[int], Fixed(MAX_SEATS)] = field(default_factory=lambda: [1] * MAX_SEATS)
 
     def copy(self) -> "Round":
-        small = self.seats, self.phase, self.dealt, self.hole_is_down, self.turn, self.can_double
-        return Round(*small, self.hands[:], self.stakes[:])
+        progress = self.phase, self.dealt, self.hole_is_down, self.turn, self.first_action
+        return Round(self.seats, *progress, self.hands[:], self.stakes[:])
 
 
 @jitable
@@ -49,7 +49,7 @@ def start_round(round: Round, seats: int) -> None:
     round.dealt = 0
     round.hole_is_down = False
     round.turn = 0
-    round.can_double = True
+    round.first_action = True
     round.hands[DEALER] = EMPTY_HAND
     for seat in range(MAX_SEATS):
         round.hands[seat] = EMPTY_HAND
@@ -125,7 +125,7 @@ def points(round: Round, seat: int) -> int:
 def _await_choice(round: Round, of_next_seat: bool) -> None:
     """The turn passes or stays by arithmetic, as a branch on a bust slows the simulator."""
     round.turn += of_next_seat
-    round.can_double = of_next_seat
+    round.first_action = of_next_seat
     dealers_turn = HOLE_CARD if round.hole_is_down else DEALER_CARD
     round.phase = CHOICE if round.turn < round.seats else dealers_turn
 

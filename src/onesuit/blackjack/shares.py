@@ -1,8 +1,8 @@
 """What a linear learner is shown: a row of weights to use, and the numbers that they multiply.
 
-The row is my hand, whether I may double, the dealer, and roughly how many cards can be drawn.
-The numbers are a constant, and for each rank how far its share of the drawable cards is from
-its share of a full deck.
+The row is my hand, whether it is my first action, the dealer, and roughly how many cards can be
+drawn. The numbers are a constant, and for each rank how far its share of the drawable cards is
+from its share of a full deck.
 """
 
 from typing import Any

@@ -95,7 +95,9 @@ def play_seats(game: GameState, seats: PackedLineup, search: Search | None) -> b
         if is_chairs_turn(game):
             return True
         if seat.kind == CHART:
-            action = seat.charts[cell(round.hands[round.turn], round.can_double, up_card(seen))] + 0
+            action = (
+                seat.charts[cell(round.hands[round.turn], round.first_action, up_card(seen))] + 0
+            )
         elif seat.kind <= RANDOM:
             action = _without_search(game, seats, seat)
         elif search is None or seat.kind == OUTSIDE:  # numba drops the solver if it is None.
@@ -109,7 +111,7 @@ def play_seats(game: GameState, seats: PackedLineup, search: Search | None) -> b
 
 @jitable
 def _without_search(game: GameState, seats: PackedLineup, seat: PackedPolicy) -> int:
-    legal = legal_actions(game.seen.this_round.can_double and seat.may_double)
+    legal = legal_actions(game.seen.this_round.first_action and seat.may_double)
     if seat.kind == RANDOM:
         return random_below(game.rng, legal)
     position = position_of(game.seen)
@@ -130,7 +132,7 @@ def _pose(question: SearchQuestion, seat: PackedPolicy, seen: Seen) -> None:
     question.house = seen.house
     question.seat = round.turn
     question.hand = round.hands[round.turn]
-    question.can_double = round.can_double and seat.may_double
+    question.can_double = round.first_action and seat.may_double
     question.up_card = up_card(seen)
     question.left = pile.left
     question.leftovers_return = False

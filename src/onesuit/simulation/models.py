@@ -14,7 +14,7 @@ _OUTPUTS = len(ACTIONS)
 # Where each part of `learning.dqn.layers.inputs` begins. Totals begin at 4, and cards at 1.
 _TOTAL = -4
 _SOFT = 18
-_CAN_DOUBLE = 19
+_FIRST_ACTION = 19
 _UP_CARD = 19
 _DEALER = 26
 _DEALER_SOFT = 48
@@ -48,7 +48,7 @@ def network_action(weights: Any, position: Position, deck: Cards, legal: int, sc
     inputs[:] = 0
     inputs[_TOTAL + total(position.hand)] = 1
     inputs[_SOFT] = is_soft(position.hand)
-    inputs[_CAN_DOUBLE] = position.can_double
+    inputs[_FIRST_ACTION] = position.first_action
     inputs[_UP_CARD + position.up_card] = 1
     if dealer != EMPTY_HAND:
         inputs[_DEALER + total(dealer)] = 1

@@ -95,7 +95,7 @@ def position_of(seen: Seen) -> Position:
     drawable = without_hole(unseen, hole, seen.hole_of_this_deck)
     return Position(
         round.hands[round.turn],
-        round.can_double,
+        round.first_action,
         up_card(seen),
         unseen,
         hole,

@@ -76,7 +76,7 @@ def _step(
         if action == _SKIP:
             continue
         if round.phase != OVER:
-            act(game, min(action, DOUBLE if round.can_double else HIT))
+            act(game, min(action, DOUBLE if round.first_action else HIT))
         else:
             if game.seen.rounds_left == 0:
                 begin_game(game, game.hidden.seed, -1)
@@ -88,7 +88,7 @@ def _step(
             out.ended[index] = True
         elif is_chairs_turn(game):
             write_columns(out.rows[index], view.features, position_of(game.seen), view.tags)
-            out.masks[index, DOUBLE] = round.can_double
+            out.masks[index, DOUBLE] = round.first_action
         else:
             actions[index] = 0
             waits = True

@@ -84,8 +84,8 @@ def _highest_hit(question: SearchQuestion) -> int:
     highest = 0
     for seat in range(question.seat + 1, question.house.seats):
         for hand in HANDS:
-            for can_double in (True, False):
-                if chart_action(question, seat, hand, can_double) != STAND:
+            for first_action in (True, False):
+                if chart_action(question, seat, hand, first_action) != STAND:
                     highest = max(highest, hard_total(hand))
     return highest
 
@@ -151,8 +151,8 @@ def endings(search: Search, state: ChanceState, queue: Queue) -> tuple[Row, int]
         return row, levels
     row = remember(search.work.memo, key, levels * DEALER_TOTALS)
 
-    seat, hand, can_double = front(queue)
-    action = chart_action(search.question, seat, hand, can_double)
+    seat, hand, first_action = front(queue)
+    action = chart_action(search.question, seat, hand, first_action)
     if action == STAND:
         onward = endings(search, turn_ends(search, state, seat, hand), rest(queue))
         _add(search, row, 1.0, onward, (seat, hand, 1))

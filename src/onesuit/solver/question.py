@@ -52,8 +52,8 @@ class SearchQuestion:
 
 
 @jitable
-def chart_action(question: SearchQuestion, seat: int, hand: Hand, can_double: bool) -> int:
+def chart_action(question: SearchQuestion, seat: int, hand: Hand, first_action: bool) -> int:
     """What a later seat is taken to do."""
     if is_bust(hand):
         return STAND
-    return question.charts[seat * CELLS + cell(hand, can_double, question.up_card)]
+    return question.charts[seat * CELLS + cell(hand, first_action, question.up_card)]

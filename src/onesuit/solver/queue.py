@@ -12,14 +12,14 @@ _BITS = 10
 
 
 @jitable
-def push(queue: Queue, seat: int, hand: Hand, can_double: bool) -> Queue:
+def push(queue: Queue, seat: int, hand: Hand, first_action: bool) -> Queue:
     """Put a seat at the front."""
-    return (queue << _BITS) + (seat << 7) + (hand << 1) + can_double
+    return (queue << _BITS) + (seat << 7) + (hand << 1) + first_action
 
 
 @jitable
 def front(queue: Queue) -> tuple[int, Hand, bool]:
-    """The next seat to play, its hand, and whether it may double."""
+    """The next seat to play, its hand, and whether this is its first action."""
     return (queue >> 7) & 7, (queue >> 1) & 63, queue & 1 == 1
 
 

@@ -54,7 +54,8 @@ def dealers(rules: Rules) -> tuple[Rules, ...]:
     A habit that cannot matter stays as it is in `rules`. So one suit has thirteen dealers, and a
     deck that never falls short has five.
     """
-    ways = {name: OPTIONS[name].values for name in reversed(HABITS)} | {"reshuffle": ["discards"]}
+    ways = {name: OPTIONS[name].values for name in reversed(HABITS)}
+    ways["reshuffle"] = ["discards"]
     if rules.suits >= _NEVER_SHORT:
         ways["shortfall"] = [rules.shortfall]
     mixes = (dict(zip(ways, values, strict=True)) for values in product(*ways.values()))

@@ -296,7 +296,7 @@ class State:
                 tally.reshuffle(whole_deck, self._turn)
 
     def _act(self, action: int) -> None:
-        if self.round.phase != CHOICE or action >= rounds.legal_actions(self.round.can_double):
+        if self.round.phase != CHOICE or action >= rounds.legal_actions(self.round.first_action):
             late_double = self.round.phase == CHOICE and action == DOUBLE
             raise IllegalActionError(wording.illegal_action(action, self.prompt, late_double))
         rounds.choose(self.round, action)

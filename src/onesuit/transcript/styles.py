@@ -30,7 +30,7 @@ class Play(NamedTuple):
     """One choice of one seat."""
 
     hand: Hand
-    can_double: bool
+    first_action: bool
     dealer: Hand
     action: int
 
@@ -44,7 +44,7 @@ def play_in(round: Round, token: Token) -> Play | None:
     if round.phase != CHOICE or token.kind not in (Kind.CARD, Kind.ACTION):
         return None
     action = token.number if token.kind == Kind.ACTION else HIT
-    return Play(round.hands[round.turn], round.can_double, round.hands[DEALER], action)
+    return Play(round.hands[round.turn], round.first_action, round.hands[DEALER], action)
 
 
 def chance_of_play(style: Style, play: Play) -> float:
@@ -61,10 +61,10 @@ def style_after(style: Style, play: Play) -> Style:
 @cache
 def _chances(play: Play) -> tuple[float, ...]:
     """Under each way of playing."""
-    hand, can_double, dealer, action = play
+    hand, first_action, dealer, action = play
     if UNKNOWN_HAND in (hand, dealer):
         return (_UNKNOWN,) * len(NEW_PLAYER)
-    place = cell(hand, can_double, hard_total(dealer))
+    place = cell(hand, first_action, hard_total(dealer))
     follows = [action == CHARTS[name][place] for name in ("basic", "dealer")]
     if follows[0]:
         own = _USUAL

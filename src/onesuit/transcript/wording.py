@@ -89,7 +89,7 @@ def prompt(round: Round, due: int, cards_held: int) -> str:
         wanted = "hole card" if round.phase == HOLE_CARD else drawn
     else:
         wanted = {
-            CHOICE: "a card, stand or double" if round.can_double else "a card or stand",
+            CHOICE: "a card, stand or double" if round.first_action else "a card or stand",
             HIT_CARD: "the hit's card",
             DOUBLE_CARD: "the double's card",
         }[round.phase]

@@ -25,7 +25,7 @@ class NetworkKind(Kind[Network]):
         layers = self.learned.layers
         sizes = [len(layers[0][0]), *(len(biases) for _, biases in layers)]
         dealer = hand_name(known_dealer(position)) if position.known_hole else "not known"
-        when = "as my first action" if position.can_double else "after a hit"
+        when = "as my first action" if position.first_action else "after a hit"
         inputs = [
             f"I have {situation(seen)}, {when}. The dealer's hand is {dealer}. "
             f"Drawable cards: {counted_cards(position.drawable)}.",

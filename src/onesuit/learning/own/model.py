@@ -90,7 +90,7 @@ class OwnLearner(Learner):
             features = self.code["algorithm"].FEATURES
             state: Hashable = features(seen if hyper.double else without_doubling(seen))
             return state
-        position = seen.position if hyper.double else seen.position._replace(can_double=False)
+        position = seen.position if hyper.double else seen.position._replace(first_action=False)
         row = [0] * len(COLUMNS[hyper.feature_set])
         write_columns(row, hyper.feature_set, position, hyper.tags)
         return tuple(map(int, row))
@@ -106,7 +106,7 @@ class OwnLearner(Learner):
         if len(values) < legal:
             values = []
         if action >= legal:  # A double that is not allowed.
-            action = greedy(values) if values and seen.position.can_double else HIT
+            action = greedy(values) if values and seen.position.first_action else HIT
         return Reading(OWN_ROW, values, [], action)
 
     def checked(self, action: Any) -> int:

@@ -115,7 +115,7 @@ class QTable(Table):
         return seen.counted and self._describes(seen.rules)
 
     def _shown(self, seen: Observation) -> Position:
-        return seen.position if self.tells_first else seen.position._replace(can_double=False)
+        return seen.position if self.tells_first else seen.position._replace(first_action=False)
 
     def _trained_in(self, state: int) -> int:
         """How many actions training chose between. Doubling is allowed in the odd states."""

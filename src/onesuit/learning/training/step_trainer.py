@@ -60,7 +60,7 @@ def deal_if_due(game: GameState, loop: TrainingLoop, episodes: int) -> None:
 
 @jitable
 def legal_now(game: GameState, loop: TrainingLoop) -> int:
-    return legal_actions(game.seen.this_round.can_double and loop.may_double)
+    return legal_actions(game.seen.this_round.first_action and loop.may_double)
 
 
 @jitable

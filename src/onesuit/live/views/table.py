@@ -130,7 +130,7 @@ def table_view(state: State, seat: int | None, rounds: int, names: Sequence[str]
         pile=0 if upcoming.tally.refill and not state.tally.refill else upcoming.tally.pile.left,
         counted=upcoming.counted,
         can_stand=phase == CHOICE,
-        can_double=phase == CHOICE and state.round.can_double,
+        can_double=phase == CHOICE and state.round.first_action,
         my_turn=phase == CHOICE and state.due + 1 == seat,
         gap=behind,
         grade=None if behind is None else grade(behind),
