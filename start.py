@@ -82,7 +82,7 @@ def variables() -> dict[str, str]:
 
 def cause_of(output: str) -> str:
     found = (cause for sign, cause in CAUSES.items() if re.search(sign, output))
-    return next(found, "The lines above say why.")
+    return next(found, "The cause is not one that start.py knows. Try a Python from python.org.")
 
 
 def run_step(title: str, *command: str | Path) -> None:
@@ -189,14 +189,20 @@ def install(libraries: Path, level: int) -> None:
     STAMP.write_text(json.dumps(stamp))
 
 
+def base_python() -> Path:
+    """This Python itself: not .venv's, which may have moved, nor a link, through which venv fails."""
+    python = Path(getattr(sys, "_base_executable", sys.executable))
+    # On Windows, the Microsoft Store's Python may be run only through its alias.
+    return python if sys.platform == "win32" else python.resolve()
+
+
 def build(level: int) -> None:
     """A new .venv. If that fails, the earlier one is put back."""
     if ENVIRONMENT.exists():
         remove(EARLIER)
         ENVIRONMENT.rename(EARLIER)
     try:
-        python = getattr(sys, "_base_executable", sys.executable)  # Not .venv's, which has moved.
-        run_step("Making .venv", python, "-m", "venv", ENVIRONMENT)
+        run_step("Making .venv", base_python(), "-m", "venv", ENVIRONMENT)
         found = ask_environment()
         if found is None:
             raise SetupError(f"{PYTHON} does not run. Try a Python from python.org.")

@@ -105,6 +105,15 @@ def test_only_what_is_broken_or_out_of_date_is_done_again(start, damage, steps):
     assert not start.EARLIER.exists()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="There a link is left as it is.")
+def test_a_linked_python_is_run_where_it_really_is(start, tmp_path, monkeypatch):
+    real = start.base_python()
+    (tmp_path / "python3").symlink_to(real)
+    monkeypatch.setattr(sys, "_base_executable", str(tmp_path / "python3"))
+    assert start.base_python() == real
+    assert not real.is_symlink()
+
+
 def test_an_environment_made_by_hand_keeps_its_extras(start):
     venv.create(start.ENVIRONMENT, symlinks=sys.platform != "win32")
     add_library(start, "jax")
@@ -172,7 +181,7 @@ def test_an_intel_mac_asks_only_for_a_numba_that_it_can_have(start, python, numb
         ("Error: [Errno 13] Permission denied: '.venv'", "cannot be written"),
         ("Retrying (Retry(total=0)) No matching distribution found for numba", "the network"),
         ("No matching distribution found for numba>=0.61", "no ready-made build for this Python"),
-        ("something new", "lines above"),
+        ("something new", "not one that start.py knows"),
     ],
 )
 def test_a_failed_step_shows_its_words_and_its_true_cause(start, output, cause):

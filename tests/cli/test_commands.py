@@ -62,7 +62,7 @@ def test_advise_from_a_transcript_a_file_or_a_position(run):
         ("train --features composition --suits 4", "true-count"),
         ("train --episodes -1", "episodes must be"),
         ("train --out .", "it is a folder"),
-        ("train --out q.csv --curve q.png", "would overwrite"),
+        ("train --out q.png --curve q.png", "would overwrite"),
         ("table --resume", "no saved game"),
         ("table --resume --file typo.txt", "no typo.txt to resume"),
         ("table --agent nobody", "no agent or file"),
@@ -162,6 +162,13 @@ def test_train_shows_its_progress_and_can_save_the_untrained_agent(run):
     assert run("train --episodes 0 --out none.csv --json")["episodes"] == 0
     line = "evaluate --agent none.csv --agent random --no-double --games 50 --json"
     assert [result["doubles"] for result in run(line)["results"]] == [0, 0]
+
+
+def test_train_learns_for_any_seat_says_its_schedule_and_keeps_the_curve_apart(run):
+    said = run("train --episodes 1000 --epsilon-decay 0.995 --out x.csv --curve x.png")
+    assert "straight line from 1 to 0.1 by episode 995" in said
+    assert load_learned(Path("x.csv")).hyperparameters.seat == "any"
+    assert Path("x-curve.csv").read_text().startswith("episodes,ev_per_round")
 
 
 def test_training_destroys_no_file(run):

@@ -99,7 +99,7 @@ def test_a_study_of_the_first_release_resumes_unless_it_is_read_only():
         database.executescript((DATA / "formats" / "study-1.sql").read_text())
     with pytest.raises(OnesuitError, match=r"storage.*readonly"):
         onesuit.tune(trials=1, **SMALL | {"storage": "sqlite:///file:study.db?mode=ro&uri=true"})
-    study = onesuit.tune(trials=1, **SMALL)
+    study = onesuit.tune(trials=1, seat=1, **SMALL)
     assert [trial.is_default for trial in study] == [True, False, False]
 
 

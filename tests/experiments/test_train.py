@@ -24,7 +24,7 @@ def q_learning(step):
 
 
 def test_a_curve_starts_where_it_knows_nothing():
-    agent = onesuit.train(episodes=20_000)
+    agent = onesuit.train(seat=1, episodes=20_000)
     first, last = agent.curve[0], agent.curve[-1]
     always_stands = onesuit.evaluate(lambda _: "stand", games=300)[0]
     assert (first.episodes, first.epsilon, last.episodes) == (0, 1, 20_000)

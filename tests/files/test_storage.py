@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -57,3 +58,13 @@ def test_a_file_that_stays_held_is_waited_for_once(hold, monkeypatch):
         with pytest.raises(FileError):
             write_whole(PATH, "new")
     assert [round(sum(pauses)) for pauses in waits] == [1, 0]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="A link needs a privilege there.")
+def test_a_redirected_home_is_named_where_it_really_is(tmp_path, monkeypatch):
+    (tmp_path / "private").mkdir()
+    (tmp_path / "Local").symlink_to(tmp_path / "private")
+    monkeypatch.delenv("ONESUIT_HOME")
+    monkeypatch.setattr("platformdirs.user_data_path", lambda *_: tmp_path / "Local" / "onesuit")
+    assert storage.home() == tmp_path.resolve() / "private" / "onesuit"
+    assert storage.home().is_dir()

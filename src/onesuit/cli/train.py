@@ -63,7 +63,7 @@ def train(
     epsilon_min: Annotated[Share, Option(metavar="X", help="Its floor. [default: 0.1]")] = None,
     epsilon_decay: Annotated[
         Share,
-        Option(metavar="X", help="The share of training for its fall. [default: 0.8]"),
+        Option(metavar="X", help="Its fall's share of training: no multiplier. [default: 0.8]"),
     ] = None,
     double: Double = None,
     curve: Annotated[
@@ -131,7 +131,7 @@ def _check_files(out: Path | None, curve: Path | None) -> None:
     check_writable(out or unused(Path("learner.csv")))
     if curve is not None:
         check_plot(curve)
-        if out and out.resolve() in (curve.resolve(), curve.with_suffix(".csv").resolve()):
+        if out and out.resolve() == curve.resolve():
             raise OnesuitError(f"The curve would overwrite {out}. Rename one of them.")
 
 

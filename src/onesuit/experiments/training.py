@@ -13,7 +13,7 @@ from onesuit.errors import AgentError
 from onesuit.experiments.inputs import ROLES, inputs_from
 from onesuit.explain.regret import Probes
 from onesuit.explain.trace import describe_update
-from onesuit.learning.hyperparameters import is_own, settings_among
+from onesuit.learning.hyperparameters import Hyperparameters, is_own, settings_among
 from onesuit.learning.learner import Learner
 from onesuit.learning.transition import OwnRule
 from onesuit.progress import note, run_with_progress
@@ -44,7 +44,7 @@ def train(
     interruptible: bool = False,
     any_table: bool | None = None,
 ) -> LearnedAgent:
-    """Learn from rewards alone. With no arguments it is Q-learning with a Hi-Lo count, in seat 1.
+    """Learn from rewards alone. With no arguments it is Q-learning with a Hi-Lo count.
 
     The arguments are the options of `onesuit train`. One that is left out takes the algorithm's
     usual value, or the resumed learner's.
@@ -54,7 +54,7 @@ def train(
             action's new value. Or a whole learner's file, such as "mine.py".
         features: A name, or your own function from an `Observation` to a hashable state.
         count: A counting system's name, or ten tags for A to T.
-        seat: From 1, or "any" for another in each game.
+        seat: From 1. By default it is "any": another in each game.
         episodes: Rounds to train on. With 0, the agent knows nothing.
         alpha: The step size. It is constant unless `alpha_decay` is given too.
         double: False for the plain game of hit and stand.
@@ -76,6 +76,8 @@ def train(
     before = learned.episodes
     episodes = learned.usual_episodes if episodes is None else episodes
     training = inputs.training(learned, episodes, trace)
+    if progress and episodes and "epsilon" not in learned.UNUSED:
+        note(_schedule_in_words(hyper, before + episodes))
     probes = Probes(hyper, inputs.opponents) if regret else None
     regrets: dict[int, float] = {}
 
@@ -102,6 +104,16 @@ def train(
         settings["opponents"],
     )
     return agent
+
+
+def _schedule_in_words(hyper: Hyperparameters, episodes: int) -> str:
+    if hyper.epsilon_min == hyper.epsilon:
+        return f"ε, the chance of a random action, stays at {hyper.epsilon:g}."
+    return (
+        f"ε, the chance of a random action, falls in a straight line from {hyper.epsilon:g} to "
+        f"{hyper.epsilon_min:g} by episode {round(hyper.epsilon_decay * episodes):,}, and then "
+        f"stays. Its decay, {hyper.epsilon_decay:g}, is that share of the training: no multiplier."
+    )
 
 
 def _earlier(resume: str | Path | LearnedAgent, settings: dict[str, Any]) -> Learner:

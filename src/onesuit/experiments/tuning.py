@@ -66,7 +66,8 @@ class Tuning:
             if earlier != task:
                 was = " ".join(pair for pair in earlier if pair not in task) or "other settings"
                 raise OnesuitError(
-                    f"The study {study.study_name} was made with {was}. Name another with --study."
+                    f"The study {study.study_name} was made with {was}. "
+                    "Give that again to resume it, or name another with --study."
                 )
             study.set_user_attr("task", task)
             for trial in filter(_is_abandoned, study.get_trials(False, [TrialState.RUNNING])):

@@ -27,7 +27,11 @@ def home() -> Path:
         return Path(chosen)
     import platformdirs  # The site names its folder, and so goes without this.
 
-    return platformdirs.user_data_path("onesuit", False)
+    folder = platformdirs.user_data_path("onesuit", False)
+    # The Microsoft Store's Python is given a private copy, which shows only once the folder exists.
+    with contextlib.suppress(OSError):  # Saving then says what is wrong.
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder.resolve()
 
 
 @contextlib.contextmanager

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from onesuit.errors import require_choice
 from onesuit.learning.dqn.model import Network
-from onesuit.learning.hyperparameters import Hyperparameters, is_own, is_own_file
+from onesuit.learning.hyperparameters import ANY_SEAT, Hyperparameters, is_own, is_own_file
 from onesuit.learning.learner import Learner
 from onesuit.learning.linear.model import Linear
 from onesuit.learning.own.model import OwnLearner
@@ -43,7 +43,7 @@ def algorithm_named(name: str) -> Algorithm:
 
 def usual_hyperparameters(algorithm: str) -> Hyperparameters:
     name = algorithm if is_own(algorithm) else algorithm.lower()
-    return Hyperparameters(algorithm=name, **algorithm_named(name).settings)
+    return Hyperparameters(algorithm=name, seat=ANY_SEAT, **algorithm_named(name).settings)
 
 
 def untrained(hyper: Hyperparameters) -> Learner:

@@ -114,7 +114,9 @@ class Kind(ABC, Generic[Held]):
         old, target, new = (factor(value) for value in (update.old, update.target, update.new))
         has_two = self.learned.rule is not None and self.learned.rule.tables > 1
         name = "AB"[update.table] if has_two else "Q"
+        coin = [f"It has two tables, A and B, and plays by their sum. A coin picked {name}."]
         return [
+            *(coin if has_two else []),
             f"target = {working} = {target}",
             f"{name} ← old + α × (target − old) = {old} + {update.alpha:.6g} × ({target} − {old}) "
             f"= {new}",
