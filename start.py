@@ -190,7 +190,7 @@ def install(libraries: Path, level: int) -> None:
 
 
 def base_python() -> Path:
-    """This Python itself: not .venv's, which may have moved, nor a link, through which venv fails."""
+    """This Python itself: not .venv's, which may have moved, nor a link, which fails in venv."""
     python = Path(getattr(sys, "_base_executable", sys.executable))
     # On Windows, the Microsoft Store's Python may be run only through its alias.
     return python if sys.platform == "win32" else python.resolve()

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from onesuit import FileError, OnesuitWarning, Rules
 from onesuit.agents.charts.file import chart_as_csv, read_chart
-from onesuit.agents.charts.notation import label_named, mark_named
+from onesuit.agents.charts.notation import label_named, mark_named, up_cards_named
 from onesuit.agents.loading import load_agent
 from onesuit.blackjack.charts import CHARTS, mark
 from onesuit.blackjack.hands import SOFT, hand_name
@@ -218,6 +218,46 @@ def test_actions_may_be_phrases(texts, meaning):
     assert {text: mark_named(text) for text in texts} == dict.fromkeys(texts, meaning)
 
 
+@pytest.mark.parametrize(
+    ("texts", "cards"),
+    [
+        (["2–6", "2 to 6", "2 - 6", "2,3,4,5,6", "Dealer shows 2-4 or 5/6"], (2, 3, 4, 5, 6)),
+        (["7–10, A", "7-A", "7-11", "7+", "7 through Ace", "7-K & A"], (1, 7, 8, 9, 10)),
+        (["Any", "all", "any card", "2-A", "A-K", "1-10"], tuple(range(1, 11))),
+        (["10-K", "10/J/Q/K", "10-J-Q-K", "T (10)"], (10,)),
+        (["6-2", "2-12", "7-", "weak", "2, or so", ""], ()),
+    ],
+)
+def test_ranges_of_up_cards(texts, cards):
+    assert {text: up_cards_named(text) for text in texts} == dict.fromkeys(texts, cards)
+
+
+def test_a_list_of_ranges_is_read_with_any_separator_and_nothing_skipped(recwarn):
+    markdown = (DATA / "charts" / "ranges-of-up-cards.md").read_text("utf-8")
+    plain = re.sub(r"(?m)^\| | \|$", "", markdown).replace("Double, else", "Double else")
+    spelled_out = markdown.replace("2–4, 7–10", "2, 3, 4, 7, 8, 9, 10")
+    for text in (markdown, spelled_out, plain.replace(" | ", ";"), plain.replace(" | ", "\t")):
+        assert read(text) == CHARTS["basic"]
+    recwarn.clear()
+    read(markdown)
+    assert not recwarn
+
+
+def test_a_grid_or_an_unquoted_list_may_have_ranges():
+    grid = "hand,2-6,7-A\n4-11,H,H\n12-16,S,H\n17+,S,S\nsoft 12-17,H,H\nA,7,S,H\nsoft 19+,S,S"
+    rows = "4-11,Any,H\n12-16,2-6,S\n12-16,7-9,10,A,H\n17+,Any,S\nsoft 12-17,Any,H\n"
+    rows += "A,7,2-6,S\nsoft 18,7+,H\nsoft 19+,all,S"
+    chart = read(grid)
+    assert [mark(chart, SOFT + 18, up) for up in (2, 6, 7, 10, 1)] == [*"SSHHH"]
+    assert read("hand,dealer,action\n" + rows) == read(rows) == chart
+
+
+def test_200_lines_may_stand_above_the_header():
+    assert read("a note\n" * 200 + PLAIN) == CHARTS["basic"]
+    with pytest.raises(FileError, match="first 201 lines"):
+        read("a note\n" * 201 + PLAIN)
+
+
 def test_a_bare_surrender_hits_below_17_and_stands_from_there():
     chart = read(TRIMMED.replace("17,S", "17,Surrender").replace("16,S", "16,R"))
     assert (mark(chart, 16, 2), mark(chart, 17, 2)) == ("H", "S")
@@ -295,7 +335,7 @@ def test_row_labels(label, section, hands):
         (PLAIN.replace("hard 12,H", "hard 12,H,H"), "line 10: this row has more actions"),
         (PLAIN.replace(",S", ",R"), "surrenders but never stands"),
         (PLAIN.replace(",S", ",P"), "Line 10 is read as being about splitting"),
-        ("hand,dealer,action\n5-8,2-A,H\n", "Skipped: .*line 2"),
+        ("hand,dealer,action\n5-8,weak,H\n", "Skipped: .*line 2"),
     ],
     ids=range(20),
 )

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from onesuit.errors import FileError
 
 _SEPARATORS = ",;\t| "
-_LINES_ABOVE_HEADER = 200
+MOST_LINES_ABOVE = 200  # Above the header.
 _CHARACTERS_ABOVE_HEADER = 1_000_000
 _LONGEST_HEADER = 50_000
 
@@ -30,7 +30,7 @@ class Sheet(NamedTuple):
 def find_sheet(path: Path, text: str, is_header: Callable[[list[str]], bool]) -> Sheet | None:
     """Blank rows are left out, and cells are stripped."""
     top = io.StringIO(text[:_CHARACTERS_ABOVE_HEADER], newline=None)
-    for number, line in enumerate(islice(top, _LINES_ABOVE_HEADER + 1), 1):
+    for number, line in enumerate(islice(top, MOST_LINES_ABOVE + 1), 1):
         for separator in _SEPARATORS if len(line) <= _LONGEST_HEADER else "":
             if separator in line and any(is_header(r.cells) for r in _rows(path, line, separator)):
                 rows = _rows(path, text, separator)

@@ -69,6 +69,8 @@ class _Cell(NamedTuple):
 
 
 class _Reader:
+    """It gathers the cells of each row, and then says what each hand does."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self._section: str | None = None
@@ -80,31 +82,26 @@ class _Reader:
         self._notes: list[Entry] = []
 
     def take(self, entry: Entry) -> None:
-        heading = next(filter(section_named, entry.words), None)
+        """Read a row as a heading, a pair, some totals or a note."""
+        heading = next(filter(section_named, entry.words), "")
         if not entry.actions:
-            others = [word for word in entry.words if word != heading]
-            section = section_named(heading or "")
-            # A legend or a list of rules names splitting too, as in "Splits,up to 4 hands".
-            if section and not any(others if section == "pair" else map(mark_named, others)):
-                self._section = section
-            else:
-                self._notes.append(entry)
+            self._take_heading(entry, heading)
             return
-        self._section = section_named(heading) if heading else self._section
-        labels = [label for word in entry.words if (label := label_named(word, self._section))]
-        label = labels[-1] if labels else None  # An index column comes before the hand.
+        self._section = section_named(heading) or self._section
+        label = self._label_of(entry)
         marks = {mark_named(text) if text.strip("-–—.") else NO_SPLIT for _, text in entry.actions}
         if SPLIT in marks and self._opens_pairs(entry, label):
             self._section = "pair"
-        if label and label.is_pair:
-            self._take_pair(entry, label.hands[0])
-        elif (self._section == "pair" and label and label.is_bare) or (
-            SPLIT in marks and not label
-        ):
+
+        if label is None and SPLIT in marks:
             self._has_pairs = True
-            for cell in product(label.hands if label else [], dict(entry.actions)):
-                self._taken_for_pairs.setdefault(cell, entry.line)
-        elif not (label and label.hands) or marks == {SURRENDER, NO_SPLIT}:
+        elif label is None:
+            self._notes.append(entry)
+        elif label.is_pair:
+            self._take_pair(entry, label.hands[0])
+        elif label.is_bare and self._section == "pair":
+            self._skip_pair(entry, label)
+        elif not label.hands or marks == {SURRENDER, NO_SPLIT}:  # Busts, or a table of surrenders.
             self._notes.append(entry)
         else:
             self._take_totals(entry, label)
@@ -135,6 +132,27 @@ class _Reader:
         if self._has_pairs:
             named.insert(0, "the pairs (this game has no split)")
         return ", ".join(named)
+
+    def _take_heading(self, entry: Entry, heading: str) -> None:
+        """Start a section, unless the row is a legend or a rule, as "Splits,up to 4 hands" is."""
+        section = section_named(heading)
+        others = [word for word in entry.words if word != heading]
+        is_legend = any(map(mark_named, others))
+        is_rule = section == "pair" and bool(others)
+        if section and not (is_legend or is_rule):
+            self._section = section
+        elif "".join(entry.words).strip("-:"):  # A Markdown table's rule says nothing.
+            self._notes.append(entry)
+
+    def _label_of(self, entry: Entry) -> Label | None:
+        """The last cell that names hands, as an index column comes before it."""
+        labels = (label_named(word, self._section) for word in reversed(entry.words))
+        return next(filter(None, labels), None)
+
+    def _skip_pair(self, entry: Entry, label: Label) -> None:
+        self._has_pairs = True
+        for cell in product(label.hands, dict(entry.actions)):
+            self._taken_for_pairs.setdefault(cell, entry.line)
 
     def _opens_pairs(self, entry: Entry, label: Label | None) -> bool:
         """Whether a row that splits starts a block of pairs that go by one card or by a total."""
@@ -171,6 +189,7 @@ class _Reader:
                     raise at_line(self._path, entry.line, problem)
 
     def _past_edge(self, hand: Hand, up_card: int) -> str | None:
+        """The obvious mark for a hand beyond a trimmed chart's last row."""
         for outwards, obvious in _EDGES:
             given = [self._totals.get((other, up_card)) for other in outwards]
             last = max((at for at, cell in enumerate(given) if cell), default=0)
@@ -179,7 +198,7 @@ class _Reader:
         return None
 
     def _why(self, hand: Hand, up_card: int) -> str:
-        """A skipped row of actions may be the one that is missing."""
+        """Why a cell is missing, if a skipped row may have held it."""
         if line := self._taken_for_pairs.get((hand, up_card)):
             return (
                 f" Line {line} is read as being about splitting, by its heading or by a code such "

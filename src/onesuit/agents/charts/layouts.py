@@ -7,11 +7,17 @@ from itertools import islice, permutations, takewhile, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from onesuit.agents.charts.notation import label_named, mark_named, section_named, up_card_named
+from onesuit.agents.charts.notation import (
+    label_named,
+    mark_named,
+    section_named,
+    up_card_named,
+    up_cards_named,
+)
 from onesuit.blackjack.cards import RANKS, TEN, card_name
 from onesuit.blackjack.charts import MARKS
 from onesuit.errors import FileError
-from onesuit.files.sheets import Row, Sheet, at_line, find_sheet
+from onesuit.files.sheets import MOST_LINES_ABOVE, Row, Sheet, at_line, find_sheet
 
 _MOST_COLUMNS = 60
 _MOST_COLUMNS_OF_A_LIST = 12
@@ -27,6 +33,8 @@ _INITIALS = {"h": "hard", "s": "soft", "p": "pair"}
 _TRUE = ("1", "1.0", "true", "t", "yes", "y")
 _FALSE = ("0", "0.0", "false", "f", "no", "n")
 
+Columns = dict[int, tuple[int, ...]]  # The up-cards of a grid's columns, by their places.
+
 
 class Entry(NamedTuple):
     """What one row says. A heading or a note has no actions."""
@@ -37,16 +45,18 @@ class Entry(NamedTuple):
 
 
 def entries_of(path: Path, text: str) -> Iterator[Entry]:
-    if sheet := find_sheet(path, text, _names_up_cards) or find_sheet(path, text, _names_hands):
-        rows = [sheet.header, *sheet.rows]
-        yield from map(_note, sheet.above)
-        yield from _grid(path, _turned(rows) if _names_hands(sheet.header.cells) else rows)
+    """What each row says. The surest kind of header is looked for first."""
+    if sheet := find_sheet(path, text, _names_each_up_card) or find_sheet(path, text, _names_hands):
+        yield from _grid(path, sheet)
     elif sheet := find_sheet(path, text, lambda cells: _names_columns(cells) or _is_cell(cells)):
         yield from _list(path, sheet)
+    elif sheet := find_sheet(path, text, _names_up_cards):
+        yield from _grid(path, sheet)
     else:
         raise FileError(
-            f"{path} is neither a chart nor a Q-table: it has no labels for the up-cards. A chart "
-            "has a row such as hand,2,3,4,5,6,7,8,9,10,A, or rows such as hard 16,10,hit."
+            f"{path} is neither a chart nor a Q-table: it has no labels for the up-cards in its "
+            f"first {MOST_LINES_ABOVE + 1} lines. A chart has a row such as "
+            "hand,2,3,4,5,6,7,8,9,10,A, or rows such as hard 16,10,hit."
         )
 
 
@@ -81,8 +91,22 @@ def _kinds(kind_columns: list[tuple[int, dict[str, str]]], cells: list[str]) -> 
 # A grid has a row for each hand and a column for each up-card.
 
 
+def _names_each_up_card(cells: list[str]) -> bool:
+    return set(map(up_card_named, cells)) >= set(RANKS)
+
+
 def _names_up_cards(cells: list[str]) -> bool:
-    return len({up_card_named(cell) for cell in cells} - {None}) >= _FEWEST_UP_CARDS
+    """Whether it names most up-cards, each alone or in ranges."""
+    return len(_cards_of(_named_places(cells))) >= _FEWEST_UP_CARDS
+
+
+def _named_places(cells: list[str]) -> Columns:
+    named = enumerate(map(up_cards_named, cells))
+    return {at: cards for at, cards in named if 0 < len(cards) < len(RANKS)}
+
+
+def _cards_of(columns: Columns) -> set[int]:
+    return set().union(*columns.values())
 
 
 def _names_hands(cells: list[str]) -> bool:
@@ -96,17 +120,22 @@ def _turned(rows: list[Row]) -> list[Row]:
     return [Row(rows[0].line, list(cells)) for cells in columns]
 
 
-def _grid(path: Path, rows: list[Row]) -> Iterator[Entry]:
+def _grid(path: Path, sheet: Sheet) -> Iterator[Entry]:
+    yield from map(_note, sheet.above)
+    rows = [sheet.header, *sheet.rows]
+    if _names_hands(sheet.header.cells):
+        rows = _turned(rows)
     if not _names_up_cards(rows[0].cells):
         raise at_line(path, rows[0].line, "the hands are here, but no labels name the up-cards.")
     columns = _up_card_columns(path, rows[0])
-    if missing := [card_name(card) for card in RANKS if card not in columns.values()]:
+    if missing := [card_name(card) for card in RANKS if card not in _cards_of(columns)]:
         raise at_line(path, rows[0].line, f"no column for the up-card {', '.join(missing)}.")
     counts_rows = min(columns) > 1 and any(row.cells[0] in ("0", "1") for row in rows[1:2])
     names = rows[0].cells[: min(columns)] if min(columns) > 1 else []  # A lone one is a heading.
     kind_columns = _kind_columns(names)
     for row in rows:
-        if len(set((found := _up_card_columns(path, row)).values())) == len(RANKS):
+        found = _up_card_columns(path, row)
+        if _cards_of(found) == set(RANKS):  # Each block may have a header of its own.
             columns = found
             if headings := list(filter(section_named, _beside(row.cells, columns))):
                 yield Entry(row.line, headings, [])
@@ -118,25 +147,25 @@ def _grid(path: Path, rows: list[Row]) -> Iterator[Entry]:
         yield _grid_row(path, Row(row.line, cells), columns)
 
 
-def _up_card_columns(path: Path, row: Row) -> dict[int, int]:
-    """Each place's up-card. A number that stands apart, right of them all, is a note."""
-    cards = {at: card for at, cell in enumerate(row.cells) if (card := up_card_named(cell))}
-    if len(cards) >= 2 * len(RANKS) and _names_up_cards(row.cells):
+def _up_card_columns(path: Path, row: Row) -> Columns:
+    """Each place's up-cards. A number that stands apart, right of them all, is a note."""
+    places = _named_places(row.cells)
+    if sum(map(len, places.values())) >= 2 * len(RANKS) and _names_up_cards(row.cells):
         raise at_line(path, row.line, "two tables are side by side. Put one below the other.")
-    columns: dict[int, int] = {}
-    for at, card in islice(cards.items(), _MOST_COLUMNS):
-        if at - 1 in columns or len(set(columns.values())) < len(RANKS):
-            columns[at] = card
+    columns: Columns = {}
+    for at, cards in islice(places.items(), _MOST_COLUMNS):
+        if at - 1 in columns or _cards_of(columns) != set(RANKS):
+            columns[at] = cards
     return columns
 
 
-def _beside(cells: list[str], columns: dict[int, int]) -> list[str]:
-    """If anything is left of the grid, the label is. What is right of it is then a note."""
+def _beside(cells: list[str], columns: Columns) -> list[str]:
+    """The cells that may be a row's label: those left of the grid, or else those right of it."""
     end = max(columns) if any(cells[: min(columns)]) else len(cells)
     return [cell for at, cell in enumerate(cells[:end]) if cell and at not in columns]
 
 
-def _grid_row(path: Path, row: Row, columns: dict[int, int]) -> Entry:
+def _grid_row(path: Path, row: Row, columns: Columns) -> Entry:
     cells = row.cells
     first = min(columns)
     # A label spills into the grid where the separator split it, as in A,2, or where the
@@ -148,8 +177,9 @@ def _grid_row(path: Path, row: Row, columns: dict[int, int]) -> Entry:
     words = _beside(cells, columns)
     if spilled:
         words = [*filter(None, cells[: max(0, first - 1)]), label]
-    actions = [(card, cells[at]) for at, card in columns.items()]
-    if sum(bool(text) for _, text in actions) < _FEWEST_CELLS:
+    actions = [(card, cells[at]) for at, cards in columns.items() for card in cards]
+    filled = [at for at in columns if cells[at]]
+    if len(filled) < min(_FEWEST_CELLS, len(columns)):
         return _note(row)
     if extra - spilled == 1 and any(map(_is_hand, words)):
         last = cells[max(columns) + 1]  # A note would not repeat one of the row's own actions.
@@ -162,17 +192,19 @@ def _is_text(cell: str) -> bool:
     return bool(cell) and mark_named(cell) is None
 
 
-# A list has a row for each cell: its hand, its up-card and its action, in any order.
+# In a list, each row has a hand, its up-cards and its action, in any order.
 
 
 def _named_columns(names: list[str]) -> tuple[int | None, int | None]:
     """The places of the up-card and the action."""
-    up_card = _column_called(names, r"^(dealer|up)([\W_]?(s|up|card|showing|value|total))*$")
+    up_card = _column_called(
+        names, r"^(dealer|up)([\W_]?(s|up|card|has|show(ing)?|value|total))*$"
+    )
     return up_card, _column_called(names, r"^((best|optimal)[\W_]?)?(action|move|decision|play)$")
 
 
 def _names_columns(cells: list[str]) -> bool:
-    """Split at its spaces, a header with another separator may seem to name them too."""
+    # Split at its spaces, a header with another separator may seem to name them too.
     return None not in _named_columns(cells) and not re.search("[,;\t|]", "".join(cells))
 
 
@@ -190,7 +222,7 @@ def _is_cell(cells: list[str]) -> bool:
     return (
         len(cells) <= _MOST_COLUMNS_OF_A_LIST
         and sum(map(_is_action, cells)) == 1
-        and any(up_card_named(up) and _is_hand(hand) for up, hand in permutations(cells, 2))
+        and any(up_cards_named(up) and _is_hand(hand) for up, hand in permutations(cells, 2))
     )
 
 
@@ -208,21 +240,32 @@ def _list(path: Path, sheet: Sheet) -> Iterator[Entry]:
     at_fallback = _column_called(names, r"fallback|else|otherwise")
     kind_columns = _kind_columns(names)
     for row in rows:
-        cells = row.cells + [""] * _MOST_COLUMNS_OF_A_LIST
-        joined = [*cells[:at_hand], " ".join(cells[at_hand : at_hand + 2]), *cells[at_hand + 2 :]]
-        whole = _is_hand(cells[at_hand]) and mark_named(cells[at_action])
-        if not whole and joined[max(at_hand, at_up, at_action)] and mark_named(joined[at_action]):
-            cells = joined  # The separator split the hand, as in A,2.
-        up_card = up_card_named(cells[at_up])
-        if up_card is None or not cells[at_hand]:
-            yield _note(row)
+        cells = _rejoined(row.cells, at_hand, at_up, at_action)
+        up_cards = up_cards_named(cells[at_up])
+        if not (up_cards and cells[at_hand]):
+            if row.cells != names:
+                yield _note(row)
             continue
         kinds = [cell for at, cell in enumerate(cells) if at != at_action and section_named(cell)]
         kinds += _kinds(kind_columns, cells).values()
         action = cells[at_action]
         if at_fallback is not None and mark_named(action) not in ("H", "S"):
             action = f"{action} {cells[at_fallback]}".strip()
-        yield Entry(row.line, [*kinds, cells[at_hand]], [(up_card, action)])
+        yield Entry(row.line, [*kinds, cells[at_hand]], [(card, action) for card in up_cards])
+
+
+def _rejoined(cells: list[str], at_hand: int, at_up: int, at_action: int) -> list[str]:
+    """A list's row, mended where the separator split its hand, as in A,2, or its up-cards."""
+    cells = cells + [""] * _MOST_COLUMNS_OF_A_LIST
+    if _is_hand(cells[at_hand]) and mark_named(cells[at_action]):
+        return cells
+    named = len(list(takewhile(up_cards_named, cells[at_up:])))
+    for at, width in ((at_hand, 2), (at_up, named)):
+        joined = [*cells[:at], " ".join(cells[at : at + width]), *cells[at + width :]]
+        is_whole = label_named(joined[at_hand], None) and joined[at_up]
+        if width > 1 and is_whole and mark_named(joined[at_action]):
+            return joined
+    return cells
 
 
 def _list_columns(rows: list[Row], names: list[str]) -> tuple[int, int, int]:
@@ -239,8 +282,8 @@ def _list_columns(rows: list[Row], names: list[str]) -> tuple[int, int, int]:
 
     # Both how many and how various, so that neither an index nor a constant wins.
     def up_cards(column: tuple[str, ...]) -> int:
-        cards = list(filter(None, map(up_card_named, column)))
-        return len(cards) * len(set(cards))
+        cards = list(filter(None, map(up_cards_named, column)))
+        return len(cards) * len(set().union(*cards))
 
     def hands(column: tuple[str, ...]) -> int:
         labels = list(filter(_is_hand, column))

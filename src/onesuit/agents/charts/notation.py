@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from onesuit.blackjack.cards import ACE, TEN
-from onesuit.blackjack.charts import HANDS
+from onesuit.blackjack.cards import ACE, RANKS, TEN
+from onesuit.blackjack.charts import HANDS, UP_CARDS
 from onesuit.blackjack.hands import SOFT, Hand, hand_of, is_soft, total
 from onesuit.files.sheets import without_zero_decimal
 
@@ -62,16 +62,38 @@ class Label(NamedTuple):
 
 
 @lru_cache(maxsize=1000)
-def up_card_named(text: str) -> int | None:
-    """Also for a column of equals, such as "10/J/Q/K"."""
+def up_cards_named(text: str) -> tuple[int, ...]:
+    """The up-cards of a cell such as "7", "10/J/Q/K", "2, 7–10, A" or "Any". Else it is empty."""
     text = re.sub(r"^((dealers?|d|up|card|shows|showing|vs\.?) ?)+", "", _plain(text))
-    cards = {_CARDS.get(word) for word in re.split(r"[\s/,(-]+", text.removesuffix(")"))}
-    return cards.pop() if len(cards) == 1 else None
+    if re.fullmatch(r"(any|all)(thing|( up)?[ -]?cards?)?", text):
+        return tuple(RANKS)
+    text = re.sub(r" ?(?:[-–—]|\bto\b|\bthrough\b) ?", "-", text.removesuffix(")"))
+    text = re.sub(r" ?(?:\+|or (?:more|higher))", "-a", text)
+    spans = [_span(part) for part in re.split(r"(?:[\s/,;&(]|\bor\b|\band\b)+", text)]
+    return tuple(sorted(set().union(*spans))) if all(spans) else ()
+
+
+def up_card_named(text: str) -> int | None:
+    """The up-card of a cell that names just one."""
+    cards = up_cards_named(text)
+    return cards[0] if len(cards) == 1 else None
+
+
+def _span(text: str) -> set[int]:
+    """One card, or a range. An ace is low at its start, as in A-6, and high at its end."""
+    cards = [_CARDS.get(word, 0) for word in text.split("-")]
+    if not all(cards):
+        return set()
+    if len(cards) != 2 or cards[0] == cards[1]:
+        return set(cards)
+    first, last = cards
+    order = list(RANKS if first == ACE else UP_CARDS)
+    return set(order[order.index(first) : order.index(last) + 1])
 
 
 @lru_cache(maxsize=1000)
 def mark_named(text: str) -> str | None:
-    """A code, or a phrase that starts with its action: "Double if allowed, otherwise stand"."""
+    """The mark of a code, or of a phrase: "Double if allowed, otherwise stand"."""
     if text.lower() not in _ACTIONS:
         text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", text)  # As in DoubleOrHit.
     words = re.findall(r"[^\W_]+", re.sub(r"^always|^actions?\.|\b's\b", "", text.lower()))
@@ -83,13 +105,14 @@ def mark_named(text: str) -> str | None:
 
 
 def section_named(text: str) -> str | None:
-    """Only for a cell that is wholly a heading. A title may mention splitting too."""
+    """The kind of hand: "hard", "soft" or "pair", if the cell is wholly a heading."""
     match = _HEADING.fullmatch(_plain(text))
     return match and match[1].replace("split", "pair")
 
 
 @lru_cache(maxsize=1000)
 def label_named(text: str, section: str | None) -> Label | None:
+    """The hands that a cell names, under the heading `section`."""
     text = re.sub(r"^[(\[](.*)[)\]]$", r"\1", _plain(text))
     for word, card in _CARDS.items():
         if len(word) > 2:
