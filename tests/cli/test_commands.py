@@ -120,7 +120,8 @@ def test_opponents_repeat_and_are_kept_in_files_with_their_case(run):
     assert "2 opponents are named" in run(f"evaluate {mixed}", code=2)
     Path("MyChart.csv").write_bytes((DATA / "charts" / "plain.csv").read_bytes())
     table = "--seats 3 --hole late --opponents MyChart.csv --opponents dealer"
-    run(f"train {table} --episodes 100 --out q.csv")
+    assert "say which is yours" in run(f"train {table}", code=2)
+    run(f"train {table} --seat 1 --episodes 100 --out q.csv")
     run("train --resume q.csv --episodes 100")
     hyper = load_learned(Path("q.csv")).hyperparameters
     assert (hyper.opponents, hyper.rules.hole) == (("MyChart.csv", "dealer"), "late")

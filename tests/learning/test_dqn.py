@@ -29,7 +29,7 @@ def test_the_target_on_paper():
 @needs_jax
 def test_it_learns_to_beat_basic_and_plays_the_same_after_saving():
     network = LearnedAgent(
-        "network", trained(300_000, **vars(usual_hyperparameters("dqn"))).learner
+        "network", trained(300_000, **vars(usual_hyperparameters("dqn")) | {"seat": 1}).learner
     )
     network.save("n.npz")
     basic, learner, loaded = onesuit.evaluate(["basic", network, "n.npz"], games=3000)

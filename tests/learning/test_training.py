@@ -25,7 +25,7 @@ def agent_of(training):
 
 @pytest.mark.parametrize("algorithm", TABULAR)
 def test_each_method_learns_to_beat_basic_by_counting(algorithm):
-    agent = agent_of(trained(1_000_000, **vars(usual_hyperparameters(algorithm))))
+    agent = agent_of(trained(1_000_000, **vars(usual_hyperparameters(algorithm)) | {"seat": 1}))
     points = evaluate(Series(Rules(), 20_000), [agent.policy], 1, BASIC.policy)[0].points
     assert points.value > 0.03
 

@@ -80,7 +80,7 @@ def test_runs_outlive_a_restart_and_a_fourth_run_and_go_on_where_they_were(clien
     client = started()
     assert list(listed(client).items()) == [
         ("q-learning, 40 rounds (2)", 0),
-        ("q-learning, true count, KO, 3 seats, any seat", 0),
+        ("q-learning, true count, KO, 3 seats", 0),
         ("sarsa, α 0.1, 52 cards, no doubling", 0),
         ("q-learning, 40 rounds", 6),
     ]

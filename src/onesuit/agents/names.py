@@ -75,6 +75,6 @@ def by_seat(opponents: Any, seats: int, my_seat: int) -> dict[int, Any]:
         return dict(zip(others, sources, strict=True))
     has = "1 seat" if seats == 1 else f"{seats} seats"
     raise AgentError(
-        f"{len(sources)} opponents are named, and the table has {has}. "
-        "Name one for all, one for each seat, or one for each seat but your own."
+        f"{len(sources)} opponents are named, and the table has {has}. Name one for all, one for "
+        "each seat, or one for each seat but your own, and then say which is yours with --seat."
     )

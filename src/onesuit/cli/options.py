@@ -29,11 +29,9 @@ Opponents = Annotated[
         "assumes that play if it is a chart, and otherwise basic. [default: basic]",
     ),
 ]
-Seat = Annotated[int | None, Option(metavar="K", help="My seat, from 1. [default: 1]")]
-SeatOrAny = Annotated[
-    str | None,
-    Option(metavar="K", help="My seat, from 1, or any. [default: any to learn, 1 to evaluate]"),
-]
+_SEAT = "My seat, from 1. train, tune and evaluate also take any. [default: 1; to learn, any]"
+Seat = Annotated[int | None, Option(metavar="K", help=_SEAT)]
+SeatOrAny = Annotated[str | None, Option(metavar="K", help=_SEAT)]
 Double = Annotated[
     bool | None, Option("--double/--no-double", help="--no-double is plain hit or stand.")
 ]

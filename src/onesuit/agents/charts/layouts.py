@@ -197,9 +197,7 @@ def _is_text(cell: str) -> bool:
 
 def _named_columns(names: list[str]) -> tuple[int | None, int | None]:
     """The places of the up-card and the action."""
-    up_card = _column_called(
-        names, r"^(dealer|up)([\W_]?(s|up|card|has|show(ing)?|value|total))*$"
-    )
+    up_card = _column_called(names, r"^(dealer|up)([\W_]?(s|up|card|has|show(ing)?|value|total))*$")
     return up_card, _column_called(names, r"^((best|optimal)[\W_]?)?(action|move|decision|play)$")
 
 

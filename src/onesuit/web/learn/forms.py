@@ -21,7 +21,7 @@ class NewLesson(forms.Form):
     episodes: forms.Number = USUAL_GOAL
     seats: forms.Number = 5
     suits: forms.Number = 1
-    seat: forms.Number = 1  # 0 for any.
+    seat: forms.Number = 0  # 0 for any.
     double: bool = True
 
     @property
