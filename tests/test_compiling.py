@@ -78,8 +78,8 @@ def test_nothing_is_kept_once_a_source_was_edited_during_the_run(cache, monkeypa
 _EVERYTHING = """
 import onesuit, onesuit.envs
 
-table = onesuit.Table(onesuit.Rules(shortfall="finished", clear_busts=True))
-table.enter("round=20 score5=11 T 2 3 4 5 9 6 7 8 ? T s s")
+table = onesuit.Table(onesuit.Rules(shortfall="finished", clear_busts=True), rounds=1)
+table.enter("score5=11 T 2 3 4 5 9 6 7 8 ? T s s")
 found = [onesuit.advise(table, agent="grade").to_dict()]
 settings = {"seat": 5, "episodes": 100, "rounds": 3}
 learners = [onesuit.train(algorithm=name, **settings) for name in ("q-learning", "linear")]

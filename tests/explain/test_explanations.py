@@ -69,7 +69,7 @@ def test_it_says_why_it_departs_from_the_chart():
 
 
 def test_the_grades_chances_add_up():
-    table = table_after("round=18 score2=10 5 9 3 T 6", seats=2)
+    table = table_after("round=18 score1=0 score2=10 5 9 3 T 6", seats=2)
     document = explain(load_agent("grade", table.rules), table.observe(), BASIC)
     assert "10 behind with 2 rounds to come" in document.lead
     for _, *shares, grade, _ in document.sections[0].table[1:]:
@@ -180,7 +180,7 @@ def test_a_stand_in_deck_is_called_one():
 
 def test_the_grades_chances_on_paper():
     """Seat 1 ends on 11. I win by standing on 20, or with an ace from the new deck."""
-    table = table_after(f"round=20 score1=12 {HOLE_IS_TEN}")
+    table = table_after(f"round=20 score1=12 score2=0 score3=0 score4=0 score5=0 {HOLE_IS_TEN}")
     text = text_of("grade", table)
     for action, top in (("stand", 1), ("hit", 1 / 13), ("double", 1 / 13)):
         shares = re.search(rf"^{action} +([\d.]+)% +([\d.]+)% +([\d.]+)%", text, re.M).groups()

@@ -133,15 +133,31 @@ def test_its_stated_chance_of_the_top_grade_is_what_play_for_points_earns():
 
 def test_it_gambles_when_behind_and_not_when_level():
     position = "T T 9 T 9 s"  # Seat 1 stands on 20, and I hold 19 against a 9.
-    level = table_after(f"round=20 {position}", seats=2, suits=4)
-    behind = table_after(f"round=20 score1=11 {position}", seats=2, suits=4)
+    level = table_after(f"round=20 score1=0 score2=0 {position}", seats=2, suits=4)
+    behind = table_after(f"round=20 score1=11 score2=0 {position}", seats=2, suits=4)
     assert advise(level, agent="grade").action == "stand"
     advice = advise(behind, agent="grade")
     assert advice.note.startswith("For points alone, stand. Double lifts the chance of the top ")
 
 
+@pytest.mark.parametrize(
+    "before",
+    ["round=20 score1=11", "score1=11 ? T 9 T 9 s s T", "score1=11 only=2 T 9 9 s T only=all"],
+)
+def test_with_a_score_that_nobody_gave_it_plays_for_points_and_says_so(before):
+    table = Table(Rules(seats=2, suits=4), rounds=20 if "round" in before else 2)
+    table.enter(before)
+    given = Table(table.rules, rounds=table._rounds)
+    given.enter(f"{before} score1=11 score2=0")
+    for each in (table, given):
+        each.enter("T T 9 T 9 s")
+    advice = advise(table, agent="grade")
+    assert (advice.action, advise(given, agent="grade").action) == ("stand", "double")
+    assert advice.note.endswith("A score is not known, so I play for points.")
+
+
 def test_a_grade_that_was_estimated_is_not_called_exact():
-    scores = "round=20 score2=10 score3=9 score4=11 score5=10"
+    scores = "round=20 score1=0 score2=10 score3=9 score4=11 score5=10"
     table = table_after(f"{scores} T 9 3 8 T 7 4 3 2 4 5", suits=4)
     advice, agent = advise(table, agent="grade"), load_agent("grade", table.rules)
     assert not advice.exact

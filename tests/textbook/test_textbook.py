@@ -98,10 +98,12 @@ def test_the_values_worked_by_hand_are_the_solvers():
 
     rules, agent = Rules(seats=2), onesuit.load_agent("grade", Rules(seats=2))
     assert advise(table_after(CARDS, seats=2)).ev == pytest.approx(by_hand("expectimax"))
-    last = agent.solution(table_after(f"round=20 score1=11 {CARDS}", seats=rules.seats).observe())
+    last = agent.solution(
+        table_after(f"round=20 score1=11 score2=0 {CARDS}", seats=rules.seats).observe()
+    )
     grades = {action: expected_grade(value) for action, value in last.values.items()}
     assert grades == pytest.approx(by_hand("grade"), abs=1e-3)
-    earlier = agent.solution(table_after(f"round=16 score1=8 {CARDS}", seats=2).observe())
+    earlier = agent.solution(table_after(f"round=16 score1=8 score2=0 {CARDS}", seats=2).observe())
     assert f"an {earlier.values['stand'].top_band:.1%} chance of 25" in page("grade")
 
 

@@ -49,4 +49,4 @@ def _fresh_position(rules: Rules, hand: Hand, up_card: int, first: bool) -> Obse
     rules = replace(rules, suits=max(PACK, rules.suits), cut=0)
     seen = Table.from_position(rules, card_names(cards), card_name(up_card)).observe()
     # Nobody else is dealt in, so there is no rival to play for the grade against.
-    return replace(seen, others_keyed=False)
+    return replace(seen, scores_known=False)

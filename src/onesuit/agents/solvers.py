@@ -11,6 +11,8 @@ from onesuit.solver.payoff import TIE
 from onesuit.solver.solve import Solution, solve
 from onesuit.textbook import action_values
 
+SCORE_UNKNOWN = "A score is not known, so I play for points."
+
 _TEXTBOOK_TIE = 1e-11  # It rounds its beliefs.
 _COUNTING_EDGE = 0.12  # The points a round that counting one suit gains on a chart.
 
@@ -54,14 +56,14 @@ class GradeAgent(Agent):
         self.edge = 0.0 if rivals_count else _COUNTING_EDGE / rules.suits
 
     def solution(self, seen: Observation) -> Solution | None:
-        """None where the rivals' scores are not known, so that only points can count."""
-        return solve(seen, self.later_seats, self.edge) if seen.others_keyed else None
+        """The play for the grade. None where a score is not known, so that only points count."""
+        return solve(seen, self.later_seats, self.edge) if seen.scores_known else None
 
     def choose(self, seen: Observation) -> Choice:
         for_points = solve(seen, self.later_seats)
         for_grade = self.solution(seen)
         if for_grade is None:
-            return Choice(for_points.action)
+            return Choice(for_points.action, SCORE_UNKNOWN if len(seen.scores) > 1 else "")
         departs = for_grade.action != for_points.action
         note = departure(for_grade, for_points.action) if departs else ""
         return Choice(for_grade.action, note, for_grade.exact)

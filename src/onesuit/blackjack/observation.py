@@ -37,7 +37,8 @@ class Observation:
         deck: Where the current deck's cards are, as anyone watching can tally them.
         belief: The chance of each way that the cards dealt unseen could be.
         counted: False while the count is lost. The deck is then taken to be fresh.
-        others_keyed: False where the other seats' cards and scores are not entered.
+        others_keyed: False where the other seats' cards are not entered.
+        scores_known: False where some seat's score lacks a round that nobody gave.
         may_double: False in a game of only hit and stand.
 
     `deck`, `belief` and `position` are in the packed forms that the solver and the learners
@@ -55,6 +56,7 @@ class Observation:
     belief: Belief = field(default_factory=Belief, repr=False)
     counted: bool = field(default=True, repr=False)
     others_keyed: bool = field(default=True, repr=False)
+    scores_known: bool = field(default=True, repr=False)
     may_double: bool = field(default=True, repr=False)
 
     @property

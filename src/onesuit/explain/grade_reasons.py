@@ -2,7 +2,7 @@
 
 import math
 
-from onesuit.agents.solvers import GradeAgent
+from onesuit.agents.solvers import SCORE_UNKNOWN, GradeAgent
 from onesuit.blackjack.grading import GRADES, WIDEST_GAPS, gap
 from onesuit.blackjack.observation import Observation
 from onesuit.document import Document, Section
@@ -18,8 +18,9 @@ def explain_grade(agent: GradeAgent, seen: Observation) -> Document:
     solution = agent.solution(seen)
     if solution is None:
         for_points = explain_exact(seen, agent.later_seats)
-        why = "The other seats' scores are not keyed, so I play for points."
-        return Document(for_points.lead, [Section("The grade", [why]), *for_points.sections])
+        return Document(
+            for_points.lead, [Section("The grade", [SCORE_UNKNOWN]), *for_points.sections]
+        )
     reason, digits = _reason(seen, solution)
     lead = (
         f"I am {_standing(seen)}. With {situation(seen)}, I {solution.action}, because "
@@ -86,7 +87,9 @@ def _top_chance(seen: Observation, solution: Solution) -> str:
         return f"{chance:.0%}"
     if not 0.001 <= chance <= 0.999:
         return "under 0.1%" if chance < 0.001 else "over 99.9%"
-    return f"{chance:.1%}" if is_exact else f"about {chance:.1%}"
+    if is_exact:
+        return f"{chance:.1%}"
+    return f"about {chance:.1%} or more" if seen.rounds_left else f"about {chance:.1%}"
 
 
 def _bands(seen: Observation, solution: Solution, digits: int) -> Section:
@@ -117,7 +120,8 @@ def _method(seen: Observation, solution: Solution) -> str:
             how += " Later seats' results are taken as if from an endless deck."
         how += (
             " Each seat's score in the rounds to come is taken to be normally distributed, as"
-            " if I played them for points."
+            " if I played them for points. I will play them for the grade, so the chance of"
+            f" {GRADES[0]} is a floor."
         )
     if not seen.rounds_left:
         return f"{how} Between equal grades, points decide."

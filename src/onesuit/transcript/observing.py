@@ -31,5 +31,6 @@ def observe(state: State, rounds: int) -> Observation:
         deck=state.tally.pile.copy(),
         belief=state.tally.belief,
         others_keyed=not state.unkeyed,
+        scores_known=state.scores_are_sure and not state.unkeyed,
     )
     return seen if state.counted else without_count(seen)
