@@ -26,15 +26,19 @@ from onesuit.solver.hash_table import NOT_FOUND
 from onesuit.solver.memo import Row, recall, remember
 from onesuit.solver.payoff import DEALER_TOTALS, is_watched, level_count
 from onesuit.solver.question import SearchQuestion, chart_action
-from onesuit.solver.queue import NOBODY_WAITS, Queue, front, push, rest
 from onesuit.solver.search import Search, last_card_taken, ready_to_draw, turn_ends
 from onesuit.solver.state import (
+    NOBODY_WAITS,
     TAKEN,
     ChanceState,
+    Queue,
     Returns,
     chance,
     dealers_turn,
+    front,
     in_reach,
+    push,
+    rest,
     seat_draws,
     state_key,
     with_returns,

@@ -16,8 +16,15 @@ from onesuit.solver.grade import Outlook
 from onesuit.solver.memo import Memo
 from onesuit.solver.payoff import DEALER_TOTALS, FIELDS, Payoff
 from onesuit.solver.question import SearchQuestion
-from onesuit.solver.queue import Queue
-from onesuit.solver.state import TAKEN, ChanceState, Returns, next_source, refilled, with_returns
+from onesuit.solver.state import (
+    TAKEN,
+    ChanceState,
+    Queue,
+    Returns,
+    next_source,
+    refilled,
+    with_returns,
+)
 
 
 class SearchAnswer:

@@ -1,6 +1,6 @@
-"""The state at a chance node: the cards that are still to come, and how play changes them."""
+"""The state at a chance node: the cards and the seats still to come, and how play changes them."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from onesuit.blackjack.cards import UNKNOWN_CARD, Cards, copies, one, size
 from onesuit.blackjack.hands import Hand, add_card
@@ -9,6 +9,11 @@ from onesuit.blackjack.rules import House
 from onesuit.compiling import jitable
 from onesuit.solver.hash_table import Key
 
+# The later seats that have yet to play, packed in one integer so as to fit a memo's key.
+Queue: TypeAlias = int
+
+NOBODY_WAITS = 0
+_SEAT_BITS = 10  # Of a queue.
 IN_THE_POOL = -1  # As `ChanceState.hole`: it is face down, and counting has not given it away.
 TAKEN = -1  # As `Returns.dealt`: a refill has taken those cards, or they cannot matter.
 
@@ -104,7 +109,24 @@ def refilled(state: ChanceState, house: House, leftovers_return: bool) -> Chance
 
 
 @jitable
-def state_key(state: ChanceState, queue: int) -> Key:
+def push(queue: Queue, seat: int, hand: Hand, first_action: bool) -> Queue:
+    """Put a seat at the front."""
+    return (queue << _SEAT_BITS) + (seat << 7) + (hand << 1) + first_action
+
+
+@jitable
+def front(queue: Queue) -> tuple[int, Hand, bool]:
+    """The next seat to play, its hand, and whether this is its first action."""
+    return (queue >> 7) & 7, (queue >> 1) & 63, queue & 1 == 1
+
+
+@jitable
+def rest(queue: Queue) -> Queue:
+    return queue >> _SEAT_BITS
+
+
+@jitable
+def state_key(state: ChanceState, queue: Queue) -> Key:
     """The memo's key for this state with these later seats."""
     discards, finished, drawn, dealt = state.returns
     small = (((dealt - TAKEN) * 512 + state.left) * 64 + state.dealer) * 16 + state.hole
