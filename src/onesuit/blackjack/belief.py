@@ -96,7 +96,7 @@ class Belief:
         return Belief(self.worlds, (*self.pooled, place), self.complete)
 
     def after_showing_hole(self, unseen: Cards, card: int) -> "Belief":
-        """If `card` is `UNKNOWN_CARD`, it becomes a missed card of the dealer's."""
+        """The belief once the hole card is turned up. If it is missed, it stays unseen."""
         if card == UNKNOWN_CARD:
             turned = self.moving([HOLE], DEALER)
             return turned._with((w._replace(hole=card), p) for w, p in turned.worlds.items())
@@ -137,7 +137,7 @@ class Belief:
         return Belief() if list(cleared.worlds) == [PossibleWorld()] else cleared
 
     def guessing_hole(self, deck: Cards) -> "Belief":
-        """For a hole card from a pile that nobody counted: it may be any card of the deck."""
+        """Take the hole card to be any card of the deck, as nobody counted its pile."""
         return replace(self, complete=False)._with(
             (PossibleWorld(hole=card), copies(deck, card)) for card in RANKS
         )

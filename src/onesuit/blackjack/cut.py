@@ -34,7 +34,7 @@ def warn_of_missed_cut(rules: Rules, rounds: int) -> None:
 
 
 def _hands(rules: Rules, rounds: int) -> int:
-    """Those before a game's last deal, the dealer's too."""
+    """How many hands come before a game's last deal, the dealer's too."""
     return (rounds - 1) * (rules.seats + 1)
 
 

@@ -26,6 +26,8 @@ DEALING, CHOICE, HIT_CARD, DOUBLE_CARD, HOLE_CARD, DEALER_CARD, OVER = range(7)
 
 @dataclass(slots=True)
 class Round:
+    """How far a round has come, and the hands and stakes in it."""
+
     seats: int = 0
     phase: int = DEALING
     dealt: int = 0  # The steps of the deal that are done, the hole card among them.
@@ -123,7 +125,7 @@ def points(round: Round, seat: int) -> int:
 
 @jitable
 def _await_choice(round: Round, of_next_seat: bool) -> None:
-    """The turn passes or stays by arithmetic, as a branch on a bust slows the simulator."""
+    """Pass the turn on, or keep it. It is arithmetic, as a branch slows the simulator."""
     round.turn += of_next_seat
     round.first_action = of_next_seat
     dealers_turn = HOLE_CARD if round.hole_is_down else DEALER_CARD

@@ -56,13 +56,14 @@ class RuleOption(NamedTuple):
 
 
 def _number(option: RuleOption) -> int:
+    """A field that holds a whole number."""
     return field(default=int(option.default), metadata={"option": option})
 
 
 def _choice(
     topic: Topic, question: str, words: Mapping[Setting, Words], *, in_every_file: bool = False
 ) -> Setting:
-    """A field whose default is the first of `words`. So it is in a stored file that lacks it."""
+    """A field with these settings. The first is the default, also for a file that lacks it."""
     values = tuple(words)
     option = RuleOption(topic, question, values[0], values, words.__getitem__, values, question)
     stored = {} if in_every_file else ADDED_LATER
@@ -297,7 +298,7 @@ def check_seat(rules: Rules, seat: int) -> None:
 
 
 def check_rules(rules: object) -> None:
-    """The library's functions take the rules by position, where another argument can land."""
+    """Refuse another argument that has landed in the place of the rules."""
     if not isinstance(rules, Rules | None):
         raise OnesuitError(
             f"rules must be a Rules, such as Rules(seats=3), not {rules!r:.60}. "

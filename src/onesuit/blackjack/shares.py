@@ -24,7 +24,7 @@ LINEAR_ROWS = len(ALL_STAGES) * COMPOSITION_CELLS
 
 @jitable
 def linear_row(position: Position) -> int:
-    """For a learner that has only the `USUAL_ROWS`, take it modulo those."""
+    """The position's row. A learner that has only the `USUAL_ROWS` takes it modulo those."""
     stage = min(size(position.drawable) // 3, len(STAGES) - 1)
     if stage < len(STAGES) - 1 and not position.has_hole:
         stage += len(STAGES)
@@ -33,7 +33,7 @@ def linear_row(position: Position) -> int:
 
 @jitable
 def write_terms(terms: Any, drawable: Cards) -> None:
-    """With no card left to draw, the next pile is taken to be like a full deck."""
+    """Fill `terms`. With no card left to draw, the next pile is taken to be like a full deck."""
     count = size(drawable)
     each = SCALE / count if count else 0.0
     usual = SCALE / CARDS_IN_A_SUIT if count else 0.0

@@ -55,7 +55,7 @@ def can_compile() -> bool:
 
 
 def is_compiling() -> bool:
-    """False under `NUMBA_DISABLE_JIT=1`, where kernels run as Python on numpy's records."""
+    """Whether kernels are compiled. Under `NUMBA_DISABLE_JIT=1` they run as Python."""
     from onesuit.compiling.kernels import is_on
 
     return is_on()
@@ -88,7 +88,7 @@ def load_if_cached(function: Callable[..., Any], layout: type) -> bool:
 
 
 def cache_folder() -> Path | None:
-    """Where compiled code is kept, or None if no folder is writable. It is safe to delete."""
+    """Where compiled code is cached, or None if no folder is writable. It is safe to delete."""
     from onesuit.compiling.cache import folder
 
     return folder()

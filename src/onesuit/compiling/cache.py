@@ -32,8 +32,8 @@ class _Files:
         body = content[_CHECKSUM:]
         if hashlib.sha256(body).digest() != checksum:
             return None
-        path, kept_key, code = pickle.loads(body)
-        return code if (path, kept_key) == (self._path(key).name, key) else None
+        path, stored_key, code = pickle.loads(body)
+        return code if (path, stored_key) == (self._path(key).name, key) else None
 
     def save(self, key: Any, code: Any) -> None:
         body = dumps((self._path(key).name, key, code))
@@ -46,6 +46,8 @@ class _Files:
 
 
 class _HealingCache(FunctionCache):  # type: ignore[misc]
+    """numba's cache, where a file that cannot be read or written only costs a compilation."""
+
     def __init__(self, function: Any) -> None:
         super().__init__(function)
         self._cache_file = _Files(self.cache_path, self._impl.filename_base)
@@ -63,7 +65,7 @@ class _HealingCache(FunctionCache):  # type: ignore[misc]
 
 
 def _cache_named(name: str) -> _HealingCache | None:
-    """numba picks the folder by a function's source file, so one from this file stands in."""
+    """A cache in the one folder. numba picks that by a function's file, so one here stands in."""
 
     def stand_in() -> None: ...
 
@@ -75,7 +77,7 @@ def _cache_named(name: str) -> _HealingCache | None:
 
 
 def cache_on_disk(dispatcher: Any, name: str) -> None:
-    """As `enable_caching`. The name must change whenever the code does."""
+    """Cache a compiled function, as `enable_caching` does. The name must follow its code."""
     if cache := _cache_named(name):
         dispatcher._cache = cache
 

@@ -41,7 +41,7 @@ def dispatcher_of(function: Callable[..., Any]) -> Any:
 
 
 def load_from_disk(function: Callable[..., Any], layout: Any) -> bool:
-    """Loading takes the compiler's lock. Another thread may hold that for a minute, so only try."""
+    """Load cached code, unless another thread holds the compiler's lock, which takes a minute."""
     lock = global_compiler_lock._lock
     if not is_on() or not lock.acquire(blocking=False):
         return False
@@ -66,7 +66,7 @@ def zeros(layout: Any, count: int) -> Any:
 
 @functools.cache
 def _record_dtype(layout: Any) -> Any:
-    """One object for each layout, as numba knows a dtype that it has met by its identity."""
+    """The layout's dtype. It is always the same object, as numba knows a dtype by identity."""
     return np.dtype((np.record, _dtype(layout)))
 
 
@@ -99,7 +99,7 @@ def _register(mark: JitMark) -> None:
 
 
 def _cached_dispatcher(function: Callable[..., Any]) -> Any:
-    """numba does not notice when a callee changes, so the name holds a hash of all the sources."""
+    """numba's form of a function, cached under a hash of all the sources that it may call."""
     dispatcher = numba.njit(**_OPTIONS, nogil=True)(function)
     module = function.__module__.removeprefix("onesuit.")
     sources = _sources_of(module.split(".")[0])

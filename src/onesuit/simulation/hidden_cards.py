@@ -28,7 +28,7 @@ class HiddenCards:
 
 @jitable
 def bring_new_deck(hidden: HiddenCards, house: House) -> None:
-    """A game's nth deck has the same order whatever was played, so agents meet the same ones."""
+    """Open the game's next deck. Its order ignores the play, so all agents meet the same one."""
     hidden.decks_used += 1
     hidden.top = 0
     hidden.rng.state = child_seed(hidden.seed, hidden.decks_used)

@@ -39,7 +39,7 @@ def linear_action(weights: Any, position: Position, legal: int, scratch: Any) ->
 
 @kernel
 def network_action(weights: Any, position: Position, deck: Cards, legal: int, scratch: Any) -> int:
-    """Most inputs and half of the hidden units are 0, so it adds up only the others' rows."""
+    """The network's action. Most inputs and half of the hidden units are 0, and are skipped."""
     first = scratch[0]
     second = scratch[1]
     dealer = known_dealer(position)
@@ -66,7 +66,7 @@ def network_action(weights: Any, position: Position, deck: Cards, legal: int, sc
 
 @jitable
 def _layer(weights: Any, inputs: Any, fan_in: int, outputs: Any, fan_out: int) -> None:
-    """Skipping what is not above 0 is the ReLU."""
+    """Work out one dense layer. Skipping the inputs that are not above 0 is the ReLU."""
     biases = weights[fan_in * fan_out :]
     for unit in range(fan_out):
         outputs[unit] = biases[unit]

@@ -58,7 +58,7 @@ class DealerDraws:
 
 @cache
 def list_dealer_draws(*soft_17_rules: bool) -> DealerDraws:
-    """For the dealers that hit soft 17, those that do not, or both."""
+    """List the sets for the dealers that hit soft 17, those that do not, or both."""
     table = blank(DealerDraws)
     for hit_soft_17 in soft_17_rules:
         for hand in _STARTS:

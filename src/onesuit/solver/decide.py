@@ -41,7 +41,7 @@ def decide(search: Search) -> int:
 
 @jitable
 def _best_action(search: Search) -> int:
-    """Between equal values, stand comes first, then hit."""
+    """The action with the highest goal. Between equal ones, stand comes first, then hit."""
     values = search.answer.values
     best = STAND
     for action in range(legal_actions(search.question.can_double)):

@@ -30,7 +30,8 @@ from onesuit.solver.search import Search, SearchAnswer
 Engine: TypeAlias = Callable[[SearchQuestion], SearchAnswer]
 
 # Positions in each of `EFFORTS`. Plain Python sums about 50,000 a second, so it gives up early
-# where missed cards make many worlds. A try that can hardly be made smaller has all the room.
+# where missed cards make many worlds. The last tries have no smaller one to fall back on, so they
+# get the largest budget.
 _COMPILED_BUDGETS = [CAPACITY] * len(EFFORTS)
 _FEW_WORLDS_BUDGETS = [250_000, 50_000, CAPACITY, CAPACITY, CAPACITY, CAPACITY]
 _MANY_WORLDS_BUDGETS = [30_000, 15_000, 15_000, 15_000, 30_000, CAPACITY]
@@ -44,7 +45,7 @@ _plain_work = 0  # Positions, since compiled code was last looked for.
 
 
 def search_now(question: SearchQuestion) -> SearchAnswer:
-    """Compiled where that is ready and helps, and otherwise plain. It never compiles."""
+    """Search in compiled code where that is cached and helps, else in plain. It never compiles."""
     global _plain_work
     if is_loaded(decide):
         return search_compiled(question)
@@ -57,6 +58,7 @@ def search_now(question: SearchQuestion) -> SearchAnswer:
 
 
 def search_plain(question: SearchQuestion) -> SearchAnswer:
+    """Search in plain Python."""
     global _plain_work
     search = _plain_search(question, list_dealer_draws(question.house.hit_soft_17))
     decide(search)
@@ -65,7 +67,7 @@ def search_plain(question: SearchQuestion) -> SearchAnswer:
 
 
 def search_compiled(question: SearchQuestion) -> SearchAnswer:
-    """It compiles if it must, which takes half a minute."""
+    """Search in compiled code. Compiling it the first time takes half a minute."""
     search = thread_search()
     fill(search.question, question)
     compiled(decide)(search)
@@ -75,7 +77,7 @@ def search_compiled(question: SearchQuestion) -> SearchAnswer:
 def thread_search() -> Search:
     """This thread's record for compiled code, which is too large to allocate for each question."""
     if not hasattr(_per_thread, "search"):
-        _per_thread.search = _compiled_search() if is_compiling() else _stand_in()
+        _per_thread.search = _compiled_search() if is_compiling() else _debugging_search()
     search: Search = _per_thread.search
     return search
 
@@ -95,8 +97,8 @@ def _compiled_search() -> Search:
     return search
 
 
-def _stand_in() -> Search:
-    """For a simulator that runs in a debugger. Its questions have one world."""
+def _debugging_search() -> Search:
+    """A plain record for a simulator that runs in a debugger. Its questions have one world."""
     question = blank(SearchQuestion, worlds=[blank(PackedWorld)])
     return _plain_search(question, list_dealer_draws(False, True))
 

@@ -69,6 +69,7 @@ class Outlook:
 
 @separate
 def pay_grade(payoff: Payoff, question: SearchQuestion, outlook: Outlook, may_watch: bool) -> None:
+    """Make each ending worth the grade that I can expect after it."""
     is_last = question.standings.rounds_left == 0
     watched_lead = _choose_watched(payoff, question, may_watch and is_last)
     for seat in range(MAX_SEATS):
@@ -123,6 +124,7 @@ def _choose_watched(payoff: Payoff, question: SearchQuestion, watch: bool) -> in
 
 @jitable
 def _work_out_futures(outlook: Outlook, question: SearchQuestion) -> None:
+    """Fill `Outlook.within`."""
     standings = question.standings
     spread = SEAT_DEVIATION * math.sqrt(standings.rounds_left)
     for band in range(len(WIDEST_GAPS)):
@@ -147,7 +149,10 @@ def _normal_below(deviations: float) -> float:
 
 @jitable
 def _within_all(outlook: Outlook, band: int, column: int, mine: int) -> float:
-    """Given my own future, the rivals' futures are independent, so their chances multiply."""
+    """The chance that I end within the band of every rival that is not watched.
+
+    Given my own future, the rivals' futures are independent, so their chances multiply.
+    """
     results = outlook.results[column]
     within = outlook.within[band]
     overall = 0.0
@@ -165,6 +170,7 @@ def _within_all(outlook: Outlook, band: int, column: int, mine: int) -> float:
 
 @jitable
 def _work_out_results(outlook: Outlook, question: SearchQuestion) -> None:
+    """Fill `Outlook.results`."""
     for column in range(DEALER_TOTALS):
         for seat in range(MAX_SEATS):
             for result in range(RESULTS):

@@ -28,7 +28,7 @@ class HashTable:
 
 @jitable
 def clear(table: HashTable) -> None:
-    """Start small: most searches then fit in the processor's cache."""
+    """Empty the table, and make it small, so that most searches fit in the processor's cache."""
     table.count = 0
     table.slot_count = _FEWEST_SLOTS
     _resize(table, table.slot_count)
@@ -60,7 +60,7 @@ def _key_of(entry: HashEntry) -> Key:
 
 @jitable
 def _hash(key: Key) -> int:
-    """Multiplying by a large odd number carries every bit of the key into the top bits."""
+    """The key's hash. Multiplying by a large odd number carries each bit into the top ones."""
     mixed = uint64(0)
     for part in key:
         mixed = uint64(((mixed ^ (mixed >> uint64(31))) + uint64(part)) * uint64(_ODD))

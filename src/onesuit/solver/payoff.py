@@ -27,8 +27,9 @@ TIE = 1e-12  # Goals closer than this differ only by rounding.
 
 
 class Payoff:
-    """It may depend on some later seats, which the search must then watch, card by card.
+    """The value of each ending, by my result and the dealer's total.
 
+    It may depend on some later seats too, which the search must then *watch*, card by card.
     A watched seat's *level* is its result plus its handicap, and only the highest counts.
     """
 
@@ -64,6 +65,7 @@ def write_value(numbers: list[float], start: int, value: Value) -> None:
 
 @jitable
 def pay_points(payoff: Payoff) -> None:
+    """Make each ending worth my points in it."""
     payoff.watched = 0
     payoff.only_my_result = True
     payoff.best_win = 1.0

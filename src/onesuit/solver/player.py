@@ -94,7 +94,10 @@ def _one_more(search: Search, start: Line, action: int) -> Value:
 
 @jitable
 def _bounds_on_hitting(search: Search, start: Line) -> tuple[float, float]:
-    """From one card ahead. I can always stand there, and hitting on cannot pass its ceiling."""
+    """The least and the most that hitting can be worth, from one card ahead.
+
+    I can always stand there, and hitting on cannot pass its ceiling.
+    """
     coming = _next_card(search, start)
     least = most = 0.0
     for card in range(ACE, TEN + 1):

@@ -36,6 +36,8 @@ class Standings:
 
 
 class SearchQuestion:
+    """One seat's decision, with all that can bear on it."""
+
     house: House
     seat: int  # From 0.
     hand: Hand

@@ -28,6 +28,8 @@ from onesuit.solver.state import (
 
 
 class SearchAnswer:
+    """Each action's value, and the working that explanations show."""
+
     action: int  # The best.
     effort: int  # The place in `EFFORTS` of the try that gave it.
     met_reshuffle: bool  # Whether the sum drew any card from a later pile.
@@ -39,7 +41,7 @@ class SearchAnswer:
 
 
 class Workspace:
-    """The engine sets the budgets. The rest means nothing once the search has ended."""
+    """What a search writes on as it works. The engine sets the budgets beforehand."""
 
     budgets: Annotated[list[int], Fixed(len(EFFORTS))]  # Positions, for each try.
     steps_in_a_world: int  # What it counts for, in that budget, to follow my cards through one.

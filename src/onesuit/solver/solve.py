@@ -137,7 +137,7 @@ def _packed_worlds(seen: Observation, belief: Belief) -> list[PackedWorld]:
 
 
 def _read(answer: SearchAnswer, seen: Observation, all_is_known: bool) -> Solution:
-    """A copy in Python's own numbers. The next compiled search overwrites its answer."""
+    """Copy the answer into Python's own numbers, as the next compiled search overwrites it."""
     if answer.effort == NO_ANSWER:
         raise OnesuitError("Too many cards were dealt unseen for even an estimate. Key a shuffle.")
     chances = [float(chance) for chance in answer.next_card]

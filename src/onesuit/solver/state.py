@@ -67,7 +67,7 @@ def seat_draws(state: ChanceState, card: int, may_return: bool) -> ChanceState:
 
 @jitable
 def dealers_turn(state: ChanceState) -> ChanceState:
-    """A known hole card is turned up. One in the pool is the first card drawn from it."""
+    """The state as the dealer begins. A hole card in the pool is the first card drawn from it."""
     pool, pool_size, left, dealer, hole, (discards, finished, _, _) = state
     returns = Returns(discards, finished, 0, TAKEN)
     return ChanceState(pool, pool_size, left, dealer, min(hole, UNKNOWN_CARD), returns)
