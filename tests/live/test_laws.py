@@ -227,5 +227,5 @@ def test_an_earlier_round_is_brought_onto_the_felt():
     table = game_after("T 5 9 T 4 s s 8  2 3 4 5 6 s s T T  7", **PACK)
     felt = round_view(table.game, 1).table
     assert (felt.round, [seat.cards for seat in felt.seats]) == (1, [["T", "T"], ["5", "4"]])
-    table.do(Edit(felt.seats[1].stand, 0, "T"))
+    table.do(Edit(felt.seats[1].targets[-1].at["index"], 0, "T"))
     assert scores(table) == [2, 2]

@@ -85,7 +85,7 @@ def test_a_whole_game_with_slips_a_kill_and_a_resume():
         )  # A doubled key.
         terminal.shows("Round 4 of 20", after=rounds[2][single + 1 :])
         stand = rounds[3].index("s")  # A forgotten s, with one more key after it.
-        terminal.shows("Editing", after=rounds[3][:stand] + rounds[3][stand + 1] + "e")
+        terminal.shows("Pointing at", after=rounds[3][:stand] + rounds[3][stand + 1] + "e")
         terminal.shows("Round 5 of 20", after="is" + rounds[3][stand + 2 :])
 
         for number, keys in enumerate(rounds[4:10], 6):
@@ -101,6 +101,7 @@ def test_a_whole_game_with_slips_a_kill_and_a_resume():
         terminal.shows("Round 15 of 20", after=lines[13] + "\r")  # Pasted without a mark.
         shown = terminal.shows("Final scores", "grade", after="".join(rounds[14:]))
         scores = ", ".join(f"Seat {n} {score:+d}" for n, score in enumerate(table.scores, 1))
+        scores = scores.replace("+0", "0")
         assert scores in shown
         terminal.shows("To go on", after="\x03")
         assert "SKILL AND LUCK" in terminal.raw
@@ -128,7 +129,7 @@ def test_a_narrow_screen_without_colour_and_the_menu():
 def test_the_arrows_point_at_a_card_a_place_a_seat_and_a_score():
     with Terminal("table", "--seats", "2", "--seat", "2", "--agent", "basic") as terminal:
         terminal.shows("first card")
-        terminal.shows("Pointing at Seat 2's card 1", "[3]", after="23" + LEFT)
+        terminal.shows("Pointing at Seat 2's 3", "[3]", after="23" + LEFT)
         terminal.shows("Changed 3 to 10", after="t")
         terminal.shows("Pointing at Seat 2's empty place", after=LEFT + RIGHT)
         terminal.shows("Seat 1, second card", after="j9")
@@ -141,8 +142,12 @@ def test_an_earlier_round_is_pointed_at_and_more_lists_every_mend():
     with Terminal("table", "--seats", "2", "--suits", "4", "--agent", "basic") as terminal:
         terminal.shows("first card")
         terminal.shows("Round 3 of", after=PASTE.format("T 5 9 T 4 s s 8  2 3 4 5 6 s s T T  7"))
-        terminal.shows("Round 1 of", "Pointing at Dealer's card 2", after="<<")
+        terminal.shows("Round 1 of", "Pointing at Dealer's 8", after="<<")
         terminal.shows("Changed 8 to 10 (dealer, round 1)", after="t")
+        terminal.shows("That key does nothing here", "Round 1 of", after="<<d")
+        terminal.shows("The 7 was burned", after="b7")
+        terminal.shows("Keys: 10 5 9 10 4 Stand Stand [Burn] 10", after=f"e<<{LEFT}")
+        terminal.shows("Seat 2, first card", after="\x7f")
         terminal.shows("Waiting: 2", "[f] More", after="2222")
         terminal.shows("Drop that", "Which one?", after="f")
 
@@ -161,11 +166,13 @@ def test_a_whole_game_against_a_dealer_with_13_cards_and_unknown_habits():
         terminal.shows("[z] A new deck, or all face-up cards", "[c] The finished hands")
         terminal.shows("The dealer shuffled the finished hands", after="c")
         scores = ", ".join(f"Seat {n} {score:+d}" for n, score in enumerate(dealer.scores, 1))
+        scores = scores.replace("+0", "0")
         terminal.shows(f"Final scores: {scores}.", after=PASTE.format(" ".join(words[at:])))
 
 
 def _as_keyed(words):
-    return " ".join(word if word in "sd" else word.upper() for word in words)
+    names = {"s": "Stand", "d": "Double", "t": "10"}
+    return " ".join(names.get(word, word.upper()) for word in words)
 
 
 def test_the_table_opens_while_its_learner_trains_and_another_agent_answers_at_once():
@@ -188,6 +195,13 @@ def test_playing_alone_without_doubling_shows_no_grade_and_no_double():
     with Terminal("play", "--seats", "1", "--no-double", "--seed", "1", "--pace", "0") as terminal:
         shown = terminal.shows("Your turn", "h hit")
         assert not any(word in shown for word in ("gap", "grade", "double"))
+
+
+def test_a_rehearsal_pauses_while_another_page_hides_its_cards():
+    with Terminal("play", "--rehearse", "--pace", "60") as terminal:
+        terminal.shows("Get ready")
+        terminal.shows("what it does", after="i")
+        terminal.shows("Paused", after="\r")
 
 
 def test_a_rehearsal():

@@ -163,7 +163,7 @@ def test_quick_taps_on_the_keypad_all_count_and_other_double_taps_count_once(tab
     tab.begin("New game", times=2)
     tab.choose(".prompt strong")
     tab.tap("[data-key=T]", times=2)
-    tab.shows("10 was tapped 2 times")
+    tab.shows("10 counts 2 times")
     assert tab.keyed() == "T T"
     tab.choose("Menu", "Home")
     tab.begin("Play against", seats="1", suits="4", seed="2")
@@ -283,13 +283,47 @@ def test_an_earlier_round_is_corrected_on_the_felt_and_a_burned_card_is_named(ta
     assert tab.keyed() == "T 5 9 2 4 s s 8 2 3 4 5 6 s s T T 7 burn=A"
 
 
+def test_a_key_acts_on_what_is_pointed_at_or_not_at_all(tab):
+    def enabled():
+        return tab.texts(".keypad .other:enabled span")
+
+    tab.begin("New game", seats="2", suits="4")
+    tab.keys("T 5 9 T 4 s s 8  2 3 4 5 6 A")
+    before = tab.keyed()
+    tab.choose("[aria-label='Seat 1'] .slot")
+    assert enabled() == ["?", "Undo"]
+    tab.type("sd")
+    tab.shows("That does nothing here")
+    tab.choose("Cancel", "[aria-label='An earlier round']")
+    tab.shows("This was round 1")
+    assert enabled() == []
+    tab.type("s7bu")
+    assert tab.keyed() == before
+    tab.choose("[aria-label='Dealer'] .slot", "A burn before it", "[data-key='7']")
+    assert tab.keyed() == before.replace("5 9", "5 burn=7 9")
+    tab.choose("[data-key=undo]")
+    assert tab.keyed() == before
+    tab.choose("Back to the game", "[aria-label='Seat 1'] .slot:nth-child(3)", "[data-key=s]")
+    assert tab.keyed() == before.replace("A", "s A")
+
+
+def test_a_rehearsal_pauses_when_it_is_left(tab):
+    tab.begin("Rehearse")
+    name = tab.game()
+    tab.go_home()
+    tab.run("async (path) => { while (!(await ask(path)).rehearsal.paused); }", f"games/{name}")
+    tab.back()
+    tab.shows("Paused")
+
+
 def test_the_keyboard_answers_and_waiting_keys_stay_in_view(tab):
     tab.begin("New game", seats="2")
     tab.type("23452")
-    tab.shows("Waiting: 2", "More")
+    tab.shows("More")
     assert len(tab.texts(".refusal .options button")) == 3
     tab.choose(".seat .slot")
-    tab.shows("Waiting: 2", "tap the true card")
+    tab.shows("key the true card")
+    assert tab.texts(".chip.waiting span") == ["2"]
     tab.type("7")
     tab.shows("2 went in")
     tab.type("9t")

@@ -1,16 +1,17 @@
-"""Pointing at the felt with the arrows, to correct a card, an empty place, a seat or a score."""
+"""Pointing with the arrows at a card, an empty place, a seat, a score or a key, to correct it."""
 
 from dataclasses import replace
-from typing import Literal, NamedTuple
 
-from onesuit.live import commands
-from onesuit.live.commands import Command
+from onesuit.errors import OnesuitError
+from onesuit.files.records import from_json
+from onesuit.live.commands import Command, Score, Swap
 from onesuit.live.game.fields import whole_number
 from onesuit.live.live import LiveGame
-from onesuit.live.views.game import GameView, round_view
-from onesuit.live.views.keyboard import TABLE_KEYS
+from onesuit.live.views.game import round_view
+from onesuit.live.views.keyboard import CARDS, STEPS, TABLE_KEYS
 from onesuit.live.views.table import HandView
-from onesuit.terminal.drawing import Line, table_lines, waiting_lines, wrapped
+from onesuit.live.views.targets import CORRECTIONS, Correction, Target
+from onesuit.terminal.drawing import Line, cue_lines, table_lines, waiting_lines, wrapped
 from onesuit.terminal.screen import (
     BACKSPACE,
     DELETE,
@@ -24,150 +25,146 @@ from onesuit.terminal.screen import (
     Page,
     Prompt,
 )
-from onesuit.transcript.tokens import Kind, parse_token
 
-_HELP = {
-    "card": "A card replaces it. Delete deletes it. i and a card inserts before it. v swaps it.",
-    "hit": " s: the seat stood before it.",
-    "place": "A card's key fills this place.",
-    "seat": "Enter: this seat is on turn. A card goes to its empty place in the deal.",
-    "score": "Enter types the true score. + and - change it by one. = confirms it.",
-    "swap": "Point at the other card, and press Enter.",
-    "insert": "Key the card to insert before it.",
+_KEY_NAMES = {DELETE: "delete", BACKSPACE: "delete", ENTER: "enter"}
+_SCORE_STEPS = {"+": 1, "-": -1, "=": 0}
+_HINTS = {
+    "score": " Enter types it. + and - change it by one. = confirms it.",
+    "partner": " Then press Enter.",
 }
-
-
-class Target(NamedTuple):
-    kind: Literal["seat", "card", "place", "score"]
-    number: int = 0  # A card's or an empty place's position in the hand.
+_MOVING = "The arrows move. < and > bring another round. Esc goes back."
 
 
 class Pointer(Page):
-    """One correction closes it, so that the table shows what came of it."""
+    """Its rows are the dealer, the seats and the round's keys. One correction closes it."""
 
-    def __init__(self, live: LiveGame, view: GameView) -> None:
+    def __init__(self, live: LiveGame, at_the_keys: bool) -> None:
         self._live = live
-        self._now = view
-        self._mode = ""
-        self._first = 0  # The index of the card that waits for another to swap with.
-        self._latest = view.finished + 1  # The round under way, or the one that has just ended.
-        if view.finished and live.game.state.between_rounds:
+        self._now = live.view(0)
+        self._chosen: tuple[Correction, Target] | None = None  # It waits for what it needs.
+        self._latest = self._now.finished + 1  # The round under way, or the one just ended.
+        if self._now.finished and live.game.state.between_rounds:
             self._latest -= 1
-        self._bring(self._latest)
+        self._bring(self._latest, at_the_keys)
 
-    def _bring(self, round: int) -> None:
-        """Put a round on the felt."""
+    def _bring(self, round: int, at_the_keys: bool) -> None:
+        """Put a round on the felt, and point at its latest card or key."""
         self._round = round
-        is_latest = round == self._latest
-        self._view = self._now.table if is_latest else round_view(self._live.game, round).table
-        self._hands = [self._view.dealer, *self._view.seats]
-        latest = max(self._hands, key=lambda hand: max(hand.indexes, default=-1))
-        self._row = self._hands.index(latest)  # As the commands number the seats.
-        self._column = max(0, len(latest.cards) - (self._row == 0))
-
-    def draw(self, width: int, height: int) -> list[Line]:
-        hand = self._hands[self._row]
-        target = self._target
-        cards = [[*each.cards, *"." * len(each.open)] for each in self._hands]
-        if target.kind in ("card", "place"):
-            at = (
-                target.number
-                if target.kind == "card"
-                else len(hand.cards) + hand.open.index(target.number)
-            )
-            cards[self._row][at] = f"[{cards[self._row][at]}]"
-        dealer, *seats = (
-            replace(each, cards=faces) for each, faces in zip(self._hands, cards, strict=True)
-        )
-        lines = table_lines(
-            replace(self._view, dealer=dealer, seats=seats), width, with_count=False
-        )
-        if target.kind in ("seat", "score"):
-            lines[self._row + 1] = ("reverse", lines[self._row + 1][1])
-        is_hit = target.kind == "card" and hand.indexes[target.number] in hand.hits
-        about = _HELP[self._mode or target.kind]
-        if is_hit and not self._mode:
-            about += _HELP["hit"]
-        what = {
-            "seat": "",
-            "score": "'s score",
-            "card": f"'s card {target.number + 1}",
-            "place": "'s empty place",
-        }
-        title = ("bold reverse", f" Pointing at {hand.name}{what[target.kind]} ")
-        return [
-            *lines,
-            *(waiting_lines(self._now.waiting, width) or [("", "")]),
-            title,
-            *wrapped(
-                f"{about}\nThe arrows move. < and > bring another round. Esc goes back.", width
-            ),
-        ]
-
-    def press(self, key: str) -> None:
-        key = key.lower()
-        target = self._target
-        hand = self._hands[self._row]
-        if key in (UP, DOWN):
-            self._row = (self._row + (1 if key == DOWN else -1)) % len(self._hands)
-        elif key in (LEFT, RIGHT):
-            count = len(self._targets(hand))
-            self._column = (min(self._column, count - 1) + (1 if key == RIGHT else -1)) % count
-        elif key in ("<", ",", PAGE_UP):
-            self._bring(max(1, self._round - 1))
-        elif key in (">", ".", " "):
-            self._bring(min(self._latest, self._round + 1))
-        elif key == ESCAPE:
-            self.screen.close()
-        elif key in ("i", "v") and target.kind == "card":
-            self._mode = "insert" if key == "i" else "swap"
-            self._first = hand.indexes[target.number]
-        elif key == ENTER and target.kind == "score":
-            self.screen.close()
-            self.screen.open(
-                Prompt(f"{hand.name}'s true score:", self._set_score, self.screen.pages[-1])
-            )
-        elif command := self._command(key, target, hand):
-            self._live.do(command)
-            self.screen.close()
-        elif key != "1":  # It may begin 10.
-            self.screen.refuse()
+        if round == self._latest:
+            self._table, self._keys = self._now.table, self._now.recent
+        else:
+            earlier = round_view(self._live.game, round)
+            self._table, self._keys = earlier.table, earlier.entries
+        self._hands = [self._table.dealer, *self._table.seats]
+        self._rows = [*map(_targets_of, self._hands), [key.target for key in self._keys]]
+        if at_the_keys and self._keys:
+            waiting = (at for at, key in enumerate(self._keys) if key.place == "waiting")
+            self._row = len(self._hands)
+            self._column = next(waiting, len(self._keys) - 1)
+        else:
+            hands = [hand for hand in self._hands if _targets_of(hand)]
+            latest = max(hands, key=lambda hand: max(hand.indexes, default=-1))
+            self._row = self._hands.index(latest)
+            self._column = max(0, len(latest.cards) - (latest.seat_target is None))
 
     @property
     def _target(self) -> Target:
-        targets = self._targets(self._hands[self._row])
-        return targets[min(self._column, len(targets) - 1)]
+        row = self._rows[self._row]
+        return row[min(self._column, len(row) - 1)]
 
-    def _targets(self, hand: HandView) -> list[Target]:
-        cards = [
-            *(Target("card", at) for at in range(len(hand.cards))),
-            *(Target("place", at) for at in hand.open),
-        ]
-        if hand is self._view.dealer or self._round != self._latest:
-            return cards or [Target("seat")]
-        return [Target("seat"), *cards, Target("score")]
+    @property
+    def _in_force(self) -> tuple[Correction, Target]:
+        """The correction that was chosen, or else the one that the target begins with."""
+        first = next(each for each in CORRECTIONS[self._target.kind] if not each.text)
+        return self._chosen or (first, self._target)
 
-    def _command(self, key: str, target: Target, hand: HandView) -> Command | None:
-        text = TABLE_KEYS.get(key, "")
-        card = text if len(text) == 1 and parse_token(text).kind == Kind.CARD else ""
-        if target.kind == "score" and key in ("+", "-", "="):
-            return commands.Score(self._row, hand.score + (key == "+") - (key == "-"))
-        if target.kind == "seat" and key == ENTER:
-            return commands.Turn(self._row)
-        if target.kind == "place" and card and hand.stand is not None:
-            return commands.Edit(hand.stand, 0, card)
-        if target.kind in ("seat", "place") and card:
-            return commands.Fill(self._row, target.number, card)
-        if target.kind != "card":
-            return None
-        index = hand.indexes[target.number]
-        if self._mode == "swap":
-            return commands.Swap(self._first, index) if key == ENTER else None
-        if key in (DELETE, BACKSPACE):
-            return commands.Edit(index, 1, "")
-        if key == "s" and index in hand.hits:
-            return commands.Edit(index, 0, "s")
-        return commands.Edit(index, int(self._mode != "insert"), card) if card else None
+    def draw(self, width: int, height: int) -> list[Line]:
+        dealer, *seats = map(self._marked, self._hands)
+        lines = table_lines(replace(self._table, dealer=dealer, seats=seats), width, False)
+        if self._target.kind in ("seat", "score"):
+            lines[self._row + 1] = ("reverse", lines[self._row + 1][1])
+        keys = [self._mark(key.label, key.target) for key in self._keys]
+        lines += wrapped(f"Keys: {' '.join(keys)}", width)
+        lines += waiting_lines(self._now.waiting, width) or [("", "")]
+        correction, target = self._in_force
+        about = f"{correction.prompt.capitalize()}.{_HINTS.get(correction.needs, '')}"
+        offers = "  ".join(f"[{each.key}] {each.text}" for each in self._offers())
+        lines.append(("bold reverse", f" Pointing at {target.name} "))
+        lines += wrapped(f"{about}\n{offers}\n{_MOVING}", width)
+        if self._live.rehearsal:
+            lines += cue_lines(self._live.rehearsal.view(), width)
+        return lines
+
+    def _marked(self, hand: HandView) -> HandView:
+        faces = [*hand.cards, *"." * len(hand.open)]
+        return replace(hand, cards=list(map(self._mark, faces, hand.targets)))
+
+    def _mark(self, text: str, target: Target) -> str:
+        return f"[{text}]" if target is self._target else text
+
+    def _offers(self) -> list[Correction]:
+        if self._chosen:
+            return []
+        return [each for each in CORRECTIONS[self._target.kind] if each.text]
+
+    def press(self, key: str) -> None:
+        key = key.lower()
+        offers = {each.key: each for each in self._offers()}
+        if key in (UP, DOWN):
+            rows = [number for number, row in enumerate(self._rows) if row]
+            self._row = rows[(rows.index(self._row) + (1 if key == DOWN else -1)) % len(rows)]
+        elif key in (LEFT, RIGHT):
+            row = self._rows[self._row]
+            self._column = (row.index(self._target) + (1 if key == RIGHT else -1)) % len(row)
+        elif key in ("<", ",", PAGE_UP):
+            self._bring(max(1, self._round - 1), self._row == len(self._hands))
+        elif key in (">", ".", " "):
+            self._bring(min(self._latest, self._round + 1), self._row == len(self._hands))
+        elif key == ESCAPE:
+            self.screen.close()
+        elif offer := offers.get(_KEY_NAMES.get(key, key)):
+            if offer.needs == "nothing":
+                self._do(_command(offer, self._target))
+            else:
+                self._chosen = offer, self._target
+        elif key != "1":  # It may begin 10.
+            self._supply(key)
+
+    def paste(self, text: str) -> None:
+        raise OnesuitError("Nothing can be pasted here. Esc goes back to the game.")
+
+    def _supply(self, key: str) -> None:
+        """Take the key as what the correction in force needs."""
+        correction, target = self._in_force
+        needs = correction.needs
+        text = TABLE_KEYS.get(key)
+        if text and text not in STEPS and (needs == "key" or (needs == "card" and text in CARDS)):
+            self._do(_command(correction, target, text))
+        elif needs == "partner" and key == ENTER and self._target.kind in ("card", "hit"):
+            self._do(Swap(target.at["index"], self._target.at["index"]))
+        elif needs == "score" and key in _SCORE_STEPS:
+            self._do(Score(self._row, self._hands[self._row].score + _SCORE_STEPS[key]))
+        elif needs == "score" and key == ENTER:
+            self.screen.close()
+            self.screen.open(Prompt(f"{target.name}:", self._set_score, self.screen.pages[-1]))
+        else:
+            raise OnesuitError("That key does nothing here. Esc goes back to the game.")
+
+    def _do(self, command: Command) -> None:
+        self._live.do(command)
+        self.screen.close()
 
     def _set_score(self, text: str) -> None:
-        self._live.do(commands.Score(self._row, whole_number(text, "A score")))
+        self._live.do(Score(self._row, whole_number(text, "A score")))
+
+
+def _targets_of(hand: HandView) -> list[Target]:
+    return [target for target in (hand.seat_target, *hand.targets, hand.score_target) if target]
+
+
+def _command(correction: Correction, target: Target, keyed: str = "") -> Command:
+    fields = correction.command | target.at
+    if keyed:
+        fields["text"] = f"{fields['text']}{keyed}"
+    command: Command = from_json(fields, Command)
+    return command

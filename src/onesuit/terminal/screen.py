@@ -59,8 +59,7 @@ class Screen:
         self.pages: list[Page] = []
         self.message = ""  # Shown until the next key.
         self._keys: list[str] = []
-        self.unseen_refusal = False  # The key in hand was typed before a refusal could be seen.
-        self._drops_keys = False
+        self._failed = False  # Whether the latest key raised an error.
         bindings = KeyBindings()
         for key in (Keys.Any, *_NAMED):
             bindings.add(key, eager=True)(self._on_key)
@@ -92,10 +91,7 @@ class Screen:
         if not self._app.is_done:
             self._app.exit()
 
-    def refuse(self, keeps_keys: bool = False) -> None:
-        """Keys that were typed ahead are dropped, and named, unless the page keeps them."""
-        self.unseen_refusal = keeps_keys
-        self._drops_keys = not keeps_keys
+    def ring(self) -> None:
         self._app.output.bell()
 
     def _draw(self) -> StyleAndTextTuples:
@@ -118,10 +114,9 @@ class Screen:
         if len(keys) < 2 or self._guarded(lambda: self.pages[-1].burst(keys)) is False:
             for at, key in enumerate(keys, 1):
                 self._guarded(partial(self.pages[-1].press, key))
-                if self._drops_keys and keys[at:]:
+                if self._failed and keys[at:]:
                     self.message += f" Not entered: {' '.join(keys[at:])}"
                     break
-        self.unseen_refusal = False
         self._app.invalidate()
 
     def _on_paste(self, event: KeyPressEvent) -> None:
@@ -130,12 +125,13 @@ class Screen:
 
     def _guarded(self, action: Callable[[], bool | None]) -> bool | None:
         self.message = ""
-        self._drops_keys = False
+        self._failed = False
         try:
             return action()
         except OnesuitError as error:
             self.message = str(error)
-            self.refuse()
+            self._failed = True
+            self.ring()
             return None
 
 

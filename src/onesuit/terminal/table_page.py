@@ -18,7 +18,7 @@ from onesuit.terminal.drawing import (
     waiting_lines,
     wrapped,
 )
-from onesuit.terminal.editing import Answering, Editor
+from onesuit.terminal.editing import Answering
 from onesuit.terminal.menu import Form, Menu
 from onesuit.terminal.pointer import Pointer
 from onesuit.terminal.screen import (
@@ -31,7 +31,7 @@ from onesuit.terminal.screen import (
     Prompt,
     Reader,
 )
-from onesuit.transcript.tokens import parse, spelled
+from onesuit.transcript.tokens import parse
 
 _PATIENCE = 0.03  # Seconds that a redraw waits for advice.
 
@@ -64,9 +64,9 @@ class TablePage(Page):
         if text in STEPS:
             live.do(commands.Step("undo" if text == "undo" else "redo"))
         elif text:
-            live.do(commands.Key(text, blind=self.screen.unseen_refusal))
+            live.do(commands.Key(text))
             if live.game.waiting:
-                self.screen.refuse(keeps_keys=True)
+                self.screen.ring()
         elif key == "1":
             self.screen.message = "An ace is a. A ten is t, or go on with 0."
         elif key == ESCAPE and len(live.game.waiting) == 1:
@@ -76,6 +76,8 @@ class TablePage(Page):
         elif key in ("f", *ANSWER_KEYS, *FUNCTION_KEYS):
             self._answer(key)
         elif page := self._page_for(key):
+            if live.rehearsal and not isinstance(page, Pointer | Prompt):
+                live.rehearsal.pause(True)  # That page hides the dealer's cards.
             self.screen.open(page)
             if key == "<":
                 page.press(key)
@@ -114,10 +116,8 @@ class TablePage(Page):
 
     def _page_for(self, key: str) -> Page | None:
         live = self._live
-        if key in (*ARROWS, "<"):
-            return Pointer(live, live.view(0))
-        if key == "e":
-            return Editor(live)
+        if key in (*ARROWS, "<", "e"):
+            return Pointer(live, at_the_keys=key == "e")
         if key == "m":
             return Menu(live)
         if key == "o":
@@ -146,8 +146,7 @@ class TablePage(Page):
             lines += wrapped(
                 "A score with ? lacks a hand. Point at it with the arrows to set it.", width
             )
-        log = self._live.game.log
-        if keyed := spelled(log.tokens[log.round_starts[-1] :]):
+        if keyed := " ".join(key.label for key in view.recent if key.round == view.table.round):
             lines += [("", ""), ("", f"Keyed: {keyed}"[-width:])]
         return lines + wrapped(view.notice, width)
 

@@ -1,4 +1,4 @@
-"""What the routes send, apart from the views of `session`. OpenAPI describes them all."""
+"""What the routes send, apart from the views of `live`. OpenAPI describes them all."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -6,6 +6,7 @@ from typing import Literal
 from onesuit.live.game.fields import Choice, Field
 from onesuit.live.storage.saved import Listed
 from onesuit.live.views.game import GameView
+from onesuit.live.views.targets import Correction, TargetKind
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Home:
     order_legend: str
     table_keys: dict[str, str]
     play_keys: dict[str, str]
+    corrections: dict[TargetKind, list[Correction]]
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from onesuit.live.storage import saved
 from onesuit.live.storage.saved_game import MAX_BYTES
 from onesuit.live.views.game import form_values
 from onesuit.live.views.keyboard import PLAY_KEYS, TABLE_KEYS
+from onesuit.live.views.targets import CORRECTIONS
 from onesuit.web import forms
 from onesuit.web.answers import Home, SavedFile
 from onesuit.web.router import Router
@@ -28,6 +29,7 @@ def home_routes(shared: ServerState) -> Router:
             order_legend=ORDER_LEGEND,
             table_keys=TABLE_KEYS,
             play_keys=PLAY_KEYS,
+            corrections=CORRECTIONS,
         )
 
     @router.post("/deletions")

@@ -6,6 +6,7 @@ from typing import Literal
 from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.round import CHOICE, DOUBLE_CARD
 from onesuit.errors import require_range
+from onesuit.live.commands import DEALER_SEAT
 from onesuit.live.game import habits, keying, pointing
 from onesuit.live.game.value import Game
 from onesuit.live.history import History
@@ -13,22 +14,30 @@ from onesuit.live.mends.question import FIRST_SHOWN, Question, Topic
 from onesuit.live.storage.saved_game import Setup
 from onesuit.live.views.keyboard import ANSWER_KEYS
 from onesuit.live.views.table import AdviceView, HandView, RehearsalView, TableView, table_view
+from onesuit.live.views.targets import Target
 from onesuit.transcript import wording
 from onesuit.transcript.log import Log
+from onesuit.transcript.meanings import token_in_words
+from onesuit.transcript.tokens import BLANK, Kind
 
-_RECENT_TOKENS = 30
+_RECENT_KEYS = 30  # The fewest that are listed. The round on the felt is listed whole.
+_WAITING_KEYS = 100  # The most that are listed.
+_ON_THE_KEYPAD = (Kind.CARD, Kind.ACTION, Kind.SHUFFLE, Kind.NEXT)
+_LABELS = {"_": "·", "mix": "Shuffle"}
 _GUESS = "This rests on a guess at how the dealer shuffles."
 _ORDER_TIP = "Cards landing in the wrong places? Change the deal's order; nothing is keyed again."
 
 
 @dataclass(frozen=True)
-class Entry:
+class KeyView:
     """One key of the game."""
 
     index: int
-    text: str
+    text: str  # As a transcript spells it.
+    label: str  # As a screen shows it.
     round: int
     place: str
+    target: Target
 
 
 @dataclass(frozen=True)
@@ -61,13 +70,13 @@ class RoundView:
     """A finished round, to be pointed at on the felt."""
 
     table: TableView
-    entries: list[Entry]
+    entries: list[KeyView]
 
 
 @dataclass(frozen=True)
 class GameView:
     table: TableView
-    recent: list[Entry]
+    recent: list[KeyView]
     waiting: str
     finished: int  # How many rounds `round_view` has.
     trouble: QuestionView | None  # About keys that wait.
@@ -92,9 +101,10 @@ def game_view(history: History) -> GameView:
     question = history.question
     asked = question_view(question) if question else None
     end = len(game.log.tokens)
+    start = max(0, min(end - _RECENT_KEYS, pointing.shown_round(game.log).start))
     return GameView(
         table=_pointable(game),
-        recent=entries(game, max(0, end - _RECENT_TOKENS), end + _RECENT_TOKENS),
+        recent=_key_views(game, start, end + _WAITING_KEYS),
         waiting=wording.key_names(game.waiting),
         finished=len(game.log.round_starts) - 1,
         trouble=asked if game.waiting else None,
@@ -119,19 +129,32 @@ def round_view(game: Game, number: int) -> RoundView:
     require_range("The round", number, 1, len(starts) - 1)
     then = Game(game.setup, game.keys[: starts[number]])
     table = replace(_pointable(then), round=game.log.spots[starts[number] - 1].round, over=False)
-    table = replace(table, seats=[replace(seat, due=False) for seat in table.seats])
-    return RoundView(table, entries(game, starts[number - 1], starts[number]))
+    seats = [replace(seat, due=False, seat_target=None, score_target=None) for seat in table.seats]
+    return RoundView(
+        replace(table, seats=seats), _key_views(game, starts[number - 1], starts[number])
+    )
 
 
-def entries(game: Game, start: int = 0, end: int | None = None) -> list[Entry]:
-    found = []
-    spots = game.log.spots
-    for at, key in enumerate(game.keys[start:end], start):
-        if at < len(spots):
-            found.append(Entry(at, key.text, spots[at].round, wording.who(spots[at].owner)))
-        else:
-            found.append(Entry(at, key.text, game.state.rounds_played + 1, "waiting"))
-    return found
+def _key_views(game: Game, start: int, end: int) -> list[KeyView]:
+    return [_key_view(game, at) for at in range(start, min(end, len(game.keys)))]
+
+
+def _key_view(game: Game, at: int) -> KeyView:
+    key = game.keys[at]
+    log = game.log
+    if at < len(log.spots):
+        round, place = log.spots[at].round, wording.who(log.spots[at].owner)
+    else:
+        round, place = game.state.rounds_played + 1, "waiting"
+    if key.kind in _ON_THE_KEYPAD:
+        label = _LABELS.get(key.text) or wording.key_name(key)
+        name = f"{label} ({place}, round {round})"
+    else:
+        label = key.kind.name.capitalize()
+        next_deal = log.state_before(min(at, len(log.tokens))).next_deal
+        name = wording.sentence(token_in_words(key, next_deal)).removesuffix(".")
+    target = Target("burn" if key.kind == Kind.BURN else "key", name, {"index": at})
+    return KeyView(at, key.text, label, round, place, target)
 
 
 def question_view(question: Question) -> QuestionView:
@@ -148,32 +171,51 @@ def form_values(setup: Setup) -> dict[str, int | str | bool]:
 
 
 def _pointable(game: Game) -> TableView:
-    """The table, with the places that can be pointed at."""
+    """The table, with all that can be pointed at."""
     log = game.log
-    cursor = game.cursor if keying.blanks(game) else None
     view = table_view(log.state, game.setup.seat, game.setup.rounds)
-    shows_last_round = log.state.between_rounds and log.state.last
-    to_deal = [] if shows_last_round else pointing.rest_of_deal(log)
-
-    def marked(hand: HandView, owner: int) -> HandView:
-        indexes = pointing.cards_of(log, owner)
-        stand = pointing.stand_of(log, owner)
-        empty = [place.slot for place in to_deal if place.owner == owner]
-        return replace(
-            hand,
-            indexes=indexes,
-            hits=[at for at in indexes if log.spots[at].phase == CHOICE],
-            open=empty if stand is None else [log.spots[stand].slot],
-            stand=stand,
-            due=cursor.owner == owner if cursor else hand.due,
+    dealer = _with_places(view.dealer, DEALER, log)
+    seats = [
+        replace(
+            _with_places(hand, owner, log),
+            seat_target=Target("seat", hand.name, {"seat": owner + 1}),
+            score_target=Target("score", f"{hand.name}'s score", {"seat": owner + 1}),
         )
-
-    seats = [marked(hand, owner) for owner, hand in enumerate(view.seats)]
-    view = replace(view, dealer=marked(view.dealer, DEALER), seats=seats)
+        for owner, hand in enumerate(view.seats)
+    ]
+    cursor = game.cursor if keying.blanks(game) else None
     if cursor is None:
-        return view
-    prompt = wording.deal_prompt(cursor.owner, cursor.slot)
-    return replace(view, prompt=prompt, my_turn=False, possible=list(view.unseen))
+        return replace(view, dealer=dealer, seats=seats)
+    return replace(
+        view,
+        dealer=replace(dealer, due=cursor.owner == DEALER),
+        seats=[replace(hand, due=cursor.owner == owner) for owner, hand in enumerate(seats)],
+        prompt=wording.deal_prompt(cursor.owner, cursor.slot),
+        my_turn=False,
+        possible=list(view.unseen),
+    )
+
+
+def _with_places(hand: HandView, owner: int, log: Log) -> HandView:
+    """The hand, with a target for each of its cards and empty places."""
+    indexes = pointing.cards_of(log, owner)
+    empty_place = f"{hand.name}'s empty place"
+    targets = []
+    for at in indexes:
+        card = log.tokens[at]
+        name = empty_place if card == BLANK else f"{hand.name}'s {wording.key_name(card)}"
+        is_hit = log.spots[at].phase == CHOICE
+        targets.append(Target("hit" if is_hit else "card", name, {"index": at}))
+    slots = []
+    shows_last_round = log.state.between_rounds and log.state.last
+    if (stand := pointing.stand_of(log, owner)) is not None:
+        slots = [log.spots[stand].slot]
+        targets.append(Target("after-stand", empty_place, {"index": stand}))
+    elif not shows_last_round:
+        seat = DEALER_SEAT if owner == DEALER else owner + 1
+        slots = [place.slot for place in pointing.rest_of_deal(log) if place.owner == owner]
+        targets += [Target("place", empty_place, {"seat": seat, "slot": slot}) for slot in slots]
+    return replace(hand, indexes=indexes, open=slots, targets=targets)
 
 
 def _ahead(log: Log) -> list[Ahead]:

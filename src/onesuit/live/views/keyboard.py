@@ -1,7 +1,8 @@
 """The keys of the live table and of play, for the keyboard on both screens."""
 
+CARDS = tuple("A23456789TJQK?")
 TABLE_KEYS = {
-    **{face.lower(): face for face in "A23456789TJQK?"},
+    **{face.lower(): face for face in CARDS},
     "0": "T",
     "s": "s",
     "d": "d",

@@ -10,6 +10,7 @@ from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.grading import grade
 from onesuit.blackjack.hands import UNKNOWN_HAND, hand_of, is_bust, is_soft, total
 from onesuit.blackjack.round import CHOICE, DOUBLED_STAKE, HOLE_CARD
+from onesuit.live.views.targets import Target
 from onesuit.transcript.state import State
 from onesuit.transcript.tokens import Token
 
@@ -29,10 +30,11 @@ class HandView:
     flagged: bool = False  # Some hand of this seat scored 0 for want of its cards.
     result: int | None = None  # Of the last round, while its cards are still shown.
     # At the live table, what can be pointed at:
-    indexes: list[int] = field(default_factory=list)  # Each card's place among the game's tokens.
-    hits: list[int] = field(default_factory=list)  # Those of them that a stand could come before.
+    indexes: list[int] = field(default_factory=list)  # Each card's place among the game's keys.
     open: list[int] = field(default_factory=list)  # The places in the hand that can be filled.
-    stand: int | None = None  # The place of its Stand among the game's tokens.
+    targets: list[Target] = field(default_factory=list)  # For each card, then each open place.
+    seat_target: Target | None = None
+    score_target: Target | None = None
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,7 @@ async function overHttp(path, body, quick) {
     headers: body ? { "Content-Type": "application/json" } : {},
     body: body && JSON.stringify(body),
     signal: impatient.signal,
+    keepalive: path.endsWith("/pause"), // It is sent as the tab closes.
   });
   return { status: response.status, content: await response.json() };
 }

@@ -12,26 +12,25 @@ export function drawStanding(element, table) {
   );
 }
 
-export function drawFelt(element, table, pointer, kinds = ["card", "place", "seat", "score"]) {
+export function drawFelt(element, table, pointer) {
   const away = table.gap === null ? "not keyed" : "sits out";
   put(
     element,
-    hand(table.dealer, 0, table, pointer, kinds),
-    el("div", { class: "seats" }, table.seats.map((seat, at) => hand(seat, at + 1, table, pointer, kinds, away))),
+    hand(table.dealer, table, pointer),
+    el("div", { class: "seats" }, table.seats.map((seat) => hand(seat, table, pointer, away))),
   );
 }
 
-function hand(view, seat, table, pointer, kinds, away) {
+function hand(view, table, pointer, away) {
   const isSeat = Boolean(away);
-  const part = (kind, slot, style, label, ...content) => {
-    const target = { kind, seat, slot };
-    if (!pointer || !kinds.includes(kind) || (kind === "seat" && !isSeat)) return el("span", { class: style }, content);
-    return button(content, () => pointer.point(target, view), { class: style, "aria-label": label, "aria-pressed": String(pointer.isOn(target)) });
+  const part = (target, style, label, ...content) => {
+    if (!target) return el("span", { class: style }, content);
+    return button(content, () => pointer.point(target, view.score), { class: style, "aria-label": label, "aria-pressed": String(pointer.isOn(target)) });
   };
   const cards = [
-    view.cards.map((face, slot) => part("card", slot, classes("slot", { empty: face === "_" }),
+    view.cards.map((face, slot) => part(view.targets[slot], classes("slot", { empty: face === "_" }),
       `${view.name}'s ${face === "_" ? "empty place" : spoken(face)}`, face !== "_" && card(face))),
-    view.open.map((slot) => part("place", slot, classes("slot empty", { extra: slot > 1 }), `${view.name}'s empty place ${slot + 1}`)),
+    view.open.map((slot, at) => part(view.targets[view.cards.length + at], classes("slot empty", { extra: slot > 1 }), `${view.name}'s empty place ${slot + 1}`)),
     !isSeat && table.hole_is_down && el("span", { class: "slot" }, card("#")),
   ];
   const result = view.result === null ? "" : signed(view.result);
@@ -43,10 +42,10 @@ function hand(view, seat, table, pointer, kinds, away) {
       role: "group",
       "aria-label": view.name,
     },
-    part("seat", 0, "name", null, view.name, view.mine && view.name !== "You" && el("small", {}, " me")),
+    part(view.seat_target, "name", null, view.name, view.mine && view.name !== "You" && el("small", {}, " me")),
     el("div", { class: "cards" }, view.out && !view.cards.length ? el("i", {}, away) : cards),
     el("span", { class: "total" }, view.total, view.doubled && el("b", {}, " ×2")),
-    isSeat && part("score", 0, "points", `${view.name}'s score, ${score}${view.flagged ? ", which lacks a hand" : ""}`,
+    isSeat && part(view.score_target, "points", `${view.name}'s score, ${score}${view.flagged ? ", which lacks a hand" : ""}`,
       result && el("small", { title: "last round" }, result), el("b", { class: "score" }, score)),
   );
 }

@@ -25,6 +25,7 @@ function retryTime() {
 
 export function unsentOf(game) {
   const { queue = [], held = [] } = JSON.parse(recall(`outbox ${game}`) ?? "{}");
+  for (const change of [...queue.map((item) => item.change), ...held]) delete change.blind; // A stored key may have it.
   return { queue, held };
 }
 
@@ -46,8 +47,7 @@ export class Outbox {
     else if (this.held.length) this.held.push(change);
     else {
       const revision = this.queue.length ? this.queue.at(-1).revision + 1 : shownRevision;
-      const blind = change.kind === "key" ? { blind: this.queue.length > 0 } : {};
-      this.queue.push({ request: requestId(), revision, change: { ...change, ...blind } });
+      this.queue.push({ request: requestId(), revision, change });
     }
     this.#keep();
     this.send();

@@ -2,25 +2,22 @@
 // Pointing at the felt, and answering the table's questions. Neither opens a dialog: the choices
 // show in the panel, and the keypad stays where it is.
 
-import { printed } from "./cards.js";
 import { button, classes, el, signed } from "./dom.js";
-import { tokenLabel } from "./keypad.js";
 
 /**
  * @typedef {import("./views.js").Command} Command
- * @typedef {import("./views.js").Hand} Hand
+ * @typedef {import("./views.js").Correction} Correction
  * @typedef {import("./views.js").Question} Question
- * @typedef {{kind: "card" | "place" | "seat" | "score", seat: number, slot: number}} Target
+ * @typedef {import("./views.js").Target} Target
  * @typedef {object} Step What the user is being asked now.
  * @property {string} title
- * @property {[string, () => void][]} choices
- * @property {(card: string) => Command} [withCard] What a card on the keypad then means.
- * @property {boolean} [anyKey] Whether Stand and the like count as a card here.
- * @property {number} [swapping] The index of the card that waits for its partner.
+ * @property {[string, () => void, string?][]} choices Each one's words, deed and keyboard key.
+ * @property {Correction["needs"]} [needs]
+ * @property {(keyed: string) => Command} [withKey] What a key on the keypad then means.
  * @property {Target} [target]
  */
 
-const CARDS = "A23456789TJQK?";
+const CARDS = [..."A23456789TJQK?"];
 const SCORE_STEPS = [-4, -3, -2, -1, 0, 1, 2, 3, 4];
 
 export class Pointer {
@@ -28,11 +25,13 @@ export class Pointer {
   step;
 
   /**
+   * @param {Record<string, Correction[]>} corrections For each kind of target.
    * @param {(command: Command) => void} send
    * @param {() => void} redraw
    * @param {(item: string) => void} openForm One of the menu's.
    */
-  constructor(send, redraw, openForm) {
+  constructor(corrections, send, redraw, openForm) {
+    this.corrections = corrections;
     this.send = send;
     this.redraw = redraw;
     this.openForm = openForm;
@@ -40,57 +39,56 @@ export class Pointer {
 
   /**
    * @param {Target} target
-   * @param {Hand} hand
+   * @param {number} score That of the target's seat.
    */
-  point(target, hand) {
-    const { kind, seat, slot } = target;
-    const [first, index] = [this.step?.swapping, hand.indexes[slot] ?? -1];
-    if (kind === "card" && first !== undefined && first !== index) {
-      this.#send({ kind: "swap", first, second: index });
-    } else if (this.isOn(target)) this.#show();
-    else if (kind === "card") this.#show({ ...this.#card(hand, slot, index), target });
-    else if (kind === "place") this.#show({ ...this.#place(hand, seat, slot), target });
-    else if (kind === "seat") this.#show({ ...this.#seat(hand, seat), target });
-    else this.#show({ ...this.#score(hand, seat), target });
+  point(target, score = 0) {
+    const first = this.step?.needs === "partner" && this.step.target;
+    if (this.isOn(target)) this.cancel();
+    else if (first && ["card", "hit"].includes(target.kind)) {
+      this.#send({ kind: "swap", first: first.at.index, second: target.at.index });
+    } else this.#offer(target, score);
   }
 
   /** @param {Target} target */
-  isOn({ kind, seat, slot }) {
-    const at = this.step?.target;
-    return at?.kind === kind && at.seat === seat && at.slot === slot;
+  isOn(target) {
+    return JSON.stringify(target) === JSON.stringify(this.step?.target);
+  }
+
+  cancel() {
+    this.#show();
   }
 
   /**
-   * @param {string} key
-   * @returns {boolean} False if it is an ordinary key, which also ends the pointing.
+   * What a key does in this step, if it does anything.
+   * @param {string} key As the keypad names it, or the keyboard's key for one of the choices.
+   * @returns {(() => void) | undefined}
    */
-  take(key) {
-    const step = this.step;
-    const isCard = key.length === 1 && CARDS.includes(key);
-    if (step?.withCard && (isCard || (step.anyKey && !["", "undo", "redo"].includes(key)))) {
-      this.#send(step.withCard(key));
-      return true;
-    }
-    this.#show();
-    return step !== undefined && key === "undo";
+  deedOf(key) {
+    const { needs, withKey, choices = [] } = this.step ?? {};
+    if (key === "undo") return () => this.cancel();
+    const fits = needs === "key" ? key !== "redo" : needs === "card" && CARDS.includes(key);
+    if (fits && withKey) return () => this.#send(withKey(key));
+    return choices.find((choice) => choice[2] === key)?.[1];
   }
 
   /**
    * One of the keys that are listed below the panel.
-   * @param {import("./views.js").Entry} entry
+   * @param {import("./views.js").Key} key
    */
-  chip(entry) {
-    const { text, place, round } = entry;
+  chip({ label, place, round, target }) {
     const owner = el("small", {}, place === "waiting" ? "waits" : place);
-    return button([owner, el("span", {}, tokenLabel(text))], () => this.#show(this.#key(entry)), {
+    return button([owner, el("span", {}, label)], () => this.point(target), {
       class: classes("chip", { waiting: place === "waiting" }),
-      "aria-label": `${tokenLabel(text)}, ${place}, round ${round}: change it`,
+      "aria-label": `${label}, ${place}, round ${round}: change it`,
+      "aria-pressed": String(this.isOn(target)),
     });
   }
 
   burn() {
-    const title = "Tap the card that was burned, or ? if you did not see it.";
-    this.#show({ title, choices: [], withCard: (card) => ({ kind: "key", text: `burn=${card}` }) });
+    this.#askCard("Key the burned card, or ? if you did not see it.", (card) => ({
+      kind: "key",
+      text: `burn=${card}`,
+    }));
   }
 
   /**
@@ -129,9 +127,10 @@ export class Pointer {
     if (number >= 0) this.#choose(question, number);
     if (key === "f") {
       /** @type {Step["choices"]} */
-      const choices = question.mends.map(({ text }, at) => [
+      const choices = question.mends.map(({ text, key }, at) => [
         text,
         () => this.#choose(question, at),
+        key,
       ]);
       this.#show({ title: "Every mend, the likeliest first", choices });
     }
@@ -141,7 +140,9 @@ export class Pointer {
   panel() {
     if (!this.step) return null;
     const { title, choices } = this.step;
-    const buttons = choices.map(([label, act]) => button(label, act));
+    const buttons = choices.map(([label, act, key]) =>
+      button(label, act, { "aria-keyshortcuts": key || null }),
+    );
     return el(
       "div",
       { class: "asking pointing" },
@@ -150,7 +151,7 @@ export class Pointer {
         "div",
         { class: "options" },
         buttons,
-        button("Cancel", () => this.#show()),
+        button("Cancel", () => this.cancel()),
       ),
     );
   }
@@ -162,7 +163,7 @@ export class Pointer {
     const finish = (title, place) => {
       /** @type {(card?: string) => Command} */
       const withCard = (card) => ({ kind: "answer", number, card, place });
-      if (asks_card) this.#show({ title: `${title}. Tap the true card.`, choices: [], withCard });
+      if (asks_card) this.#askCard(`${title}. Key the true card.`, withCard);
       else this.#send(withCard());
     };
     /** @type {Step["choices"]} */
@@ -171,85 +172,45 @@ export class Pointer {
     else finish(text, 0);
   }
 
-  /** @type {(entry: import("./views.js").Entry) => Step} */
-  #key({ index, text, round, place }) {
-    const name = `${tokenLabel(text)} (${place}, round ${round})`;
-    /** @type {(remove: number, text: string) => Command} */
-    const edit = (remove, text) => ({ kind: "edit", index, remove, text });
-    const title = `Tap the key that came before ${name}.`;
+  /** @type {(title: string, withKey: (card: string) => Command) => void} */
+  #askCard(title, withKey) {
+    this.#show({ title, choices: [], needs: "card", withKey });
+  }
+
+  /** @type {(target: Target, score: number) => void} */
+  #offer(target, score) {
+    const corrections = this.corrections[target.kind];
+    const [inForce] = corrections.filter(({ text }) => !text);
     /** @type {Step["choices"]} */
-    const choices = [
-      ["Delete it", () => this.#send(edit(1, ""))],
-      [
-        "Insert before it",
-        () => this.#show({ title, choices: [], withCard: (key) => edit(0, key), anyKey: true }),
-      ],
-    ];
-    if (text.startsWith("burn")) {
-      const withCard = (/** @type {string} */ card) => edit(1, `burn=${card}`);
-      return { title: "Tap the card that was burned, or", choices, withCard };
-    }
-    const withCard = (/** @type {string} */ key) => edit(1, key);
-    return { title: `${name}: tap the true key below, or`, choices, withCard, anyKey: true };
+    const choices = corrections
+      .filter(({ text }) => text)
+      .map((each) => [each.text, () => this.#begin(each, target), each.key]);
+    if (inForce.needs === "score") choices.push(...this.#scores(inForce, target, score));
+    const ending = inForce.needs !== "score" && choices.length ? ", or" : ".";
+    this.#begin(inForce, target, choices, ending);
   }
 
-  /** @type {(hand: Hand, slot: number, index: number) => Step} */
-  #card(hand, slot, index) {
-    const name = `${hand.name}'s ${printed(hand.cards[slot])}`;
-    /** @type {(remove: number) => (text: string) => Command} */
-    const edit = (remove) => (text) => ({ kind: "edit", index, remove, text });
-    /** @type {(more: Partial<Step>) => () => void} */
-    const then = (more) => () =>
-      this.#show({ title: "", choices: [], target: this.step?.target, ...more });
+  /** @type {(chosen: Correction, target: Target, choices?: Step["choices"], end?: string) => void} */
+  #begin({ command, needs, prompt }, target, choices = [], ending = ".") {
+    const whole = { ...command, ...target.at };
+    const title = `${target.name}: ${prompt}${ending}`;
+    const withKey = (/** @type {string} */ key) => ({ ...whole, text: whole.text + key });
+    if (needs === "nothing") this.#send(whole);
+    else this.#show({ title, choices, needs, withKey, target });
+  }
+
+  /** @type {(correction: Correction, target: Target, now: number) => Step["choices"]} */
+  #scores({ command }, target, now) {
     /** @type {Step["choices"]} */
-    const choices = [
-      ["Delete it", () => this.#send(edit(1)(""))],
-      ["Swap it", then({ title: `Tap the card to swap with ${name}.`, swapping: index })],
-      [
-        "Insert before it",
-        then({ title: `Tap the card that came before ${name}.`, withCard: edit(0) }),
-      ],
-    ];
-    if (hand.hits.includes(index)) {
-      choices.unshift([`${hand.name} stood before it`, () => this.#send(edit(0)("s"))]);
-    }
-    return { title: `${name}: tap the true card below, or`, choices, withCard: edit(1) };
-  }
-
-  /** @type {(hand: Hand, seat: number, slot: number) => Step} */
-  #place(hand, seat, slot) {
-    const title = `${hand.name}: tap the card for its empty place.`;
-    /** @type {(text: string) => Command} */
-    const withCard = (text) =>
-      slot > 1 && hand.stand !== null
-        ? { kind: "edit", index: hand.stand, remove: 0, text }
-        : { kind: "fill", seat, slot, text };
-    return { title, choices: [], withCard };
-  }
-
-  /** @type {(hand: Hand, seat: number) => Step} */
-  #seat(hand, seat) {
-    return {
-      title: hand.name,
-      choices: [
-        ["It is on turn", () => this.#send({ kind: "turn", seat })],
-        ["Key its deal first", () => this.#show(this.#place(hand, seat, 0))],
-      ],
-    };
-  }
-
-  /** @type {(hand: Hand, seat: number) => Step} */
-  #score(hand, seat) {
-    /** @type {Step["choices"]} */
-    const choices = SCORE_STEPS.map((step) => hand.score + step).map((score) => [
+    const choices = SCORE_STEPS.map((step) => now + step).map((score) => [
       signed(score),
-      () => this.#send({ kind: "score", seat, score }),
+      () => this.#send({ ...command, ...target.at, score }),
     ]);
     const other = () => {
-      this.#show();
+      this.cancel();
       this.openForm("scores");
     };
-    return { title: `${hand.name}'s true score is`, choices: [...choices, ["Another", other]] };
+    return [...choices, ["Another", other]];
   }
 
   /** @param {Step} [step] */

@@ -9,7 +9,7 @@ import { button, el } from "./dom.js";
  * @property {number} number Among the rounds that were keyed, from 1.
  * @property {number} revision Of the game that it was taken from.
  * @property {{round: number}} table
- * @property {import("./views.js").Entry[]} entries
+ * @property {import("./views.js").Key[]} entries
  */
 
 export class Rounds {

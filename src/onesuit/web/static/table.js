@@ -28,8 +28,8 @@ class LiveTable {
   lost = ""; // Why the server cannot be reached.
   remark = null; // Shown until the next key.
   #answers = 0;
-  #scrolledFor = "";
   #drawn = new Map();
+  #correctedThere = null; // The revision after the latest correction to an earlier round.
 
   constructor(name, state, signal, home) {
     Object.assign(this, { name, state, home });
@@ -37,7 +37,7 @@ class LiveTable {
     this.parts = {
       standing: el("div", { class: "standing" }),
       alerts: el("div", { class: "alerts", role: "alert" }),
-      waiting: el("p", { class: "waiting-keys" }),
+      menu: button("Menu", () => showMenu(this)),
       earlier: button("‹", () => this.rounds.step(-1), { class: "earlier", "aria-label": "An earlier round" }),
       felt: el("div", { class: "felt" }),
       cues: el("div", { class: "cues" }),
@@ -45,17 +45,32 @@ class LiveTable {
       recent: el("div", { class: "recent", role: "group", "aria-label": "Keyed so far" }),
       keypad: keypad((token) => this.press(token), (token, count) => this.doubleTapped(token, count)),
     };
-    this.pointer = new Pointer((change) => this.correct(change, this.rounds.shown?.revision), () => this.draw(), (item) => showMenu(this, item));
-    this.rounds = new Rounds(() => this.state, () => this.pointer.take(""), (error) => this.unreachable(error));
-    const { standing, waiting, earlier, alerts, felt, cues, main, recent, keypad: keys } = this.parts;
-    const panel = el("div", { class: "panel", tabindex: 0, role: "region", "aria-label": "Advice" }, waiting, cues, alerts, main, recent);
-    const bar = el("header", { class: "bar" }, earlier, standing, button("Menu", () => showMenu(this)));
-    this.element = el("div", { class: "game" }, bar, felt, panel, keys);
+    this.pointer = new Pointer(home.corrections, (change) => this.correct(change, this.rounds.shown?.revision), () => this.#pointed(), (item) => showMenu(this, item));
+    this.rounds = new Rounds(() => this.state, () => this.pointer.cancel(), (error) => this.unreachable(error));
+    const { standing, menu, earlier, alerts, felt, cues, main, recent, keypad: keys } = this.parts;
+    const panel = el("div", { class: "panel", tabindex: 0, role: "region", "aria-label": "Advice" }, cues, alerts, main);
+    const bar = el("header", { class: "bar" }, earlier, standing, menu);
+    this.element = el("div", { class: "game" }, bar, felt, panel, recent, keys);
     onKeys(signal, (key) => this.keyboard(key));
     document.addEventListener("paste", (event) => {
       if (!document.querySelector("dialog[open]")) this.enter(event.clipboardData.getData("text"));
     }, { signal });
-    document.addEventListener("visibilitychange", () => this.refresh(), { signal });
+    document.addEventListener("visibilitychange", () => (document.hidden ? this.#leave() : this.refresh()), { signal });
+    addEventListener("pagehide", () => this.#leave(), { signal });
+    signal.addEventListener("abort", () => this.#leave());
+  }
+
+  #pointed() {
+    this.remark = null;
+    this.draw();
+  }
+
+  #leave() {
+    if (this.state.rehearsal && !this.state.rehearsal.done) this.#pause(true).catch(() => {});
+  }
+
+  #pause(paused) {
+    return call(`games/${this.name}/pause`, { paused });
   }
 
   send(change, revision = this.state.revision) {
@@ -66,6 +81,7 @@ class LiveTable {
 
   // `revision` is that of the screen on which the user chose this change.
   correct(change, revision = this.state.revision) {
+    this.#correctedThere = this.rounds.shown && revision + 1;
     if (!this.#isBehind()) return this.send(change, revision);
     this.remark = "That was not done: earlier keys are not in yet.";
     this.draw();
@@ -84,30 +100,50 @@ class LiveTable {
   }
 
   enter(text) {
-    if (text.trim()) this.send({ kind: "enter", text });
+    if (!this.#isLive()) this.#doesNothing();
+    else if (text.trim()) this.send({ kind: "enter", text });
+  }
+
+  #isLive() {
+    return !this.pointer.step && !this.rounds.shown;
+  }
+
+  // A key acts on what the user points at or looks at. Only with neither does it go to the live turn.
+  #deedOf(token) {
+    if (this.pointer.step) return this.pointer.deedOf(token);
+    const change = ["undo", "redo"].includes(token) ? { kind: token } : { kind: "key", text: token };
+    const takesBack = token === "undo" && this.state.revision === this.#correctedThere && !this.#isBehind();
+    if (!this.rounds.shown || takesBack) return () => this.send(change);
+  }
+
+  #doesNothing() {
+    this.remark = `That does nothing here. ${this.pointer.step ? "Cancel" : "Go back to the game"} first.`;
+    this.draw();
   }
 
   press(token) {
-    if (this.pointer.step && this.pointer.take(token)) return;
-    if (["undo", "redo"].includes(token)) return this.send({ kind: token });
-    if (this.rounds.shown) this.rounds.leave();
-    this.send({ kind: "key", text: token });
+    const deed = this.#deedOf(token);
+    if (deed) deed();
+    else this.#doesNothing();
   }
 
   keyboard(key) {
     const actions = {
-      w: () => this.why(), r: () => (this.state.rehearsal ? this.report() : this.review()), m: () => showMenu(this),
-      "<": () => this.rounds.step(-1), ">": () => this.rounds.step(1), escape: () => (this.pointer.step ? this.pointer.take("") : this.rounds.leave()),
+      w: () => this.why(), r: () => (this.state.rehearsal ? this.report() : this.review()), m: () => this.parts.menu.click(),
+      "<": () => this.rounds.step(-1), ">": () => this.rounds.step(1), escape: () => (this.pointer.step ? this.pointer.cancel() : this.rounds.leave()),
     };
     const asked = this.state.trouble ?? this.state.question;
-    if (asked && !this.rounds.shown && this.pointer.answer(asked, key)) return true;
-    if (KEYBOARD.has(key)) this.press(KEYBOARD.get(key));
+    if (asked && this.#isLive() && this.pointer.answer(asked, key)) return true;
+    const choice = this.pointer.step?.choices.find((each) => each[2] === key);
+    if (choice) choice[1]();
+    else if (KEYBOARD.has(key)) this.press(KEYBOARD.get(key));
     else if (Object.hasOwn(actions, key)) actions[key]();
-    return KEYBOARD.has(key) || Object.hasOwn(actions, key);
+    else return false;
+    return true;
   }
 
   doubleTapped(token, count) {
-    this.remark = `${tokenLabel(token)} was tapped ${count} times, and each one counts. Undo takes one back.`;
+    this.remark = `${tokenLabel(token)} counts ${count} times. Undo takes one back.`;
     this.draw();
   }
 
@@ -162,7 +198,7 @@ class LiveTable {
   }
 
   draw() {
-    const { table, advice, waiting, finished, rehearsal, trouble, question, said, guess, notice, tip, unsaved, revision } = this.state;
+    const { table, advice, finished, rehearsal, trouble, question, said, guess, notice, tip, unsaved, revision } = this.state;
     const earlier = this.rounds.shown;
     const recent = earlier?.entries ?? this.state.recent;
     const { queue, held } = this.outbox;
@@ -170,26 +206,27 @@ class LiveTable {
     const behind = queue.length > 0;
     this.element.dataset.revision = revision;
     this.element.dataset.sending = queue.length;
-    this.element.classList.toggle("taking-card", Boolean(step?.withCard));
-    this.element.classList.toggle("crowded", Boolean(step || trouble || question || rehearsal || advice?.note || (advice && (said || guess)) || held.length));
+    this.element.classList.toggle("taking-card", ["card", "key"].includes(step?.needs));
     this.element.classList.toggle("in-the-past", Boolean(earlier));
     this.parts.earlier.disabled = finished === 0;
-    this.parts.waiting.textContent = waiting && `Waiting: ${waiting}`;
+    this.parts.menu.disabled = Boolean(earlier); // Its items are about the game as it stands.
+    updateKeypad(this.parts.keypad, table, (token) => this.#deedOf(token), this.#isLive());
     this.#redraw("felt", [table, earlier, step?.target], () => {
       drawStanding(this.parts.standing, earlier?.table ?? table);
-      if (earlier) drawFelt(this.parts.felt, earlier.table, this.pointer, ["card", "place"]);
-      else drawFelt(this.parts.felt, table, this.pointer);
-      updateKeypad(this.parts.keypad, table);
+      drawFelt(this.parts.felt, earlier?.table ?? table, this.pointer);
     });
     this.#redraw("cues", rehearsal, () => this.parts.cues.replaceChildren(...(rehearsal ? this.#cues(rehearsal) : [])));
     this.#redraw("main", [table, advice, trouble, question, said, guess, notice, tip, step?.title, earlier?.number, behind, this.lost && queue], () =>
       put(this.parts.main, this.pointer.panel() ?? this.rounds.panel(said) ?? this.#main(behind)));
-    this.#redraw("recent", [recent, queue, revision], () => {
+    this.#redraw("recent", [recent, queue, revision, step?.target], () => {
       put(this.parts.recent, recent.map((entry) => this.pointer.chip(entry)),
         queue.map(({ change }) => el("span", { class: "unsent" }, label(change))));
     });
-    this.parts.recent.scrollLeft = this.#scrolledFor === `${revision} ${queue.length}` ? this.parts.recent.scrollLeft : 1e6;
-    this.#scrolledFor = `${revision} ${queue.length}`;
+    this.#redraw("scroll", [revision, queue.length, earlier?.number], () => {
+      const row = this.parts.recent;
+      const refused = row.querySelector(".waiting");
+      row.scrollLeft = refused && !behind ? refused.offsetLeft - row.clientWidth / 2 : 1e6;
+    });
     this.#redraw("alerts", [this.lost, unsaved, held, this.remark, this.lost && queue.length], () =>
       put(this.parts.alerts, this.#alerts()));
   }
@@ -228,7 +265,7 @@ class LiveTable {
   }
 
   #cues({ recent, done, paused, hands }) {
-    const toggle = () => call(`games/${this.name}/pause`, { paused: !paused }).then(() => this.refresh(), (error) => this.unreachable(error));
+    const toggle = () => this.#pause(!paused).then(() => this.refresh(), (error) => this.unreachable(error));
     const dealt = hands.map((hand, seat) => el("span", { class: hand.due && "due" }, el("small", {}, seat || "D"),
       hand.cards.map((face) => el("b", { class: face === "#" && "down" }, printed(face)))));
     return [

@@ -2,9 +2,10 @@
 // The shapes that the server sends, as far as the page reads them. /openapi.json has them whole.
 
 /**
- * @typedef {{name: string, cards: string[], score: number, out: boolean, due: boolean,
- *   indexes: number[], hits: number[], open: number[], stand: number | null, total: string}} Hand
- * @typedef {{index: number, text: string, round: number, place: string}} Entry
+ * @typedef {{kind: string, name: string, at: Record<string, number>}} Target
+ * @typedef {{command: Command, needs: "nothing" | "card" | "key" | "partner" | "score",
+ *   prompt: string, text: string, key: string}} Correction
+ * @typedef {{label: string, round: number, place: string, target: Target}} Key
  * @typedef {{text: string, asks_card: boolean, places: string[], place_question: string,
  *   is_guess: boolean, key: string}} Option
  * @typedef {{topic: "refusal" | "stand" | "rules" | "habit", reason: string, mends: Option[]}} Question
