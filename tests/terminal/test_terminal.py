@@ -58,7 +58,7 @@ class Terminal:
 
 
 def test_the_rare_rules_are_asked_only_after_more(monkeypatch):
-    answers = iter(["1", "4", "m", "7", "", "", "", "2", "", "5"])
+    answers = iter(["1", "4", "m", "7", "", "", "2", "", "", "", "5"])
     monkeypatch.setattr("builtins.input", lambda _: next(answers))
     setup = ask_table(Setup())
     assert (setup.rules, setup.rounds) == (

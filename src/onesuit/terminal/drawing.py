@@ -125,11 +125,13 @@ def _hand_text(hand: HandView, cards: list[str], width: int) -> str:
 
 def _count_text(view: TableView) -> str:
     if not view.counted:
-        return "The count is lost, so advice is an estimate. Keying a shuffle restores it."
+        return view.why_uncounted
     cards = " ".join(f"{name}×{n}" if n > 1 else name for name, n in view.unseen.items() if n)
     if view.hole_is_down and view.dealer.due:
         return f"The hole card can be: {' '.join(view.possible)}"
-    return f"Pile {view.pile}. Unseen: {cards}" if view.pile else f"Pile empty. Next card: {cards}"
+    if view.pile:
+        return f"Pile {view.pile}. Unseen: {cards}"
+    return f"Pile empty. The next card can be: {' '.join(view.possible)}"
 
 
 def _hole_text(odds: dict[str, float]) -> str:

@@ -1,10 +1,10 @@
 """Pointing with the arrows at a card, an empty place, a seat, a score or a key, to correct it."""
 
 from dataclasses import replace
+from typing import Any
 
 from onesuit.errors import OnesuitError
-from onesuit.files.records import from_json
-from onesuit.live.commands import Command, Score, Swap
+from onesuit.live.commands import Command, Edit, Fill, Score, Swap, Turn
 from onesuit.live.game.fields import whole_number
 from onesuit.live.live import LiveGame
 from onesuit.live.views.game import round_view
@@ -26,6 +26,7 @@ from onesuit.terminal.screen import (
     Prompt,
 )
 
+_COMMANDS: dict[str, type[Command]] = {"edit": Edit, "fill": Fill, "turn": Turn}
 _KEY_NAMES = {DELETE: "delete", BACKSPACE: "delete", ENTER: "enter"}
 _SCORE_STEPS = {"+": 1, "-": -1, "=": 0}
 _HINTS = {
@@ -163,8 +164,7 @@ def _targets_of(hand: HandView) -> list[Target]:
 
 
 def _command(correction: Correction, target: Target, keyed: str = "") -> Command:
-    fields = correction.command | target.at
+    fields: dict[str, Any] = correction.command | target.at
     if keyed:
         fields["text"] = f"{fields['text']}{keyed}"
-    command: Command = from_json(fields, Command)
-    return command
+    return _COMMANDS[fields["kind"]](**fields)

@@ -51,6 +51,7 @@ class TableView:
     possible: list[str]
     pile: int
     counted: bool
+    why_uncounted: str
     can_stand: bool
     can_double: bool
     my_turn: bool
@@ -131,6 +132,7 @@ def table_view(state: State, seat: int | None, rounds: int, names: Sequence[str]
         possible=possible,
         pile=0 if upcoming.tally.refill and not state.tally.refill else upcoming.tally.pile.left,
         counted=upcoming.counted,
+        why_uncounted="" if upcoming.counted else _why_uncounted(upcoming),
         can_stand=phase == CHOICE,
         can_double=phase == CHOICE and state.round.first_action,
         my_turn=phase == CHOICE and state.due + 1 == seat,
@@ -138,6 +140,12 @@ def table_view(state: State, seat: int | None, rounds: int, names: Sequence[str]
         grade=None if behind is None else grade(behind),
         scores_are_sure=state.scores_are_sure,
     )
+
+
+def _why_uncounted(state: State) -> str:
+    if state.unkeyed:
+        return "Only my cards are keyed, so advice is an estimate."
+    return "The count is lost, so advice is an estimate. Key the next shuffle to restore it."
 
 
 def _faces(cards: Sequence[Token]) -> list[str]:

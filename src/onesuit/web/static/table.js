@@ -259,7 +259,7 @@ class LiveTable {
       return [adviceCard(advice.advice, button("Why?", () => this.why()), NEXT_KEYS[advice.action]), more, !question && line(guess, link("Say how", "habits"))];
     }
     if (advice && !behind) return [prompt(advice.pending ? "Your turn. Working it out…" : table.prompt, el("p", {}, advice.note)), more];
-    const count = table.counted ? `${table.pile} left in the pile.` : "The count is lost: advice is an estimate.";
+    const count = table.counted ? `${table.pile} left in the pile.` : table.why_uncounted;
     const flagged = !table.scores_are_sure && !this.state.only_mine && "A score with ? lacks a hand: tap it to set it.";
     return [prompt(table.prompt, !question && el("p", {}, flagged || count, tip && link("Change the deal's order", "order"))), more];
   }
