@@ -113,10 +113,10 @@ def _simulator() -> str:
     series = Series(Rules(), games=20)
     basic = load_agent("basic", Rules())
     exact = load_agent("exact", Rules())
-    through_table = load_agent(lambda seen: exact.choose(seen).action, Rules())
-    records = evaluate(series, [exact.policy, through_table.policy, basic.policy], 3, basic.policy)
-    _require(records[0].points == records[1].points, "it disagrees with the table.")
-    return "it scores games as the table does"
+    in_python = load_agent(lambda seen: exact.choose(seen).action, Rules())
+    records = evaluate(series, [exact.policy, in_python.policy, basic.policy], 3, basic.policy)
+    _require(records[0].points == records[1].points, "its compiled and Python agents differ.")
+    return "its compiled agent plays as the Python one does"
 
 
 def _training() -> str:

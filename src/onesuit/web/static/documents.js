@@ -25,7 +25,7 @@ function section({ title, paragraphs, table, closing }) {
       "table",
       {},
       el("tr", {}, header.map((name) => el("th", { scope: "col" }, name))),
-      rows.map((row) => el("tr", {}, row.map((cell) => el("td", {}, cell)))),
+      rows.map((row) => el("tr", {}, row.map((cell) => el("td", { class: cell.length < 10 && "short" }, cell)))),
     ),
     closing.map(paragraph),
   );
