@@ -3,19 +3,15 @@ pip's cache is off, so both download all that they install. The memory is of the
 pseudo-terminal, after a whole game. Estimates are counted with the plain solver, as on the site.
 """
 
-import io
 import os
 import subprocess
 import sys
-import tarfile
-import tempfile
 import time
-from pathlib import Path
 
 import pexpect
 import psutil
 
-from benchmarks.shared import SEED, Row, at_most, percentile
+from benchmarks.shared import SEED, Row, at_most, percentile, unpacked
 from onesuit import Rules, load_agent
 from onesuit.blackjack.charts import ALL_BASIC
 from onesuit.blackjack.observation import by_chart
@@ -23,7 +19,7 @@ from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.dealing import Dealer
 from onesuit.solver.engines import search_plain
 from onesuit.solver.solve import solve
-from tests.support.helpers import HOLE_IS_TEN, ROOT
+from tests.support.helpers import HOLE_IS_TEN
 
 RELEASE = "2c2f402"
 
@@ -32,10 +28,7 @@ def first_start(revision: str) -> tuple[float, float]:
     """The seconds to exact advice, and the megabytes on disk by then."""
     variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     python = getattr(sys, "_base_executable", sys.executable)
-    with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", revision], cwd=ROOT)
-        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(folder, filter="data")
+    with unpacked(revision) as folder:
         started = time.perf_counter()
         done = subprocess.run(
             [python, "start.py", "--seat", "5"],
@@ -47,7 +40,7 @@ def first_start(revision: str) -> tuple[float, float]:
         )
         seconds = time.perf_counter() - started
         assert "says grade" in done.stdout, done.stdout + done.stderr
-        size = sum(path.lstat().st_blocks * 512 for path in Path(folder).rglob("*"))
+        size = sum(path.lstat().st_blocks * 512 for path in folder.rglob("*"))
     return seconds, size / 1e6
 
 

@@ -1,6 +1,11 @@
+import contextlib
+import io
 import statistics
 import subprocess
 import sys
+import tarfile
+import tempfile
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
@@ -8,6 +13,7 @@ import psutil
 from onesuit.agents.loading import load_agent, load_opponents
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import evaluate
+from tests.support.helpers import ROOT
 
 SEED = 2026  # For results only. No learner trained on it, and no setting was chosen by it.
 SEAT_COLUMNS = [f"seat {seat}" for seat in range(1, 6)]
@@ -60,6 +66,16 @@ def interval(mean, digits=4):
 
 def percentile(values, share):
     return sorted(values)[int(share * (len(values) - 1))]
+
+
+@contextlib.contextmanager
+def unpacked(revision):
+    """A folder with that revision's files."""
+    archive = subprocess.check_output(["git", "archive", revision], cwd=ROOT)
+    with tempfile.TemporaryDirectory() as folder:
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(folder, filter="data")
+        yield Path(folder)
 
 
 def beside(ours, peer, turns=9):

@@ -58,11 +58,12 @@ def slowest_dealer_rows():
         yield at_most(f"{what}, p99", 1000 * worst, limit, " ms", 1)
 
 
-def launch():
+def launch(**variables):
     """Seconds to the first prompt, and to the first advice."""
     words = ["-m", "onesuit", "table", "--seat", "5"]
     started = time.perf_counter()
-    child = pexpect.spawn(sys.executable, words, env=os.environ | {"TERM": "xterm"}, timeout=60)
+    variables = os.environ | {"TERM": "xterm"} | variables
+    child = pexpect.spawn(sys.executable, words, env=variables, timeout=60)
     child.expect("first card")
     to_prompt = time.perf_counter() - started
     child.send(HOLE_IS_TEN)

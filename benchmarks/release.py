@@ -1,0 +1,46 @@
+"""This tree beside release b0d1827, by turns in one run. Taps are timed as in `page`, and the
+launch as in `table`. The first turn of each is left out, as it compiles Python's bytecode.
+"""
+
+import statistics
+
+from benchmarks.page import advice_times
+from benchmarks.shared import Row, at_most, percentile, unpacked
+from benchmarks.table import launch
+from tests.support.browser import PHONE, Server, chromium
+
+RELEASE = "b0d1827"
+_MOST_SLOWER = 1.25
+_LAUNCHES = 15
+
+
+def compared(what, ours, theirs):
+    yield Row(what, f"{ours:.0f} ms, and {theirs:.0f} ms in the release")
+    yield at_most("the same, against the release", ours / theirs, _MOST_SLOWER, "×", 2)
+
+
+def tap_rows(variables):
+    with Server() as server, Server(**variables) as released, chromium() as tab:
+        tab.resize(*PHONE)
+        times = {server.url: [], released.url: []}
+        for url in times:
+            list(advice_times(tab, url, seats=[1]))
+        for seat in range(1, 6):
+            for url, found in times.items():
+                found += advice_times(tab, url, seats=[seat])
+    for name, share in (("median", 0.5), ("p95", 0.95)):
+        pair = (percentile(found, share) for found in times.values())
+        yield from compared(f"tap to painted advice, {name}", *pair)
+
+
+def launch_rows(variables):
+    turns = [(launch()[0], launch(**variables)[0]) for _ in range(1 + _LAUNCHES)][1:]
+    pair = (1000 * statistics.median(seconds) for seconds in zip(*turns, strict=True))
+    yield from compared("launch to first prompt, median", *pair)
+
+
+def rows():
+    with unpacked(RELEASE) as folder:
+        variables = {"PYTHONPATH": str(folder / "src"), "ONESUIT_HOME": str(folder / "home")}
+        yield from launch_rows(variables)
+        yield from tap_rows(variables)
