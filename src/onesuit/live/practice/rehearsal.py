@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 from onesuit.blackjack.rules import Rules
 from onesuit.document import Document, Section
@@ -42,8 +43,16 @@ class RehearsalRecord:
     refusals: int = 0
 
 
+class _Mending(NamedTuple):
+    """A row of undos, or of other corrections, with the keys and slips as they were before it."""
+
+    keys: list[Token]
+    slips: list[Slip]
+    undoing: bool
+
+
 class Rehearsal:
-    """One that is opened again is paused."""
+    """Calls out a script against the clock, and marks the keying. It is paused until started."""
 
     def __init__(
         self, kept: KeptGame, record: RehearsalRecord, clock: Callable[[], float] = time.monotonic
@@ -59,7 +68,7 @@ class Rehearsal:
         self._marker = Marker(self.script)
         self._times = list(accumulate(cue.pause * record.pace for cue in self.cues))
         self._since: float | None = None  # When the clock was last started.
-        self._undoing = False
+        self._mending: _Mending | None = None
 
     @classmethod
     def begin(
@@ -100,21 +109,32 @@ class Rehearsal:
         return RehearsalView(recent, shown == len(self.cues), self.paused, [dealer, *table.seats])
 
     def note(self, before: Game, after: Game) -> None:
-        """Call this after each command. A slip stays on record once it is mended."""
+        """Record what a command did. A slip stays on record once it is mended."""
         if before.cursor or after.cursor:  # The deal is being keyed out of order.
             return
         record = self._record
         old, new = _keyed(before), _keyed(after)
         corrects = new[: len(old)] != old
         if corrects:
-            record.slips += [s for s in self._marker.mended(old, new) if s not in record.slips]
-        if corrects and not self._undoing:  # Several undos in a row are one correction.
-            record.corrections += 1
-        self._undoing = corrects and new == old[: len(new)]
+            self._note_correction(old, new)
+        elif new != old:
+            self._mending = None
         if after.waiting and not before.waiting and not corrects:
             record.refusals += 1
         record.keyed_at += [self._elapsed] * (self._cues_for(len(new)) - len(record.keyed_at))
         self._save()
+
+    def _note_correction(self, old: list[Token], new: list[Token]) -> None:
+        """Corrections in a row are judged together, as a mend may take several."""
+        record = self._record
+        undoing = new == old[: len(new)]
+        if self._mending is None or self._mending.undoing != undoing:
+            self._mending = _Mending(old, record.slips, undoing)
+            record.corrections += 1
+        elif not undoing:  # Several undos in a row count as one correction.
+            record.corrections += 1
+        mended = self._marker.mended(self._mending.keys, new)
+        record.slips = sorted({*self._mending.slips, *mended})
 
     def report(self) -> Document:
         record = self._record

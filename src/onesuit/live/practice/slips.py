@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from onesuit.blackjack.cards import card_name
-from onesuit.live.game.alignment import Pair, aligned
+from onesuit.live.game.alignment import aligned
 from onesuit.transcript.log import Log
 from onesuit.transcript.tokens import HIT_KEY, Kind, Token, common_length, parse, parse_token
 from onesuit.transcript.wording import key_name, key_names, who
@@ -34,7 +34,7 @@ def called_out(log: Log, waiting: Sequence[Token] = ()) -> dict[int, Token]:
 
 
 class Marker:
-    """It finds the slips in keys that `called_out` gives."""
+    """Finds a student's slips, in keys as `called_out` gives them."""
 
     def __init__(self, script: Log) -> None:
         self._script = script
@@ -42,26 +42,31 @@ class Marker:
         self._places = [*wanted, len(script.tokens)]
         self._wanted = list(wanted.values())
 
-    def slips_in(self, keyed: list[Token]) -> tuple[list[Slip], int]:
-        """The likeliest slips that turn the script's start into `keyed`, and how far that is."""
-        pairs = aligned(keyed, self._wanted, to_the_end=False)
-        start = common_length(keyed, self._wanted)
-        reach = start + sum(meant is not None for _, meant in pairs)
-        return list(self._slips(keyed, self._wanted, pairs, start)), self._places[reach]
+    def slips_in(self, keyed: list[Token], reach: int | None = None) -> tuple[list[Slip], int]:
+        """The likeliest slips that turn the script's start into `keyed`, and how far that reaches.
+
+        Without a known `reach`, the last key may be a wrong one or follow one that was left out.
+        """
+        meant = self._wanted if reach is None else self._wanted[: self._places.index(reach)]
+        at = common_length(keyed, meant)
+        slips = []
+        for was, should_be in aligned(keyed, meant, to_the_end=reach is not None):
+            if was is None:
+                slips.append(Slip(self._places[at], "left out", ""))
+            elif should_be is None:
+                slips.append(Slip(self._places[at], "extra", keyed[was].text))
+            elif keyed[was] != meant[should_be]:
+                slips.append(Slip(self._places[at], "wrong", keyed[was].text))
+            if should_be is not None:
+                at += 1
+        return slips, self._places[at]
 
     def mended(self, before: list[Token], after: list[Token]) -> list[Slip]:
-        """The slips that a correction put right: what it changed, if it brought the keys closer."""
-        found, _ = self.slips_in(before)
-        left, _ = self.slips_in(after)
-        start = common_length(before, after)
-        # Only the script can tell what the last keys were.
-        if start == len(after) or start == len(before) - 1:
-            return [slip for slip in found if slip not in left]
-        if len(left) > len(found):
-            return []
-        _, place = self.slips_in(after[:start])
-        changed = self._slips(before, after, aligned(before, after), self._places.index(place))
-        return [slip for slip in changed if self._is_true(slip, left)]
+        """The slips that are in `before` and no longer in `after`."""
+        left, reach = self.slips_in(after)
+        was_undone = after == before[: len(after)]
+        found, _ = self.slips_in(before, None if was_undone else reach)
+        return [slip for slip in found if slip not in left]
 
     def rows(self, slips: list[Slip]) -> Iterator[tuple[Slip, str, str, str]]:
         """Each slip with its round, whose key it was and what it was. Two swapped cards are one."""
@@ -89,25 +94,6 @@ class Marker:
                 whose = self._whose(places)
                 words = f"an extra {keyed}"
             yield slip, str(spots[at].round), whose, words
-
-    def _slips(
-        self, keyed: list[Token], meant: list[Token], pairs: list[Pair], at: int
-    ) -> Iterator[Slip]:
-        for was, should_be in pairs:
-            place = self._places[min(at, len(self._wanted))]
-            if was is None:
-                yield Slip(place, "left out", "")
-            elif should_be is None:
-                yield Slip(place, "extra", keyed[was].text)
-            elif keyed[was] != meant[should_be]:
-                yield Slip(place, "wrong", keyed[was].text)
-            if should_be is not None:
-                at += 1
-
-    def _is_true(self, slip: Slip, left: list[Slip]) -> bool:
-        """A correction that is itself a slip puts nothing right."""
-        is_in_script = slip.at < len(self._script.tokens) or slip.kind == "extra"
-        return is_in_script and all(other.at != slip.at for other in left)
 
     def _swapped(self, slip: Slip, other: Slip) -> bool:
         tokens = self._script.tokens
