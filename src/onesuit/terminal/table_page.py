@@ -9,6 +9,7 @@ from onesuit.live.live import LiveGame
 from onesuit.live.views.game import GameView, QuestionView
 from onesuit.live.views.keyboard import ANSWER_KEYS, STEPS, TABLE_KEYS
 from onesuit.terminal import keys
+from onesuit.terminal.answering import Answering
 from onesuit.terminal.drawing import (
     Line,
     advice_lines,
@@ -18,7 +19,6 @@ from onesuit.terminal.drawing import (
     waiting_lines,
     wrapped,
 )
-from onesuit.terminal.editing import Answering
 from onesuit.terminal.menu import Form, Menu
 from onesuit.terminal.pointer import Pointer
 from onesuit.terminal.screen import (
