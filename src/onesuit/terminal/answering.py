@@ -1,15 +1,29 @@
-"""Answering one of the table's questions."""
+"""Showing one of the table's questions, and taking its answer."""
 
 from string import ascii_lowercase
 
 from onesuit.live.commands import Answer
 from onesuit.live.live import LiveGame
-from onesuit.live.views.game import OptionView
+from onesuit.live.views.game import OptionView, QuestionView
 from onesuit.live.views.keyboard import CARDS, TABLE_KEYS
 from onesuit.terminal.drawing import Line, wrapped
 from onesuit.terminal.screen import Page
 
 _NUMBERS = [*"1234567890-="]
+
+
+def question_lines(question: QuestionView, width: int, style: str) -> list[Line]:
+    """The question and its first answers, on one line if they fit."""
+    options = [
+        f"[{option.key}] {option.text}{' (my guess)' if option.is_guess else ''}"
+        for option in question.mends
+        if option.key
+    ]
+    if len(options) < len(question.mends):
+        options.append("[f] More")
+    in_a_row = "   ".join(options)
+    listed = in_a_row if len(in_a_row) <= width else "\n".join(options)
+    return wrapped(question.reason, width, style) + wrapped(listed, width)
 
 
 class Answering(Page):

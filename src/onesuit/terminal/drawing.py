@@ -95,7 +95,7 @@ def final_lines(view: TableView, width: int) -> list[Line]:
 
 
 def _is_graded(view: TableView) -> bool:
-    """Whoever plays alone has nobody to be behind."""
+    """Whether there is a grade. Whoever plays alone has nobody to be behind."""
     return view.gap is not None and len(view.seats) > 1
 
 

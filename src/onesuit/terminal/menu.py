@@ -12,7 +12,9 @@ from onesuit.terminal.screen import BACKSPACE, DOWN, ENTER, ESCAPE, LEFT, RIGHT,
 _MOST_TYPED = 200
 
 
-class Menu(Page):
+class MenuPage(Page):
+    """Lists the menu's items by number."""
+
     def __init__(self, live: LiveGame) -> None:
         self._live = live
         self._items = live.menu()
@@ -28,13 +30,13 @@ class Menu(Page):
         if key in map(str, range(1, len(self._items) + 1)):
             item = self._items[int(key) - 1]
             if item.fields:
-                self.screen.open(Form(self._live, item))
+                self.screen.open(FormPage(self._live, item))
             else:
                 self._live.do(Submit(item.name))
 
 
-class Form(Page):
-    """If it is refused, it stays open with what was typed."""
+class FormPage(Page):
+    """Asks for a menu item's fields. If it is refused, it stays open with what was typed."""
 
     def __init__(self, live: LiveGame, item: MenuItem) -> None:
         self._live = live

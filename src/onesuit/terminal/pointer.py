@@ -37,7 +37,7 @@ _MOVING = "The arrows move. < and > bring another round. Esc goes back."
 
 
 class Pointer(Page):
-    """Its rows are the dealer, the seats and the round's keys. One correction closes it."""
+    """Moves over the dealer, the seats and the round's keys. One correction closes it."""
 
     def __init__(self, live: LiveGame, at_the_keys: bool) -> None:
         self._live = live

@@ -37,6 +37,8 @@ _MOST_TYPED = 200
 
 
 class Page(ABC):
+    """One full screen of the program."""
+
     screen: "Screen"
 
     @abstractmethod
@@ -46,15 +48,17 @@ class Page(ABC):
     def press(self, key: str) -> None: ...
 
     def burst(self, keys: list[str]) -> bool:
-        """Keys that came all at once, as from a paste. False leaves them to `press`."""
+        """Take keys that came all at once, as from a paste. False leaves them to `press`."""
         return False
 
     def paste(self, text: str) -> None:
-        """Text that the terminal marked as pasted."""
+        """Take text that the terminal marked as pasted."""
         return
 
 
 class Screen:
+    """Draws the top page, hands it the keys, and shows the error that one of them raises."""
+
     def __init__(self) -> None:
         self.pages: list[Page] = []
         self.message = ""  # Shown until the next key.

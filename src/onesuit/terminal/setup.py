@@ -10,7 +10,7 @@ _MORE = ("m", "more")
 
 def ask_table(setup: Setup) -> Setup:
     print("Enter takes the answer in brackets. All can be corrected later.")
-    print("The table asks how the dealer shuffles when that first happens.")
+    print("The table works out how the dealer shuffles from the cards.")
     wants_more = False
     for field in table_fields(setup):
         if (wants_more or not field.rare) and (field.name != "seat" or setup.rules.seats > 1):
@@ -20,7 +20,7 @@ def ask_table(setup: Setup) -> Setup:
 
 
 def _ask(setup: Setup, field: Field) -> tuple[Setup, bool]:
-    """The answer, and whether the rare rules were asked for on the way."""
+    """Ask until the answer fits. Return the set-up, and whether the user typed "more"."""
     values = [choice.value for choice in field.choices]
     texts = choice_texts(field, setup.rules.seats)
     numbers = [str(number) for number in range(1, len(values) + 1)]

@@ -2,14 +2,14 @@
 
 import re
 
+from onesuit.document import Document, Section
 from onesuit.errors import InvalidTokenError, OnesuitError
 from onesuit.live import commands
 from onesuit.live.game.fields import ORDER
 from onesuit.live.live import LiveGame
-from onesuit.live.views.game import GameView, QuestionView
+from onesuit.live.views.game import GameView
 from onesuit.live.views.keyboard import ANSWER_KEYS, STEPS, TABLE_KEYS
-from onesuit.terminal import keys
-from onesuit.terminal.answering import Answering
+from onesuit.terminal.answering import Answering, question_lines
 from onesuit.terminal.drawing import (
     Line,
     advice_lines,
@@ -19,7 +19,7 @@ from onesuit.terminal.drawing import (
     waiting_lines,
     wrapped,
 )
-from onesuit.terminal.menu import Form, Menu
+from onesuit.terminal.menu import FormPage, MenuPage
 from onesuit.terminal.pointer import Pointer
 from onesuit.terminal.screen import (
     ARROWS,
@@ -34,6 +34,40 @@ from onesuit.terminal.screen import (
 from onesuit.transcript.tokens import parse
 
 _PATIENCE = 0.03  # Seconds that a redraw waits for advice.
+_REMINDER = (
+    "a 2-9 t card  s stand  d double  ? missed  x shuffle  n next  u undo  y redo\n"
+    "arrows correct  e history  w why  o deal order  m more  i help  Ctrl-C quit"
+)
+_HELP = Document(
+    "Key each card as it is shown. It goes to whoever is due one, and on a seat's turn it is a "
+    "hit. Key s whenever a seat stands, even on 21. The hole card is keyed when it is turned up.",
+    [
+        Section(
+            "",
+            table=[
+                ["key", "what it does"],
+                ["a 2-9 t j q k", "a card; 0 and 10 are tens too"],
+                ["s  d", "the seat stands; the seat doubles, and its card follows"],
+                ["?", "a card was dealt and I missed it"],
+                ["x  n  b", "the dealer shuffled early; the round ended early; a burned card"],
+                ["u  y", "undo (also Backspace); redo"],
+                [
+                    "arrows",
+                    "point at a card, an empty place, a seat, a score or a key",
+                ],
+                ["<", "the same in the round before"],
+                ["e", "the same, beginning at the round's keys"],
+                ["z c v g", "take a mend, or answer a question; F1-F6 do too"],
+                ["f", "list all the mends"],
+                ["w  r", "why this action; a review of the game so far"],
+                ["o  m", "change the deal's order; the menu of other corrections"],
+                [":", "type tokens, such as burn=7 or gather=3; pasting works too"],
+                ["p", "pause a rehearsal, or go on with it"],
+                ["Ctrl-C", "quit; every key is already saved"],
+            ],
+        )
+    ],
+)
 
 
 class TablePage(Page):
@@ -47,7 +81,7 @@ class TablePage(Page):
         top = table_lines(view.table, width) + waiting_lines(view.waiting, width)
         top += wrapped(view.unsaved, width, "bold ansired")
         prompt = "Press r for the review." if view.table.over else view.table.prompt
-        bottom = [("bold reverse", f" {prompt} "), *wrapped(keys.REMINDER, width)]
+        bottom = [("bold reverse", f" {prompt} "), *wrapped(_REMINDER, width)]
         middle = cue_lines(view.rehearsal, width) if view.rehearsal else []
         middle += self._main_lines(view, width)
         if len(top + middle + bottom) > height:  # On a small screen the reminder goes first.
@@ -85,7 +119,7 @@ class TablePage(Page):
             raise OnesuitError(f"{key} does nothing here. Press i for the keys.")
 
     def burst(self, keys: list[str]) -> bool:
-        """Some terminals paste without saying so. Words must not be taken letter by letter."""
+        """Take the keys as a paste if they look like one, as some terminals do not say so."""
         text = "".join("\n" if key == ENTER else key for key in keys)
         if not re.search(r"[\s,;=]|[a-z]{4}", text, re.IGNORECASE) or text[0] in ":mo<":
             return False
@@ -119,27 +153,27 @@ class TablePage(Page):
         if key in (*ARROWS, "<", "e"):
             return Pointer(live, at_the_keys=key == "e")
         if key == "m":
-            return Menu(live)
+            return MenuPage(live)
         if key == "o":
-            return Form(live, next(item for item in live.menu() if item.name == ORDER))
+            return FormPage(live, next(item for item in live.menu() if item.name == ORDER))
         if key == ":":
             return Prompt("Tokens, such as burn=7 or gather=3:", self.paste, self)
         if key == "w":
             return Reader(live.adviser.why(live.game))
         if key == "r":
             return Reader(live.review())
-        return Reader(keys.HELP) if key == "i" else None
+        return Reader(_HELP) if key == "i" else None
 
     def _main_lines(self, view: GameView, width: int) -> list[Line]:
         lines = wrapped(view.said, width, "bold")
         if view.trouble:
-            return lines + _question_lines(view.trouble, width, "bold ansired")
+            return lines + question_lines(view.trouble, width, "bold ansired")
         if view.table.over:
             lines += final_lines(view.table, width)
         elif view.advice:
             lines += advice_lines(view.advice, width)
         if view.question:
-            lines += _question_lines(view.question, width, "bold ansiyellow")
+            lines += question_lines(view.question, width, "bold ansiyellow")
         else:
             lines += wrapped(view.guess, width)
         if not view.table.scores_are_sure and not view.only_mine:
@@ -149,16 +183,3 @@ class TablePage(Page):
         if keyed := " ".join(key.label for key in view.recent if key.round == view.table.round):
             lines += [("", ""), ("", f"Keyed: {keyed}"[-width:])]
         return lines + wrapped(view.notice, width)
-
-
-def _question_lines(question: QuestionView, width: int, style: str) -> list[Line]:
-    options = [
-        f"[{option.key}] {option.text}{' (my guess)' if option.is_guess else ''}"
-        for option in question.mends
-        if option.key
-    ]
-    if len(options) < len(question.mends):
-        options.append("[f] More")
-    in_a_row = "   ".join(options)
-    listed = in_a_row if len(in_a_row) <= width else "\n".join(options)
-    return wrapped(question.reason, width, style) + wrapped(listed, width)

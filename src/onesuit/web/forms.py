@@ -25,7 +25,7 @@ Number = Annotated[int, Limits(ge=-(10**18), le=10**18)]
 
 @dataclass_transform(kw_only_default=True)
 class Form:
-    """Each subclass becomes a dataclass."""
+    """The body of a request. Each subclass becomes a dataclass."""
 
     __pydantic_config__: ClassVar = {"extra": "forbid", "strict": True}
 
@@ -34,7 +34,7 @@ class Form:
 
     @classmethod
     def __get_pydantic_core_schema__(cls, kind: type, schema_of: Any) -> Any:
-        """Its fields are strict. Were it strict itself, it could not be made from a dictionary."""
+        """Make only its fields strict, so that it can still be made from a dictionary."""
         schema = schema_of(kind)
         schema_of.resolve_ref_schema(schema)["strict"] = False
         return schema

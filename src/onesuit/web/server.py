@@ -56,7 +56,7 @@ def run(shared: ServerState, port: int, lan: bool, address: str | None, browser:
 
 
 def _report_unless_dropped(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    """A phone that drops its connection is no cause for a traceback."""
+    """Report an error, unless it is only a phone that dropped its connection."""
     if not (isinstance(context.get("exception"), OSError) and "handle" in context):
         loop.default_exception_handler(context)
 
@@ -83,7 +83,7 @@ def _lan_addresses(chosen: str | None) -> list[str]:
 
 
 def _secret() -> str:
-    """The same for some hours, so that a phone carries on after the server restarts."""
+    """The phone's secret. It lasts some hours, so that a phone outlasts a restart."""
     path = home() / "lan-secret"
     with contextlib.suppress(OSError, FileError):
         kept = read_text(path, 1000)

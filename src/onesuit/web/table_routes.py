@@ -32,7 +32,7 @@ def table_routes(shared: ServerState) -> Router:
 
     @router.post("/games/{name}/changes")
     def change(name: str, form: forms.ChangeRequest) -> Done | NotDone:
-        """A `key` that the table refuses is done: it waits, and the answer's `trouble` says why."""
+        """Make one change. A refused `key` is done too: it waits, and `trouble` says why."""
         with shared.game(name) as live:
             try:
                 _apply(live, form)
@@ -68,7 +68,7 @@ def table_routes(shared: ServerState) -> Router:
 
     @router.get("/games/{name}/review")
     def review(name: str, of_play: bool = False) -> PlottedDocument | Document:
-        """Of a rehearsal, it is the report on the keying, unless `of_play`."""
+        """The game's review. For a rehearsal it is the keying's report, unless `of_play`."""
         with shared.game(name) as live:
             if live.rehearsal and not of_play:
                 return live.rehearsal.report()
@@ -89,7 +89,7 @@ def look_at(shared: ServerState, name: str) -> GameView:
 
 
 def _view(live: LiveGame, name: str) -> GameView:
-    """The page keeps its name for the game, even if the game has had to move to another file."""
+    """The game's view, under the page's name for it even if it moved to another file."""
     return replace(live.view(_PATIENCE), name=name)
 
 

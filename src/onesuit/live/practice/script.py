@@ -67,7 +67,7 @@ def write_script(setup: Setup, seed: int, unknown_habits: bool = False) -> Log:
 
 
 def _hide(tokens: deque[Token], action: str, mine: bool, rules: Rules) -> bool:
-    """The card that ends another seat's turn or, at a table of one, the dealer's last."""
+    """Hide the card that ends a rival's turn, or a lone seat's round. False if none does."""
     if rules.seats == 1:
         tokens.pop()
         tokens += parse("? next")

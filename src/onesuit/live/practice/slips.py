@@ -106,7 +106,7 @@ class Marker:
         )
 
     def _run_at(self, at: int) -> list[int]:
-        """The keys cannot tell which of several alike in a row it was."""
+        """The places of the equal keys around this one. A slip could be at any of them."""
         tokens = self._script.tokens
         first = last = at
         while first > 0 and tokens[first - 1] == tokens[at]:

@@ -82,7 +82,7 @@ class RehearsalView:
 
 @dataclass(frozen=True)
 class AdviceView:
-    """`advice` is None while it is `pending`, or if none can be given.
+    """The advice for my turn. `advice` is None while it is `pending`, or if none can be given.
 
     `action` is then only the basic chart's, which `note` says. No screen shows it as the answer.
     """
@@ -94,7 +94,7 @@ class AdviceView:
 
 
 def table_view(state: State, seat: int | None, rounds: int, names: Sequence[str] = ()) -> TableView:
-    """`seat` is mine, from 1."""
+    """The table as it lies or, between rounds, as it last lay. `seat` is mine, from 1."""
     phase = state.round.phase
     last = state.last if state.between_rounds else None
     hands, stakes = (last.hands, last.stakes) if last else (state.hands, state.stakes)
