@@ -23,8 +23,9 @@ import pexpect
 from onesuit import Rules
 from onesuit.agents.loading import load_learned
 from onesuit.live.game.value import Game
+from onesuit.live.storage.game_text import load_game
 from onesuit.live.storage.kept import KeptGame, StaleError
-from onesuit.live.storage.saved_game import Setup, load_game
+from onesuit.live.storage.saved_game import Setup
 from tests.support.browser import Server
 from tests.support.helpers import simulated
 from tests.support.live_table import key, live
@@ -36,7 +37,7 @@ rng = random.Random(0)
 
 def saved_keys(path):
     """It raises if the file is not whole."""
-    keys = [token.text for token in load_game(path, Rules())[1].tokens]
+    keys = [token.text for token in load_game(path, Rules())[1][0].log.tokens]
     assert keys == GAME[: len(keys)]
     return len(keys)
 

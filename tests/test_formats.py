@@ -18,6 +18,7 @@ from onesuit.live.storage.kept import KeptGame
 from onesuit.live.storage.records import read_record
 from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.tokens import spelled
+from tests.support.card_dealer import loose_game
 from tests.support.helpers import DATA, ROOT
 
 FORMATS = DATA / "formats"
@@ -50,6 +51,27 @@ def test_a_version_3_game_opens_with_its_past():
         history = history.after(Step("undo"), None)
     assert spelled(history.game.keys) == "2 3 4 5 T 9 6 7 8 T T s s A s refill=finished s s T"
     assert history.after(Step("undo"), None).said.startswith("Undo: Took back 10")
+
+
+def test_a_version_3_game_drops_its_guess():
+    assert opened("game-3.txt").game.setup.known == ()
+    keys = " ".join(loose_game(onesuit.Rules(), seed=1, rounds=8))
+    header = (FORMATS / "game-3.txt").read_text().split("# cursor")[0]
+    text = header.replace("=discards", "=fresh").replace("=finished", "=new-deck")
+    Path("old.txt").write_text(f"{text}# revision=1\n{keys}\n")
+    assert KeptGame.open(Path("old.txt"), Setup()).game.setup.rules == onesuit.Rules()
+
+
+def test_a_version_4_game_opens_with_its_past():
+    history = opened("game-4.txt").stored.history
+    assert (history.game.setup.known, history.game.log.rules.shortfall) == (
+        ("clear_busts",),
+        "finished",
+    )
+    assert (history.game.state.unsettled[:2], spelled(history.game.waiting)) == ((0, 1), "s")
+    for _ in range(3):
+        history = history.after(Step("undo"), None)
+    assert (spelled(history.game.keys)[-9:], history.game.setup.known) == ("shuffle 7", ())
 
 
 def test_a_version_1_practice_game_and_rehearsal_go_on(tmp_path):

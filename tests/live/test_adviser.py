@@ -48,7 +48,7 @@ def advised_by(agent, *workers):
 
 
 def advice_at(table):
-    return table.adviser.ask(table.game).result(PATIENCE)
+    return table.adviser.ask(table.game).result(PATIENCE).advice
 
 
 def test_while_one_game_trains_it_says_so_and_other_advice_goes_on(training):

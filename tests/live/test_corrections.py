@@ -151,7 +151,7 @@ def test_a_refused_form_says_why_in_plain_words(values, message):
 )
 def test_the_first_suggestion_mends_the_slip(keys, rules, suggestion, card, mended):
     game = game_after(keys, **rules)
-    assert suggestion in offers(game)[0]
+    assert (offers(game)[0][:9], suggestion in offers(game)[1]) == ("Undo that", True)
     assert len(set(offers(game))) == len(offers(game))
     answer(game, suggestion, card=card)
     assert (game.game.log.tokens, waiting(game)) == (parse(mended), "")
@@ -172,7 +172,7 @@ def test_two_forgotten_stands_that_nothing_refuses_are_asked_about():
 
 def test_a_card_skipped_in_the_deal_is_put_where_the_student_says():
     game = game_after("T 9 T 8 s", seats=2)
-    assert asked(game).options[0].places[1] == "Round 1, seat 2's first card: keyed 9"
+    assert asked(game).options[1].places[1] == "Round 1, seat 2's first card: keyed 9"
     answer(game, "skipped", card="4", place=1)
     assert keyed(game) == "T 4 9 T 8 s"
 
@@ -183,11 +183,23 @@ def test_the_student_can_always_go_on():
     assert keyed(game) == "2 3 4 5 lost 2"
 
 
-def test_a_doubled_key_needs_no_mend():
+def test_a_refused_key_waits_until_it_is_undone():
     game = game_after("2 3 3", seats=2)
-    assert asked(game).text.endswith("Keyed twice? Just key on.")
+    assert offers(game)[0] == "Undo that 3"
     key(game, "4")
-    assert keyed(game) == "2 3 4"
+    assert (waiting(game), offers(game)[0]) == (
+        "3 4",
+        "Keyed twice in round 1: delete the dealer's up-card (3)",
+    )
+    game.do(Step("undo"))
+    answer(game, "Undo that 3")
+    game.do(Step("redo"))
+    assert keyed(game) == "2 3 3"
+
+
+def test_a_stray_stand_after_the_last_round_is_told_that_the_game_is_over():
+    game = game_after(f"{ROUND} s", seats=2, rounds=1)
+    assert (asked(game).text[:16], offers(game)) == ("The game is over", ["Undo that Stand"])
 
 
 def test_a_burned_card_is_offered_beside_a_skipped_one():

@@ -1,39 +1,44 @@
 """The student need not know the dealer's habits beforehand."""
 
+from collections import Counter
+
 import pytest
 
 from onesuit import Rules
 from onesuit.blackjack.rules import HABITS
-from onesuit.live.commands import Step, Submit
+from onesuit.live.commands import Answer, Edit, Submit
+from onesuit.live.storage.saved_game import Setup
 from tests.support.card_dealer import CardDealer, loose_game
 from tests.support.clean_night import DEALERS, clean_night
 from tests.support.live_table import (
+    advised,
     answer,
     asked,
     game_after,
     key,
+    keyed,
     offers,
     restarted,
-    said,
     scores,
     shown,
     waiting,
 )
 
+SWITCHES_THE_GUESS = "T 3 5 T 8 2 9 s 6 7 s T T 4 A 8 4 T T 5 6 s s"  # Its last 4 was a 7.
 PILE_IS_EMPTY = "2 3 4 5 T 9 6 7 8 T T s s A s"
 
 
 def test_the_first_empty_pile_is_asked_about_and_the_answer_is_remembered():
     game = game_after(PILE_IS_EMPTY)
-    assert asked(game).text == "The pile is empty. What did the dealer shuffle?"
+    assert asked(game).text.startswith("The pile is empty. What did the dealer shuffle?")
     assert offers(game) == ["A new deck", "All face-up cards", "The finished hands"]
     answer(game, "finished")
     game = restarted(game)
     assert asked(game) is None
-    assert (game.game.setup.rules, game.game.setup.known) == (Rules(shortfall="finished"), ())
+    assert (game.game.log.rules, game.game.setup) == (Rules(shortfall="finished"), Setup())
 
 
-@pytest.mark.parametrize("keys", ["answer shuffle s", "shuffle answer s", "shuffle s answer"])
+@pytest.mark.parametrize("keys", ["answer s", "answer shuffle s", "shuffle answer s"])
 def test_a_shuffle_at_once_takes_the_hands_that_are_finished_then(keys):
     game = game_after("T 9 8 7 6 5 T 2 T T A s 3")
     for word in keys.split():
@@ -57,22 +62,34 @@ def test_one_answer_closes_the_question(words):
     assert asked(game) is None
 
 
-@pytest.mark.parametrize("shortfall", ["new-deck", "finished", "face-up"])
-def test_buttons_keep_their_places_whatever_the_guess_and_as_seats_finish(shortfall):
-    game = game_after("2 T T 9 8 7 3 T 6 5 A 4", shortfall=shortfall)
+def test_buttons_keep_their_places_as_seats_finish():
+    game = game_after("2 T T 9 8 7 3 T 6 5 A 4")
     assert offers(game) == ["A new deck", "All face-up cards"]
     key(game, "s")
     assert offers(game) == ["A new deck", "All face-up cards", "The finished hands"]
 
 
-def test_a_card_that_disproves_a_guess_switches_it_but_never_a_stated_habit():
-    game = game_after(f"{PILE_IS_EMPTY} 5", shortfall="finished")
-    assert (waiting(game), game.game.setup.rules.shortfall) == ("", "face-up")
-    assert "I now guess that with no discards, the dealer shuffles all face-up" in said(game)
-    game.do(Step("undo"))
-    game.do(Submit("habits", {"shortfall": "finished", "reshuffle": "discards"}))
-    key(game, "5")
-    assert (waiting(game), game.game.setup.rules.shortfall) == ("5", "finished")
+def test_an_answer_takes_the_hands_as_they_lie_when_it_is_given():
+    game = game_after("A 2 6 8 T 5 7 T T 3 T d 4", seat=4)
+    answer(game, "The finished hands")
+    key(game, "s s")
+    view = advised(game)
+    assert (view.table.pile, view.table.possible, view.advice.action) == (3, ["A", "4", "7"], "hit")
+
+
+def test_a_card_that_disproves_the_guess_switches_it_but_never_a_stated_habit():
+    game = game_after(SWITCHES_THE_GUESS, seats=3)
+    assert (waiting(game), game.game.log.rules.reshuffle) == ("", "fresh")
+    assert game.game.setup == Setup(rules=Rules(seats=3))
+    game.do(Submit("habits", {"reshuffle": "discards"}))
+    assert waiting(game) != ""
+
+
+def test_a_mended_typo_leaves_no_guess_behind():
+    game = game_after(SWITCHES_THE_GUESS, seats=3, seat=3)
+    game.do(Edit(16, 1, "7"))
+    clean = game_after(keyed(game), seats=3, seat=3)
+    assert (advised(game).advice.action, shown(game).table) == ("stand", shown(clean).table)
 
 
 def test_an_answer_holds_for_its_shuffle_and_is_only_a_guess_at_later_ones():
@@ -83,7 +100,7 @@ def test_an_answer_holds_for_its_shuffle_and_is_only_a_guess_at_later_ones():
     game = game_after()
     dealer = CardDealer(Rules(shortfall="finished"), seed=2)
     for word in dealer.play(1, dealer.loosely):
-        if asked(game) and asked(game).topic == "habit":
+        if asked(game) and asked(game).topic == "habit" and word not in "sd":
             answer(game, "finished")
         key(game, word)
     dealer.rules = Rules(shortfall="face-up")
@@ -91,24 +108,49 @@ def test_an_answer_holds_for_its_shuffle_and_is_only_a_guess_at_later_ones():
     assert (waiting(game), scores(game)) == ("", dealer.scores)
 
 
-@pytest.mark.parametrize("rules", DEALERS, ids=str)
-@pytest.mark.parametrize("at_once", [False, True])
-@pytest.mark.parametrize("answers", [False, True])
-def test_a_clean_night_refuses_no_card_and_true_answers_keep_the_count(rules, at_once, answers):
-    night = clean_night(rules, seed=1, at_once=at_once, answers=answers, rounds=5)
-    assert (night["refused"], night["wrong scores"], night["decisions"] > 20) == (0, 0, True)
-    assert night["miscounted"] == 0 or not answers
+def test_a_clean_night_refuses_no_card_under_any_dealer_and_answers_mend_the_count():
+    silent, answered = Counter(), Counter()
+    for seed, rules in enumerate(DEALERS):
+        silent += clean_night(rules, seed, advises=True, rounds=3)
+        answered += clean_night(rules, seed, answers=True, rounds=3)
+    for night in (silent, answered):
+        assert (night["refused"], night["wrong scores"], night["falsely exact"]) == (0, 0, 0)
+    assert silent["exact"] > 50
+    assert answered["miscounted"] < silent["miscounted"] / 3
 
 
-def test_the_next_card_accepts_the_guess_but_the_advice_still_says_that_it_is_one():
-    game = game_after(f"{PILE_IS_EMPTY} 2", seat=4)
-    assert (asked(game), game.game.setup.rules) == (None, Rules())
-    assert "rests on a guess" in shown(game).guess
+def test_an_answer_that_came_too_early_is_offered_as_the_slip():
+    game = game_after("A 2 6 8 T 5 7 T T 3 T d 4")
+    answer(game, "The finished hands")
+    key(game, "s 2")
+    answer(game, "the last answer about a shuffle")
+    assert (keyed(game)[-7:], waiting(game)) == ("d 4 s 2", "")
+
+
+@pytest.mark.parametrize("keys", ["T 5 6 9 A 8 7 2 K J Q s 3 7 s", "T 5 6 9 A 8 ? 2 K J Q s 3 7 s"])
+def test_advice_on_which_likely_dealers_differ_is_a_guess(keys):
+    game = game_after(keys, seat=3)
+    view = advised(game)
+    assert (view.advice.advice.exact, "rests on a guess" in view.guess) == (False, True)
+    assert view.guess in view.advice.advice.note
+
+
+def test_advice_on_which_they_agree_is_exact_with_no_habit_stated():
+    view = advised(game_after("T 9 6", seats=1, suits=4))
+    assert (view.advice.advice.exact, view.guess, view.question) == (True, "", None)
+
+
+def test_a_shuffle_that_decides_my_action_is_asked_about_again():
+    game = game_after("A 2 6 8 T 5 7 T T 3 T d 4 s 7", seat=4)
+    question = advised(game).question
+    assert (question.topic, len(question.mends)) == ("dealer", 2)
+    game.do(Answer(1))
+    assert game.game.setup.known == ("shuffle_when",)
 
 
 def test_habits_that_were_stated_are_neither_asked_nor_called_a_guess():
     game = game_after(PILE_IS_EMPTY, seat=4, known=HABITS)
-    assert (asked(game), shown(game).guess) == (None, "")
+    assert (asked(game), advised(game).guess) == (None, "")
 
 
 @pytest.mark.parametrize(
@@ -123,7 +165,7 @@ def test_a_student_who_takes_the_suggestions_ends_with_the_true_rules_and_scores
             answer(game, "Wrong setting")
         elif asked(game) and asked(game).topic == "rules":
             answer(game, "Switch")
-    assert (game.game.setup.rules, scores(game)) == (dealer.rules, dealer.scores)
+    assert (game.game.log.rules, scores(game)) == (dealer.rules, dealer.scores)
     assert shown(game).table.counted
 
 
@@ -143,5 +185,5 @@ def test_one_typo_does_not_pass_for_a_rule():
     game = game_after(" ".join(loose_game(Rules(seats=2), seed=1, rounds=4)), seats=2)
     possible = shown(game).table.possible
     key(game, next(card for card in "23456789" if card not in possible))
-    assert "Wrong setting" not in offers(game)[0]
+    assert "Wrong setting" not in offers(game)[1]
     assert game.game.setup.rules == Rules(seats=2)

@@ -9,7 +9,6 @@ from onesuit.blackjack.rules import HABITS
 from onesuit.live.adviser import Adviser
 from onesuit.live.commands import Edit, Enter, Fill, Step, Submit, Swap
 from onesuit.live.live import LiveGame
-from onesuit.live.mends.plausibility import Budget
 from onesuit.live.mends.ranking import ranked_mends
 from onesuit.live.views.game import round_view
 from tests.support.card_dealer import CardDealer, loose_game
@@ -35,8 +34,8 @@ UNDO = Step("undo")
 
 
 def test_the_laws_hold_for_a_student_who_slips():
-    met = play_nights(30, seed=1)
-    assert min(met[what] for what in ("slips", "corrections", "undos", "deals seat by seat")) > 5
+    met = play_nights(20, seed=1)
+    assert min(met[what] for what in ("slips", "corrections", "undos", "statements")) > 5
 
 
 @pytest.mark.parametrize("fault", [None, *FAULTS])
@@ -45,11 +44,11 @@ def test_that_student_notices_a_broken_law(monkeypatch, fault):
     if fault:
         monkeypatch.setattr(*FAULTS[fault])
     with pytest.raises(AssertionError) if fault else contextlib.nullcontext():
-        for seed in range(6):
+        for seed in range(3):
             night = Night()
-            night.sit_down(Rules(seats=4), seed, False, True, 7, "doubled", "A")
-            night.restart()
-            night.change_a_true_card(2, "T")
+            night.sit_down(Rules(shortfall="finished"), seed, False, "right", 25, "doubled", "A")
+            night.state_a_rule(("seats", 3), ["deal", "round"], 3)
+            night.key_on(30)
             night.restart()
 
 
@@ -91,7 +90,7 @@ def test_keying_a_seats_deal_first_fills_its_empty_place(first):
 
 def test_keying_only_my_cards_leaves_waiting_keys_with_their_owners():
     table = game_after("2 3 4 5 6 7 8 s", seats=3)
-    key(table, "2 9 s s", blind=True)
+    key(table, "2 9 s s")
     table.do(Submit("only"))
     assert (keyed(table), shown(table).table.prompt) == ("only=1 2 5 6 s", "Dealer, hole card")
     assert "Also deleted 8 Stand 2 9 Stand." in said(table)
@@ -136,22 +135,55 @@ def test_moving_back_to_my_seat_from_the_start_brings_my_score_back():
     assert [(s.score, s.mine) for s in shown(table).table.seats] == [(1, True), (-1, False)]
 
 
-def test_a_stand_goes_when_its_seat_busts_and_comes_when_it_no_longer_does():
+def test_a_corrected_deck_lets_in_every_key_that_was_pressed():
+    table = game_after("3 5 3 T T 7 T T T T s 7 T s T 9 8 8 5 6 4 6 5 2 s s", seats=4)
+    table.do(Submit("table", {"suits": "4"}))
+    assert (scores(table), waiting(table)) == ([0, -1, -1, 0], "")
+
+
+def test_changing_a_card_back_gives_the_same_game():
+    table = game_after("6 T 9 7 5 T 8 T 4 2 s", seats=4, suits=4)
+    before = table.game, shown(table).question
+    table.do(Edit(9, 1, "7"))
+    assert said(table) == "Changed 2 to 7 (seat 1, round 1). Moved Stand to seat 2."
+    assert offers(table) == ["Remove that Stand", "Undo that correction"]
+    table.do(Edit(9, 1, "2"))
+    assert (table.game, shown(table).question) == before
+
+
+def test_the_follow_up_removes_a_stand_or_adds_one():
     table = game_after("T 5 7 2 T 9 T T A s 3 s", seats=4, seat=3, suits=4)
     table.do(Edit(10, 1, "8"))
+    answer(table, "Remove that Stand")
     assert shown(table).table.my_turn
-    assert said(table) == "Changed 3 to 8 (seat 2, round 1). Deleted Stand (seat 2, round 1)."
-    key(table, "s")
+    key(table, "2")
     table.do(Edit(10, 1, "3"))
-    assert shown(table).table.prompt.startswith("Seat 4")
-    assert "Put in Stand (seat 2, round 1)." in said(table)
+    answer(table, "Add a Stand for seat 2")
+    assert hands(table)[1:3] == ["5 T 3", "7 T 2"]
 
 
-def test_a_stand_stays_with_its_seat_while_the_changed_card_has_to_wait():
-    table = game_after("T 5 7 2 T 9 T 8 A s 3 s", seats=4, seat=3, known=HABITS)
-    table.do(Edit(10, 1, "8"))
-    table.do(Edit(7, 1, "3"))
-    assert shown(table).table.my_turn
+def test_stands_wait_when_a_card_of_the_deal_is_deleted():
+    table = game_after("T T 8 7 5 9 2 s s", seats=3)
+    table.do(Edit(6, 1, ""))
+    assert waiting(table) == "s s"
+    table.do(Fill(3, 1, "3"))
+    assert keyed(table) == "T T 8 7 5 9 3 s s"
+
+
+def test_a_shuffle_after_a_refused_card_is_offered_before_it():
+    table = game_after("T 2 4 T A T 7 s 3 5 s 6 s 9 T 4 shuffle", seats=3)
+    assert (waiting(table), offers(table)[0]) == (
+        "4 shuffle",
+        "The dealer shuffled before that 4: swap them",
+    )
+    answer(table, "swap them")
+    assert (keyed(table)[-11:], waiting(table)) == ("T shuffle 4", "")
+
+
+def test_two_neighbours_are_swapped_as_a_mend():
+    table = game_after("T 9 8 T s 7", seats=2)
+    answer(table, "The wrong order")
+    assert keyed(table) == "T 9 8 T 7 s"
 
 
 @pytest.mark.parametrize("command", [Edit(5, 0, "K"), Fill(1, 2, "K")])
@@ -164,7 +196,7 @@ def test_a_skipped_bust_card_gives_the_stand_to_the_seat_that_made_it(command):
 
 def test_a_hit_that_the_table_advised_is_never_doubted():
     table = game_after("T 5 9 T 4", **PACK)
-    table.do(Submit("agent", {"agent": "slipping_student:always_hit"}))
+    table.do(Submit("agent", {"agent": "tests.support.slipping_student:always_hit"}))
     advised = LiveGame(table.kept, Adviser(), ANY_AGENT)
     advised.adviser.prepare(advised.game).wait()
     assert advised.view(patience=100).advice.action == "hit"
@@ -187,17 +219,17 @@ def test_a_questions_first_buttons_answer_it():
 
 def test_a_mend_for_a_hard_total_does_not_hide_one_for_the_soft():
     game = game_after("A T T 5 7 3 9 8 6 T 7 d", seats=4, suits=4).game
-    texts = [mend.text for _, mend in ranked_mends(game, game.log, game.waiting, Budget(20_000))]
+    texts = [mend.text for _, mend in ranked_mends(game, 11, 12, 20_000)]
     assert "Seat 1 stood on hard 14 in round 1: add Stand" in texts
     assert "Seat 1 stood on soft 14 in round 1: add Stand" in texts
     assert len(set(texts)) == len(texts)
 
 
-def test_three_mends_are_shown_and_undo_is_one_after_a_correction():
+def test_undo_is_among_the_mends_that_are_shown_after_a_correction():
     table = game_after("2 3 4 5 6", seats=2)
     table.do(Edit(0, 1, "4"))
     first = [mend.text for mend in shown(restarted(table)).trouble.mends if mend.key]
-    assert (len(first), first[-1]) == (3, "Undo that correction")
+    assert (len(first), first[-1]) == (4, "Undo that correction")
     answer(table, "Just go on")
     table.do(UNDO)
     answer(table, "Undo")

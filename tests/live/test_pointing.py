@@ -58,6 +58,7 @@ def test_cards_that_were_face_down_are_filled_in_at_the_showdown():
     assert shown(game).table.seats[1].flagged
     for slot, card in enumerate("T6K"):
         game.do(Edit(shown(game).table.seats[1].indexes[slot], 1, card))
+    answer(game, "Remove that Stand")
     assert (keyed(game), scores(game)) == ("T T 9 T 6 s K 8", [1, -1])
     assert shown(game).table.scores_are_sure
 
@@ -113,13 +114,13 @@ def test_a_key_goes_behind_those_that_wait():
 def test_undo_after_a_refused_key_takes_back_only_that_key():
     game = game_after("2 3 2")
     game.do(Step("undo"))
-    key(game, "4 5", blind=True)
+    key(game, "4 5")
     assert keyed(game) == "2 3 4 5"
 
 
 def test_each_undo_takes_back_one_of_the_keys_that_wait():
     game = game_after("2 3")
-    key(game, "2 4", blind=True)
+    key(game, "2 4")
     for left in ("2 3 2", "2 3", "2"):
         game.do(Step("undo"))
         assert keyed(game) == left
@@ -127,13 +128,8 @@ def test_each_undo_takes_back_one_of_the_keys_that_wait():
 
 def test_keys_tapped_before_a_refusal_was_seen_keep_their_order():
     game = game_after("2")
-    key(game, "3 2 4 5 10 9", blind=True)
+    key(game, "3 2 4 5 10 9")
     key(game, "6 7")
     assert offers(game)[0] == "Drop that 2, and enter the rest"
     answer(game, "Drop that 2")
     assert keyed(game) == "2 3 4 5 T 9 6 7"
-
-
-def test_a_key_that_replaces_a_refused_one_says_so():
-    game = game_after("2 3 2 4")
-    assert (keyed(game), said(game)) == ("2 3 4", "The refused 2 was dropped.")

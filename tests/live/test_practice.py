@@ -87,7 +87,7 @@ def test_a_rehearsal_names_the_slips_that_were_made_and_no_others(mended):
     rehearsal, game, _ = rehearsed(rounds=6)
     words, spots = [cue.token.text for cue in rehearsal.cues], rehearsal.script.spots
     stand = words.index("s", 12)
-    key(game, " ".join(["?", *words[1:stand], *words[stand + 1 :]]), blind=True)
+    key(game, " ".join(["?", *words[1:stand], *words[stand + 1 :]]))
     if mended == "yes":
         game.do(Edit(stand, 0, "s"))
         game.do(Edit(0, 1, words[0]))

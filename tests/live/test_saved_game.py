@@ -6,25 +6,32 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from onesuit import FileError, OnesuitWarning, Rules
+from onesuit.blackjack.rules import HABITS
+from onesuit.live.storage.game_text import load_game
 from onesuit.live.storage.saved_game import (
     MAX_BYTES,
     SavedGame,
     Setup,
     game_text,
-    load_game,
     parse_game,
 )
-from tests.support.helpers import EVERY_RULE, simulated
+from onesuit.transcript.tokens import parse
+from tests.support.helpers import DATA, EVERY_RULE, simulated
 
 AGENTS = st.text(min_size=1, max_size=20).map("./{}".format)  # A bare word would lose its case.
 PATH = Path("game.txt")
-GAME = SavedGame(Setup(rules=Rules(seats=2), seat=2), extras={"revision": "0"})
+GAME = SavedGame(
+    Setup(rules=Rules(seats=2), seat=2), parse("2 T 9 3 T 4 T s s T 5 6"), extras={"revision": "0"}
+)
 TEXT = game_text(GAME, ["2 T 9 3 T 4 T s s T", "5 6"])
 
 
 @given(st.sampled_from(EVERY_RULE), st.integers(0, 99), AGENTS)
 def test_a_saved_game_round_trips(rules, seed, agent):
-    log, setup = simulated(rules, seed, rounds=3)[0]._log, Setup(rules=rules, agent=agent)
+    log, setup = (
+        simulated(rules, seed, rounds=3)[0]._log,
+        Setup(rules=rules, agent=agent, known=HABITS),
+    )
     game = parse_game(PATH, game_text(SavedGame(setup, extras={"revision": "7"}), log.lines()))
     assert (game.setup, game.tokens, game.extras) == (setup, log.tokens, {"revision": "7"})
 
@@ -47,7 +54,8 @@ def test_a_saved_game_round_trips(rules, seed, agent):
 )
 def test_a_game_as_people_save_it(resave):
     PATH.write_bytes(resave(TEXT).encode())
-    setup, log = load_game(PATH, Rules())
+    setup, dealers = load_game(PATH, Rules())
+    log = dealers[0].log
     assert (setup.rules, setup.seat, log.state.scores[:2]) == (Rules(seats=2), 2, (0, 1))
 
 
@@ -64,7 +72,7 @@ def test_a_comment_in_or_around_the_header_is_kept_as_a_note(line, note):
 def test_a_note_that_looks_like_a_setting_never_becomes_one():
     game = parse_game(PATH, TEXT.replace("revision=0", "revision=0 # mine") + "# seat=1")
     assert game.notes == ["mine", "seat=1"]
-    assert parse_game(PATH, game_text(game, [])).setup == game.setup
+    assert parse_game(PATH, game_text(game, ["2"])).setup == game.setup
 
 
 def test_rules_in_a_bare_transcript_are_not_ignored_in_silence():
@@ -75,7 +83,7 @@ def test_rules_in_a_bare_transcript_are_not_ignored_in_silence():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (TEXT.replace("version=3", "version=4"), "Upgrade"),
+        (TEXT.replace("version=4", "version=5"), "Upgrade"),
         (TEXT.replace("seats=2 ", ""), "seats= is missing"),
         (TEXT.replace("seats=2", "seats=2 seats=3"), "twice"),
         (TEXT.replace("5 6", "5 x"), "line 6: 'x'"),
@@ -91,6 +99,20 @@ def test_a_bad_file_is_named_with_its_line_and_cause(text, cause):
     PATH.write_text(text)
     with pytest.raises(FileError, match=f"game.txt.*{cause}"):
         load_game(PATH, Rules())
+
+
+@pytest.mark.parametrize("text", [TEXT, (DATA / "formats" / "game-3.txt").read_text()], ids="43")
+def test_a_game_that_is_cut_inside_its_header_is_refused(text):
+    header = "".join(line for line in text.splitlines(keepends=True) if line.startswith("#"))
+    for length in range(3, len(header)):
+        with pytest.raises(FileError):
+            parse_game(PATH, text[:length])
+
+
+def test_a_guess_is_never_stored_and_a_habit_that_is_written_in_is_stated():
+    assert "shortfall=unknown" in TEXT
+    setup = parse_game(PATH, TEXT.replace("shortfall=unknown", "shortfall=new-deck")).setup
+    assert setup.known == ("shortfall",)
 
 
 @given(st.integers(0, len(TEXT)), st.integers(0, 9), st.text(max_size=6))

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 
 from onesuit import OnesuitError, OnesuitWarning, Rules
 from onesuit.live.commands import Edit, Enter, Step
+from onesuit.live.storage.game_text import load_game
 from onesuit.live.storage.kept import KeptGame, StaleError
 from onesuit.live.storage.saved import latest_begun
-from onesuit.live.storage.saved_game import Setup, load_game
+from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.tokens import spelled
 from tests.support.card_dealer import loose_game
 from tests.support.live_table import game_after, key, keyed, live, restarted, said, waiting
@@ -150,8 +151,8 @@ def test_after_an_edit_by_hand_undo_takes_back_keys_and_no_stale_correction():
 
 def test_other_commands_read_a_game_without_its_waiting_keys_and_say_so():
     with pytest.warns(OnesuitWarning, match="left out here: 2"):
-        _, log = load_game(game_after("2 3 2").kept.file.path, Rules())
-    assert spelled(log.tokens) == "2 3"
+        _, (dealer, *_) = load_game(game_after("2 3 2").kept.file.path, Rules())
+    assert spelled(dealer.log.tokens) == "2 3"
 
 
 OLD_HEADER = """# onesuit game version=2
@@ -165,4 +166,7 @@ def test_an_older_games_shuffle_and_extra_round_replay_as_they_did():
     path.write_text(OLD_HEADER + "T 9 8 7 6 5 T 2 T T A s 3 shuffle s 9 s s 4 next shuffle 6")
     table = live(KeptGame.open(path, Setup()))
     assert keyed(table) == "T 9 8 7 6 5 T 2 T T A s 3 mix s 9 s s 4 next shuffle 6"
-    assert (waiting(table), load_game(path, Rules())[1].tokens) == ("", table.game.log.tokens)
+    assert (waiting(table), load_game(path, Rules())[1][0].log.tokens) == (
+        "",
+        table.game.log.tokens,
+    )

@@ -4,6 +4,7 @@ from concurrent.futures import Future
 
 from onesuit import Rules
 from onesuit.agents.names import NAMES
+from onesuit.blackjack.rules import HABITS
 from onesuit.live.adviser import Adviser
 from onesuit.live.commands import Answer, Key
 from onesuit.live.game.menu import AgentOffer
@@ -32,19 +33,28 @@ def live(kept, rehearsal=None):
 
 
 def game_after(text="", seat=1, rounds=20, known=(), **rules):
+    """A habit among `rules` is one that the student has stated."""
+    known = tuple(name for name in HABITS if name in known or name in rules)
     setup = Setup(rules=Rules(**rules), seat=seat, rounds=rounds, known=known)
     table = live(KeptGame.begin(Game(setup)))
     key(table, text)
     return table
 
 
+def advised(table):
+    """The view of the same game, once its advice is there."""
+    advising = LiveGame(table.kept, Adviser(), ANY_AGENT)
+    advising.adviser.prepare(advising.game).wait()
+    return advising.view(patience=100)
+
+
 def restarted(table):
     return live(KeptGame.open(table.kept.file.path, Setup()))
 
 
-def key(table, text, blind=False):
+def key(table, text):
     for word in text.split():
-        table.do(Key(word, blind))
+        table.do(Key(word))
 
 
 def keyed(table):

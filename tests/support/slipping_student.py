@@ -1,9 +1,10 @@
 """A student who keys the card dealer's game, slips, and puts it right in any order.
 
-Three laws are checked at each step:
-1. A key leaves the game only when the screen says so.
-2. Undo and a restart restore everything.
-3. A Stand belongs to its seat, and one that moves or goes is named.
+These laws are checked at each step:
+1. The same keys and statements give the same game, and no key is a statement.
+2. Only the user adds or removes a key.
+3. Undo and a restart restore everything.
+4. The latest statement holds.
 In the end the game must be the one that was dealt.
 """
 
@@ -25,21 +26,29 @@ from hypothesis.stateful import (
 )
 
 from onesuit import OnesuitError, Rules
-from onesuit.blackjack.rules import HABITS
+from onesuit.agents.loading import load_agent
+from onesuit.blackjack.charts import ALL_BASIC
+from onesuit.blackjack.rules import HABITS, OPTIONS
+from onesuit.files.settings import spelled_setting
+from onesuit.live.agreement import checked_advice
 from onesuit.live.commands import Answer, Edit, Fill, Key, Step, Submit, Swap
-from onesuit.live.game.menu import AgentOffer
+from onesuit.live.game import keying
+from onesuit.live.game.fields import table_fields
+from onesuit.live.game.guess import without_guess
+from onesuit.live.game.menu import AgentOffer, menu_items
 from onesuit.live.game.value import Game
 from onesuit.live.history import History
 from onesuit.live.storage.game_text import Stored, stored_in, text_of
 from onesuit.live.storage.saved_game import Setup
-from onesuit.live.views.game import game_view
+from onesuit.live.views.game import game_view, wants_advice
+from onesuit.live.views.table import table_view
 from tests.support.card_dealer import CardDealer
 
 ANY_AGENT = AgentOffer(list, str, typed=True)
+EXACT = load_agent("exact")
 ROUNDS = 3
 CARDS = "A23456789T"
 SLIPS = ("wrong", "skipped", "doubled", "reversed", "stray", "no stand", "early stand")
-NAMES = {"T": "10", "s": "Stand", "d": "Double", "h": "Hit", "shuffle": "Shuffle", "next": "Next"}
 TABLES = st.builds(
     Rules,
     seats=st.integers(2, 5),
@@ -48,39 +57,70 @@ TABLES = st.builds(
     clear_busts=st.booleans(),
     deal=st.sampled_from(["round-robin", "pairs"]),
     hole=st.sampled_from(["second", "late"]),
+    shuffle_when=st.sampled_from(["needed", "empty"]),
 )
 SOME_SLIP = st.sampled_from([*SLIPS, None, None, None])
 MET = Counter()  # What the runs have come across.
+ANY = st.integers(0, 99)
+SINCE = st.sampled_from(["start", "round", "deal"])
+# Each setting that the student may state, rightly or wrongly.
+STATEMENTS = st.sampled_from(
+    [("seats", seats) for seats in (3, 4, 5)]
+    + [("suits", 1), ("suits", 4), ("hit_soft_17", True), ("hit_soft_17", False)]
+    + [(name, value) for name in HABITS for value in OPTIONS[name].values]
+)
+
+
+def _storing_the_guess(game, settled=keying.settled):
+    return settled(game.set_up(rules=game.log.rules))
+
+
+def _replacing_a_refused_key(game, *keys):
+    return game.edited(len(game.log.tokens), len(game.waiting), keys)
+
+
 # A way to break each law: a function of the product, and what replaces it.
 FAULTS = {
-    "a key goes unsaid": ("onesuit.live.history.described_keying", lambda *_: ""),
-    "a restart forgets": ("onesuit.live.storage.game_text._history_text", lambda _: ""),
-    "a Stand changes seats": ("onesuit.live.game.pointing.with_turns_kept", lambda *a: a[1]),
+    "the guess is stored": ("onesuit.live.game.keying.settled", _storing_the_guess),
+    "a key replaces a refused one": (
+        "onesuit.live.game.value.Game.appended",
+        _replacing_a_refused_key,
+    ),
+    "a restart forgets": ("onesuit.live.storage.game_text._history_text", lambda *_: ""),
+    "an earlier statement wins": ("onesuit.live.game.corrections._without", lambda _, k: list(k)),
 }
-ANY = st.integers(0, 99)
 
 
 def words(game):
     return [token.text for token in game.keys]
 
 
-def stands(game):
-    log = game.log
-    return {spot.hand for spot, key in zip(log.spots, log.tokens, strict=True) if key.text == "s"}
+def pressed(keys):
+    """The cards and actions among these words, in any order."""
+    return Counter(word for word in keys if word in (*CARDS, "?", "s", "d", "h"))
+
+
+def outcome(game):
+    """All that a screen shows of the table, and the advice."""
+    advice = None
+    if wants_advice(game) and game.state.rules.suits == 1:
+        with contextlib.suppress(OnesuitError):
+            advice = checked_advice(game.dealers, ROUNDS, EXACT, ALL_BASIC)
+    return table_view(game.state, game.setup.seat, ROUNDS), game.waiting, advice
 
 
 class Night(RuleBasedStateMachine):
     @initialize(
         rules=TABLES,
         seed=st.integers(0, 10**6),
-        at_once=st.booleans(),
-        knows=st.booleans(),
+        calls=st.booleans(),
+        set_up=st.sampled_from(["habits too", "right", "right", "wrong seats", "wrong deck"]),
         start=st.integers(0, 25),
         slip=SOME_SLIP,
         card=st.sampled_from(CARDS),
     )
-    def sit_down(self, rules, seed, at_once, knows, start, slip, card):
-        self.dealer = CardDealer(rules, seed, at_once=at_once)
+    def sit_down(self, rules, seed, calls, set_up, start, slip, card):
+        self.dealer = CardDealer(rules, seed, says_shuffles=calls)
         self.script, self.deals = [], {}  # Each deal's hands, by where it starts in the script.
         for _ in range(ROUNDS):
             first = len(self.script)
@@ -88,14 +128,19 @@ class Night(RuleBasedStateMachine):
             self.script += ["T" if word in "JQK" else word for word in dealt]
             faces = [[CARDS[card.number - 1] for card in hand] for hand in self.dealer.hands]
             self.deals[first] = faces
-        guess = rules if knows else replace(rules, shortfall="new-deck", clear_busts=False)
-        seat, known = 1 + seed % rules.seats, HABITS if knows else ()
-        self.history = History(Game(Setup(rules=guess, seat=seat, rounds=ROUNDS, known=known)))
+        known = HABITS if set_up == "habits too" else ()
+        stated = without_guess(rules, known)
+        if set_up == "wrong seats":
+            stated = replace(stated, seats=rules.seats % 5 + 1)
+        elif set_up == "wrong deck":
+            stated = replace(stated, suits=5 - rules.suits)
+        seat = 1 + seed % stated.seats
+        self.history = History(Game(Setup(rules=stated, seat=seat, rounds=ROUNDS, known=known)))
         self.done, self.slips, self.hands = 0, 0, None
         self.past, self.future = [], []
         self.failed = False
         if start > 6:
-            self.key_and_slip(start, False, slip, card)
+            self.key_and_slip(start, slip, card)
 
     @property
     def game(self):
@@ -106,63 +151,68 @@ class Night(RuleBasedStateMachine):
         return self.game, self.done, self.hands
 
     def do(self, command, done=0):
+        """Returns whether the table took the command."""
         before = self.game
-        self.failed = True
-        with contextlib.suppress(OnesuitError):
-            self.history = self.history.after(command, ANY_AGENT)
-        if self.game != before:
-            self.past.append((before, self.done, self.hands))
-            self.future = []
-            self.check_what_left(before, command)
-            self.check_the_stands(before, command)
-        self.failed = False
         self.done += done
+        try:
+            self.history = self.history.after(command, ANY_AGENT)
+        except OnesuitError:
+            return False
+        if self.game != before:
+            self.past.append((before, self.done - done, self.hands))
+            self.future = []
+        with self.checking():
+            self.check_the_keys(before, command)
+            fresh = Game(self.game.setup, self.game.keys, self.game.cursor)
+            assert outcome(fresh) == outcome(self.game)
         MET["steps with waiting keys"] += bool(self.game.waiting)
+        return True
 
-    def check_what_left(self, before, command):
-        had = Counter(words(before) + ([command.text] if isinstance(command, Key) else []))
-        for word in had - Counter(words(self.game)):
-            is_a_key = word in (*CARDS, "?", *NAMES)
-            name = NAMES.get(word, word) if is_a_key else ""
-            assert word == "_" or (self.history.said and name in self.history.said), word
+    @contextlib.contextmanager
+    def checking(self):
+        self.failed = True
+        yield
+        self.failed = False
 
-    def check_the_stands(self, before, command):
-        if isinstance(command, Key) or self.game.waiting or before.waiting:
+    def check_the_keys(self, before, command):
+        if isinstance(command, Answer):
             return
-        said = self.history.said
-        if stands(before) != stands(self.game):
-            assert "Stand" in said or "more key" in said
-        if isinstance(command, Edit) and command.remove == 1 and command.text in [*CARDS]:
-            spot = before.log.spots[command.index]
-            later = set(words(before)[command.index + 1 :])
-            if later == {"s"} and words(before)[command.index] in CARDS:
-                MET["cards changed before a Stand"] += 1
-                assert stands(self.game) - stands(before) <= {spot.hand}
+        expected = words(before)
+        if isinstance(command, Key | Fill):
+            expected.append(command.text)
+        elif isinstance(command, Edit):
+            expected[command.index : command.index + command.remove] = command.text.split()
+        if not isinstance(command, Submit):
+            assert self.game.setup == before.setup
+        if isinstance(command, Key | Edit) and "_" not in expected:
+            assert words(self.game) == expected
+        elif isinstance(command, Submit) and command.item == "only":
+            assert pressed(words(self.game)) <= pressed(expected)  # The rivals' keys go.
+        else:
+            assert pressed(words(self.game)) == pressed(expected)
 
     def step(self, kind, source, target):
         target.append(self.now)
         expected, self.done, self.hands = source.pop()
-        self.failed = True
         self.history = self.history.after(Step(kind), ANY_AGENT)
-        assert self.game == expected
-        assert self.history.said.startswith(kind.capitalize())
-        self.failed = False
+        with self.checking():
+            assert self.game == expected
+            assert self.history.said.startswith(kind.capitalize())
 
-    @rule(
-        count=st.integers(1, 12), blind=st.booleans(), slip=SOME_SLIP, card=st.sampled_from(CARDS)
-    )
-    def key_and_slip(self, count, blind, slip, card):
-        self.key_on(count, blind)
+    @rule(count=st.integers(1, 12), slip=SOME_SLIP, card=st.sampled_from(CARDS))
+    def key_and_slip(self, count, slip, card):
+        """The student keys on, whether or not a key waits."""
+        self.key_on(count)
         if slip and self.slips < 3 and self.done + 1 < len(self.script):
             self.slip(slip, card)
-            self.key_on(count % 2, blind)
+            self.key_on(count % 2)
 
-    def key_on(self, count, blind):
+    def key_on(self, count):
         for _ in range(count):
             if (cursor := self.game.cursor) and self.hands and not self.game.waiting:
                 self.do(Key(self.hands[min(cursor.owner, len(self.hands) - 1)][cursor.slot]))
             elif self.done < len(self.script) and not self.game.cursor:
-                self.do(Key(self.script[self.done], blind), done=1)
+                self.do(Key(self.script[self.done]), done=1)
 
     def slip(self, slip, card):
         if self.game.cursor:
@@ -174,7 +224,7 @@ class Night(RuleBasedStateMachine):
             and self.script[self.done] != "s"
             and "s" in self.script[self.done : -1]
         ):
-            self.key_on(1, blind=True)
+            self.key_on(1)
         this, after = self.script[self.done : self.done + 2]
         keys, done = {
             "wrong": ([card], 1),
@@ -193,6 +243,8 @@ class Night(RuleBasedStateMachine):
     @rule(seat=st.integers(1, 2))
     def key_a_deal_seat_by_seat(self, seat):
         length = 2 * self.dealer.rules.seats + 1
+        if self.game.state.rules.seats != self.dealer.rules.seats:
+            return
         if self.game.waiting or "shuffle" in self.script[self.done : self.done + length]:
             return
         hands = self.deals[self.done]
@@ -229,7 +281,7 @@ class Night(RuleBasedStateMachine):
             keys = self.game.log.tokens
             if keys[-1].text == "s" and keys[-2].text in CARDS and self.game.log.spots[-2].slot > 1:
                 break
-            self.key_on(1, blind=True)
+            self.key_on(1)
         at = max(0, len(self.game.log.tokens) - back)
         if words(self.game)[at] in CARDS:
             self.slips += 1
@@ -237,22 +289,74 @@ class Night(RuleBasedStateMachine):
 
     @rule(number=ANY, place=ANY, card=st.sampled_from(CARDS))
     def answer(self, number, place, card):
-        """Any answer, true or not. One that changes the table is taken back."""
+        """Any answer, true or not."""
         if (question := self.history.question) is None:
             return
         MET["answers"] += 1
         number %= len(question.options)
-        option, before = question.options[number], self.game
-        if option.text.startswith("Undo"):
+        option = question.options[number]
+        if option.is_undo:
             self.future.append(self.now)
             self.history = self.history.after(Answer(number), ANY_AGENT)
             expected, self.done, self.hands = self.past.pop()
             assert self.game == expected
             return
         self.do(Answer(number, card, place % len(option.outcomes)))
-        if option.text.startswith(("Wrong setting", "Switch", "Play")) and self.game != before:
-            self.undo()
-            self.future = []
+
+    @rule(first=STATEMENTS, since=st.lists(SINCE, min_size=1, max_size=2), which=ANY)
+    def state_a_rule(self, first, since, which):
+        """A second statement is on the same subject."""
+        name, value = first
+        for when in since:
+            values = {name.replace("_", "-"): spelled_setting(value), "since": when}
+            if self.do(Submit("table", values)):
+                MET["statements"] += 1
+                with self.checking():
+                    assert getattr(self.game.state.next_rules, name) == value or self.is_moot(name)
+                    if when != "deal":
+                        assert getattr(self.game.state.rules, name) == value or self.is_moot(name)
+            others = OPTIONS[name].offered
+            value = others[which % len(others)] if name != "suits" else 5 - value
+
+    def is_moot(self, name):
+        """A statement about the next deal counts once the keys before it are in."""
+        return any(key.rule == name for key in self.game.waiting)
+
+    @rule(seat=st.integers(1, 5), since=st.lists(st.sampled_from(["round", "deal"]), max_size=2))
+    def sit_out_or_come_back(self, seat, since):
+        for when in since:
+            was_out = seat - 1 in self.game.state.sitting_out
+            if self.do(Submit("out", {"seat": str(seat), "since": when})):
+                MET["statements"] += 1
+                with self.checking():
+                    assert (seat - 1 in self.game.state.sitting_out) != was_out or self.game.waiting
+
+    @rule(seat=st.integers(1, 5), since=SINCE, score=st.integers(20, 30))
+    def set_my_score_and_move(self, seat, since, score):
+        if not self.do(Submit("scores", {f"score{self.game.setup.seat}": str(score)})):
+            return
+        has_one = self.game.setup.seat <= self.game.state.rules.seats
+        if self.do(Submit("table", {"seat": str(seat), "since": since})) and has_one:
+            MET["statements"] += 1
+            with self.checking():
+                assert self.game.state.scores[seat - 1] >= 18 or self.game.waiting
+
+    @rule(times=st.integers(1, 3))
+    def switch_whose_cards_are_keyed(self, times):
+        for _ in range(times):
+            was_all = self.game.state.only is None
+            if self.do(Submit("only")):
+                MET["statements"] += 1
+                with self.checking():
+                    assert (self.game.state.only is None) != was_all or self.game.waiting
+
+    @rule(item=st.sampled_from(["resynchronise", "gather", "order", "habits", "agent"]), which=ANY)
+    def use_another_item(self, item, which):
+        values = {}
+        for field in next(it for it in menu_items(self.game, ANY_AGENT) if it.name == item).fields:
+            if field.choices:
+                values[field.name] = field.choices[which % len(field.choices)].value
+        MET["statements"] += self.do(Submit(item, values | {"waiting": "keep"}))
 
     @precondition(lambda self: self.past)
     @rule()
@@ -269,29 +373,19 @@ class Night(RuleBasedStateMachine):
     @rule()
     def restart(self):
         MET["restarts"] += 1
-        self.failed = True
         again = stored_in(Path("game.txt"), text_of(Stored(self.history))).history
-        assert again == replace(self.history, said="")
-        view = game_view(again)
-        assert view == replace(game_view(self.history), said="")
-        assert view.waiting.split()[:1] == [
-            NAMES.get(k.text, k.text) for k in again.game.waiting[:1]
-        ]
+        with self.checking():
+            assert again == replace(self.history, said="")
+            assert game_view(again) == replace(game_view(self.history), said="")
         self.history = again
-        self.failed = False
 
     def teardown(self):
         if getattr(self, "failed", True):
             return
-        for _ in range(200):
-            if self.differences():
-                self.correct(0)
-            elif self.done < len(self.script):
-                self.key_on(len(self.script), blind=True)
-        assert words(self.game) == self.script
         rules = self.dealer.rules
-        habits = {"shortfall": rules.shortfall, "clear-busts": "yes" if rules.clear_busts else "no"}
-        self.do(Submit("habits", habits | {"reshuffle": "discards"}))
+        true = Setup(rules=rules, rounds=ROUNDS, known=HABITS)
+        self.do(Edit(0, len(self.game.keys), " ".join(self.script)))
+        self.do(Submit("table", {f.name: f.value for f in table_fields(true)} | {"since": "start"}))
         state = self.game.state
         assert (self.game.waiting, self.game.is_over) == ((), True)
         assert list(state.scores[: rules.seats]) == self.dealer.scores

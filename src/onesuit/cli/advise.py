@@ -1,13 +1,14 @@
 """`onesuit advise` and `onesuit explain`: one decision."""
 
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
-from onesuit.agents.advice import advice_from
+from onesuit.agents.base import Agent
+from onesuit.agents.loading import load_agent, load_opponents
 from onesuit.blackjack.charts import SeatCharts
 from onesuit.blackjack.observation import Observation
 from onesuit.cli.inputs import game_in
@@ -22,12 +23,11 @@ from onesuit.cli.options import (
 )
 from onesuit.cli.output import print_document, print_json
 from onesuit.errors import OnesuitError
+from onesuit.live.agreement import CheckedAdvice, checked_advice
+from onesuit.live.game.guess import LikelyDealer
 from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.observing import observe
 from onesuit.transcript.table import Table
-
-if TYPE_CHECKING:
-    from onesuit.agents.base import Agent
 
 Transcript = Annotated[str | None, Argument(help="The game so far, in quotes.", show_default=False)]
 Hand = Annotated[str | None, Option(metavar="CARDS", help='My cards, such as "T 6".')]
@@ -35,7 +35,14 @@ Up = Annotated[str | None, Option(metavar="CARD", help="The dealer's up-card.")]
 Seen = Annotated[str | None, Option(metavar="CARDS", help="The discards since the last shuffle.")]
 
 
-def _command(show: "Callable[[Agent, Observation, SeatCharts, bool], None]") -> Callable[..., None]:
+class _Decision(NamedTuple):
+    agent: Agent
+    seen: Observation
+    later_seats: SeatCharts
+    checked: CheckedAdvice
+
+
+def _command(show: Callable[[_Decision, bool], None]) -> Callable[..., None]:
     """The two commands take the same options."""
 
     def command(
@@ -56,46 +63,45 @@ def _command(show: "Callable[[Agent, Observation, SeatCharts, bool], None]") -> 
         if position and (hand is None or up is None):
             raise OnesuitError("A position needs both --hand and --up.")
         options = {"opponents": opponents, "rounds": rounds}
-        setup, observation = _decision(given, transcript, file, position, options)
-        from onesuit.agents.loading import load_agent, load_opponents
-
-        others = load_opponents(setup.opponents, setup.rules, observation.seat)
-        chooser = load_agent(agent, setup.rules, others, observation.seat)
-        show(chooser, observation, others.charts, as_json)
+        setup, dealers = _game(given, transcript, file, position, options)
+        observation = observe(dealers[0].log.state, setup.rounds)
+        others = load_opponents(setup.opponents, observation.rules, observation.seat)
+        chooser = load_agent(agent, observation.rules, others, observation.seat)
+        checked = checked_advice(dealers, setup.rounds, chooser, others.charts)
+        show(_Decision(chooser, observation, others.charts, checked), as_json)
 
     command.__name__ = show.__name__
     command.__doc__ = show.__doc__
     return command
 
 
-def _decision(
+def _game(
     given: GivenRules,
     transcript: str | None,
     file: Path | None,
     position: dict[str, str],
     options: dict[str, Any],
-) -> tuple[Setup, Observation]:
+) -> tuple[Setup, list[LikelyDealer]]:
+    """Only a saved game may leave the dealer's habits open."""
     if file is not None:
-        setup, log = game_in(file, given, **options)
-    else:
-        setup = Setup(rules=given.over(), **only_given(**options))
-        table = Table.from_position(setup.rules, **position) if position else Table(setup.rules)
-        table.enter(transcript or "")
-        log = table._log
-    return replace(setup, rules=log.state.rules), observe(log.state, setup.rounds)
+        return game_in(file, given, **options)
+    setup = Setup(rules=given.over(), **only_given(**options))
+    table = Table.from_position(setup.rules, **position) if position else Table(setup.rules)
+    table.enter(transcript or "")
+    return setup, [LikelyDealer(table._log, 1.0)]
 
 
 @_command
-def advise(agent: "Agent", seen: Observation, later_seats: SeatCharts, as_json: bool) -> None:
+def advise(decision: _Decision, as_json: bool) -> None:
     """Say what the seat on turn should do, and what each action is worth.
 
     Example: onesuit advise "2 3 4 5 T 9 6 7 8 T T s s s A s"
     """
-    advice = advice_from(agent, seen, later_seats)
+    advice = decision.checked.advice
     if as_json:
         print_json(advice.to_dict())
         return
-    print(f"Seat {seen.seat}: {advice.action.upper()}")
+    print(f"Seat {decision.seen.seat}: {advice.action.upper()}")
     for action, value in advice.ev.items():
         print(f"  {action:<7}{value:+.6f}{'' if advice.exact else ' (estimate)'}")
     odds = ", ".join(f"{card} {chance:.0%}" for card, chance in advice.hole.items())
@@ -104,15 +110,16 @@ def advise(agent: "Agent", seen: Observation, later_seats: SeatCharts, as_json: 
 
 
 @_command
-def explain(agent: "Agent", seen: Observation, later_seats: SeatCharts, as_json: bool) -> None:
+def explain(decision: _Decision, as_json: bool) -> None:
     """Say why an agent acts as it does: one sentence, then the working.
 
     Example: onesuit explain --hand "T 6" --up 9 --seen "2 3 K"
     """
     from onesuit.explain import why
 
-    document = why.explain(agent, seen, later_seats)
+    agent, seen, later_seats, checked = decision
+    document = checked.noted_in(why.explain(agent, seen, later_seats))
     if as_json:
-        print_json(advice_from(agent, seen, later_seats).to_dict() | asdict(document))
+        print_json(checked.advice.to_dict() | asdict(document))
     else:
         print_document(document)

@@ -19,11 +19,12 @@ from onesuit.blackjack.rules import HABITS, check_seat
 from onesuit.cli.options import GivenRules, only_given
 from onesuit.cli.output import note
 from onesuit.errors import OnesuitError
+from onesuit.live.game.guess import LikelyDealer
 from onesuit.live.game.value import Game
 from onesuit.live.storage import saved
+from onesuit.live.storage.game_text import load_game
 from onesuit.live.storage.kept import KeptGame
-from onesuit.live.storage.saved_game import Setup, load_game
-from onesuit.transcript.log import Log
+from onesuit.live.storage.saved_game import Setup
 
 if TYPE_CHECKING:
     from onesuit.agents.base import Agent
@@ -50,15 +51,16 @@ def agent_in(seating: "Seating", name: str) -> "Agent":
     return load_agent(name, seating.rules, seating.opponents, seating.seat).in_seat(seating.seat)
 
 
-def game_in(path: Path, given: GivenRules, **options: Any) -> tuple[Setup, Log]:
+def game_in(path: Path, given: GivenRules, **options: Any) -> tuple[Setup, list[LikelyDealer]]:
     """A saved game keeps its own rules. Its other settings yield to the options."""
-    stored, log = load_game(path, given.over())
+    stored, dealers = load_game(path, given.over())
+    log = dealers[0].log
     if stored and given.over(stored.rules) != stored.rules:
         note(f"Warning: {path} carries its own rules, which are used: {stored.rules}.")
     base = stored or Setup(rules=log.rules)
     refuse_unasked_code(path, base, opponents=options["opponents"])
     base = replace(base, opponents=base.opponents_at(log.state.rules.seats))
-    return replace(base, **only_given(**options)), log
+    return replace(base, **only_given(**options)), dealers
 
 
 def latest_game() -> Path:
@@ -77,7 +79,7 @@ def kept_in(path: Path, given: GivenRules, **options: Any) -> KeptGame:
     """Open the game at `path`, or begin one there. Options correct what it was set up with."""
     if not os.path.exists(path):  # noqa: PTH110 - unlike Path.exists, it never raises.
         return KeptGame.begin(Game(with_agents_checked(setup_from(given, **options))), path)
-    kept = KeptGame.open(path, Setup(rules=given.over()))
+    kept = KeptGame.open(path, Setup(rules=given.over(), known=_stated(given)))
     stored = kept.game.setup
     refuse_unasked_code(path, stored, agent=options["agent"], opponents=options["opponents"])
     setup = replace(stored, rules=given.over(stored.rules), **only_given(**options))

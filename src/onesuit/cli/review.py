@@ -27,12 +27,13 @@ def review(
 
     Example: onesuit review --file examples/game.txt --seat 3
     """
-    setup, log = game_in(
+    setup, dealers = game_in(
         file or latest_game(), given, seat=seat, opponents=opponents, rounds=rounds
     )
     from onesuit.agents.loading import load_opponents
     from onesuit.explain import review as hindsight
 
+    log = dealers[0].log
     others = load_opponents(setup.opponents, log.state.rules, setup.seat)
     found = hindsight.review(log, setup.seat, setup.rounds, others.charts)
     if out is not None:

@@ -1,14 +1,17 @@
 """Advice on a thread of its own, so that a long sum never holds up a key."""
 
 from concurrent.futures import Future
+from functools import partial
 
-from onesuit.agents.advice import Advice, advice_from
+from onesuit.agents.base import Agent
 from onesuit.agents.loading import load_opponents
+from onesuit.blackjack.charts import SeatCharts
 from onesuit.blackjack.observation import Observation, by_chart
 from onesuit.document import Document
 from onesuit.errors import OnesuitError
 from onesuit.explain.review import Review, review
 from onesuit.explain.why import explain
+from onesuit.live.agreement import GUESS, CheckedAdvice, checked_advice
 from onesuit.live.chosen_agent import ChosenAgent, place_in
 from onesuit.live.game.value import Game
 from onesuit.live.views.table import AdviceView
@@ -21,7 +24,7 @@ class Adviser:
         self.worker = worker or Worker()
         self._trainer = trainer or Worker()
         self._chosen: ChosenAgent | None = None
-        self._asked: tuple[Game, Future[Advice]] | None = None
+        self._asked: tuple[Game, Future[CheckedAdvice]] | None = None
 
     @property
     def busy(self) -> bool:
@@ -40,12 +43,13 @@ class Adviser:
             self._chosen.sit(place)
         return self._chosen
 
-    def ask(self, game: Game) -> Future[Advice]:
+    def ask(self, game: Game) -> Future[CheckedAdvice]:
         if self._asked is None or self._asked[0] != game:
             if self._asked:
                 self._asked[1].cancel()
-            seen = _observe(game)
-            answer = self.prepare(game).then(lambda me, charts: advice_from(me, seen, charts))
+            _observe(game)  # It raises if there is nothing to decide.
+            job = partial(checked_advice, game.dealers, game.setup.rounds)
+            answer = self.prepare(game).then(job)
             self._asked = game, answer
         return self._asked[1]
 
@@ -56,24 +60,30 @@ class Adviser:
         except OnesuitError as error:
             return AdviceView("", None, str(error))
         try:
-            advice = self.ask(game).result(0 if self.prepare(game).is_loading else patience)
+            checked = self.ask(game).result(0 if self.prepare(game).is_loading else patience)
         except TimeoutError:
             note = f"If you cannot wait, {chart_action} is the play by the basic chart."
             return AdviceView(chart_action, None, note, True)
         except OnesuitError as error:
             return AdviceView(chart_action, None, f"{error} The basic chart would {chart_action}.")
-        return AdviceView(advice.action, advice, advice.note)
+        advice = checked.advice
+        return AdviceView(advice.action, advice, advice.note.removeprefix(GUESS).strip())
 
-    def has_advised(self, game: Game) -> str | None:
-        """The action that a screen may have been shown for this very game."""
+    def advised(self, game: Game) -> CheckedAdvice | None:
+        """The advice that a screen may have been shown for this very game."""
         if self._asked is None or self._asked[0] != game:
             return None
         answer = self._asked[1]
-        return answer.result().action if answer.done() and not answer.exception() else None
+        return answer.result() if answer.done() and not answer.exception() else None
 
     def why(self, game: Game) -> Future[Document]:
         seen = _observe(game)
-        return self.prepare(game).then(lambda me, charts: explain(me, seen, charts))
+
+        def job(agent: Agent, later_seats: SeatCharts) -> Document:
+            checked = checked_advice(game.dealers, game.setup.rounds, agent, later_seats)
+            return checked.noted_in(explain(agent, seen, later_seats))
+
+        return self.prepare(game).then(job)
 
     def review(self, game: Game) -> Future[Review]:
         rules, seat, names = place_in(game)

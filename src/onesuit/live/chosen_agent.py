@@ -11,6 +11,7 @@ from onesuit.blackjack.charts import SeatCharts
 from onesuit.blackjack.rules import Rules
 from onesuit.errors import AgentError, collected_warnings
 from onesuit.libraries import installing_notice
+from onesuit.live.game.guess import without_guess
 from onesuit.live.game.value import Game
 from onesuit.live.worker import Answer, Worker
 
@@ -24,7 +25,8 @@ class Place(NamedTuple):
 
 
 def place_in(game: Game) -> Place:
-    rules = game.state.rules
+    """The stated rules alone say which agent is meant, so a change of guess trains none."""
+    rules = without_guess(game.state.rules, game.known)
     return Place(rules, game.setup.seat, game.setup.opponents_at(rules.seats))
 
 

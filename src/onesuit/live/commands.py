@@ -11,7 +11,6 @@ from onesuit.blackjack.rules import check_seat
 from onesuit.errors import OnesuitError
 from onesuit.live.game import corrections, keying, menu, pointing
 from onesuit.live.game.value import Game
-from onesuit.live.mends.asking import question_of
 from onesuit.live.storage.saved_game import is_saved_game
 from onesuit.transcript.tokens import Kind, Token, parse, parse_token
 
@@ -24,13 +23,9 @@ class _Command:
 
 @dataclass(frozen=True)
 class Key(_Command):
-    """One key, after all the others. If it is refused, it waits, and one that fits replaces it.
-
-    A `blind` key was pressed before the screen could show a refusal, and replaces nothing.
-    """
+    """One key, after all the others. If it is refused, it waits."""
 
     text: str
-    blind: bool = False
     kind: Literal["key"] = "key"
 
 
@@ -120,35 +115,30 @@ Command = Key | Enter | Edit | Swap | Fill | Turn | Score | Step | Answer | Subm
 
 
 def carry_out(game: Game, command: Command, agents: menu.AgentOffer) -> Game:
-    """Any but a `Step`, which needs the game's `History`."""
+    """The game after any command but a `Step` or an `Answer`, which need its `History`."""
     match command:
-        case Key(text, blind):
-            game = keying.key(game, parse_token(text), blind)
+        case Key(text):
+            return game.appended(parse_token(text))
         case Enter(text):
             tokens = pasted(text)
             if len(tokens) == 1 and tokens[0].kind == Kind.ONLY:
-                game = corrections.key_only(game, tokens[0].number or None)
-            else:
-                game = keying.paste(game, tokens)
+                return corrections.key_only(game, tokens[0].number or None)
+            return game.appended(*tokens)
         case Edit(index, remove, text):
-            game = pointing.edit(game, index, remove, parse(text))
+            return game.edited(index, remove, parse(text))
         case Swap(first, second):
-            game = pointing.swap(game, first, second)
+            return pointing.swap(game, first, second)
         case Fill(seat, slot, text):
             if seat != DEALER_SEAT:
                 check_seat(game.state.rules, seat)
-            game = pointing.fill(game, command.owner, slot, parse_token(text))
+            return pointing.fill(game, command.owner, slot, parse_token(text))
         case Turn(seat):
-            game = pointing.give_turn(game, seat)
+            return pointing.give_turn(game, seat)
         case Score(seat, score):
-            game = corrections.set_scores(game, {seat: score})
-        case Answer(number, card, place):
-            if (question := question_of(game)) is None:
-                raise OnesuitError("There is nothing to answer.")
-            game = question.option(number).taken(place, parse_token(card) if card else None)
+            return corrections.set_scores(game, {seat: score})
         case Submit(item, values):
-            game = menu.submit(game, item, values, agents)
-    return keying.taken_in(game)
+            return menu.submit(game, item, values, agents)
+    return game
 
 
 def is_keying(game: Game, command: Command) -> bool:
@@ -157,7 +147,8 @@ def is_keying(game: Game, command: Command) -> bool:
         return all(token.kind != Kind.ONLY for token in pasted(command.text)[:1])
     if isinstance(command, Fill):
         empty = (*keying.blanks(game), *pointing.rest_of_deal(game.log))
-        return command.slot < 2 and any(place.owner == command.owner for place in empty)
+        is_dealt = command.slot < 2 and not game.waiting
+        return is_dealt and any(place.owner == command.owner for place in empty)
     return isinstance(command, Key)
 
 

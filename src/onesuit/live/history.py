@@ -12,8 +12,10 @@ from onesuit.live.game.menu import AgentOffer
 from onesuit.live.game.settings import settings_of, with_settings
 from onesuit.live.game.value import Game
 from onesuit.live.mends.asking import question_of
+from onesuit.live.mends.follow_up import follow_up_of
 from onesuit.live.mends.question import FIRST_SHOWN, Option, Outcome, Question
-from onesuit.transcript.tokens import common_length, parse, spelled
+from onesuit.transcript.tokens import common_length, parse, parse_token, spelled
+from onesuit.transcript.wording import key_name
 
 
 class Patch(NamedTuple):
@@ -51,39 +53,71 @@ class History:
 
     @property
     def question(self) -> Question | None:
-        """After a correction that made keys wait, Undo is among the first mends."""
+        """The game's own question, with the answers that follow from the latest step."""
         question = question_of(self.game)
-        if question is None or not (self.game.waiting and self._latest):
-            return question
-        earlier = self._latest.applied(self.game)
-        was_keying = self.game.keys[: len(earlier.log.tokens)] == tuple(earlier.log.tokens)
-        if was_keying and len(self.game.log.tokens) >= len(earlier.log.tokens):
-            return question
-        options = list(question.options)
+        earlier = self._before_correction()
+        if earlier is None:
+            return self._with_undo_first(question) if question else None
         undo = Option("Undo that correction", (Outcome(earlier),), is_undo=True)
-        options.insert(FIRST_SHOWN - 1, undo)
-        return replace(question, options=tuple(options))
+        follow_up = None if self._only_reverses(earlier) else follow_up_of(earlier, self.game)
+        if question is None or not self.game.waiting:
+            return follow_up.offering(undo, 1) if follow_up else question
+        if follow_up:
+            question = question.offering(follow_up.options[0], 0)
+        return question.offering(undo, FIRST_SHOWN - 1)
 
     def after(
         self, command: commands.Command, agents: AgentOffer, advised_hit: bool = False
     ) -> "History":
         if isinstance(command, commands.Step):
             return self._undone() if command.kind == "undo" else self._redone()
-        if isinstance(command, commands.Answer) and self.question:
-            if self.question.option(command.number).is_undo:
-                return self._undone()
-            # The game's own question has no Undo, so the options after it are numbered one lower.
-            if any(option.is_undo for option in self.question.options[: command.number]):
-                command = replace(command, number=command.number - 1)
+        if isinstance(command, commands.Answer):
+            return self._answered(command)
         is_keying = commands.is_keying(self.game, command)
         game = keying.advised_to_hit(self.game) if advised_hit and is_keying else self.game
         return self.leading_to(commands.carry_out(game, command, agents), is_keying)
 
-    def leading_to(self, game: Game, is_keying: bool = False) -> "History":
+    def leading_to(self, edited: Game, is_keying: bool = False) -> "History":
+        """The history with one more step."""
+        game = keying.settled(edited)
         if game == self.game:
             return replace(self, said="Nothing was changed.")
-        said = (described_keying if is_keying else described)(self.game, game)
+        said = described_keying(self.game, game) if is_keying else described(self.game, edited)
         return History(game, self._past_of(game), (), said)
+
+    def _answered(self, answer: commands.Answer) -> "History":
+        if (question := self.question) is None:
+            raise OnesuitError("There is nothing to answer.")
+        option = question.option(answer.number)
+        if option.is_undo:
+            return self._undone()
+        card = parse_token(answer.card) if answer.card else None
+        return self.leading_to(option.taken(answer.place, card))
+
+    def _with_undo_first(self, question: Question) -> Question:
+        """A refused key that was pressed last may simply be a typo."""
+        game = self.game
+        if len(game.waiting) != 1:
+            return question
+        without = game.edited(len(game.log.tokens), 1)
+        # A paste, or an answer, is not to be taken back whole.
+        is_undo = self._latest is None or self._latest.applied(game).keys == without.keys
+        text = f"Undo that {key_name(game.waiting[0])}"
+        return question.offering(Option(text, (Outcome(without),), is_undo=is_undo), 0)
+
+    def _before_correction(self) -> Game | None:
+        """The game before the latest step, if that changed what had gone in."""
+        if self._latest is None:
+            return None
+        earlier = self._latest.applied(self.game)
+        entered = earlier.log.tokens
+        return None if self.game.log.tokens[: len(entered)] == entered else earlier
+
+    def _only_reverses(self, earlier: Game) -> bool:
+        """Whether the latest correction has restored the keys that the one before it changed."""
+        if len(self.past) < 2 or self.past[-2].length != len(earlier.keys):
+            return False
+        return self.past[-2].applied(earlier).keys == self.game.keys
 
     @property
     def _latest(self) -> Patch | None:

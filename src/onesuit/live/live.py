@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from onesuit.document import Document, Section
 from onesuit.live.adviser import Adviser
+from onesuit.live.agreement import GUESS
 from onesuit.live.commands import Command
 from onesuit.live.game.menu import AgentOffer, MenuItem, menu_items
 from onesuit.live.game.value import Game
@@ -27,7 +28,8 @@ class LiveGame:
     def do(self, command: Command, request: str = "") -> None:
         """If it raises, nothing has changed."""
         before = self.game
-        advised_hit = self.adviser.has_advised(before) == "hit"
+        advised = self.adviser.advised(before)
+        advised_hit = advised is not None and advised.advice.action == "hit"
         self.kept.change(lambda history: history.after(command, self.agents, advised_hit), request)
         if self.rehearsal:
             self.rehearsal.note(before, self.game)
@@ -35,12 +37,20 @@ class LiveGame:
     def view(self, patience: float) -> GameView:
         """It waits `patience` seconds for advice."""
         kept = self.kept
+        view = game_view(kept.stored.history)
+        advice = self.adviser.view(self.game, patience) if wants_advice(self.game) else None
+        checked = self.adviser.advised(self.game)
+        # The dealer's habit is worth a question only where it decides my action.
+        if view.question and view.question.topic == "dealer":
+            is_needed = checked is not None and checked.action_in_doubt
+            view = view if is_needed else replace(view, question=None)
         return replace(
-            game_view(kept.stored.history),
+            view,
             name=kept.file.path.name,
             revision=kept.stored.revision,
             unsaved=kept.unsaved,
-            advice=self.adviser.view(self.game, patience) if wants_advice(self.game) else None,
+            advice=advice,
+            guess=GUESS if checked and checked.is_guess else "",
             notice=self.adviser.prepare(self.game).notice,
             rehearsal=self.rehearsal.view() if self.rehearsal else None,
         )

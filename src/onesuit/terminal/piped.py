@@ -51,9 +51,9 @@ def run_piped(kept: KeptGame) -> None:
 def _with_line(tokens: list[Token], history: History) -> History:
     """A pipe cannot be asked. So a line goes in whole or not at all, and may add rounds."""
     game = history.game
-    if len(game.waiting) == 1:
-        print(f"The refused {key_names(game.waiting)} was dropped.")
-        game = game.edited(len(game.log.tokens), 1)
+    if game.waiting:
+        waiting = key_names(game.waiting)
+        raise OnesuitError(f"These keys wait: {waiting}. Mend that with `onesuit table --resume`.")
     game = keying.unless_refused(keying.settled(game.appended(*tokens).long_enough()))
     return history.leading_to(game, is_keying=True)
 

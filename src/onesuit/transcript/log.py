@@ -12,8 +12,6 @@ from onesuit.errors import TranscriptError
 from onesuit.transcript.state import State
 from onesuit.transcript.tokens import Token, check_length, common_length, spelled
 
-_SURPRISE = 0.01  # The chance that a dealer shuffles against their habit.
-
 
 class Slot(NamedTuple):
     """A card's place on the felt."""
@@ -52,12 +50,12 @@ class Log:
         self.state = State.start(rules)
         self.refused: tuple[Token, TranscriptError] | None = None  # Set by `following`.
         self._checkpoints = [self.state]  # The state at each of `round_starts`.
-        self._log_chances = [0.0]  # Of the cards before each token, and of all of them.
+        self.log_chances = [0.0]  # Of the cards before each token, and of all of them.
 
     @property
     def log_chance(self) -> float:
         """The logarithm of the chance that the rules give to the cards so far."""
-        return self._log_chances[-1] + self.state.surprises * math.log(_SURPRISE)
+        return self.log_chances[-1]
 
     def copy(self) -> "Log":
         """The states are shared, as none is changed once it is stored."""
@@ -65,11 +63,8 @@ class Log:
         vars(twin).update({name: v[:] for name, v in vars(self).items() if isinstance(v, list)})
         return twin
 
-    def following(self, tokens: Sequence[Token], most_work: float = math.inf) -> "Log":
-        """A log of as many of these tokens as are possible. This one saves work, and stays as is.
-
-        It also stops at a token whose `State.work` is more than `most_work`.
-        """
+    def following(self, tokens: Sequence[Token]) -> "Log":
+        """A log of as many of these tokens as are possible. This one only saves work."""
         same = common_length(self.tokens, tokens)
         onward = list(tokens[same : same + 1])
         stopped_at = [self.refused[0]] if self.refused else []
@@ -77,9 +72,13 @@ class Log:
             return self
         log = self.copy()
         log.cut(same)
-        refusal = log.take_while_possible(tokens[same:], most_work=most_work)
+        refusal = log.take_while_possible(tokens[same:])
         log.refused = (tokens[len(log.tokens)], refusal) if refusal else None
         return log
+
+    def up_to(self, length: int) -> "Log":
+        """A log of the first `length` tokens."""
+        return self if length == len(self.tokens) else self.following(self.tokens[:length])
 
     def extend(self, tokens: Sequence[Token]) -> None:
         """Take all the tokens, or none."""
@@ -89,18 +88,17 @@ class Log:
             raise refusal
 
     def take_while_possible(
-        self, tokens: Sequence[Token], budget: float = math.inf, most_work: float = math.inf
+        self, tokens: Sequence[Token], budget: float = math.inf
     ) -> TranscriptError | None:
         """Take tokens up to the first that is refused, and return that refusal.
 
-        It also stops once their `State.work` comes to more than `budget`, or one's to `most_work`.
+        It also stops once their `State.work` comes to more than `budget`.
         """
         check_length(len(self.tokens) + len(tokens))
         state = self.state.copy()
         for token in tokens:
-            work = state.work
-            budget -= work
-            if budget < 0 or work > most_work:
+            budget -= state.work
+            if budget < 0:
                 break
             last = state.last
             spot = spot_in(state)
@@ -112,7 +110,7 @@ class Log:
                 return refusal
             self.tokens.append(token)
             self.spots.append(spot)
-            self._log_chances.append(self._log_chances[-1] + math.log(chance))
+            self.log_chances.append(self.log_chances[-1] + math.log(chance))
             if state.last is not last:
                 self.round_starts.append(len(self.tokens))
                 self._checkpoints.append(state.copy())
@@ -125,7 +123,7 @@ class Log:
             self.state = self.state_before(length)
             kept = bisect_right(self.round_starts, length)
             del self.tokens[length:], self.round_starts[kept:], self._checkpoints[kept:]
-            del self.spots[length:], self._log_chances[length + 1 :]
+            del self.spots[length:], self.log_chances[length + 1 :]
 
     def state_before(self, index: int) -> State:
         at = bisect_right(self.round_starts, index) - 1

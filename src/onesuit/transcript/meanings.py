@@ -6,7 +6,7 @@ from onesuit.blackjack.cards import UNKNOWN_CARD, card_name
 from onesuit.blackjack.rules import OPTIONS, Rules
 from onesuit.transcript.tally import Refill
 from onesuit.transcript.tokens import Kind, Token, parse_token
-from onesuit.transcript.wording import key_name
+from onesuit.transcript.wording import key_name, signed
 
 _REFILLS = {
     "new-deck": "a new deck",
@@ -57,8 +57,10 @@ def token_in_words(token: Token, next_deal: int) -> str:
             return f"only {seat}'s cards and the dealer's are keyed {onward}"
         case Kind.ONLY:
             return f"every seat's cards are keyed {onward}"
+        case Kind.SCORE if token.value == "?":
+            return f"{seat}'s score is not known"
         case Kind.SCORE:
-            return f"{seat}'s score is {int(token.value):+d}"
+            return f"{seat}'s score is {signed(int(token.value))}"
         case Kind.SWAP:
             return f"seats {token.number} and {token.value} change places, with their scores"
         case Kind.ROUND:

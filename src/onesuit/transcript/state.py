@@ -21,6 +21,7 @@ from onesuit.transcript.tokens import MIX, Kind, Token
 
 Hands = tuple[tuple[Token, ...], ...]  # By seat from 0, and then the dealer's.
 _NO_CARDS: Hands = ((),) * (DEALER + 1)
+_SURPRISE = 0.01  # The chance that a dealer shuffles against their habit.
 
 
 class RoundResult(NamedTuple):
@@ -52,7 +53,7 @@ class State:
     cut_is_due: bool = False  # The cut is looked at when the next deal's first card comes.
     hole_took_a_shuffle: bool = False  # The latest token ended a deal whose hole card needed one.
     stated_refill: str = ""  # What this round's next pile is made of, if the user has said.
-    surprises: int = 0  # How many stated refills went against the rules' habits.
+    surprised: bool = False  # The latest token's shuffle went against this dealer's habits.
     last: RoundResult | None = None
     styles: tuple[Style, ...] = (NEW_PLAYER,) * MAX_SEATS
 
@@ -129,7 +130,12 @@ class State:
         return gap(self.scores[: self.rules.seats], seat - 1)
 
     def apply(self, token: Token) -> float:
-        """Take one token. Returns the chance that a seen card had, and otherwise 1."""
+        """Take one token, and return the chance that these rules gave it."""
+        self.surprised = False
+        chance = self._take(token)
+        return chance * _SURPRISE if self.surprised else chance
+
+    def _take(self, token: Token) -> float:
         just_shuffled = self.hole_took_a_shuffle
         self.hole_took_a_shuffle = False
         if play := play_in(self.round, token):
@@ -155,7 +161,7 @@ class State:
             try:
                 self._correct(token)
             except OnesuitError as error:
-                raise IllegalActionError(f"{token.text}: {error}") from None
+                raise IllegalActionError(str(error)) from None
         return 1.0
 
     def _owner(self, place: int) -> int:
@@ -223,7 +229,7 @@ class State:
         if seen and seen.pile.left:
             left_the_busts = usual == "busts" and self.stated_refill == "discards"
             if left_the_busts or seen.drawable != self.tally.drawable:
-                self.surprises += 1
+                self.surprised = True
             self.tally = seen
         self.stated_refill = ""
 
@@ -293,6 +299,7 @@ class State:
             if tally.pile.left == 0 and not only_mixes:
                 self._refill()
             else:
+                self.surprised = bool(self.stated_refill)  # The user saw an empty pile.
                 tally.reshuffle(whole_deck, self._turn)
 
     def _act(self, action: int) -> None:
@@ -349,6 +356,8 @@ class State:
         if token.kind in (Kind.SCORE, Kind.OUT, Kind.IN, Kind.ONLY) and token.text != "only=all":
             check_seat(self.next_rules, token.number)
         match token.kind:
+            case Kind.SCORE if token.value == "?":
+                self.unsettled = (*self.unsettled[:seat], 1, *self.unsettled[seat + 1 :])
             case Kind.SCORE:
                 self.scores = (*self.scores[:seat], int(token.value), *self.scores[seat + 1 :])
                 self.unsettled = (*self.unsettled[:seat], 0, *self.unsettled[seat + 1 :])
@@ -377,7 +386,7 @@ class State:
                 change: dict[str, Any] = {token.rule: token.value}
                 self.next_rules = replace(self.next_rules, **change)
         if not self._next_players():
-            raise OnesuitError("at least one keyed seat has to play.")
+            raise OnesuitError("At least one keyed seat has to play.")
         if self.between_rounds:
             self._seat_players()
 

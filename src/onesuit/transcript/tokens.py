@@ -71,6 +71,7 @@ _PLAIN = [
     MISSED,
     BLANK,
     *(Token(f"swap={a}-{b}", Kind.SWAP, a, b) for a, b in permutations(range(1, MAX_SEATS + 1), 2)),
+    *(Token(f"score{seat}=?", Kind.SCORE, seat, "?") for seat in range(1, MAX_SEATS + 1)),
     STAND_KEY,
     HIT_KEY,
     DOUBLE_KEY,

@@ -16,7 +16,7 @@ from onesuit.blackjack.round import (
     Round,
 )
 from onesuit.transcript.tally import BURNED, Tally
-from onesuit.transcript.tokens import Token
+from onesuit.transcript.tokens import Kind, Token
 
 _SIGHTINGS_SHOWN = 4
 _KEY_NAMES = {
@@ -24,9 +24,22 @@ _KEY_NAMES = {
     "s": "Stand",
     "d": "Double",
     "h": "Hit",
-    "shuffle": "Shuffle",
-    "next": "Next",
-    "burn": "Burn",
+    "_": "(empty place)",
+}
+_KIND_NAMES = {
+    Kind.SHUFFLE: "Shuffle",
+    Kind.NEXT: "Next",
+    Kind.BURN: "Burn",
+    Kind.GATHER: "(cards gathered)",
+    Kind.REFILL: "(answer on a shuffle)",
+    Kind.OUT: "(a seat sits out)",
+    Kind.IN: "(a seat is back)",
+    Kind.ONLY: "(whose cards are keyed)",
+    Kind.SCORE: "(a score)",
+    Kind.SWAP: "(a change of seats)",
+    Kind.ROUND: "(a round's number)",
+    Kind.LOST: "(count lost)",
+    Kind.RULE: "(a rule)",
 }
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _CAUSES = (
@@ -43,8 +56,8 @@ def who(place: int) -> str:
 
 
 def key_name(token: Token) -> str:
-    """As the keypad has it."""
-    return _KEY_NAMES.get(token.text, token.text)
+    """A key as the keypad has it, or what kind of statement it is."""
+    return _KIND_NAMES.get(token.kind) or _KEY_NAMES.get(token.text, token.text)
 
 
 def whose_key(place: int, token: Token) -> str:
@@ -62,6 +75,11 @@ def key_names(tokens: Sequence[Token], most: int = 12) -> str:
 def counted(number: int, noun: str) -> str:
     """A number never stands alone, where it would read as a card."""
     return f"1 {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def signed(score: int) -> str:
+    """A score with its sign, which 0 does not have."""
+    return f"{score:+d}" if score else "0"
 
 
 def sentence(clause: str) -> str:
@@ -110,7 +128,7 @@ def illegal_action(action: int, waiting_for: str, late_double: bool) -> str:
 
 
 def too_many_cards(place: int) -> str:
-    ending = "next" if place == DEALER else "s"
+    ending = "Next" if place == DEALER else "Stand"
     return f"No hand can hold that many cards. End it with {ending}."
 
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from onesuit import Rules, Table, advise
-from onesuit.live.storage.saved_game import load_game
+from onesuit.live.storage.game_text import load_game
 from onesuit.web.site import build
 from tests.support.card_dealer import CardDealer
 from tests.support.helpers import only_chromium
@@ -31,7 +31,7 @@ REFUSE_STORAGE = """() => {
 def on_the_laptop(text, tmp_path):
     path = tmp_path / "from the phone.txt"
     path.write_text(text, "utf-8")
-    return load_game(path, Rules())[1]
+    return load_game(path, Rules())[1][0].log
 
 
 def test_a_whole_night_with_no_host_and_a_kill_in_mid_round(phone, host, tmp_path):

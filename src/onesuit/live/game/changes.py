@@ -1,40 +1,39 @@
 """What a command did, in words. It is the difference between two games, so nothing is left out."""
 
-from collections import Counter
 from collections.abc import Iterator
 
+from onesuit.blackjack.rules import HABITS, OPTIONS
 from onesuit.live.game.alignment import Pair, aligned
 from onesuit.live.game.fields import agent_title
-from onesuit.live.game.habits import differences
 from onesuit.live.game.value import Game
-from onesuit.transcript.meanings import other_rules_in_words, token_in_words
+from onesuit.transcript.meanings import other_rules_in_words, rule_in_words, token_in_words
 from onesuit.transcript.tokens import BLANK, NEXT_KEY, Kind, Token, common_length
-from onesuit.transcript.wording import counted, key_name, key_names, sentence, who
+from onesuit.transcript.wording import counted, key_name, key_names, sentence, signed, who
 
 _ONE_BY_ONE = 4  # More changes than this are listed briefly.
 
 
 def described(before: Game, after: Game, undoing: bool = False) -> str:
+    """What a correction, an Undo or a Redo did."""
     pairs = aligned(before.keys, after.keys)
-    if before.setup.rules != after.setup.rules or before.waiting or after.waiting:
+    if before.setup != after.setup or before.waiting or after.waiting:
         pairs = [(at, at) for at in range(common_length(before.keys, after.keys))] + pairs
     clauses = [
-        *_keys(before, after, pairs, undoing),
+        *_keys(before, after, pairs, "took back" if undoing else "deleted"),
         *_set_up(before, after),
         *_moves(before, after, pairs),
         *_scores(before, after),
     ]
-    if after.state.stated_refill and not before.state.stated_refill:
-        clauses.append("key Shuffle too, unless its card comes next")
     return " ".join(map(sentence, clauses))
 
 
 def described_keying(before: Game, after: Game) -> str:
     """An ordinary key needs no words: only what else came of it."""
     clauses = []
-    if len(before.waiting) == 1 and not _is_still_there(before, after):
-        clauses.append(f"the refused {key_name(before.waiting[0])} was dropped")
-    if habits := other_rules_in_words(before.setup.rules, after.setup.rules):
+    if all(dealer.log.rules != before.log.rules for dealer in after.dealers):
+        habits = other_rules_in_words(before.log.rules, after.log.rules)
+        if after.log.rules.reshuffle == "fresh":  # No other habit matters then.
+            habits = rule_in_words("reshuffle", "fresh")
         clauses.append(f"that card disproved my guess, so I now guess that {habits}")
         clauses.append("if it was a typo, Undo")
     if after.log.tokens[len(before.log.tokens) :] == [NEXT_KEY]:
@@ -42,40 +41,36 @@ def described_keying(before: Game, after: Game) -> str:
     return " ".join(map(sentence, clauses))
 
 
-def _is_still_there(before: Game, after: Game) -> bool:
-    refused = before.waiting[0]
-    return after.waiting[:1] == (refused,) or after.keys.count(refused) > before.keys.count(refused)
-
-
-def _keys(before: Game, after: Game, pairs: list[Pair], undoing: bool) -> Iterator[str]:
+def _keys(before: Game, after: Game, pairs: list[Pair], removed: str) -> Iterator[str]:
     """Every key that went, came, or gave way to another."""
     changes = [(old, new) for old, new in pairs if _key(before, old) != _key(after, new)]
-    changes = [(_real(before, old), _real(after, new)) for old, new in changes]
-    gone = [before.keys[old] for old, _ in changes if old is not None]
-    come = [after.keys[new] for _, new in changes if new is not None]
-    verb = "took back" if undoing else "deleted"
-    if len(changes) == 2 == len(gone) and gone == come[::-1] and gone[0] != gone[1]:
+    gone = [_key(before, old) for old, _ in changes]
+    come = [_key(after, new) for _, new in changes]
+    if len(changes) == 2 and all(gone) and gone == come[::-1]:
         yield f"swapped {_named(before, changes[0][0])} and {_named(before, changes[1][0])}"
         return
-    # A card that waited for an empty place has not left the game when it gets there.
-    placed = Counter(come) if before.cursor else Counter[Token]()
-    lost = []
+    unlisted = []
     for number, (old, new) in enumerate(changes):
-        if old is not None and old >= len(before.log.tokens) and placed[before.keys[old]] > 0:
-            placed[before.keys[old]] -= 1
-            old = None
-        was, now = _meaning(before, old), _meaning(after, new)
-        if number >= _ONE_BY_ONE and not (was or now):
-            lost += [] if old is None else [before.keys[old]]
-        elif old is not None and new is not None and not (was or now):
-            yield f"changed {key_name(before.keys[old])} to {_named(after, new)}"
-        else:
-            if old is not None:
-                yield f"{verb}: {was}" if was else f"{verb} {_named(before, old)}"
-            if new is not None:
-                yield now or f"put in {_named(after, new)}"
-    if lost:
-        yield f"also {verb} {key_names(lost, 40)}"
+        if number < _ONE_BY_ONE or _meaning(before, old) or _meaning(after, new):
+            yield from _change(before, after, (old, new), removed)
+        elif (key := gone[number]) and key not in come:
+            unlisted.append(key)
+    if unlisted:
+        yield f"also {removed} {key_names(unlisted, 40)}"
+
+
+def _change(before: Game, after: Game, pair: Pair, removed: str) -> Iterator[str]:
+    """One key that went or came, or both. A statement is told by its meaning."""
+    old, new = pair
+    went, came = _key(before, old), _key(after, new)
+    was, now = _meaning(before, old), _meaning(after, new)
+    if went and came and not (was or now):
+        yield f"changed {key_name(went)} to {_named(after, new)}"
+        return
+    if went:
+        yield f"{removed}: {was}" if was else f"{removed} {_named(before, old)}"
+    if came:
+        yield now or f"put in {_named(after, new)}"
 
 
 def _moves(before: Game, after: Game, pairs: list[Pair]) -> Iterator[str]:
@@ -105,12 +100,14 @@ def _moves(before: Game, after: Game, pairs: list[Pair]) -> Iterator[str]:
 
 def _set_up(before: Game, after: Game) -> Iterator[str]:
     old, new = before.setup, after.setup
-    if rules := other_rules_in_words(old.rules, new.rules):
-        habits = differences(old.rules, new.rules)
-        is_guess = habits and habits.isdisjoint(new.known) and old.rules.suits == new.rules.suits
-        yield f"I now guess that {rules}" if is_guess else f"from the first card, {rules}"
-    elif old.known != new.known:
-        yield "noted what you know of how the dealer shuffles"
+    for name in OPTIONS:
+        value = getattr(new.rules, name)
+        if name in old.known and name not in new.known:
+            yield f"the cards will show whether {rule_in_words(name, getattr(old.rules, name))}"
+        elif name in new.known or name not in HABITS:
+            is_newly_known = name in new.known and name not in old.known
+            if is_newly_known or value != getattr(old.rules, name):
+                yield f"from the first card, {rule_in_words(name, value)}"
     if old.seat != new.seat:
         yield f"you are in seat {new.seat}"
     if old.rounds != new.rounds:
@@ -123,17 +120,16 @@ def _set_up(before: Game, after: Game) -> Iterator[str]:
 
 def _scores(before: Game, after: Game) -> Iterator[str]:
     both = enumerate(zip(before.state.scores, after.state.scores, strict=True), 1)
-    if scores := [f"seat {seat} {was:+d} to {now:+d}" for seat, (was, now) in both if was != now]:
+    changed = [(seat, was, now) for seat, (was, now) in both if was != now]
+    if scores := [f"seat {seat} {signed(was)} to {signed(now)}" for seat, was, now in changed]:
         yield f"scores: {', '.join(scores)}"
 
 
 def _key(game: Game, at: int | None) -> Token | None:
-    return None if at is None else game.keys[at]
-
-
-def _real(game: Game, at: int | None) -> int | None:
-    """An empty place is no key."""
-    return None if _key(game, at) == BLANK else at
+    """The key at that index, if there is one. An empty place is no key."""
+    if at is None or game.keys[at] == BLANK:
+        return None
+    return game.keys[at]
 
 
 def _named(game: Game, at: int | None) -> str:

@@ -9,11 +9,11 @@ from onesuit.blackjack.deal import DEALER, HOLE, deal_order
 from onesuit.blackjack.rules import HABITS, OPTIONS, options_on
 from onesuit.errors import OnesuitError
 from onesuit.files.settings import as_pairs, from_pairs, pairs_of, spelled_setting
-from onesuit.live.storage.saved_game import Setup
+from onesuit.live.game.guess import without_guess
+from onesuit.live.storage.saved_game import UNKNOWN, Setup
 
 ORDER = "order"  # The field that stands for the rules in `_ORDER_RULES`.
 ORDER_LEGEND = "Each number is a card to that seat. U is the up-card, and # the hole card."
-UNKNOWN = "unknown"  # As the answer about one of the dealer's habits.
 
 _ORDER_RULES = options_on("order")
 _ORDER_KEYS = [name.replace("_", "-") for name in _ORDER_RULES]
@@ -100,6 +100,7 @@ def answered(setup: Setup, values: Mapping[str, str]) -> Setup:
     ]
     stated = {name: value for name, value in given.items() if value != UNKNOWN}
     new = replace(from_pairs(setup, pairs_of(as_pairs(setup)) | stated), known=tuple(known))
+    new = replace(new, rules=without_guess(new.rules, known))
     if new.seat > new.rules.seats:
         raise OnesuitError(f"A table of {new.rules.seats} has no seat {new.seat}.")
     return new

@@ -1,50 +1,17 @@
-"""Keys as they come: each goes in, takes a refused one's place, or waits."""
+"""Keys as they come: each goes in or waits, and in a deal keyed seat by seat finds its place."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from onesuit.blackjack.round import DEALING
 from onesuit.errors import IllegalActionError, TranscriptError
-from onesuit.live.game import habits
 from onesuit.live.game.value import Game
 from onesuit.live.mends.doubts import ROUNDS
 from onesuit.transcript.log import Slot, spot_in
-from onesuit.transcript.tokens import BLANK, Kind, Token
+from onesuit.transcript.tokens import BLANK, Kind
 
 
 class GameOverError(IllegalActionError):
-    """A card was keyed after the last round."""
-
-
-def key(game: Game, token: Token, blind: bool = False) -> Game:
-    """A `blind` key was pressed before the screen could show a refusal, so it replaces nothing."""
-    if token.kind == Kind.CARD:
-        game = habits.letting_the_guess_pass(game)
-    if len(game.waiting) == 1 and not blind:
-        instead = taken_in(game.edited(len(game.keys) - 1, 1, [token]))
-        if not instead.waiting:
-            return instead
-    return taken_in(game.appended(token))
-
-
-def paste(game: Game, tokens: Sequence[Token]) -> Game:
-    """One token that is refused changes nothing. Of several, those from a refused one on wait."""
-    if not tokens:
-        return game
-    after = key(game, tokens[0])
-    if len(tokens) == 1 and not game.waiting:
-        return unless_refused(after)
-    return taken_in(after.appended(*tokens[1:]))
-
-
-def taken_in(game: Game) -> Game:
-    """As `settled`, for new keys: a card that disproves a guess at the dealer changes the guess."""
-    while (game := settled(game)).waiting:
-        rules = habits.better_guess(as_placed(game))
-        if rules is None:
-            break
-        game = game.set_up(rules=rules)
-    return game
+    """A key was pressed after the last round."""
 
 
 def settled(game: Game) -> Game:
@@ -79,15 +46,17 @@ def blanks(game: Game) -> dict[Slot, int]:
 
 
 def why_waiting(game: Game) -> TranscriptError | None:
+    """Why the first waiting key cannot go in, if one waits."""
     if not game.waiting:
         return None
-    if game.is_over and game.waiting[0].kind == Kind.CARD:
+    if game.is_over and game.waiting[0].kind in (Kind.CARD, Kind.ACTION, Kind.NEXT):
         return GameOverError("The game is over, and its result stands.")
     refused = as_placed(game).log.refused
     return refused[1] if refused else IllegalActionError("The deal has an empty place.")
 
 
 def unless_refused(game: Game) -> Game:
+    """The game itself. If a key waits, its refusal is raised."""
     if refusal := why_waiting(game):
         raise refusal
     return game

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import cast, get_args
+from typing import cast
 
+from onesuit.blackjack.rules import HABITS, options_on
 from onesuit.errors import OnesuitError, require_choice
 from onesuit.live.game import corrections
 from onesuit.live.game.corrections import Since
@@ -18,15 +19,18 @@ from onesuit.live.game.fields import (
     whole_number,
 )
 from onesuit.live.game.value import Game
-from onesuit.transcript.tokens import parse
+from onesuit.transcript.tokens import BLANK, Kind, parse
+from onesuit.transcript.wording import key_names, signed
 
-_HABIT_FIELDS = ("reshuffle", "shortfall", "clear-busts")
+_HABIT_FIELDS = [name.replace("_", "-") for name in HABITS]
 _SINCE = {
     "start": "from the start: replay the game",
     "round": "from this round on",
     "deal": "from the next deal on",
 }
 _ABSENT_SINCE = {"deal": _SINCE["deal"], "round": "this round too: its cards are dealt again"}
+_HANDS = {"wrong": "no: deal the cards again in this order", "right": "yes: keep every hand"}
+_WAITING = {"delete": "delete them", "keep": "enter them in the next deal"}
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,7 @@ def menu_items(game: Game, agents: AgentOffer) -> list[MenuItem]:
     keyed = "only my cards and the dealer's" if game.state.only is None else "every seat again"
     return [
         MenuItem("table", "Correct the seats or the deck", [*settings, since]),
-        MenuItem(ORDER, "Change the deal's order", [order_field(setup)]),
+        MenuItem(ORDER, "Change the deal's order", [order_field(setup), *_hands_field(game)]),
         MenuItem("habits", "Say how the dealer shuffles", habits),
         MenuItem("scores", "Set the scores", _score_fields(game)),
         MenuItem("resynchronise", "I lost track, or joined late", _late_fields(game)),
@@ -67,37 +71,61 @@ def menu_items(game: Game, agents: AgentOffer) -> list[MenuItem]:
 
 
 def submit(game: Game, name: str, typed: Mapping[str, str], agents: AgentOffer) -> Game:
-    """A field that is left out keeps the value that the menu shows."""
+    """Carry out an item. A field that is left out keeps the value that the menu shows."""
     item = next((item for item in menu_items(game, agents) if item.name == name), None)
     if item is None:
         raise OnesuitError("The menu has no such item.")
     values = {each.name: typed.get(each.name, each.value).strip() for each in item.fields}
+    for each in item.fields:
+        if each.name in ("since", "whose", "hands", "waiting"):
+            require_choice(each.name, values[each.name], tuple(c.value for c in each.choices))
     state = game.state
-    scores = {
-        seat: whole_number(text, f"Seat {seat}'s score")
-        for seat in _seats(game)
-        if (text := values.get(f"score{seat}"))
-    }
     since = cast("Since", values.pop("since", "start"))
-    require_choice("since", since, get_args(Since))
     match name:
         case "scores":
-            return corrections.set_scores(game, scores)
+            return corrections.set_scores(game, _scores(game, values))
         case "resynchronise":
+            if values.get("waiting") == "delete":
+                game = game.edited(len(game.log.tokens), len(game.waiting))
             round = whole_number(values["round"], "The round")
-            return corrections.resynchronise(game, round, scores)
+            return corrections.resynchronise(game, round, _scores(game, values))
         case "only":
             return corrections.key_only(game, game.setup.seat if state.only is None else None)
         case "out":
             seat = whole_number(values["seat"], "The seat")
             way = "in" if seat - 1 in state.sitting_out else "out"
-            return corrections.inserted(game, parse(f"{way}={seat}"), since)
+            return corrections.stated(game, parse(f"{way}={seat}"), since)
         case "gather":
-            require_choice("whose", values["whose"], tuple(c.value for c in item.fields[0].choices))
             return corrections.inserted(game, parse(f"gather={values['whose']}"))
         case "agent":
             return game.set_up(agent=agents.check(values["agent"]))
-    return corrections.correct_table(game, answered(game.in_force, values), since)
+    keeps_hands = values.pop("hands", "") == "right"
+    new = answered(game.in_force, values)
+    repeated = []
+    if keeps_hands:
+        game = corrections.with_hands_kept(game, new.rules)
+    if name == ORDER:
+        repeated = list(options_on("order"))
+    elif new == game.in_force and "since" in typed and since != "deal":
+        repeated = [field.replace("-", "_") for field in typed]  # Only the "since" is news.
+    return corrections.correct_table(game, new, since, repeated)
+
+
+def _scores(game: Game, values: Mapping[str, str]) -> dict[int, int]:
+    """The scores that were typed, by seat."""
+    return {
+        seat: whole_number(text, f"Seat {seat}'s score")
+        for seat in _seats(game)
+        if (text := values.get(f"score{seat}"))
+    }
+
+
+def _hands_field(game: Game) -> list[Field]:
+    """In a deal that is keyed seat by seat, each card was put where it lies."""
+    if not any(key.kind == Kind.CARD for key in game.log.tokens):
+        return []
+    field = _choice("hands", "Are the hands on the screen right?", _HANDS)
+    return [replace(field, value="right") if BLANK in game.keys else field]
 
 
 def _seats(game: Game) -> range:
@@ -108,14 +136,17 @@ def _score_fields(game: Game) -> list[Field]:
     fields = []
     for seat in _seats(game):
         flag = " (a hand is missing from it)" if game.state.unsettled[seat - 1] else ""
-        label = f"Seat {seat}'s score{flag}: now {game.state.scores[seat - 1]:+d}"
+        label = f"Seat {seat}'s score{flag}: now {signed(game.state.scores[seat - 1])}"
         fields.append(Field(f"score{seat}", label))
     return fields
 
 
 def _late_fields(game: Game) -> list[Field]:
     scores = [Field(f"score{seat}", f"Seat {seat}'s score, if I know it") for seat in _seats(game)]
-    return [Field("round", "The next round to be dealt", str(game.state.next_deal)), *scores]
+    fields = [Field("round", "The next round to be dealt", str(game.state.next_deal)), *scores]
+    if game.waiting:
+        fields.append(_choice("waiting", f"These keys wait: {key_names(game.waiting)}.", _WAITING))
+    return fields
 
 
 def _absence_fields(game: Game) -> list[Field]:

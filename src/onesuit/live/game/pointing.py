@@ -1,6 +1,5 @@
 """Corrections that point at a card, an empty place or a seat."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from onesuit.blackjack.cards import UNKNOWN_CARD
@@ -8,7 +7,6 @@ from onesuit.blackjack.round import DEALING
 from onesuit.blackjack.rules import check_seat
 from onesuit.errors import OnesuitError
 from onesuit.live.game import keying
-from onesuit.live.game.turns import with_turns_kept
 from onesuit.live.game.value import Game
 from onesuit.transcript import wording
 from onesuit.transcript.log import Log, Slot
@@ -43,46 +41,37 @@ def rest_of_deal(log: Log) -> list[Slot]:
     return slots[sum(map(len, state.hands)) :]
 
 
-def edit(game: Game, index: int, remove: int, tokens: Sequence[Token]) -> Game:
-    after = game.edited(index, remove, tokens)
-    touched = (*game.keys[index : index + remove], *tokens)
-    if any(token.kind != Kind.CARD for token in touched):
-        return after
-    return with_turns_kept(game, after, index, remove)
-
-
 def swap(game: Game, first: int, second: int) -> Game:
+    """Two cards change places."""
     keys = game.keys
     low, high = sorted((first, second))
     if not 0 <= low < high < len(keys) or {keys[low].kind, keys[high].kind} != {Kind.CARD}:
         raise OnesuitError("Point at two different cards to swap them.")
-    after = game.edited(low, 1, [keys[high]]).edited(high, 1, [keys[low]])
-    return with_turns_kept(game, after, low, 1)
+    return game.edited(low, 1, [keys[high]]).edited(high, 1, [keys[low]])
 
 
 def fill(game: Game, owner: int, slot: int, card: Token) -> Game:
-    """If that place of the deal has its card, the hand's empty one is meant."""
+    """Put a card in a hand. If that place of the deal has its card, the empty one is meant."""
     if card.kind != Kind.CARD:
         raise OnesuitError(f"An empty place takes a card, not {wording.key_name(card)}.")
     log = game.log
     stand = stand_of(log, owner)
     if stand is not None and slot == log.spots[stand].slot:
-        return edit(game, stand, 0, [card])
+        return game.edited(stand, 0, [card])
     to_deal = rest_of_deal(log)
     empty = [place for place in (*keying.blanks(game), *to_deal) if place.owner == owner]
     if not empty or slot not in (0, 1):
         cards = cards_of(log, owner)
         if 0 <= slot < len(cards) and log.tokens[cards[slot]].number == UNKNOWN_CARD:
-            return edit(game, cards[slot], 1, [card])
+            return game.edited(cards[slot], 1, [card])
         raise OnesuitError("That hand has no such empty place. Point at a card to change it.")
     place = min(empty, key=lambda each: each.slot != slot)
     if place not in to_deal:
         return _filled(game, keying.blanks(game)[place], place, card)
-    if len(game.waiting) > 1:
-        raise OnesuitError("Some keys wait. Mend that first.")
-    game = replace(game, keys=tuple(log.tokens))  # As with any key, a refused one gives way.
     if place == to_deal[0]:
-        return keying.paste(game, [card])
+        return game.edited(len(log.tokens), 0, [card])
+    if game.waiting:
+        raise OnesuitError(f"First undo or drop what waits: {wording.key_names(game.waiting)}.")
     opened = keying.unless_refused(game.appended(*[BLANK] * len(to_deal)))
     return _filled(opened, len(log.tokens) + to_deal.index(place), place, card)
 
@@ -92,8 +81,6 @@ def give_turn(game: Game, seat: int) -> Game:
     log = game.log
     state = game.state
     check_seat(state.rules, seat)
-    if len(game.waiting) > 1:
-        raise OnesuitError("Some keys wait. Mend that first.")
     if state.round.phase == DEALING or seat - 1 not in state.playing:
         raise OnesuitError(f"Seat {seat} cannot be on turn until it is in a deal that is keyed.")
     if seat - 1 == state.due:
@@ -112,5 +99,5 @@ def give_turn(game: Game, seat: int) -> Game:
 
 def _filled(game: Game, index: int, place: Slot, card: Token) -> Game:
     """A card that cannot be there leaves the place empty."""
-    after = keying.taken_in(replace(game.edited(index, 1, [card]), cursor=place))
+    after = keying.settled(replace(game.edited(index, 1, [card]), cursor=place))
     return keying.unless_refused(after) if len(after.waiting) > len(game.waiting) else after

@@ -1,14 +1,14 @@
 """A game at the table as one immutable value. All else about it is worked out from this."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from onesuit.blackjack.round import DEALING
-from onesuit.blackjack.rules import Rules
+from onesuit.blackjack.rules import HABITS, MAX_ROUNDS, Rules
 from onesuit.errors import OnesuitError
+from onesuit.live.game import guess
 from onesuit.live.storage.saved_game import Setup, rounds_begun
 from onesuit.transcript.log import Log, Slot
 from onesuit.transcript.state import State
@@ -17,28 +17,43 @@ from onesuit.transcript.tokens import Kind, Token, check_length
 
 @dataclass(frozen=True)
 class Game:
-    """The keys that make sense are its `log`. The first that does not, and all after it, wait."""
+    """The user's keys and statements. The first key that makes no sense waits, with all after it.
+
+    A statement is part of `setup` if it holds from the first card, and is otherwise a key.
+    """
 
     setup: Setup
     keys: tuple[Token, ...] = ()
     cursor: Slot | None = None  # The next place to fill, while a deal is keyed seat by seat.
+    # These two shape only which questions are asked.
     advised: tuple[Slot, ...] = ()  # Where the table lately told me to hit.
     keeps_rules: bool = False  # The user has declined other rules.
     # The latest replay under each set of rules. Later games share it, and it only saves work.
-    _replays: dict[Rules, Log] = field(default_factory=dict, compare=False, repr=False)
+    _cache: dict[Rules, Log] = field(default_factory=dict, compare=False, repr=False)
 
     @cached_property
+    def replays(self) -> list[Log]:
+        """The keys under each dealer that the statements allow, as far as that dealer can go."""
+        logs = []
+        for rules in guess.possible_rules(self.setup.rules, self.setup.known):
+            self._cache[rules] = (self._cache.get(rules) or Log(rules)).following(self.keys)
+            logs.append(self._cache[rules])
+        return logs
+
+    @cached_property
+    def dealers(self) -> list[guess.LikelyDealer]:
+        """The dealers who allow all the keys that are in, likeliest first."""
+        length = guess.believed_length(self.replays)
+        length = self._length_in_play(guess.weighed(self.replays, length)[0].log, length)
+        return [
+            guess.LikelyDealer(log.up_to(length), probability)
+            for log, probability in guess.weighed(self.replays, length)
+        ]
+
+    @property
     def log(self) -> Log:
-        log = self.replay(self.setup.rules, self.keys)
-        if self.cursor or log.state.rounds_played >= self.setup.rounds:
-            for at, spot in enumerate(log.spots):
-                past_the_end = spot.round > self.setup.rounds
-                past_the_deal = (
-                    spot.phase != DEALING and self.cursor and spot.round == self.cursor.round
-                )
-                if log.tokens[at].kind == Kind.CARD and (past_the_end or past_the_deal):
-                    return log.following(self.keys[:at])
-        return log
+        """The keys that are in, under the likeliest dealer."""
+        return self.dealers[0].log
 
     @property
     def state(self) -> State:
@@ -53,14 +68,25 @@ class Game:
         return self.state.is_over(self.setup.rounds)
 
     @property
-    def in_force(self) -> Setup:
-        """The set-up, with the rules of the next deal."""
-        return replace(self.setup, rules=self.state.next_rules)
+    def known(self) -> tuple[str, ...]:
+        """The habits that the user has stated, from the start or from some round on."""
+        stated = {token.rule for token in self.log.tokens if token.kind == Kind.RULE}
+        return tuple(name for name in HABITS if name in stated or name in self.setup.known)
 
-    def replay(self, rules: Rules, keys: Sequence[Token], most_work: float = math.inf) -> Log:
-        log = (self._replays.get(rules) or Log(rules)).following(keys, most_work)
-        self._replays[rules] = log
-        return log
+    @property
+    def in_force(self) -> Setup:
+        """The set-up, with what the user has stated about the next deal."""
+        known = self.known
+        rules = guess.without_guess(self.state.next_rules, known)
+        return replace(self.setup, rules=rules, known=known)
+
+    def seat_before(self, index: int) -> int:
+        """Where I sat before that key. `setup` has the seat in which I sit now."""
+        seat = self.setup.seat
+        for token in reversed(self.log.tokens[index:]):
+            if token.kind == Kind.SWAP and seat in (token.number, token.value):
+                seat = token.number + int(token.value) - seat
+        return seat
 
     def edited(self, index: int, remove: int, insert: Sequence[Token] = ()) -> "Game":
         """At `index`, take out `remove` keys and put in `insert`."""
@@ -74,9 +100,21 @@ class Game:
 
     def long_enough(self) -> "Game":
         """With as many rounds as its keys take."""
-        rounds = rounds_begun(self.replay(self.setup.rules, self.keys))
-        return self.set_up(rounds=max(rounds, self.setup.rounds))
+        endless = replace(self.set_up(rounds=MAX_ROUNDS), cursor=None)
+        return self.set_up(rounds=max(rounds_begun(endless.log), self.setup.rounds))
 
     def set_up(self, **changes: Any) -> "Game":
         """As if it had been so from the first card."""
         return replace(self, setup=replace(self.setup, **changes))
+
+    def _length_in_play(self, log: Log, length: int) -> int:
+        """A card also waits after the last round, or after a deal that has an empty place."""
+        if self.cursor is None and log.state.rounds_played < self.setup.rounds:
+            return length
+        for at, spot in enumerate(log.spots[:length]):
+            past_the_end = spot.round > self.setup.rounds
+            in_open_round = self.cursor is not None and spot.round == self.cursor.round
+            past_the_deal = in_open_round and spot.phase != DEALING
+            if log.tokens[at].kind == Kind.CARD and (past_the_end or past_the_deal):
+                return at
+        return length

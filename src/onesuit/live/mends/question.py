@@ -1,6 +1,6 @@
 """What the table can ask. Each answer is the game that it leads to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from onesuit.errors import OnesuitError, require_range
@@ -8,9 +8,9 @@ from onesuit.live.game.value import Game
 from onesuit.live.mends.repairs import Place, Repair
 from onesuit.transcript.tokens import MISSED, Kind, Token, parse_token
 
-Topic = Literal["refusal", "stand", "rules", "habit"]
+Topic = Literal["refusal", "stand", "rules", "habit", "dealer"]
 
-FIRST_SHOWN = 3  # Mends. The others are behind "More".
+FIRST_SHOWN = 4  # Answers to a refusal. The others are behind "More".
 
 
 class Outcome(NamedTuple):
@@ -67,6 +67,11 @@ class Question:
     topic: Topic
     text: str
     options: tuple[Option, ...]
+
+    def offering(self, option: Option, at: int) -> "Question":
+        """With this option in that place, instead of any that leads to the same game."""
+        others = [other for other in self.options if other.outcomes != option.outcomes]
+        return replace(self, options=(*others[:at], option, *others[at:]))
 
     def option(self, number: int) -> Option:
         if not 0 <= number < len(self.options):

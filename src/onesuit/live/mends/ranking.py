@@ -1,85 +1,160 @@
 """Every explanation of keys that make no sense, ranked: a slip, or a wrong setting."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
+from typing import NamedTuple
 
 from onesuit.blackjack.deal import DEALS, HOLES, MAX_SEATS
-from onesuit.blackjack.rules import Rules
+from onesuit.blackjack.rules import HABITS, OPTIONS, Rules
 from onesuit.errors import ImpossibleCardError
-from onesuit.live.game import habits
+from onesuit.live.game import guess
 from onesuit.live.game.fields import order_words
 from onesuit.live.game.value import Game
 from onesuit.live.mends.plausibility import Budget, chance_of_choice
 from onesuit.live.mends.question import Option, Outcome
-from onesuit.live.mends.repairs import suggest_repairs
+from onesuit.live.mends.repairs import LOOK_BACK, suggest_repairs
+from onesuit.live.mends.shuffles import without_last_answer
+from onesuit.transcript.evidence import candidates
 from onesuit.transcript.log import Log
-from onesuit.transcript.meanings import other_rules_in_words, rule_in_words
+from onesuit.transcript.meanings import rule_in_words
 from onesuit.transcript.state import State
-from onesuit.transcript.tokens import Kind, Token
 
 _EARLY = 120  # Tokens. Wrong seats or a wrong order cannot stay unnoticed for longer.
 _TABLES_WORK = 5000
 _SETTINGS_KEPT = 2
+_DEALERS_SEARCHED = 3
 # How common each wrong setting is, on the scale of the slips in `repairs`.
-_WRONG_HABIT = 60.0
+_WRONG_RULE = 60.0
 _WRONG_SEATS = 15.0
 _WRONG_ORDER = 0.3
+# The prior odds against what the user has stated. The deck is plain to see.
+_STATED_WRONGLY = 0.05
+_WRONG_DECK = 0.02
 
 Weighed = tuple[float, Option]
 
 
-def ranked_mends(game: Game, log: Log, coming: Sequence[Token], budget: Budget) -> list[Weighed]:
-    """Those that let in `coming` after `log`, which is the game's start. The likeliest is first."""
-    settings = list(_other_tables(game, log, coming))
-    if log.refused and isinstance(log.refused[1], ImpossibleCardError):
-        settings += _other_habits(game, coming)
+class OtherRule(NamedTuple):
+    """The game with one rule changed."""
+
+    odds: float  # Against the game as it is, by the prior and the cards.
+    words: str
+    game: Game
+
+
+def ranked_mends(game: Game, suspect: int, end: int, work: int) -> list[Weighed]:
+    """The mends that let in the keys from index `suspect` up to `end`, likeliest first."""
+    settings = list(_other_tables(game, suspect, end))
+    if game.log.refused and isinstance(game.log.refused[1], ImpossibleCardError):
+        choice = chance_of_choice(game.state, game.waiting[0])
+        for odds, words, mended in (*wrong_statements(game, end), *_rare_dealers(game, end)):
+            option = Option.leading_to(mended, f"Wrong setting: {words}")
+            settings.append((_WRONG_RULE * odds * choice, option))
     settings.sort(key=lambda pair: -pair[0])
-    repairs = suggest_repairs(log, coming, budget)
-    slips = [(weight, Option.of_repair(game, repair)) for weight, repair in repairs]
-    return sorted(slips + settings[:_SETTINGS_KEPT], key=lambda pair: -pair[0])
+    mends = _slips(game, suspect, end, work) + settings[:_SETTINGS_KEPT]
+    return sorted(mends, key=lambda pair: -pair[0])
 
 
-def _other_habits(game: Game, coming: Sequence[Token]) -> Iterator[Weighed]:
-    """An answer about a shuffle may be the slip too, so these do without the answers."""
+def wrong_statements(game: Game, end: int | None = None) -> Iterator[OtherRule]:
+    """Each other deck, stated habit or answer under which the keys up to `end` all go in."""
     setup = game.setup
-    bare = replace(game, keys=tuple(key for key in game.keys if key.kind != Kind.REFILL))
-    keys = [key for key in (*game.log.tokens, *coming) if key.kind != Kind.REFILL]
-    choice = chance_of_choice(game.state, coming[0])
-    offered: list[set[str]] = []
-    for other in sorted(habits.replays(game, keys), key=lambda log: -habits.odds(game, log)):
-        changed = habits.differences(setup.rules, other.rules)
-        if other.rules.suits != setup.rules.suits:
-            changed.add("suits")
-        if any(changed > fewer for fewer in offered):  # A likelier mend changes less.
+    decks = {(other.suits, other.cut) for other in candidates(setup.rules)}
+    for suits, cut in sorted(decks - {(setup.rules.suits, setup.rules.cut)}):
+        mended = game.set_up(rules=replace(setup.rules, suits=suits, cut=cut))
+        if odds := _odds(game, mended, end):
+            yield OtherRule(_WRONG_DECK * odds, rule_in_words("suits", suits), mended)
+    for name in setup.known:
+        yield from _other_habits(game, name, _STATED_WRONGLY, end)
+    if end is not None and (mended := without_last_answer(game)):
+        shorter = len(game.keys) - len(mended.keys)
+        if odds := _odds(game, mended, end - shorter):
+            yield OtherRule(_STATED_WRONGLY * odds, "the last answer about a shuffle", mended)
+
+
+def _rare_dealers(game: Game, end: int) -> Iterator[OtherRule]:
+    """The habits that the cards have made too unlikely to let the refused card in unasked."""
+    for name in HABITS:
+        if name not in game.setup.known:
+            yield from _other_habits(game, name, 1.0, end)
+
+
+def _other_habits(game: Game, name: str, prior: float, end: int | None) -> Iterator[OtherRule]:
+    for value in OPTIONS[name].values:
+        if value == getattr(game.log.rules, name):
             continue
-        offered.append(changed)
-        wrong = other_rules_in_words(setup.rules, other.rules) or "an answer about a shuffle"
-        mended = replace(bare, setup=habits.switched(setup, other.rules))
-        weight = _WRONG_HABIT * habits.odds(game, other) * choice
-        yield weight, Option.leading_to(mended, f"Wrong setting: {wrong}")
+        mended = replace(game, setup=game.setup.stating(name, value))
+        # With a fresh deck no other habit matters.
+        matters = name == "reshuffle" or mended.log.rules.reshuffle == "discards"
+        if matters and (odds := _odds(game, mended, end)):
+            yield OtherRule(prior * odds, rule_in_words(name, value), mended)
 
 
-def _other_tables(game: Game, log: Log, coming: Sequence[Token]) -> Iterator[Weighed]:
-    rules = game.setup.rules
+def _odds(game: Game, mended: Game, end: int | None) -> float:
+    """The chance of the mended game's keys up to `end`, over that of the game's entered ones."""
+    length = len(mended.keys[:end])
+    if len(mended.log.tokens) < length:
+        return 0.0
+    as_it_is = guess.log_weight(game.log, len(game.log.tokens))
+    return math.exp(min(guess.log_weight(mended.log, length) - as_it_is, 100))
+
+
+def _slips(game: Game, suspect: int, end: int, work: int) -> list[Weighed]:
+    """The mends for a slip, under the guess and under dealers whom that slip may have hidden."""
+    weights: dict[str, float] = {}
+    options: dict[str, Option] = {}
+    likeliest = guess.log_weight(game.log, suspect)
+    for log in _dealers_to_search(game, suspect):
+        start = len(log.tokens)
+        budget = Budget(work if log.rules == game.log.rules else work // 4)
+        odds = math.exp(guess.log_weight(log, start) - likeliest)
+        # The seats' choices are the same under every dealer, and must count in all or none.
+        for at, state, token in game.log.steps(start):
+            odds /= chance_of_choice(state, token) if at < suspect else 1.0
+        for weight, repair in suggest_repairs(log, game.keys[start:end], budget):
+            weights[repair.text] = weights.get(repair.text, 0.0) + odds * weight
+            options.setdefault(repair.text, Option.of_repair(game, repair))
+    return [(weights[text], option) for text, option in options.items()]
+
+
+def _dealers_to_search(game: Game, suspect: int) -> list[Log]:
+    """The guess, and then the dealers who were likeliest when a recent key ruled them out."""
+    logs = [game.log.up_to(suspect)]
+    if not game.waiting:
+        return logs
+    ends = sorted({min(len(log.tokens), suspect) for log in game.replays}, reverse=True)
+    ruled_out = []
+    for end in (end for end in ends if end > suspect - LOOK_BACK):
+        for log, probability in guess.weighed(game.replays, end):
+            if len(log.tokens) == end and log.state.tally.drawable != game.state.tally.drawable:
+                ruled_out.append(guess.LikelyDealer(log, probability))
+                break
+    ruled_out.sort(key=lambda dealer: -dealer.probability)
+    return [*logs, *(dealer.log for dealer in ruled_out)][:_DEALERS_SEARCHED]
+
+
+def _other_tables(game: Game, suspect: int, end: int) -> Iterator[Weighed]:
+    """The mends for a wrong number of seats, or a wrong order of the deal."""
+    rules = game.log.rules
     budget = Budget(_TABLES_WORK)
-    if len(log.tokens) > _EARLY or not (keyed := budget.chance_of(State.start(rules), log.tokens)):
+    if suspect > _EARLY or not (keyed := budget.chance_of(State.start(rules), game.keys[:suspect])):
         return
 
     def odds(other: Rules) -> float:
         if other == rules:
             return 0.0
-        return budget.chance_of(State.start(other), [*log.tokens, *coming]) / keyed
+        return budget.chance_of(State.start(other), game.keys[:end]) / keyed
 
     by_seats = {seats: odds(replace(rules, seats=seats)) for seats in range(1, MAX_SEATS + 1)}
     if fits := [seats for seats in by_seats if by_seats[seats]]:
         yield _WRONG_SEATS * sum(by_seats.values()), _other_seats(game, fits)
     for deal, hole, first in product(DEALS, HOLES, (False, True)):
-        other = replace(rules, deal=deal, dealer_first=first, hole=hole)
-        if chance := odds(other):
+        if chance := odds(replace(rules, deal=deal, dealer_first=first, hole=hole)):
             text = f"Wrong setting: the deal is {order_words(deal, first, hole)}"
             changes = (deal != rules.deal) + (hole != rules.hole) + (first != rules.dealer_first)
-            yield _WRONG_ORDER**changes * chance, Option.leading_to(game.set_up(rules=other), text)
+            stated = replace(game.setup.rules, deal=deal, dealer_first=first, hole=hole)
+            yield _WRONG_ORDER**changes * chance, Option.leading_to(game.set_up(rules=stated), text)
 
 
 def _other_seats(game: Game, fits: list[int]) -> Option:

@@ -4,10 +4,9 @@ from onesuit.blackjack.rules import MAX_ROUNDS
 from onesuit.errors import ImpossibleCardError
 from onesuit.live.game import keying
 from onesuit.live.game.value import Game
-from onesuit.live.mends.plausibility import Budget
 from onesuit.live.mends.question import Option, Question
 from onesuit.live.mends.ranking import ranked_mends
-from onesuit.transcript.tokens import parse
+from onesuit.transcript.tokens import Kind, parse
 from onesuit.transcript.wording import counted, key_name, key_names
 
 _RANKED = 6  # Mends. Those that always work come after them.
@@ -16,47 +15,36 @@ _LOOK_AHEAD = 12  # Waiting keys that a mend should let in too.
 
 
 def refusal(game: Game) -> Question:
+    """Why the first waiting key is refused, with the mends and then some ways to go on."""
     waiting = game.waiting
     cause = keying.why_waiting(game)
     text = str(cause).splitlines()[0]
+    drop_all = _dropping(game, len(waiting))
     if isinstance(cause, keying.GameOverError):
-        return Question("refusal", text, (_extra_rounds(game), _dropping(game, len(waiting))))
-    mends = _ranked(keying.as_placed(game))
+        more = [_extra_rounds(game)] if waiting[0].kind == Kind.CARD else []
+        return Question("refusal", text, (*more, drop_all))
+    placed = keying.as_placed(game)
+    mends = _ranked(placed)
     if len(waiting) > 1:
         text = f"{counted(len(waiting), 'key')} wait. {text}"
-        stray = _stray_keys(game)
-        mends.insert(0 if stray else len(mends), _dropping(game, stray or 1))
-    elif game.log.tokens[-1:] == [waiting[0]]:
-        text += " Keyed twice? Just key on."
-    else:
-        text += " A typo? Just key the right one."
-    mends.append(_dropping(game, len(waiting)))
+        drop_first = _dropping(game, 1)
+        if all(mend.outcomes != drop_first.outcomes for mend in mends):
+            mends.append(drop_first)
+    mends.append(drop_all)
     if isinstance(cause, ImpossibleCardError):
-        placed = keying.as_placed(game)
         lost = placed.edited(len(placed.log.tokens), 0, parse("lost"))
         mends.append(Option.leading_to(lost, "Just go on, with estimates until a Shuffle"))
     return Question("refusal", text, tuple(mends))
 
 
 def _ranked(game: Game) -> list[Option]:
-    """Those that let in all the waiting keys or, failing that, the first."""
-    budget = Budget(_WORK)
-    mends = ranked_mends(game, game.log, game.waiting[:_LOOK_AHEAD], budget)
+    """The mends that let in all the waiting keys or, failing that, the first."""
+    entered = len(game.log.tokens)
+    mends = ranked_mends(game, entered, entered + _LOOK_AHEAD, _WORK)
     if not mends and len(game.waiting) > 1:
-        mends = ranked_mends(game, game.log, game.waiting[:1], budget)
-    all_dropped = game.keys[: len(game.log.tokens)]  # It is offered anyway.
+        mends = ranked_mends(game, entered, entered + 1, _WORK)
+    all_dropped = game.keys[:entered]  # It is offered anyway.
     return [mend for _, mend in mends if mend.outcomes[0].game.keys != all_dropped][:_RANKED]
-
-
-def _stray_keys(game: Game) -> int:
-    """How many refused keys lead the queue, if the user then keyed on and all that would go in."""
-    for count in range(1, min(len(game.waiting) - 1, _LOOK_AHEAD)):
-        rest = game.waiting[count : count + _LOOK_AHEAD]
-        if Budget(_WORK // 10).chance_of(game.state.copy(), rest):
-            return count
-        if Budget(_WORK // 10).chance_of(game.state.copy(), rest[:1]):
-            break
-    return 0
 
 
 def _dropping(game: Game, count: int) -> Option:

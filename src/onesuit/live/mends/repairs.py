@@ -28,7 +28,7 @@ from onesuit.transcript.tokens import (
     spelled,
 )
 
-_LOOK_BACK = 70  # Tokens.
+LOOK_BACK = 70  # Tokens.
 _UNLIKELY_PLACE = 0.01  # As a share of the likeliest one's weight. It is left off the list.
 _MISSING = "A card was skipped or burned"
 _CARDS = [parse_token(card_name(card)) for card in RANKS]
@@ -39,9 +39,12 @@ _FORGOTTEN_STAND = 7.5
 _FORGOTTEN_DOUBLE = 0.5
 _DOUBLED_KEY = 1.0
 _STRAY_KEY = 0.02
+_KEYED_AGAIN = 1.0  # A typo that was refused, and then the right key without an Undo.
+_REVERSED_KEYS = 0.1
+_LATE_SHUFFLE = 50.0  # It is keyed once the table has refused the card after it.
 _ANOTHER_STAND = 0.2  # The chance that whoever forgot one stand forgets a given later one.
 _SKIPPED_CARD = 1.2
-WRONG_CARD = 1.2 / (len(RANKS) - 1)
+_WRONG_CARD = 1.2 / (len(RANKS) - 1)
 # Each of these is between rounds, and then inside one.
 _EARLY_SHUFFLE = (8.0, 0.1)
 _UNKEYED_BURN = (12.0, 0.05)
@@ -115,7 +118,7 @@ def _weighed(
 ) -> Iterator[tuple[Repair, float, State]]:
     """Each possible mend, latest first, with its weight and the state that it leads to."""
     refused = len(log.tokens)
-    start = max(0, len(log.tokens) - _LOOK_BACK)
+    start = max(0, len(log.tokens) - LOOK_BACK)
     start = next((at for at in log.round_starts if at >= start), start)  # No replay is needed.
     state = log.state_before(start)
     stops = []
@@ -138,6 +141,7 @@ def _candidates(
     tokens: list[Token], index: int, state: State, is_refused: bool
 ) -> Iterator[Candidate]:
     token = tokens[index]
+    is_latest = is_refused and index == len(tokens) - 1
     who = wording.who(state.due).capitalize()
     round = f"round {state.rounds_played + 1}"
     phase = state.round.phase
@@ -156,13 +160,8 @@ def _candidates(
         yield inserting(f"{who} stood {held}: add Stand", STAND_KEY, _FORGOTTEN_STAND)
         yield inserting(f"{who} doubled {held}: add Double", DOUBLE_KEY, _FORGOTTEN_DOUBLE)
         yield from _two_stands(tokens, index, state)
-    if index > 0 and tokens[index - 1] == token:
-        twice = Repair(f"Keyed twice in {round}: delete {key}", index, 1)
-        # A refused one needs no mend, as the next key takes its place.
-        yield Candidate(twice, _STRAY_KEY if is_refused else _DOUBLED_KEY)
-    elif token.kind != Kind.CARD and not is_refused:
-        stray = f"A stray key in {round}: delete {key}"
-        yield Candidate(Repair(stray, index, 1), _STRAY_KEY)
+    if not is_latest:  # Undo mends that one.
+        yield from _misplaced(tokens, index, f"in {round}", key, is_refused)
     in_mid_pile = inside and state.tally.pile.left > 0
     shuffled = f"The dealer shuffled {when}: add Shuffle"
     yield inserting(shuffled, _SHUFFLE, _EARLY_SHUFFLE[in_mid_pile])
@@ -181,11 +180,32 @@ def _candidates(
     ):
         text = f"{who} bust in {round}, and its cards were cleared"
         yield inserting(text, parse_token(f"gather={state.due + 1}"), _CLEARED_UNSEEN_BUST)
-    yield from _card_candidates(token, index, state, is_refused)
+    yield from _card_candidates(token, index, state, is_latest)
+
+
+def _misplaced(
+    tokens: list[Token], index: int, when: str, key: str, is_refused: bool
+) -> Iterator[Candidate]:
+    """The key at `index` is one too many, or belongs after the next."""
+    token = tokens[index]
+    following = tokens[index + 1]
+    name = wording.key_name(token)
+    if index > 0 and tokens[index - 1] == token:
+        yield Candidate(Repair(f"Keyed twice {when}: delete {key}", index, 1), _DOUBLED_KEY)
+    elif is_refused:
+        yield Candidate(Repair(f"Drop that {name}, and enter the rest", index, 1), _KEYED_AGAIN)
+    elif token.kind != Kind.CARD:
+        yield Candidate(Repair(f"A stray key {when}: delete {key}", index, 1), _STRAY_KEY)
+    if following == _SHUFFLE and is_refused:
+        late = f"The dealer shuffled before that {name}: swap them"
+        yield Candidate(Repair(late, index, 2, (following, token)), _LATE_SHUFFLE)
+    elif following != token:
+        swap = f"The wrong order {when}: swap {key} and the {wording.key_name(following)} after it"
+        yield Candidate(Repair(swap, index, 2, (following, token)), _REVERSED_KEYS)
 
 
 def _card_candidates(
-    token: Token, index: int, state: State, is_refused: bool
+    token: Token, index: int, state: State, is_latest: bool
 ) -> Iterator[Candidate]:
     key = wording.key_name(token)
     round = f"round {state.rounds_played + 1}"
@@ -194,11 +214,11 @@ def _card_candidates(
     dated = place._replace(text=f"{round.capitalize()}, {slot}: keyed {key}")
     skipped = Repair(_MISSING, index, 0, (), True, (dated,))
     wrong = Repair(f"The {key} in {round} was another card", index, 1, (), True, (place,))
-    may_be_wrong = token.kind == Kind.CARD and token.number != UNKNOWN_CARD and not is_refused
+    may_be_wrong = token.kind == Kind.CARD and token.number != UNKNOWN_CARD and not is_latest
     for card in _CARDS:
         yield Candidate(skipped, _SKIPPED_CARD, card)
         if may_be_wrong and card.number != token.number:
-            yield Candidate(wrong, WRONG_CARD, card)
+            yield Candidate(wrong, _WRONG_CARD, card)
 
 
 def _two_stands(tokens: list[Token], index: int, state: State) -> Iterator[Candidate]:

@@ -13,6 +13,7 @@ from onesuit.files.storage import home, read_text, reporting, unused
 from onesuit.live.storage.records import read_record
 from onesuit.live.storage.saved_game import MAX_BYTES, parse_game
 from onesuit.transcript.log import Log
+from onesuit.transcript.tokens import Kind, parse
 from onesuit.transcript.wording import key_name
 
 Category = Literal["games", "rehearsals", "practices"]
@@ -97,7 +98,8 @@ def latest_begun() -> Listed | None:
 
 def progress_of(log: Log, seat: int, rounds: int) -> Progress:
     state = log.state
-    opening = " ".join(map(key_name, log.tokens[:_OPENING_KEYS]))
+    plays = [key for key in log.tokens if key.kind in (Kind.CARD, Kind.ACTION)]
+    opening = " ".join(map(key_name, plays[:_OPENING_KEYS]))
     score = state.scores[seat - 1] if seat else 0
     return Progress(state.rounds_played, rounds, seat, state.rules.seats, score, opening)
 
@@ -128,5 +130,7 @@ def _progress(path: Path, *_changes_with: int) -> Progress:
     if game.setup is None:
         raise FileError(f"{path} is not a saved game.")
     log = Log(game.setup.rules)
-    log.take_while_possible(game.tokens, _LISTING_WORK)
+    # Scores need no count. Without one, the cards go in whoever dealt them.
+    keys = [key for key in game.tokens[: game.entered] if key.kind != Kind.SHUFFLE]
+    log.take_while_possible([*parse("lost"), *keys], _LISTING_WORK)
     return progress_of(log, game.setup.seat, game.setup.rounds)

@@ -1,7 +1,7 @@
 """A saved game: a transcript whose opening comments carry the rules.
 
-# onesuit game version=3
-# seats=2 suits=1 reshuffle=discards cut=0 deal=round-robin hit-soft-17=no dealer-first=no ...
+# onesuit game version=4 keys=10
+# seats=2 suits=1 reshuffle=discards cut=0 deal=round-robin ... shortfall=unknown ...
 # seat=1 rounds=20 agent=grade opponents=basic
 # revision=10
 2 T 9 3 T 4 T s s T
@@ -11,9 +11,17 @@ import contextlib
 import re
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote, unquote
 
-from onesuit.blackjack.rules import CLASS_ROUNDS, MAX_ROUNDS, Rules, check_rounds, check_seat
+from onesuit.blackjack.rules import (
+    CLASS_ROUNDS,
+    HABITS,
+    MAX_ROUNDS,
+    Rules,
+    check_rounds,
+    check_seat,
+)
 from onesuit.errors import FileError, InvalidTokenError, OnesuitError, require_range, warn
 from onesuit.files.settings import (
     ADDED_LATER,
@@ -21,17 +29,18 @@ from onesuit.files.settings import (
     as_pairs,
     check_version,
     from_pairs,
+    pairs_of,
     read_setting,
 )
 from onesuit.files.sheets import at_line
-from onesuit.files.storage import read_text
 from onesuit.transcript.log import Log
-from onesuit.transcript.tokens import MAX_CHARACTERS, MIX, Kind, Token, parse_lines, parse_token
-from onesuit.transcript.wording import key_names
+from onesuit.transcript.tokens import MAX_CHARACTERS, Kind, Token, parse_lines, parse_token
 
-VERSION = 3
+VERSION = 4
 MAX_BYTES = MAX_CHARACTERS
+UNKNOWN = "unknown"  # As the setting of a habit that the user has not stated.
 
+_FIRST_WORDS = "# onesuit game version"
 _MARKER = re.compile(r"#[\s,;]*onesuit[\s,;]+game[\s,;]+version\s*=", re.IGNORECASE)
 _PAIR = re.compile(r"(?<![\w-])([\w-]+)\s*=\s*([^\s,;\"=]+)")
 _COMMENT = re.compile(r"[\s\"]*#[#\s,;]*")
@@ -48,13 +57,18 @@ class Setup:
     rounds: int = CLASS_ROUNDS
     agent: str = field(default="grade", metadata=KEEPS_CASE)
     opponents: tuple[str, ...] = ("basic",)  # One for all, or one for each seat.
-    # Of the dealer's `HABITS`, those that the user has stated, and those whose guess they let pass.
+    # The dealer's habits that the user has stated. A game works out the others from its cards.
     known: tuple[str, ...] = field(default=(), metadata=ADDED_LATER)
-    guessed: tuple[str, ...] = field(default=(), metadata=ADDED_LATER)
+    agent_digest: str = field(default="", metadata=ADDED_LATER)  # Of an agent that is a file.
 
     def __post_init__(self) -> None:
         check_seat(Rules(), self.seat)  # A token may still add seats.
         check_rounds(self.rounds)
+
+    def stating(self, habit: str, value: Any) -> "Setup":
+        """With the user's word on one of the dealer's habits."""
+        known = tuple(name for name in HABITS if name == habit or name in self.known)
+        return replace(self, rules=replace(self.rules, **{habit: value}), known=known)
 
     def opponents_at(self, seats: int) -> tuple[str, ...]:
         """For a table that may have grown or shrunk since they were named."""
@@ -64,9 +78,9 @@ class Setup:
 
 _RULE_NAMES = {rule.name.replace("_", "-") for rule in fields(Rules)}
 _NAMES = {part.name.replace("_", "-") for part in fields(Setup)} | _RULE_NAMES
-# What the live table adds to the header. `session.storage.game_text` writes and reads them.
+# What the live table adds to the header. `game_text` writes and reads them.
 _EXTRAS = ("waiting", "cursor", "advised", "keeps-rules", "revision", "requests", "history")
-_NAMES |= {"version", "refused", *_EXTRAS}
+_NAMES |= {"version", "keys", "refused", "guessed", *_EXTRAS}
 
 
 @dataclass
@@ -76,19 +90,33 @@ class SavedGame:
     lines: list[int] = field(default_factory=list)  # Each token's.
     extras: dict[str, str] = field(default_factory=dict)  # Some of `_EXTRAS`.
     version: int = VERSION
+    settings: dict[str, str] = field(default_factory=dict)  # The set-up as its header spells it.
     notes: list[str] = field(default_factory=list)  # Comments that a person added.
+
+    @property
+    def entered(self) -> int:
+        """How many of its keys were in when it was saved."""
+        return max(0, len(self.tokens) - int(self.extras.get("waiting", 0)))
+
+
+def spelled_setup(setup: Setup) -> dict[str, str]:
+    """The header's settings. A guess at the dealer is never among them."""
+    parts = (pair.partition("=") for pair in as_pairs(replace(setup, known=())))
+    pairs = {name: value for name, _, value in parts}
+    pairs |= {name.replace("_", "-"): UNKNOWN for name in HABITS if name not in setup.known}
+    return {name: value for name, value in pairs.items() if value}
 
 
 def game_text(game: SavedGame, rounds: list[str]) -> str:
+    """The text of a file, with its tokens as `rounds` has them: a round to a line."""
     assert game.setup is not None
-    parts = (pair.partition("=") for pair in as_pairs(game.setup))
-    pairs = [f"{name}={quote(value, safe='/:')}" for name, _, value in parts]
-    rules = len(as_pairs(game.setup.rules))
+    settings = spelled_setup(game.setup)
+    pairs = [f"{name}={quote(value, safe='/:')}" for name, value in settings.items()]
     extras = [f"{name}={quote(value)}" for name, value in game.extras.items() if value]
     header = [
-        [f"onesuit game version={VERSION}"],
-        pairs[:rules],
-        pairs[rules:],
+        [f"onesuit game version={VERSION} keys={len(game.tokens)}"],
+        pairs[: len(_RULE_NAMES)],
+        pairs[len(_RULE_NAMES) :],
         extras,
     ]
     comments = [f"# {' '.join(words)}" for words in header if words]
@@ -102,15 +130,18 @@ def is_saved_game(text: str) -> bool:
 
 
 def parse_game(path: Path, text: str) -> SavedGame:
+    """A saved game as its version has it, or a bare transcript."""
     lines = text.splitlines()
     game = SavedGame(None)
+    had_keys = len(text.strip()) > 1 and _FIRST_WORDS.startswith(text.strip())
     end = 0
     if (start := _header_start(lines)) is not None:
         below = range(start + 1, len(lines))
         end = next((at for at in below if lines[at].partition("#")[0].strip(_FILLER)), len(lines))
         _check_only_titles(path, lines[:start])
         header = _header_lines(lines[:end])
-        _read_header(path, game, [lines[at] for at in sorted(header)])
+        pairs = _read_header(path, game, [lines[at] for at in sorted(header)])
+        had_keys = _had_keys(game, pairs, text)
         game.notes = [
             _COMMENT.sub("", line, 1).partition("#")[2] if at in header else line.lstrip('"# \t')
             for at, line in enumerate(lines[:end])
@@ -124,44 +155,13 @@ def parse_game(path: Path, text: str) -> SavedGame:
             at_line(path, error._line, error) if error._line else FileError(f"{path}: {error}")
         ) from None
     numbered += [(end, token) for token in game.tokens]  # From the header.
+    if had_keys and not numbered:
+        raise FileError(f"{path} is cut short: it ends in its header, and its keys are missing.")
     game.lines = [line for line, _ in numbered]
     game.tokens = [token for _, token in numbered]
     notes = game.notes + [line.partition("#")[2] for line in lines[end:]]
     game.notes = [note.strip() for note in notes if note.strip(_FILLER)]
     return game
-
-
-def load_game(path: Path, rules: Rules) -> tuple[Setup | None, Log]:
-    """A saved game, or else a bare transcript under `rules`. Every token must be possible."""
-    game = upgraded(parse_game(path, read_text(path, MAX_BYTES)))
-    log = Log(game.setup.rules if game.setup else rules)
-    entered = max(0, len(game.tokens) - int(game.extras.get("waiting", 0)))
-    if refusal := log.take_while_possible(game.tokens[:entered]):
-        at = refusal._index
-        raise at_line(path, game.lines[at], f"{game.tokens[at].text} is refused. {refusal}")
-    if waiting := game.tokens[entered:]:
-        message = f"{path} has keys that wait, which are left out here: {key_names(waiting)}."
-        warn(message)
-    return game.setup, log
-
-
-def upgraded(game: SavedGame) -> SavedGame:
-    """A game in an older format, written so that it replays as it did.
-
-    A shuffle never made up a shortfall then, and pasted cards could run past the last round.
-    """
-    if game.setup is None or game.version == VERSION:
-        return game
-    mixed = [MIX if token.kind == Kind.SHUFFLE else token for token in game.tokens]
-    log = Log(game.setup.rules).following(mixed)
-    tokens = game.tokens[:]
-    for at, state, token in log.steps():
-        # The hole card may yet take a last card. After it there is neither a pile nor a discard.
-        if token == MIX and state.tally.pile.left <= 1 and state.tally.pile.discards == 0:
-            tokens[at] = MIX
-    entered = log.following(mixed[: len(mixed) - int(game.extras.get("waiting", 0))])
-    setup = replace(game.setup, rounds=max(game.setup.rounds, rounds_begun(entered)))
-    return replace(game, setup=setup, tokens=tokens, version=VERSION)
 
 
 def rounds_begun(log: Log) -> int:
@@ -218,7 +218,27 @@ def _check_only_titles(path: Path, lines: list[str]) -> None:
                 raise at_line(path, number, "these tokens stand above the saved game's header.")
 
 
-def _read_header(path: Path, game: SavedGame, lines: list[str]) -> None:
+def _had_keys(game: SavedGame, pairs: dict[str, str], text: str) -> bool:
+    """Whether a header shows that keys came after it. Versions 1 and 2 cannot."""
+    if "keys" in pairs:
+        return pairs["keys"] != "0"
+    is_whole = pairs.get("revision") == "0" or ("revision" in pairs and text.endswith("\n"))
+    return game.version == 3 and not is_whole
+
+
+def _setup_in(pairs: dict[str, str], version: int) -> Setup:
+    """From version 4 on, a habit is stated unless it is `UNKNOWN`. Before, `known` listed them."""
+    if version < 4:
+        return from_pairs(Setup(), pairs)
+    usual = pairs_of(as_pairs(Rules()))
+    keys = {name: name.replace("_", "-") for name in HABITS}
+    known = [name for name in HABITS if pairs.get(keys[name], UNKNOWN).lower() != UNKNOWN]
+    unknown = {keys[name]: usual[keys[name]] for name in HABITS if name not in known}
+    return replace(from_pairs(Setup(), pairs | unknown), known=tuple(known))
+
+
+def _read_header(path: Path, game: SavedGame, lines: list[str]) -> dict[str, str]:
+    """Fill in what the header says, and return all its pairs."""
     marked = any(map(_MARKER.search, lines))
     header = " ".join(map(_settings_text, lines))
     found = [(name.lower(), unquote(value)) for name, value in _PAIR.findall(header)]
@@ -226,10 +246,14 @@ def _read_header(path: Path, game: SavedGame, lines: list[str]) -> None:
     if marked or "version" in pairs:
         check_version(path, pairs, VERSION)
         game.version = int(pairs["version"])
+    elif "shuffle-when" not in pairs:  # Its first line is lost, and it is from before that habit.
+        game.version = 3
     try:
         if twice := next((name for name, value in found if pairs[name] != value), None):
             raise OnesuitError(f"the setting {twice} is given twice.")
-        game.setup = from_pairs(Setup(), pairs)
+        game.setup = _setup_in(pairs, game.version)
+        others = ("version", "keys", *_EXTRAS)
+        game.settings = {name: value for name, value in pairs.items() if name not in others}
         if "refused" in pairs:  # Version 2 kept the latest key here, if it was refused.
             game.tokens = [parse_token(pairs["refused"])]
             pairs["waiting"] = "1"
@@ -238,3 +262,4 @@ def _read_header(path: Path, game: SavedGame, lines: list[str]) -> None:
             require_range(name, read_setting(pairs, name, int), 0, 10**18)
     except OnesuitError as error:
         raise FileError(f"{path}, in its header: {error}") from None
+    return pairs

@@ -7,7 +7,7 @@ from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.round import CHOICE, DOUBLE_CARD
 from onesuit.errors import require_range
 from onesuit.live.commands import DEALER_SEAT
-from onesuit.live.game import habits, keying, pointing
+from onesuit.live.game import keying, pointing
 from onesuit.live.game.value import Game
 from onesuit.live.history import History
 from onesuit.live.mends.question import FIRST_SHOWN, Question, Topic
@@ -24,7 +24,6 @@ _RECENT_KEYS = 30  # The fewest that are listed. The round on the felt is listed
 _WAITING_KEYS = 100  # The most that are listed.
 _ON_THE_KEYPAD = (Kind.CARD, Kind.ACTION, Kind.SHUFFLE, Kind.NEXT)
 _LABELS = {"_": "·", "mix": "Shuffle"}
-_GUESS = "This rests on a guess at how the dealer shuffles."
 _ORDER_TIP = "Cards landing in the wrong places? Change the deal's order; nothing is keyed again."
 
 
@@ -82,7 +81,6 @@ class GameView:
     trouble: QuestionView | None  # About keys that wait.
     question: QuestionView | None  # It does not stop the keying.
     said: str  # What the latest command did.
-    guess: str  # Why the advice is not certain to be for this dealer.
     ahead: list[Ahead]
     settings: dict[str, int | str | bool]
     only_mine: bool
@@ -92,6 +90,7 @@ class GameView:
     revision: int = 0
     unsaved: str = ""
     advice: AdviceView | None = None
+    guess: str = ""  # Why the advice is not certain to be for this dealer.
     notice: str = ""
     rehearsal: RehearsalView | None = None
 
@@ -110,7 +109,6 @@ def game_view(history: History) -> GameView:
         trouble=asked if game.waiting else None,
         question=None if game.waiting else asked,
         said=history.said,
-        guess=_GUESS if wants_advice(game) and habits.is_guessing(game) else "",
         ahead=[] if game.waiting or game.is_over or game.cursor else _ahead(game.log),
         settings=form_values(game.in_force),
         only_mine=game.state.only is not None,
@@ -127,7 +125,8 @@ def round_view(game: Game, number: int) -> RoundView:
     """`number` counts the rounds that were keyed, from 1."""
     starts = game.log.round_starts
     require_range("The round", number, 1, len(starts) - 1)
-    then = Game(game.setup, game.keys[: starts[number]])
+    then = game.edited(starts[number], len(game.keys) - starts[number])
+    then = replace(then, cursor=None).set_up(seat=game.seat_before(starts[number]))
     table = replace(_pointable(then), round=game.log.spots[starts[number] - 1].round, over=False)
     seats = [replace(seat, due=False, seat_target=None, score_target=None) for seat in table.seats]
     return RoundView(

@@ -1,0 +1,99 @@
+"""What the table asks about the dealer's shuffles, while the likely dealers differ on them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from onesuit.blackjack.round import CHOICE
+from onesuit.blackjack.rules import HABITS, OPTIONS
+from onesuit.live.game.guess import SURE, LikelyDealer
+from onesuit.live.game.value import Game
+from onesuit.live.mends.question import Option, Question
+from onesuit.transcript.meanings import refill_name
+from onesuit.transcript.tally import Refill, Tally
+from onesuit.transcript.tokens import REFILLS, Kind, parse
+
+_CONCEIVABLE = 1e-5  # A dealer who is less likely gets no button.
+
+
+def about_the_shuffle(game: Game) -> Question | None:
+    """Which cards replace the empty pile? Each button is another pile."""
+    tally = game.state.tally
+    if not game.state.counted or (tally.pile.left > 1 and tally.refill is None):
+        return None
+    dealers = [dealer for dealer in game.dealers if dealer.probability > _CONCEIVABLE]
+    tallies = [dealer.log.state.upcoming().tally for dealer in dealers]
+    buttons = _refills_by_pile(tallies)
+    if tallies[0].refill is None or len(buttons) < 2:
+        return None
+    guessed = next(button for button in buttons if tallies[0].refill in button)
+    sources = [refill.source for refill in guessed]
+    both = zip(dealers, tallies, strict=True)
+    if sum(d.probability for d, it in both if it.refill and it.refill.source in sources) >= SURE:
+        return None
+    options = []
+    for refill, *alike in buttons:
+        text = refill_name(refill).capitalize()
+        if (
+            alike and refill.source == "new-deck"
+        ):  # Bust hands that are finished need no other name.
+            text += f", or {refill_name(alike[0])}"
+        is_guess = refill.source in sources
+        options.append(Option.leading_to(_shuffled(game, dealers, refill), text, is_guess))
+    text = "The pile is empty. What did the dealer shuffle? Answer once it has happened."
+    return Question("habit", text, tuple(options))
+
+
+def about_a_habit(game: Game) -> Question | None:
+    """On my turn: the habit that makes likely dealers differ on a shuffle that has happened."""
+    state = game.state
+    if state.round.phase != CHOICE or state.due + 1 != game.setup.seat or not state.counted:
+        return None
+    rivals = [d for d in game.dealers if d.log.state.tally.drawable != state.tally.drawable]
+    if sum(rival.probability for rival in rivals) <= 1 - SURE:
+        return None
+    rival = rivals[0].log
+    guess = game.log.rules
+    name = next(name for name in HABITS if getattr(rival.rules, name) != getattr(guess, name))
+    options = []
+    for value in OPTIONS[name].values:
+        if any(getattr(dealer.log.rules, name) == value for dealer in game.dealers):
+            text = OPTIONS[name].words(value).answer.capitalize()
+            stated = replace(game, setup=game.setup.stating(name, value))
+            options.append(Option.leading_to(stated, text, value == getattr(guess, name)))
+    return Question("dealer", OPTIONS[name].question, tuple(options))
+
+
+def without_last_answer(game: Game) -> Game | None:
+    """The game without its latest answer about a shuffle, and the Shuffle that came with it."""
+    answers = [at for at, key in enumerate(game.log.tokens) if key.kind == Kind.REFILL]
+    if not answers:
+        return None
+    at = answers[-1]
+    cards = 0
+    for later, key in enumerate(game.log.tokens[at:], at):
+        cards += key.kind == Kind.CARD
+        if key.kind == Kind.SHUFFLE and cards <= 1:  # That card emptied the pile.
+            return game.edited(later, 1).edited(at, 1)
+    return game.edited(at, 1)
+
+
+def _refills_by_pile(tallies: Sequence[Tally]) -> list[list[Refill]]:
+    """The ways to make the new pile, with those together that take the same cards."""
+    piles: dict[tuple[int, int], list[Refill]] = {}
+    for source in REFILLS:
+        for tally in tallies:
+            if tally.refill and tally.refill.source == source:
+                piles.setdefault(tally.drawable, []).append(tally.refill)
+                break
+    return list(piles.values())
+
+
+def _shuffled(game: Game, dealers: Sequence[LikelyDealer], refill: Refill) -> Game:
+    """The game with the fact that the dealer has shuffled those cards, as the hands lie now."""
+    at = len(game.keys)
+    # The fact goes before its shuffle, which some dealers made without a key.
+    while any(dealer.log.state_before(at).tally.refill for dealer in dealers):
+        at -= 1
+    if any(dealer.log.state.tally.pile.left == 0 for dealer in dealers):
+        game = game.appended(*parse("shuffle"))
+    return game.edited(at, 0, parse(f"refill={refill.source}"))
