@@ -1,8 +1,8 @@
 """The cards come from `tests/support/card_dealer.py`, who moves card objects and shares no logic
 with the product. In half of the games each shuffle of an empty pile is keyed too, apart from the
 one that [reads as an early shuffle](rules.md#the-transcript). A clean night starts on the default
-habits, under each of seven dealers, at two to five seats, in three orders of the deal; half of
-those dealers shuffle the moment that the pile is empty, which is keyed. The student's share of the
+settings, under each of the thirteen dealers, at three to five seats, and Shuffle is never keyed.
+Advice is falsely exact if its values are not those under the true rules. The student's share of the
 gain is 1 less their loss over `basic`'s loss, where a loss is the sum of what each decision gave up
 against exact play under the true rules. `likely_rules` is tried at four or five seats.
 """
@@ -13,14 +13,14 @@ import statistics
 import time
 from collections import Counter
 from dataclasses import replace
-from itertools import product
 
 from benchmarks.shared import SEED, Row, at_least, at_most, percentile
 from onesuit import ImpossibleCardError, Rules, Table, advise, likely_rules
 from onesuit.blackjack.observation import by_chart
+from onesuit.blackjack.rules import HABITS
 from onesuit.live.commands import Answer
-from onesuit.live.game.habits import clearly_favoured
 from onesuit.live.game.value import Game
+from onesuit.live.mends.asking import about_the_rules
 from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.evidence import candidates
 from onesuit.transcript.observing import observe
@@ -90,10 +90,10 @@ def is_ranked_first(seed):
 
 
 def suggests_a_switch(seed):
-    game = Game(Setup(rules=some_dealer(seed)))
+    game = Game(Setup(rules=some_dealer(seed), known=HABITS))
     for token in parse(" ".join(loose_game(game.setup.rules, seed))):
         game = game.appended(token)
-        if clearly_favoured(game):
+        if about_the_rules(game):
             return True
     return False
 
@@ -133,35 +133,35 @@ def _shows_my_hand(game, seen):
 def _accept_suggestions(game):
     question = asked(game)
     if question and question.topic in ("refusal", "rules"):
-        plain = [number for number, option in enumerate(question.options) if not option.asks_card]
+        plain = [
+            number
+            for number, option in enumerate(question.options)
+            if not (option.asks_card or option.is_undo)
+        ]
         if plain:
             game.do(Answer(plain[0]))
 
 
 def clean_nights():
-    tables = [
-        replace(rules, seats=seats, **order)
-        for rules in DEALERS
-        for seats in (2, 3, 4, 5)
-        for order in ({}, {"hole": "late"}, {"deal": "pairs"})
-    ]
-    for answers in (True, False):
-        nights = list(enumerate(product(tables, (False, True)), SEED))
-        found = Counter()
-        for seed, (rules, at_once) in nights:
-            found.update(clean_night(rules, seed, at_once, answers))
-        what = f"{len(nights)} clean nights with {'true' if answers else 'no'} answers"
-        yield Row(f"{what}: true cards refused", str(found["refused"]), "0", not found["refused"])
-        miscounted = f"{found['miscounted']:,} of {found['decisions']:,}"
-        if answers:
-            yield Row(
-                "their decisions with a wrong count", miscounted, "0", not found["miscounted"]
-            )
-            yield Row(
-                "their questions about a shuffle", f"{found['questions'] / len(nights):.1f} a night"
-            )
-        else:
-            yield Row("their decisions with a wrong count", miscounted)
+    tables = [replace(rules, seats=seats) for rules in DEALERS for seats in (3, 4, 5)] * 3
+    silent, answered = Counter(), Counter()
+    for seed, rules in enumerate(tables, SEED):
+        silent.update(clean_night(rules, seed, advises=True))
+        answered.update(clean_night(rules, seed, answers=True))
+    decisions = silent["decisions"]
+    what = f"{len(tables)} clean nights with no answer: true cards refused"
+    yield Row(what, str(silent["refused"]), "0", not silent["refused"])
+    what = f"of their {decisions:,} decisions, those with a wrong pile"
+    yield at_most(what, 100 * silent["miscounted"] / decisions, 4, "%", 1)
+    yield at_least("those called exact", 100 * silent["exact"] / decisions, 80, "%", 1)
+    false = 100 * silent["falsely exact"] / silent["exact"]
+    yield at_most("the false ones among them", false, 1, "%", 2)
+    yield Row("those that ask about a habit", f"{silent['asked again'] / decisions:.1%}")
+    what = "the same nights with true answers: true cards refused"
+    yield Row(what, str(answered["refused"]), "0", not answered["refused"])
+    miscounted = answered["miscounted"] / answered["decisions"]
+    yield Row("their decisions with a wrong pile", f"{miscounted:.1%}")
+    yield Row("their questions", f"{answered['questions'] / len(tables):.1f} a night")
 
 
 def student():

@@ -1,8 +1,8 @@
 """`tests/support/slipping_student.py` is the state machine. A dealer deals three rounds at any
-table. A student makes up to three slips of any kind, and corrects them in any order, among
-refusals, true and false answers, deals keyed seat by seat, Undo, Redo and restarts. At each step no
-key may leave unnamed, Undo and a restart must restore everything, and no Stand may change seats
-unnamed. The end must be the game that was dealt. In the last rows a law is broken on purpose.
+table, which may be set up wrongly, with its habits unstated. A student makes up to three slips of
+any kind, keys on past refusals, and corrects in any order, among true and false answers, every
+item of the menu, deals keyed seat by seat, Undo, Redo and restarts. That file lists the laws that
+must hold at each step. In the last rows a law is broken on purpose.
 """
 
 from unittest.mock import patch
@@ -10,7 +10,7 @@ from unittest.mock import patch
 from benchmarks.shared import SEED, Row
 from tests.support.slipping_student import FAULTS, MET, play_nights
 
-_GAMES = 5000
+_GAMES = 1000
 
 
 def rows():

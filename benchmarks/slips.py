@@ -1,8 +1,8 @@
 """One slip is put anywhere in a seeded 20-round game (three to five seats, one suit, the card
 dealer's cards, classmates who play the chart, copy the dealer or count), and the rest is keyed as
 it happened. A slip is *noticed* when a key is refused or the table asks whether a seat stood. If
-the refused key is the slip itself, it is mended *at once*, by keying the right one. Otherwise the
-first suggestion is *right* if it gives the very game that was dealt, with any card and place that
+the refused key is the slip itself, it is mended *at once*, by Undo. Otherwise the
+first mend after Undo is *right* if it gives the very game that was dealt, with any card and place that
 it asks for read off the table, or if it puts back one of two forgotten stands. Of a question
 about a stand it is Yes or, where that is untrue, the mend that follows Yes and No.
 An unnoticed slip is *harmless* if the scores are right. If not, it is *silent* where the table says
@@ -20,7 +20,6 @@ from onesuit import Rules, Table, advise
 from onesuit.blackjack.observation import by_chart
 from onesuit.blackjack.round import CHOICE
 from onesuit.blackjack.rules import HABITS
-from onesuit.live.game import keying
 from onesuit.live.game.value import Game
 from onesuit.live.mends.asking import question_of
 from onesuit.live.mends.doubts import doubtful_hit
@@ -108,7 +107,7 @@ def slipped_game(slip, rng):
     return clean, keys
 
 
-def trial(slip, seed):
+def trial(slip, seed, known=HABITS):
     """The verdict, the suggestion that was judged, and whether that followed a Yes and a No."""
     rng = random.Random(f"{slip}{seed}")
     clean, keys = slipped_game(slip, rng)
@@ -116,10 +115,10 @@ def trial(slip, seed):
     if slip == "wrong number of seats":
         rules = replace(rules, seats=rng.choice([n for n in (2, 3, 4, 5) if n != rules.seats]))
     start = next((at for at, words in enumerate(keys) if words != [clean.tokens[at].text]), 0)
-    game = Game(Setup(rules=rules, known=HABITS), tuple(clean.tokens[:start]))
+    game = Game(Setup(rules=rules, known=known), tuple(clean.tokens[:start]))
     for at in range(start, len(keys)):
         for token in parse(" ".join(keys[at])):
-            game = _after_true_noes(keying.key(game, token), clean, at)
+            game = _after_true_noes(game.appended(token), clean, at)
             if game.waiting and at == start:
                 return "at once", None, False
             question = _noticed(game)
@@ -185,7 +184,7 @@ def _advises_alike(log, clean, at):
 
 
 def _facts(state):
-    count = state.rules, state.tally.pile, state.tally.belief
+    count = state.rules.seats, state.tally.drawable, state.tally.belief
     return state.hands, state.last, state.scores, state.round, *count
 
 

@@ -29,7 +29,7 @@ def question_of(game: Game) -> Question | None:
     return (
         about_the_shuffle(game)
         or _about_a_stand(game)
-        or _about_the_rules(game)
+        or about_the_rules(game)
         or about_a_habit(game)
     )
 
@@ -58,7 +58,7 @@ def _about_a_stand(game: Game) -> Question | None:
     return Question("stand", f"{text}?", tuple(options))
 
 
-def _about_the_rules(game: Game) -> Question | None:
+def about_the_rules(game: Game) -> Question | None:
     """Offer another deck or habit than was stated, if the cards clearly favour it."""
     if game.keeps_rules:
         return None

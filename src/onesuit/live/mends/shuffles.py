@@ -30,6 +30,10 @@ def about_the_shuffle(game: Game) -> Question | None:
     both = zip(dealers, tallies, strict=True)
     if sum(d.probability for d, it in both if it.refill and it.refill.source in sources) >= SURE:
         return None
+    if (at := _place_of_answer(game, dealers)) is None:
+        return None
+    is_due = any(dealer.log.state.tally.pile.left == 0 for dealer in dealers)
+    shuffled = game.appended(*parse("shuffle")) if is_due else game  # As the hands lie now.
     options = []
     for refill, *alike in buttons:
         text = refill_name(refill).capitalize()
@@ -37,8 +41,8 @@ def about_the_shuffle(game: Game) -> Question | None:
             alike and refill.source == "new-deck"
         ):  # Bust hands that are finished need no other name.
             text += f", or {refill_name(alike[0])}"
-        is_guess = refill.source in sources
-        options.append(Option.leading_to(_shuffled(game, dealers, refill), text, is_guess))
+        answered = shuffled.edited(at, 0, parse(f"refill={refill.source}"))
+        options.append(Option.leading_to(answered, text, is_guess=refill.source in sources))
     text = "The pile is empty. What did the dealer shuffle? Answer once it has happened."
     return Question("habit", text, tuple(options))
 
@@ -88,12 +92,14 @@ def _refills_by_pile(tallies: Sequence[Tally]) -> list[list[Refill]]:
     return list(piles.values())
 
 
-def _shuffled(game: Game, dealers: Sequence[LikelyDealer], refill: Refill) -> Game:
-    """The game with the fact that the dealer has shuffled those cards, as the hands lie now."""
+def _place_of_answer(game: Game, dealers: Sequence[LikelyDealer]) -> int | None:
+    """An answer goes before its shuffle, which some dealers have made already.
+
+    There is no such place if one card needed a shuffle and then emptied that pile too.
+    """
     at = len(game.keys)
-    # The fact goes before its shuffle, which some dealers made without a key.
     while any(dealer.log.state_before(at).tally.refill for dealer in dealers):
         at -= 1
-    if any(dealer.log.state.tally.pile.left == 0 for dealer in dealers):
-        game = game.appended(*parse("shuffle"))
-    return game.edited(at, 0, parse(f"refill={refill.source}"))
+        if game.keys[at].kind == Kind.CARD:
+            return at if game.log.state_before(at).tally.pile.left > 0 else None
+    return at
