@@ -20,8 +20,8 @@ from onesuit.live.views.table import PracticeView
 from onesuit.web import forms
 from onesuit.web.learn import run_files
 from onesuit.web.learn.forms import METHODS, LessonComparison, LessonDeletion, LessonStep, NewLesson
-from onesuit.web.learn.open_runs import OpenRun, OpenRuns
 from onesuit.web.learn.run_files import RunRecord
+from onesuit.web.learn.runs import OpenRun, OpenRuns
 from onesuit.web.learn.view import Baselines, LessonView, Level, ListedRun
 from onesuit.web.server_state import ServerState
 from onesuit.web.study_routes import new_practice
