@@ -172,6 +172,14 @@ def test_train_learns_for_any_seat_says_its_schedule_and_keeps_the_curve_apart(r
     assert Path("x-curve.csv").read_text().startswith("episodes,ev_per_round")
 
 
+def test_play_and_the_quiz_use_a_learners_own_table_and_seat(run):
+    run("train --seats 2 --seat 1 --episodes 10 --out q.csv")
+    for line in ("play --agent q.csv --rounds 1", "play --watch --agent q.csv --rounds 1"):
+        assert "Warning" not in run(line, "s\ns\n")
+    assert "trained in seat 1" in run("play --agent q.csv --seat 1 --rounds 1", "s\ns\n")
+    assert "Warning" not in run("quiz --agent q.csv", "")
+
+
 def test_training_destroys_no_file(run):
     for name in ("game.txt", "keep.csv", "keep.png"):
         Path(name).write_text(name)

@@ -8,10 +8,11 @@ from fastapi.testclient import TestClient
 
 import onesuit
 from onesuit.blackjack.hands import hand_name, hand_of
+from onesuit.live.storage import saved
 from onesuit.live.storage.saved_game import Setup
 from onesuit.web.app import create_app
 from onesuit.web.guard import Guard
-from onesuit.web.learn import open_runs, run_files
+from onesuit.web.learn import runs
 from onesuit.web.server_state import ServerState
 from tests.support.browser import WebKit
 from tests.support.helpers import DATA, short_curves  # noqa: F401
@@ -63,10 +64,7 @@ def test_a_run_on_the_page_learns_what_train_does_and_can_be_played_against(clie
     trained = onesuit.train(episodes=60, seat=5, alpha=0.5).learned
     assert onesuit.load_agent("page.csv").learned.rows == trained.rows
     seats = client.post(f"/api/lessons/{lesson['name']}/practice").json()["table"]["seats"]
-    assert [seat["name"] for seat in seats[3:]] == [
-        "You",
-        "5 q-learning-alpha-0.5-seat-5-60-rounds.csv",
-    ]
+    assert (seats[0]["name"], seats[4]["name"]) == ("You", "5 q-learning, α 0.5, seat 5, 60 rounds")
     assert client.post("/api/lessons", json={}).json()["before"] == lesson["run"]
 
 
@@ -96,13 +94,52 @@ def test_runs_outlive_a_restart_and_a_fourth_run_and_go_on_where_they_were(clien
 def test_a_run_is_an_agent_and_a_game_keeps_it_as_it_was(client):
     lesson = step(client, begin(client, algorithm="sarsa"), "stretch")
     client = started()
-    agent = offered(client)["sarsa.csv"]
+    agent = offered(client)["sarsa"]
     games = [client.post("/api/practices", json={"agents": [agent]}).json() for _ in range(2)]
     step(client, lesson, "stretch")
     client.post(f"/api/lessons/{lesson['name']}/deletion", json={"deleted": True})
     assert started().get(f"/api/practices/{games[0]['name']}").json() == games[0]
-    [copy] = (run_files.folder().parent / "learners").iterdir()
+    [copy] = (saved.folder("runs").parent / "learners").iterdir()
     assert onesuit.load_agent(copy).episodes == 5
+
+
+def test_play_watching_and_the_oral_use_a_runs_own_table_and_seat_unless_told(client):
+    def seats(game):
+        return [seat["name"] for seat in game["table"]["seats"]], game["notice"]
+
+    def play(**form):
+        return seats(
+            client.post("/api/practices", json={"agents": [mine, "dealer"], **form}).json()
+        )
+
+    lesson = begin(client, seats=3, seat=2)
+    title = "q-learning, 3 seats, seat 2"
+    mine = offered(client)[title]
+    assert play() == (["You", f"2 {title}", "3 dealer"], "")
+    assert play(watch=True) == (["1 dealer", f"2 {title}", "3 dealer"], "")
+    watched = client.post(f"/api/lessons/{lesson['name']}/practice?watch=true").json()
+    assert seats(watched) == (["1 basic", f"2 {title}", "3 basic"], "")
+    names, notice = play(answers={"seat": "2"})
+    assert (names[:2], "trained in seat 2" in notice) == ([f"1 {title}", "You"], True)
+    assert "trained with seats=3" in play(answers={"seats": "4"})[1]
+    fields = client.post("/api/tables", json={"agents": [mine]}).json()
+    assert [field["value"] for field in fields[:2]] == ["3", "1"]
+    client.post("/api/quizzes", json={"agent": mine})
+    [oral] = saved.listed("quizzes")
+    assert (oral.seats, oral.seat, oral.opening) == (3, 2, f"oral on {title}")
+
+
+def test_the_win_rate_while_exploring_climbs_from_random_play(client):
+    lesson = begin(client, episodes=40, epsilon_decay=0.25)
+    assert lesson["run"]["title"] == "q-learning, ε decay 0.25, 40 rounds"
+    random = onesuit.evaluate("random", seat="any", games=1000)[0]
+    assert lesson["run"]["exploring"][0]["wins"] == pytest.approx(random.wins, abs=0.015)
+    lesson = step(started(), step(client, lesson, "stretch"), "stretch")
+    assert [point["episodes"] for point in lesson["run"]["exploring"]] == [0, 5, 10]
+    assert lesson["epsilon"] == 0.1
+    assert lesson["run"]["exploring"][-1]["wins"] == pytest.approx(
+        lesson["run"]["wins"][-1], abs=0.04
+    )
 
 
 def test_a_deleted_run_comes_back_and_keeps_its_name_meanwhile(client):
@@ -110,8 +147,10 @@ def test_a_deleted_run_comes_back_and_keeps_its_name_meanwhile(client):
     deletion = f"/api/lessons/{lesson['name']}/deletion"
     assert client.post(deletion, json={"deleted": True}).json()["runs"] == []
     assert client.get(f"/api/lessons/{lesson['name']}").status_code == 404
-    assert "q-learning.csv" not in offered(client)
+    assert "q-learning" not in offered(client)
     begin(client)
+    [deleted] = started().get("/api/lessons").json()["deleted"]
+    assert deleted["name"] == lesson["name"]
     client.post(deletion, json={"deleted": False})
     assert listed(client) == {"q-learning": 5, "q-learning (2)": 0}
     assert client.post(deletion, json={"deleted": False}).status_code == 404
@@ -144,21 +183,21 @@ def test_a_run_that_cannot_be_saved_says_so_and_is_kept_until_it_can_be(client, 
 
 def test_a_run_that_is_slow_to_save_is_saved_once_it_rests(client, monkeypatch):
     for name, value in {"_QUICK_SAVE": 0, "_TRAINING_A_SAVE": 10**6, "_AT_REST": 0.01}.items():
-        monkeypatch.setattr(open_runs, name, value)
+        monkeypatch.setattr(runs, name, value)
     lesson = step(client, begin(client), "stretch")
     deadline = time.monotonic() + 60
-    while run_files.read(lesson["name"]).episodes != 5:
+    while runs.saved_records()[lesson["name"]].episodes != 5:
         assert time.monotonic() < deadline
         time.sleep(0.01)
 
 
 def test_a_version_1_run_opens_and_a_damaged_one_hides_no_other(client):
-    run_files.folder().mkdir(parents=True)
+    saved.folder("runs").mkdir(parents=True)
     for name in ("old", "no-record", "no-learner"):
-        shutil.copy(DATA / "formats" / "run-1.json", run_files.record_path(name))
-        shutil.copy(DATA / "formats" / "run-1.csv", run_files.learner_path(name))
-    run_files.record_path("no-record").write_text('{"version": 1, "cho')
-    run_files.learner_path("no-learner").write_text("onesuit Q-table")
+        shutil.copy(DATA / "formats" / "run-1.json", runs.learner_path(name).with_suffix(".json"))
+        shutil.copy(DATA / "formats" / "run-1.csv", runs.learner_path(name))
+    runs.learner_path("no-record").with_suffix(".json").write_text('{"version": 1, "cho')
+    runs.learner_path("no-learner").write_text("onesuit Q-table")
     assert [run["name"] for run in client.get("/api/lessons").json()["runs"]] == [
         "no-learner",
         "old",
@@ -176,6 +215,7 @@ def test_a_version_1_run_opens_and_a_damaged_one_hides_no_other(client):
         ({"alpha": 0.0}, "step size α"),
         ({"gamma": 1.5}, "discount γ"),
         ({"epsilon": -0.1}, "exploring, ε"),
+        ({"epsilon_decay": 0.0}, "share of the training"),
         ({"seats": 2, "seat": 5}, "the last seat is 2"),
         ({"episodes": 0}, "rounds to train on"),
     ],
@@ -277,7 +317,10 @@ def test_the_screen_steps_through_a_hand_and_trains_to_the_end_and_is_found_agai
     assert tab.run(practices) == games + 1
 
     tab.open(server.url + "#home")
-    tab.choose("[aria-label^='Delete: q-learning, α 0.25']", "Bring back", "Watch an agent learn")
+    tab.choose("[aria-label^='Delete: q-learning, α 0.25']")
+    tab.shows("Bring back")
+    tab.reopen()
+    tab.choose("Deleted runs", "Bring back", "Watch an agent learn")
     tab.shows("The method")
     assert tab.run("() => document.querySelector('[name=alpha]').value") == "0.25"
     tab.choose("q-learning, α 0.25, 1 seat, 1,000 rounds")

@@ -1,15 +1,18 @@
 """`onesuit quiz`: a mock oral."""
 
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from onesuit.cli.inputs import agent_in, seating_from
+from onesuit.agents.loading import load_agent
+from onesuit.cli.inputs import seating_from
 from onesuit.cli.options import AgentName, FreshSeed, GivenRules, Opponents, Rounds, Seat
 from onesuit.cli.output import note, print_document
 from onesuit.document import Document, Section
 from onesuit.errors import OnesuitError
 from onesuit.live.practice.script import fresh_seed
+from onesuit.live.practice.seating import oral_seat, own_table
 
 if TYPE_CHECKING:
     from onesuit.explain.concepts import QuizQuestion
@@ -29,13 +32,19 @@ def quiz(
 ) -> None:
     """Practise the oral on your own agent: three questions, or a longer drill.
 
+    A learner's file brings its own table and seat, unless the options say otherwise.
+
     Example: onesuit quiz --agent exact --drill
     """
     from onesuit.explain.quiz import Quiz
 
-    seating = seating_from(given, seat, opponents, rounds, fresh_seed() if seed is None else seed)
+    mine = load_agent(agent)
+    rules = given.over(own_table([mine]))
+    seat = oral_seat(mine, rules) if seat is None else seat
+    seed = fresh_seed() if seed is None else seed
+    seating = seating_from(GivenRules(asdict(rules)), seat, opponents, rounds, seed)
     note("Drawing the questions.")
-    oral = Quiz(agent_in(seating, agent), seating, drill)
+    oral = Quiz(load_agent(mine, rules, seating.opponents, seat), seating, drill)
     try:
         while question := oral.question:
             print(f"\n{oral.position}")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from onesuit.agents.base import Agent
 from onesuit.errors import FileError, OnesuitError
-from onesuit.explain.calculations import ABOUT_THE_CARDS, calculation
+from onesuit.explain.calculations import ABOUT_THE_CARDS, Calculation, calculation
 from onesuit.explain.concepts import QuizQuestion, concepts_for
 from onesuit.explain.decisions import Seating, doubles
 from onesuit.explain.kinds import learners_kind
@@ -30,10 +30,31 @@ class Reply:
     right: bool | None  # None for a concept, which only the student can mark.
 
 
+@dataclass(frozen=True)
+class Asked:
+    """A question as it is saved: a concept by its key, and a calculation whole."""
+
+    key: str
+    calculation: Calculation | None
+
+
+@dataclass(frozen=True)
+class QuizState:
+    """Where a quiz stands. It needs no seed, so it outlasts a change in how questions are drawn."""
+
+    queue: list[Asked]
+    misses: list[Asked]
+    right: int
+    wrong: int
+    reply: Reply | None
+
+
 class Quiz:
     """Each question takes a `reply`. A concept's then waits for the student's own `mark`."""
 
-    def __init__(self, agent: Agent, seating: Seating, drill: bool) -> None:
+    def __init__(
+        self, agent: Agent, seating: Seating, drill: bool, state: QuizState | None = None
+    ) -> None:
         self._agent = agent.in_seat(seating.seat)
         self._seating = seating
         self._rng = random.Random(seating.seed)
@@ -41,13 +62,22 @@ class Quiz:
         kind = learners_kind(self._agent)
         self._sums = kind.sums() if kind else ABOUT_THE_CARDS
         concepts = concepts_for(self._agent, seating)
-        self._rng.shuffle(concepts)
-        self._queue = deque(self._for_drill(concepts) if drill else self._for_oral(concepts))
         self.drill = drill
         self.right = 0
         self.wrong = 0
         self.reply: Reply | None = None  # To the current question, once its answer is shown.
         self.misses: dict[str, QuizQuestion] = {}  # Of this quiz, by key.
+        if state is None:
+            self._rng.shuffle(concepts)
+            self._queue = deque(self._for_drill(concepts) if drill else self._for_oral(concepts))
+        else:
+            self._resume(state, concepts)
+
+    @property
+    def state(self) -> QuizState:
+        queue = [Asked(question.key, question.calculation) for question in self._queue]
+        misses = [Asked(question.key, question.calculation) for question in self.misses.values()]
+        return QuizState(queue, misses, self.right, self.wrong, self.reply)
 
     @property
     def at(self) -> int:
@@ -89,11 +119,30 @@ class Quiz:
             self.wrong += 1
             self.misses.setdefault(question.key, question)
             if self.drill:
-                again = self._calculation(question.key) if question.calculation else question
+                has_another = question.calculation and question.key in self._sums
+                again = self._calculation(question.key) if has_another else question
                 self._queue.insert(_RETURNS_AFTER, again)
         if self._remembered is not None:  # Right only at the second try, it opens the next drill.
             self._remembered = (self._remembered - {question.key}) | self.misses.keys()
             _remember_missed(self._remembered)
+
+    def _resume(self, state: QuizState, concepts: list[QuizQuestion]) -> None:
+        """Go on from `state`. A concept that is no longer asked is left out."""
+        by_key = {concept.key: concept for concept in concepts}
+
+        def restored(questions: list[Asked]) -> list[QuizQuestion]:
+            return [
+                _question_for(each.key, each.calculation) if each.calculation else by_key[each.key]
+                for each in questions
+                if each.calculation or each.key in by_key
+            ]
+
+        self._queue = deque(restored(state.queue))
+        self.misses = {question.key: question for question in restored(state.misses)}
+        self.right = state.right
+        self.wrong = state.wrong
+        self.reply = state.reply if restored(state.queue[:1]) else None
+        self._rng.seed(self._seating.seed + self.at)  # Or a missed sum would come back unchanged.
 
     def _current(self) -> QuizQuestion:
         if not self._queue:
@@ -115,7 +164,11 @@ class Quiz:
 
     def _calculation(self, key: str) -> QuizQuestion:
         made = calculation(self._sums[key], self._seating, doubles(self._agent), self._rng)
-        return QuizQuestion(key, made.question, lambda: made.working, calculation=made)
+        return _question_for(key, made)
+
+
+def _question_for(key: str, made: Calculation) -> QuizQuestion:
+    return QuizQuestion(key, made.question, lambda: made.working, calculation=made)
 
 
 def _recall_missed() -> set[str] | None:

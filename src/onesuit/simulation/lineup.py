@@ -14,7 +14,7 @@ from onesuit.blackjack.hands import EMPTY_HAND, add_card
 from onesuit.blackjack.pile import seen_discards
 from onesuit.blackjack.round import CHOICE, DOUBLE, HIT, STAND, legal_actions
 from onesuit.compiling import Fixed, allocate_many, jitable
-from onesuit.simulation.chance import random_below
+from onesuit.simulation.chance import random_below, uniform
 from onesuit.simulation.models import linear_action, network_action
 from onesuit.simulation.policies import (
     CHART,
@@ -43,6 +43,7 @@ class PackedPolicy:
     tags: int
     edge: float
     may_double: bool
+    epsilon: float
     start: int  # Of its part of `PackedLineup.actions` or `PackedLineup.weights`.
     charts: Annotated[list[int], Fixed(MAX_SEATS * CELLS, np.int8)]  # Its own, or every seat's.
 
@@ -65,6 +66,7 @@ def pack_lineup(policies: Sequence[Policy]) -> PackedLineup:
         seat.tags = policy.tags
         seat.edge = policy.edge
         seat.may_double = policy.may_double
+        seat.epsilon = policy.epsilon
         numbers = np.ravel(policy.numbers)
         if policy.kind == TABLE:
             doubles = (DOUBLE, DOUBLE) if policy.may_double else (HIT, STAND)
@@ -112,7 +114,7 @@ def play_seats(game: GameState, seats: PackedLineup, search: Search | None) -> b
 @jitable
 def _without_search(game: GameState, seats: PackedLineup, seat: PackedPolicy) -> int:
     legal = legal_actions(game.seen.this_round.first_action and seat.may_double)
-    if seat.kind == RANDOM:
+    if seat.kind == RANDOM or (seat.epsilon > 0 and uniform(game.rng) < seat.epsilon):
         return random_below(game.rng, legal)
     position = position_of(game.seen)
     if seat.kind == TABLE:

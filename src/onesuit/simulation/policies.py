@@ -35,6 +35,7 @@ class Policy:
     edge: float = 0.0  # GRADE: see `Standings.edge`.
     act: Callable[[Observation], int] | None = None  # OUTSIDE: who decides, in Python.
     may_double: bool = True
+    epsilon: float = 0.0  # TABLE, LINEAR and NETWORK: the chance of a random action instead.
 
     def decide(self, seen: Observation) -> int:
         assert self.act is not None

@@ -13,7 +13,7 @@ from onesuit.live.views.targets import Correction, TargetKind
 class Home:
     open: str | None  # The game that the server was started with.
     games: list[Listed]  # At the table.
-    others: list[Listed]  # Rehearsals and practice games.
+    others: list[Listed]  # Rehearsals, practice games and orals.
     usual: dict[str, int | str | bool]
     agents: list[str]
     agent_choices: list[Choice]
@@ -78,3 +78,4 @@ class QuizView:
     reply: str | None  # These two are there once the question is answered, until it is marked.
     revealed: ModelAnswer | None
     misses: list[Miss]
+    unsaved: str

@@ -9,6 +9,7 @@ from onesuit.live.views.keyboard import PLAY_KEYS, TABLE_KEYS
 from onesuit.live.views.targets import CORRECTIONS
 from onesuit.web import forms
 from onesuit.web.answers import Home, SavedFile
+from onesuit.web.learn import runs
 from onesuit.web.router import Router
 from onesuit.web.server_state import ServerState
 
@@ -18,13 +19,16 @@ def home_routes(shared: ServerState) -> Router:
 
     @router.get("/home")
     def home() -> Home:
+        titles = runs.as_agents()
         return Home(
             open=shared.first.file.path.name if shared.first else None,
             games=saved.listed("games"),
-            others=saved.listed("rehearsals") + saved.listed("practices"),
+            others=saved.listed("rehearsals") + saved.listed("practices") + saved.listed("quizzes"),
             usual=form_values(shared.usual),
             agents=shared.agents,
-            agent_choices=[Choice(name, agent_title(name)) for name in shared.agents],
+            agent_choices=[
+                Choice(name, titles.get(name) or agent_title(name)) for name in shared.agents
+            ],
             fields=table_fields(shared.usual),
             order_legend=ORDER_LEGEND,
             table_keys=TABLE_KEYS,

@@ -1,7 +1,6 @@
-"""What the server has open. Games are found again on disk; a quiz lasts until it stops."""
+"""What the server has open. Games and orals are found again on disk."""
 
 import contextlib
-import secrets
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -26,10 +25,10 @@ from onesuit.live.storage.kept import KeptGame
 from onesuit.live.storage.saved import MissingError
 from onesuit.live.storage.saved_game import Setup
 from onesuit.live.worker import Worker
-from onesuit.web.learn import run_files
+from onesuit.web.learn import runs
 
 if TYPE_CHECKING:
-    from onesuit.explain.quiz import Quiz
+    from onesuit.live.practice.oral import Oral
     from onesuit.live.practice.play import Practice
 
 Item = TypeVar("Item")
@@ -43,8 +42,7 @@ class RecentlyUsed(Generic[Item]):
         self._kind = kind
         self._kept = kept
 
-    def put(self, item: Item, name: str | None = None) -> str:
-        name = name or secrets.token_hex(6)
+    def put(self, item: Item, name: str) -> str:
         self.items[name] = item
         while len(self.items) > self._kept:
             del self.items[next(iter(self.items))]
@@ -52,7 +50,7 @@ class RecentlyUsed(Generic[Item]):
 
     def get(self, name: str) -> Item:
         if name not in self.items:
-            raise MissingError(f"The server has no such {self._kind}. Start a new one.")
+            raise MissingError(f"There is no such {self._kind}. Home lists those that are saved.")
         self.items[name] = self.items.pop(name)
         return self.items[name]
 
@@ -79,7 +77,7 @@ class ServerState:
         self._opening = threading.Lock()  # Each game then has a lock of its own.
         self._games: RecentlyUsed[OpenGame] = RecentlyUsed("game")
         self.practices: RecentlyUsed[Practice] = RecentlyUsed("game", kept=4)
-        self.quizzes: RecentlyUsed[Quiz] = RecentlyUsed("quiz")
+        self.quizzes: RecentlyUsed[Oral] = RecentlyUsed("oral")
 
     @property
     def busy(self) -> bool:
@@ -88,16 +86,19 @@ class ServerState:
     @property
     def agents(self) -> list[str]:
         """The page may name only these: a file or code comes from the command line alone."""
-        return list(dict.fromkeys([*NAMES, self.usual.agent, *run_files.agents()]))
+        return list(dict.fromkeys([*NAMES, self.usual.agent, *runs.as_agents()]))
 
     def checked_agent(self, name: str) -> str:
-        return run_files.for_a_game(checked_name(name, self.agents))
+        return runs.copy_for_a_game(checked_name(name, self.agents))
+
+    def checked_saved_agent(self, name: str) -> str:
+        """As `checked_agent`, for a name in a file, which may be that of a run's copy."""
+        is_a_copy = Path(name).parent.resolve() == (home() / "learners").resolve()
+        return name if is_a_copy and name.endswith(".csv") else self.checked_agent(name)
 
     def load_rival(self, name: str, rules: Rules) -> Agent:
-        """Practice games share their agents, as a learner can be large."""
-        is_trained_here = Path(name).parent == home() / "learners" and name.endswith(".csv")
-        checked = name if is_trained_here else self.checked_agent(name)
-        agent, texts = _shared_agent(self, checked, rules)
+        """An agent for a practice game. Games share them, as a learner can be large."""
+        agent, texts = _shared_agent(self, self.checked_saved_agent(name), rules)
         for text in texts:
             warn(text)
         return agent
@@ -120,6 +121,7 @@ class ServerState:
         with self._opening:
             self._games.items.pop(name, None)
             self.practices.items.pop(name, None)
+            self.quizzes.items.pop(name, None)
             if self.first and name == self.first.file.path.name:
                 self.first = None
 
@@ -129,6 +131,7 @@ class ServerState:
         with self._opening:
             self._games.items.clear()
             self.practices.items.clear()
+            self.quizzes.items.clear()
 
     @contextlib.contextmanager
     def game(self, name: str) -> Iterator[LiveGame]:

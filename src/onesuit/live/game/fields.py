@@ -107,8 +107,10 @@ def answered(setup: Setup, values: Mapping[str, str]) -> Setup:
 
 
 def agent_title(name: str) -> str:
-    """A file is known by its name, not by its path."""
-    return name if name.startswith("q-learning/") else name.replace("\\", "/").rpartition("/")[2]
+    """A file's name without its folder, or the title of a game's copy of a run."""
+    if name.startswith("q-learning/"):
+        return name
+    return re.sub(r"^.*[/\\]|\.[0-9a-f]{12}\.csv$", "", name)
 
 
 def whole_number(text: str, what: str) -> int:

@@ -13,7 +13,7 @@ from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS, DEALING, HOLE_CARD
 from onesuit.blackjack.rules import Rules, check_seat
 from onesuit.document import Document, Section
-from onesuit.errors import FileError, IllegalActionError, NoDecisionError, collected_warnings
+from onesuit.errors import FileError, IllegalActionError, NoDecisionError, collected_warnings, warn
 from onesuit.explain.learner_reasons import count_section
 from onesuit.explain.phrases import counted_cards
 from onesuit.explain.review import Review, review
@@ -21,6 +21,7 @@ from onesuit.explain.why import explain
 from onesuit.files.settings import from_pairs, pairs_of
 from onesuit.live.game.fields import agent_title
 from onesuit.live.practice.script import dealer_for
+from onesuit.live.practice.seating import own_seat
 from onesuit.live.storage.records import write_record
 from onesuit.live.storage.saved import Progress, progress_of
 from onesuit.live.views.table import PracticeView, WaitsFor, table_view
@@ -67,6 +68,10 @@ class Practice:
         with collected_warnings() as caught:
             rivals = [load(name, rules) for name in record.agents or USUAL_RIVALS]
             self._agents = {at: rivals[n % len(rivals)].in_seat(at) for n, at in enumerate(others)}
+            for at, agent in self._agents.items():
+                if own_seat(agent) not in (0, at):
+                    title = self._title(at)
+                    warn(f"{title}, was trained in seat {own_seat(agent)}, and may play worse.")
         self._notice = " ".join(caught)
         self._exact = load_agent("exact", rules)
         self._dealer = dealer_for(rules, record.rounds, record.seed)

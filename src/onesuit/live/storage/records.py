@@ -1,4 +1,4 @@
-"""The files that keep a practice game or a rehearsal: a dataclass as JSON, with a version."""
+"""The files that keep a practice game, rehearsal, oral or run: a dataclass as versioned JSON."""
 
 import json
 from dataclasses import asdict

@@ -1,7 +1,7 @@
-"""The games on disk: at the table, rehearsed and played. A deleted one can be brought back."""
+"""What is saved on disk: naming, listing, deleting and bringing back games, orals and runs."""
 
 import contextlib
-import os
+import secrets
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -16,10 +16,18 @@ from onesuit.transcript.log import Log
 from onesuit.transcript.tokens import Kind, parse
 from onesuit.transcript.wording import key_name
 
-Category = Literal["games", "rehearsals", "practices"]
+Category = Literal["games", "rehearsals", "practices", "quizzes"]
+Folder = Category | Literal["runs"]  # Learn lists its runs itself.
 
-_SUFFIXES = {"games": ".txt", "rehearsals": ".txt", "practices": ".json"}
-_PREFIXES = {"games": "game", "rehearsals": "rehearsal", "practices": "play"}
+# The files that make one saved thing. It goes by the first one's name.
+_SUFFIXES = {
+    "games": [".txt"],
+    "rehearsals": [".txt", ".json"],
+    "practices": [".json"],
+    "quizzes": [".json"],
+    "runs": [".csv", ".json"],
+}
+_PREFIXES = {"games": "game", "rehearsals": "rehearsal", "practices": "play", "quizzes": "oral"}
 _DELETED = "deleted"
 _LISTING_WORK = 30_000
 _OPENING_KEYS = 6
@@ -31,12 +39,14 @@ class MissingError(OnesuitError):
 
 @dataclass(frozen=True)
 class Progress:
+    """How far a game has got. For an oral, a round is a question and a point a right answer."""
+
     played: int
     rounds: int
     seat: int  # 0 for a game that is only watched.
     seats: int
     score: int
-    opening: str  # Its first keys, to tell it from the others.
+    opening: str  # Its first keys, or an oral's agent, to tell it from the others.
 
 
 @dataclass(frozen=True)
@@ -51,29 +61,29 @@ class _Summarised:
     progress: Progress
 
 
-def folder(category: Category) -> Path:
-    return home() / category
+def folder(category: Folder, deleted: bool = False) -> Path:
+    return home() / category / _DELETED if deleted else home() / category
 
 
 def new_path(category: Category) -> Path:
-    """The process's number keeps two programs apart that start in the same second."""
-    name = (
-        f"{_PREFIXES[category]}-{datetime.now():%Y-%m-%d-%H%M%S}-{os.getpid()}{_SUFFIXES[category]}"
-    )
-    return unused(folder(category) / name)
+    """A name of its own, even beside one of the same second that a full disk kept from saving."""
+    stem = f"{_PREFIXES[category]}-{datetime.now():%Y-%m-%d-%H%M%S}-{secrets.token_hex(3)}"
+    return folder(category) / f"{stem}{_SUFFIXES[category][0]}"
 
 
-def paths(category: Category) -> list[Path]:
-    """The latest first."""
+def paths(category: Folder, deleted: bool = False) -> list[Path]:
+    """The first file of each that has all its files, the latest first."""
+    first, *others = _SUFFIXES[category]
     try:
-        found = folder(category).glob(f"*{_SUFFIXES[category]}")
-        return sorted(found, key=lambda path: -path.stat().st_mtime_ns)
+        found = folder(category, deleted).glob(f"*{first}")
+        whole = [path for path in found if all(path.with_suffix(end).exists() for end in others)]
+        return sorted(whole, key=lambda path: -path.stat().st_mtime_ns)
     except OSError:
         return []
 
 
-def find(category: Category, name: str) -> Path | None:
-    return next((path for path in paths(category) if path.name == name), None)
+def find(category: Folder, name: str, deleted: bool = False) -> Path | None:
+    return next((path for path in paths(category, deleted) if path.name == name), None)
 
 
 def listed(category: Category) -> list[Listed]:
@@ -82,8 +92,6 @@ def listed(category: Category) -> list[Listed]:
     for path in paths(category):
         with contextlib.suppress(OSError, FileError):
             status = path.stat()
-            if category == "rehearsals":
-                path.with_suffix(".json").stat()  # Without its record, it cannot go on.
             progress = _progress(path, status.st_mtime_ns, status.st_size)
             games.append(
                 Listed(**vars(progress), category=category, name=path.name, saved=status.st_mtime)
@@ -104,27 +112,21 @@ def progress_of(log: Log, seat: int, rounds: int) -> Progress:
     return Progress(state.rounds_played, rounds, seat, state.rules.seats, score, opening)
 
 
-def set_deleted(category: Category, name: str, deleted: bool) -> None:
-    """Move a game into the category's folder for deleted ones, or back out of it."""
-    source = folder(category)
-    target = source / _DELETED
-    if not deleted:
-        source, target = target, source
-    path = next(
-        (path for path in source.glob(f"*{_SUFFIXES[category]}") if path.name == name), None
-    )
+def set_deleted(category: Folder, name: str, deleted: bool) -> None:
+    """Move it into its category's folder for deleted ones, or back out."""
+    path = find(category, name, not deleted)
     if path is None:
-        raise MissingError("There is no such game.")
+        raise MissingError("Nothing is saved under that name.")
+    moved = unused(folder(category, deleted) / name)
     with reporting("move", path):
-        target.mkdir(exist_ok=True)
-        moved = path.rename(unused(target / name))
-        if category == "rehearsals":
-            path.with_suffix(".json").replace(moved.with_suffix(".json"))
+        moved.parent.mkdir(exist_ok=True)
+        for suffix in _SUFFIXES[category]:
+            path.with_suffix(suffix).replace(moved.with_suffix(suffix))
 
 
 @lru_cache(maxsize=1000)
 def _progress(path: Path, *_changes_with: int) -> Progress:
-    if path.suffix == _SUFFIXES["practices"]:
+    if path.suffix == ".json":
         return read_record(path, _Summarised).progress
     game = parse_game(path, read_text(path, MAX_BYTES))
     if game.setup is None:

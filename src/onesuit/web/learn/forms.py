@@ -18,6 +18,7 @@ class NewLesson(forms.Form):
     alpha: float | None = None
     gamma: float | None = None
     epsilon: float | None = None
+    epsilon_decay: float | None = None
     episodes: forms.Number = USUAL_GOAL
     seats: forms.Number = 5
     suits: forms.Number = 1
@@ -43,6 +44,8 @@ class NewLesson(forms.Form):
             raise OnesuitError("The discount γ must be from 0 to 1.")
         if self.epsilon is not None and not 0 <= self.epsilon <= 1:
             raise OnesuitError("The chance of exploring, ε, must be from 0 to 1.")
+        if self.epsilon_decay is not None and not 0 < self.epsilon_decay <= 1:
+            raise OnesuitError("ε's decay is a share of the training: above 0, and at most 1.")
         if self.seat > self.seats > 0:
             raise OnesuitError(
                 f"The learner's seat is {self.seat}, and the last seat is {self.seats}. "

@@ -20,42 +20,50 @@ from onesuit.learning.learner import Learner
 from onesuit.learning.linear.model import Linear
 from onesuit.learning.tabular.model import QTable
 from onesuit.learning.training.step_trainer import StepTrainer
+from onesuit.simulation import contests
+from onesuit.simulation.batches import Series
 from onesuit.web.learn.names import settings_of, table_of, title_of
 from onesuit.web.learn.scenes import PlayedRound, scenes_of
-from onesuit.web.learn.view import GridRow, Run, Scene
+from onesuit.web.learn.view import ExploringPoint, GridRow, Run, Scene
 
 MAX_EPISODES = 100_000_000
 
 _GROWTH = 0.12  # Each stretch is this share of the episodes so far, as learning slows down.
 _SHORTEST = 5
 _LONGEST = 500_000
+_EXPLORING_GAMES = 1000
 
 
 class Lesson:
-    def __init__(self, inputs: Inputs, learned: Learner, goal: int) -> None:
+    """A learner, its training up to `goal` episodes, and what the screen shows of both."""
+
+    def __init__(
+        self, inputs: Inputs, learned: Learner, goal: int, exploring: list[ExploringPoint]
+    ) -> None:
         require_range("The rounds to train on", goal, 1, MAX_EPISODES)
         if not isinstance(learned, QTable | Linear) or learned.rule is None:
             raise OnesuitError("Only a built-in table or linear weights can be watched.")
         self.learned = learned
         self.goal = goal
         self.hand: list[Scene] = []
+        self._exploring = list(exploring)
+        self._opponents = inputs.opponents
         self._training = inputs.training(learned, max(0, goal - learned.episodes))
         assert isinstance(self._training.trainer, StepTrainer)
         self._trainer = self._training.trainer
         self._trainer.train(0)  # Compile now, and not in the first stretch.
-        self._training.measure()
-        self.grid = self._grid_now()
+        self._measure()
 
     @classmethod
     def begin(cls, inputs: Inputs, goal: int) -> "Lesson":
-        return cls(inputs, inputs.untrained(inputs.hyperparameters), goal)
+        return cls(inputs, inputs.untrained(inputs.hyperparameters), goal, [])
 
     @classmethod
-    def resume(cls, path: Path, goal: int) -> "Lesson":
-        """ε goes on falling from where it was."""
+    def resume(cls, path: Path, goal: int, exploring: list[ExploringPoint]) -> "Lesson":
+        """Open a saved run. ε goes on falling from where it was."""
         learned = load_learned(path)
         refuse_unasked_code(path, learned.hyperparameters, opponents=None)
-        return cls(inputs_from(None, learned), learned, goal)
+        return cls(inputs_from(None, learned), learned, goal, exploring)
 
     @property
     def title(self) -> str:
@@ -80,6 +88,7 @@ class Lesson:
             points=[point.ev_per_round for point in curve],
             wins=[point.win_rate for point in curve],
             ci95=curve[-1].ci95,
+            exploring=list(self._exploring),
         )
 
     @cached_property
@@ -96,8 +105,7 @@ class Lesson:
         stretch = min(max(_SHORTEST, round(_GROWTH * done)), _LONGEST, self.goal - done)
         self.hand = []
         self._trainer.train(max(0, stretch))
-        self._training.measure()
-        self.grid = self._grid_now()
+        self._measure()
 
     def play_one_hand(self) -> None:
         """Train on one round, and keep its decisions, its end and its updates in `hand`."""
@@ -108,6 +116,19 @@ class Lesson:
         mine = hands[self._trainer.game.chair - 1]
         played = PlayedRound(mine, hands[DEALER], updates, before, self.grid)
         self.hand = scenes_of(played, self.learned)
+
+    def _measure(self) -> None:
+        """Bring the curves and the grid up to date."""
+        if self._training.measure():
+            hyper = self.learned.hyperparameters
+            policy = replace(self.learned.policy(hyper.rules), epsilon=self.epsilon)
+            series = Series(hyper.rules, _EXPLORING_GAMES, hyper.seed, hyper.rounds, threads=1)
+            [record] = contests.evaluate(
+                series, [lambda _: policy], hyper.chair, self._opponents.policy
+            )
+            wins = round(record.to_dict()["wins"], 4)
+            self._exploring.append(ExploringPoint(self.learned.episodes, wins))
+        self.grid = self._grid_now()
 
     def _grid_now(self) -> list[GridRow]:
         """What it does on average in each cell, whatever the count."""

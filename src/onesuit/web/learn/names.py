@@ -25,6 +25,8 @@ def title_of(hyper: Hyperparameters, goal: int) -> str:
         parts.append(f"γ {hyper.gamma:g}")
     if hyper.epsilon != usual.epsilon:
         parts.append(f"ε {hyper.epsilon:g}")
+    if hyper.epsilon_decay != usual.epsilon_decay:
+        parts.append(f"ε decay {hyper.epsilon_decay:g}")
     parts += [part for part in _table_parts(hyper) if part not in _table_parts(usual)]
     if goal != USUAL_GOAL:
         parts.append(plural(goal, "round"))
@@ -37,7 +39,7 @@ def settings_of(hyper: Hyperparameters) -> str:
         alpha += " falling"
     epsilon = f"ε {hyper.epsilon:g}"
     if hyper.epsilon_min < hyper.epsilon:
-        epsilon += f" to {hyper.epsilon_min:g}"
+        epsilon += f" to {hyper.epsilon_min:g} over {100 * hyper.epsilon_decay:g}% of the run"
     return f"{alpha}, γ {hyper.gamma:g}, {epsilon}"
 
 

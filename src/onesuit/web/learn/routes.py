@@ -1,4 +1,4 @@
-"""The routes of the Learn screen. The page asks for each stretch, so pausing is not asking."""
+"""The routes of the Learn screen. A run trains only while the page asks for more."""
 
 import contextlib
 import tempfile
@@ -12,16 +12,15 @@ from fastapi import APIRouter, Response
 from onesuit.blackjack.cards import card_name
 from onesuit.blackjack.charts import UP_CARDS
 from onesuit.blackjack.counting import SYSTEMS
+from onesuit.blackjack.deal import MAX_SEATS
 from onesuit.blackjack.features import FEATURE_SETS, FEATURES
 from onesuit.errors import OnesuitError
 from onesuit.files.storage import reporting
 from onesuit.live.storage.saved_game import Setup
 from onesuit.live.views.table import PracticeView
 from onesuit.web import forms
-from onesuit.web.learn import run_files
 from onesuit.web.learn.forms import METHODS, LessonComparison, LessonDeletion, LessonStep, NewLesson
-from onesuit.web.learn.run_files import RunRecord
-from onesuit.web.learn.runs import OpenRun, OpenRuns
+from onesuit.web.learn.runs import OpenRun, RunRecord, Runs, learner_path, saved_records
 from onesuit.web.learn.view import Baselines, LessonView, Level, ListedRun
 from onesuit.web.server_state import ServerState
 from onesuit.web.study_routes import new_practice
@@ -39,6 +38,7 @@ class LessonChoices:
     counts: list[str]
     latest: NewLesson  # The latest run's choices, or else the usual ones.
     runs: list[ListedRun]  # The latest first.
+    deleted: list[ListedRun]
 
 
 class CsvResponse(Response):
@@ -47,7 +47,7 @@ class CsvResponse(Response):
 
 def learn_routes(shared: ServerState) -> APIRouter:
     router = APIRouter(prefix="/api/lessons")
-    runs = OpenRuns(shared.studying)
+    runs = Runs(shared.studying)
 
     def in_turn(job: Callable[[], Answer]) -> Answer:
         return shared.studying.submit(job).result()
@@ -56,8 +56,9 @@ def learn_routes(shared: ServerState) -> APIRouter:
     def choices() -> LessonChoices:
         records = runs.records()
         latest = next((record.choices for record in records.values()), NewLesson())
-        listed = [_listed(name, record) for name, record in records.items()]
-        return LessonChoices(list(METHODS), list(FEATURES), list(SYSTEMS), latest, listed)
+        listed = _listed(records)
+        deleted = _listed(saved_records(deleted=True))
+        return LessonChoices(list(METHODS), list(FEATURES), list(SYSTEMS), latest, listed, deleted)
 
     @router.post("")
     def begin_lesson(form: NewLesson) -> LessonView:
@@ -92,8 +93,9 @@ def learn_routes(shared: ServerState) -> APIRouter:
         return in_turn(lambda: _download(runs.get(name)))
 
     @router.post("/{name}/practice")
-    def play_against(name: str) -> PracticeView:
-        return in_turn(lambda: _play_against(shared, runs.get(name)))
+    def play(name: str, watch: bool = False) -> PracticeView:
+        """A game at the run's own table, against it or only to `watch` it."""
+        return in_turn(lambda: _play(shared, runs.get(name), watch))
 
     return router
 
@@ -112,18 +114,20 @@ def _new_lesson(shared: ServerState, form: NewLesson) -> "Lesson":
         alpha=form.alpha,
         gamma=form.gamma,
         epsilon=form.epsilon,
+        epsilon_decay=form.epsilon_decay,
         double=form.double,
     )
     return Lesson.begin(inputs, form.episodes)
 
 
-def _listed(name: str, record: RunRecord) -> ListedRun:
-    run = record.run
-    goal = record.choices.episodes
-    return ListedRun(name, run.title, record.episodes, goal, run.points[-1], run.ci95)
+def _listed(records: dict[str, RunRecord]) -> list[ListedRun]:
+    return [
+        ListedRun(name, r.run.title, r.episodes, r.choices.episodes, r.run.points[-1], r.run.ci95)
+        for name, r in records.items()
+    ]
 
 
-def _view(runs: OpenRuns, run: OpenRun) -> LessonView:
+def _view(runs: Runs, run: OpenRun) -> LessonView:
     other = None
     if run.record.compared_with:
         with contextlib.suppress(OnesuitError):  # It may have been deleted since.
@@ -143,7 +147,7 @@ def _view(runs: OpenRuns, run: OpenRun) -> LessonView:
     )
 
 
-def _step(runs: OpenRuns, run: OpenRun, form: LessonStep) -> LessonView:
+def _step(runs: Runs, run: OpenRun, form: LessonStep) -> LessonView:
     if form.at == run.lesson.learned.episodes:
         if form.kind == "hand":
             run.lesson.play_one_hand()
@@ -153,7 +157,7 @@ def _step(runs: OpenRuns, run: OpenRun, form: LessonStep) -> LessonView:
     return _view(runs, run)
 
 
-def _compare(runs: OpenRuns, run: OpenRun, other: str | None) -> LessonView:
+def _compare(runs: Runs, run: OpenRun, other: str | None) -> LessonView:
     if other is not None:
         runs.record_of(other)  # It refuses a run that is not there.
     run.compare_with(other)
@@ -161,7 +165,7 @@ def _compare(runs: OpenRuns, run: OpenRun, other: str | None) -> LessonView:
 
 
 def _download(run: OpenRun) -> Response:
-    """Written afresh, as it is the way out for a run that cannot be saved in its own folder."""
+    """Its file, written afresh: the way out for a run that cannot be saved in its own folder."""
     name = f"{run.name}-{run.lesson.learned.episodes}.csv"
     with reporting("write", Path(name)), tempfile.TemporaryDirectory() as folder:
         run.lesson.learned.save(Path(folder, name))
@@ -169,14 +173,7 @@ def _download(run: OpenRun) -> Response:
     return CsvResponse(content, headers={"Content-Disposition": f'attachment; filename="{name}"'})
 
 
-def _play_against(shared: ServerState, run: OpenRun) -> PracticeView:
-    """The learner has the seat that it trained in, and I have the last of the others."""
+def _play(shared: ServerState, run: OpenRun, watch: bool) -> PracticeView:
     run.require_saved()
-    hyper = run.lesson.learned.hyperparameters
-    rules = replace(hyper.rules, seats=max(2, hyper.rules.seats))
-    theirs = hyper.chair or 1
-    mine = rules.seats - 1 if theirs == rules.seats else rules.seats
-    learner = str(run_files.learner_path(run.name))
-    others = [seat for seat in range(1, rules.seats + 1) if seat != mine]
-    agents = [learner if seat == theirs else "basic" for seat in others]
-    return new_practice(shared, Setup(rules, mine), forms.NewPractice(agents=agents)).view()
+    agents = [str(learner_path(run.name))] + ["basic"] * (MAX_SEATS - 1)
+    return new_practice(shared, Setup(), forms.NewPractice(agents=agents, watch=watch)).view()

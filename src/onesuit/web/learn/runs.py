@@ -1,16 +1,21 @@
-"""The runs that are in memory, and when each is saved. Only the studying thread changes them."""
+"""Learn's runs. Each is saved as an ordinary learner's file, with a record beside it for Home."""
 
+import contextlib
+import hashlib
+import re
 import threading
 import time
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from onesuit.errors import FileError
-from onesuit.live.storage.records import write_record
+from onesuit.files.storage import home, reporting, write_whole
+from onesuit.live.storage import saved
+from onesuit.live.storage.records import read_record, write_record
 from onesuit.live.worker import Worker
-from onesuit.web.learn import run_files
 from onesuit.web.learn.forms import NewLesson
-from onesuit.web.learn.run_files import RunRecord
+from onesuit.web.learn.view import Run
 
 if TYPE_CHECKING:
     from onesuit.web.learn.lesson import Lesson
@@ -19,15 +24,67 @@ _KEPT_OPEN = 3
 _QUICK_SAVE = 0.3  # Seconds.
 _TRAINING_A_SAVE = 4  # After a slower save, it trains for this many times as long.
 _AT_REST = 1.5  # Seconds without a step.
+_SPELLED_OUT = str.maketrans({"α": "alpha", "γ": "gamma", "ε": "epsilon", ",": ""})
+
+
+@dataclass(frozen=True)
+class RunRecord:
+    choices: NewLesson  # Their `episodes` are its goal.
+    begun: float  # In seconds since 1970.
+    episodes: int  # Single hands can take it past its curve's last point.
+    run: Run
+    compared_with: str | None
+
+
+def learner_path(name: str) -> Path:
+    return saved.folder("runs") / f"{name}.csv"
+
+
+def saved_records(deleted: bool = False) -> dict[str, RunRecord]:
+    """By name, every run whose record can be read."""
+    records = {}
+    for path in saved.paths("runs", deleted):
+        with contextlib.suppress(FileError):
+            records[path.stem] = _record_beside(path)
+    return records
+
+
+def as_agents() -> dict[str, str]:
+    """Each run's file, with its title."""
+    return {str(learner_path(name)): each.run.title for name, each in saved_records().items()}
+
+
+def copy_for_a_game(agent: str) -> str:
+    """A copy of a run, as it may train on or be deleted. Any other agent stays as it is."""
+    run = Path(agent)
+    if run.parent != saved.folder("runs"):
+        return agent
+    with reporting("read", run):
+        content = run.read_bytes()
+    title = re.sub(r"[^\w ,.()-]", "", _record_beside(run).run.title)
+    copy = home() / "learners" / f"{title}.{hashlib.sha256(content).hexdigest()[:12]}.csv"
+    if not copy.exists():
+        write_whole(copy, content)
+    return str(copy)
+
+
+def _record_beside(learner: Path) -> RunRecord:
+    return read_record(learner.with_suffix(".json"), RunRecord)
+
+
+def _name_for(title: str) -> str:
+    return "-".join(re.findall(r"[a-z0-9.]+", title.lower().translate(_SPELLED_OUT)))
 
 
 class OpenRun:
+    """A run in memory, which saves itself as it changes."""
+
     def __init__(self, name: str, lesson: "Lesson", record: RunRecord, worker: Worker) -> None:
         self.name = name
         self.lesson = lesson
         self.record = record
         self.unsaved = ""  # Why the latest save failed.
-        self._paths = run_files.learner_path(name), run_files.record_path(name)
+        self._path = learner_path(name)
         self._worker = worker
         self._has_changed = False
         self._next_save = 0.0
@@ -54,11 +111,10 @@ class OpenRun:
     def save(self) -> None:
         if not self._has_changed:
             return
-        learner_path, record_path = self._paths
         started = time.monotonic()
         try:
-            self.lesson.learned.save(learner_path)
-            write_record(record_path, self.record)
+            self.lesson.learned.save(self._path)
+            write_record(self._path.with_suffix(".json"), self.record)
         except FileError as error:
             self.unsaved = str(error)
         else:
@@ -78,23 +134,30 @@ class OpenRun:
         self.record = replace(self.record, episodes=self.lesson.learned.episodes, run=run)
 
 
-class OpenRuns:
+class Runs:
+    """The runs in memory and those on disk. Only the studying thread changes them."""
+
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
         self._open: dict[str, OpenRun] = {}  # The latest to be opened is last.
 
     def records(self) -> dict[str, RunRecord]:
         """Every run by name, the latest first, whether it could be saved or not."""
-        records = run_files.read_all()
+        records = saved_records()
         records |= {run.name: run.record for run in list(self._open.values())}
         return dict(sorted(records.items(), key=lambda item: -item[1].begun))
 
     def record_of(self, name: str) -> RunRecord:
-        return self._open[name].record if name in self._open else run_files.read(name)
+        if name in self._open:
+            return self._open[name].record
+        if path := saved.find("runs", f"{name}.csv"):
+            return _record_beside(path)
+        raise saved.MissingError("There is no such run. Home lists those that are saved.")
 
     def begin(self, lesson: "Lesson", choices: NewLesson) -> OpenRun:
-        """At first it is compared with the run before it."""
-        name, title = run_files.unused_name(lesson.title, self._open)
+        """Save a new run. At first it is compared with the run before it."""
+        title = self._unused(lesson.title)
+        name = _name_for(title)
         before = next(iter(self.records()), None)
         run = self._put(name, lesson, RunRecord(choices, time.time(), 0, lesson.run(title), before))
         run.changed()
@@ -105,15 +168,25 @@ class OpenRuns:
 
         if name in self._open:
             return self._open[name]
-        record = run_files.read(name)
-        lesson = Lesson.resume(run_files.learner_path(name), record.choices.episodes)
+        record = self.record_of(name)
+        lesson = Lesson.resume(learner_path(name), record.choices.episodes, record.run.exploring)
         return self._put(name, lesson, record)
 
     def set_deleted(self, name: str, deleted: bool) -> None:
         if name in self._open:
             self._open[name].require_saved()  # Or there would be no way back.
-        run_files.set_deleted(name, deleted)
+        saved.set_deleted("runs", f"{name}.csv", deleted)
         self._open.pop(name, None)
+
+    def _unused(self, title: str) -> str:
+        """The title, numbered if another run has it. A deleted run keeps its own."""
+        taken = {path.stem for path in saved.folder("runs").rglob("*.*")} | set(self._open)
+        numbered = title
+        number = 1
+        while _name_for(numbered) in taken:
+            number += 1
+            numbered = f"{title} ({number})"
+        return numbered
 
     def _put(self, name: str, lesson: "Lesson", record: RunRecord) -> OpenRun:
         self._open[name] = OpenRun(name, lesson, record, self._worker)

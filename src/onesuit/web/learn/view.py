@@ -33,6 +33,12 @@ class Scene:
 
 
 @dataclass(frozen=True)
+class ExploringPoint:
+    episodes: int
+    wins: float  # The win rate with random actions, at the ε of that moment.
+
+
+@dataclass(frozen=True)
 class Run:
     """A learning curve, by column."""
 
@@ -43,6 +49,7 @@ class Run:
     points: list[float]
     wins: list[float]
     ci95: float  # Of the latest points.
+    exploring: list[ExploringPoint] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if not 0 < len(self.episodes) == len(self.points) == len(self.wins):

@@ -20,6 +20,15 @@ export function agentChoice(name, label, home, chosen) {
   return choice(name, label, home.agent_choices.map(({ value, text }) => [value, text]), chosen);
 }
 
+// A form that begins something, and then goes to its screen, unless the user has left meanwhile.
+export function beginningForm(fields, place, begin) {
+  const whole = form(fields, "Begin", async (values, answers) => {
+    const { name } = await begin(values, answers);
+    if (whole.isConnected) location.hash = `${place}/${encodeURIComponent(name)}`;
+  });
+  return whole;
+}
+
 export function form(fields, label, submit) {
   const status = el("p", { class: "status", role: "alert" });
   const send = el("button", { class: "primary" }, label);
@@ -38,7 +47,7 @@ export function form(fields, label, submit) {
   return el("form", { onsubmit }, fields, status, send);
 }
 
-function valuesOf(element) {
+export function valuesOf(element) {
   const read = (field) => {
     if (field.matches("select")) return JSON.parse(field.value);
     if (field.matches("textarea")) return field.value;

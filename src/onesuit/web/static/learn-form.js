@@ -3,7 +3,7 @@
 
 import { call } from "./api.js";
 import { el } from "./dom.js";
-import { choice, form } from "./forms.js";
+import { beginningForm, choice } from "./forms.js";
 
 /** @type {Record<string, string>} */
 const STATES = {
@@ -60,16 +60,18 @@ export function lessonForm({ algorithms, features, counts, latest }) {
     count,
     el(
       "div",
-      { class: "three" },
+      { class: "shares" },
       share("alpha", "Step size α"),
       share("gamma", "Discount γ"),
       share("epsilon", "Exploring ε"),
+      share("epsilon_decay", "ε's decay"),
     ),
     el(
       "small",
       {},
       "Left empty, α falls with each visit, γ is 1, and ε falls from 1. A given α is constant, " +
-        "and a given ε is where its fall begins.",
+        "and a given ε is where its fall begins. Its decay is the share of the rounds over which " +
+        "it falls, in a straight line.",
     ),
     ask("episodes", "Rounds to train on", plain(LENGTHS)),
     el(
@@ -81,17 +83,17 @@ export function lessonForm({ algorithms, features, counts, latest }) {
         [4, "52 cards"],
       ]),
       ask("seats", "Seats", plain([1, 2, 3, 4, 5])),
-      ask("seat", "The learner's seat", [...plain([1, 2, 3, 4, 5]), [0, "any"]]),
+      ask("seat", "The learner's seat", [[0, "any"], ...plain([1, 2, 3, 4, 5])]),
       ask("double", "Its actions", [
         [true, "stand, hit and double"],
         [false, "only stand and hit"],
       ]),
     ),
   ];
-  const whole = form(fields, "Begin", async (/** @type {Choices} */ values) => {
+  const whole = beginningForm(fields, "learn", async (/** @type {Choices} */ values) => {
     const lesson = await call("lessons", values);
     sessionStorage.removeItem(DRAFT);
-    location.hash = `learn/${lesson.name}`;
+    return lesson;
   });
   function hideWhatDoesNotApply() {
     state.hidden = chosen.algorithm === "linear";

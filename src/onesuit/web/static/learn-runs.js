@@ -16,19 +16,21 @@ import { button, el, put, signed } from "./dom.js";
 export function savedRuns(changed) {
   const status = el("p", { class: "status", role: "alert" });
   const list = el("div", { class: "saved" });
+  const bin = el("details");
   const box = el(
     "section",
     { class: "runs", hidden: true },
     el("h2", {}, "Saved runs"),
     status,
     list,
+    bin,
   );
 
   /** @type {(run: ListedRun, row: HTMLElement, deleted: boolean) => HTMLElement} */
   function draw(run, row, deleted) {
     async function toggle() {
       try {
-        await call(`lessons/${run.name}/deletion`, { deleted: !deleted });
+        await call(`lessons/${encodeURIComponent(run.name)}/deletion`, { deleted: !deleted });
         draw(run, row, !deleted).querySelector("button")?.focus();
         put(status);
         await changed?.();
@@ -39,18 +41,26 @@ export function savedRuns(changed) {
     const details = el("small", {}, progress(run));
     const about = deleted
       ? el("p", {}, el("b", {}, `Deleted: ${run.title}`), details)
-      : el("a", { href: `#learn/${run.name}` }, el("b", {}, run.title), details);
+      : el(
+          "a",
+          { href: `#learn/${encodeURIComponent(run.name)}` },
+          el("b", {}, run.title),
+          details,
+        );
     const label = deleted ? "Bring back" : "Delete";
     return put(row, about, button(label, toggle, { "aria-label": `${label}: ${run.title}` }));
   }
 
-  /** @param {{runs: ListedRun[]}} found */
-  function show({ runs }) {
+  /** @param {{runs: ListedRun[], deleted: ListedRun[]}} found */
+  function show({ runs, deleted }) {
     put(
       list,
       runs.map((run) => draw(run, el("div"), false)),
     );
-    box.hidden = runs.length === 0;
+    const rows = deleted.map((run) => draw(run, el("div"), true));
+    put(bin, el("summary", {}, "Deleted runs"), el("div", { class: "saved" }, rows));
+    bin.hidden = deleted.length === 0;
+    box.hidden = runs.length + deleted.length === 0;
   }
 
   /** @param {unknown} error */

@@ -6,7 +6,7 @@ import { classes, el, signed, svg } from "./dom.js";
 
 /**
  * @typedef {{title: string, settings: string, table: string, episodes: number[], points: number[],
- *   wins: number[], ci95: number}} Run
+ *   wins: number[], ci95: number, exploring: {episodes: number, wins: number}[]}} Run
  * @typedef {{action: string, value: number, taken: boolean}} ActionValue
  * @typedef {{title: string, dealer: string[], mine: string[], lines: string[], cell: string[],
  *   values: ActionValue[], grid: GridRow[]}} Scene
@@ -37,7 +37,8 @@ export function curves(lesson, levels) {
       el(
         "small",
         {},
-        "Each point is how it then played, without exploring, on rounds that it never trained on.",
+        "The thick lines are its play without exploring. The thin one is its win rate while it " +
+          "explores. All are measured on rounds that it never trains on.",
       ),
     ),
   ];
@@ -50,8 +51,10 @@ export function curves(lesson, levels) {
  * @param {(value: number) => string} written
  */
 function plot({ run, before, goal }, levels, measure, written) {
+  const exploring = measure === "wins" ? run.exploring : [];
   const values = [
     ...run[measure],
+    ...exploring.map((point) => point.wins),
     ...(before?.[measure] ?? []),
     ...levels.map((level) => level[measure]),
   ];
@@ -95,6 +98,10 @@ function plot({ run, before, goal }, levels, measure, written) {
     label((LEFT + RIGHT) / 2, BOTTOM + 2 * LINE + 1, "middle", "episodes"),
     marks,
     before && line(before, "before"),
+    svg("polyline", {
+      class: "exploring",
+      points: exploring.map(({ episodes, wins }) => `${x(episodes)},${y(wins)}`).join(" "),
+    }),
     line(run, "learner"),
   );
 }

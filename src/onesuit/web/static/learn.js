@@ -47,7 +47,7 @@ async function download(path) {
  * @param {AbortSignal} signal
  */
 function watch(lesson, runs, signal) {
-  const path = `lessons/${lesson.name}`;
+  const path = `lessons/${encodeURIComponent(lesson.name)}`;
   /** @type {import("./learn-views.js").Level[]} */
   let levels = [];
   let running = false;
@@ -65,7 +65,10 @@ function watch(lesson, runs, signal) {
   const policy = el("div", { class: "grids" });
   const compared = el("div");
   const saveButton = button("Save CSV", save);
-  const playButton = button("Play against it", play);
+  const playButtons = [
+    button("Watch it play", () => play(true)),
+    button("Play against it", () => play(false)),
+  ];
 
   /**
    * One request at a time. A failure pauses the run.
@@ -113,17 +116,20 @@ function watch(lesson, runs, signal) {
     saveButton.disabled = false;
   }
 
-  /** The button stays off once a game is made, as the next screen takes a moment to come. */
-  async function play() {
-    playButton.disabled = true;
+  /**
+   * Begin a game with it. The buttons then stay off, as the next screen takes a moment to come.
+   * @param {boolean} onlyWatch
+   */
+  async function play(onlyWatch) {
+    for (const each of playButtons) each.disabled = true;
     running = false;
     let made = false;
     await inTurn(async () => {
-      const game = await call(`${path}/practice`, {});
+      const game = await call(`${path}/practice?watch=${onlyWatch}`, {});
       made = true;
-      location.hash = `play/${encodeURIComponent(game.name)}`;
+      if (!signal.aborted) location.hash = `play/${encodeURIComponent(game.name)}`;
     });
-    playButton.disabled = made;
+    for (const each of playButtons) each.disabled = made;
   }
 
   /** @param {string | null} other */
@@ -203,7 +209,7 @@ function watch(lesson, runs, signal) {
         { class: "row more" },
         el("a", { href: "#learn" }, "New run"),
         saveButton,
-        playButton,
+        playButtons,
       ),
     ),
   );

@@ -15,10 +15,18 @@ import { applyTheme } from "./theme.js";
 const SCREENS = new Map([["table", showTable], ["play", showPlay], ["quiz", showQuiz], ["learn", showLearn]]);
 let leaving = new AbortController();
 
+// The screen that was left keeps only an element that is off the page, however late it draws.
+function takeOverScreen() {
+  const left = document.getElementById("screen");
+  const screen = put(left.cloneNode(false), [...left.children]);
+  left.replaceWith(screen);
+  return screen;
+}
+
 async function show() {
   leaving.abort();
   const { signal } = (leaving = new AbortController());
-  const screen = document.getElementById("screen");
+  const screen = takeOverScreen();
   const [place, name] = location.hash.slice(1).split("/");
   try {
     const home = await call("home");

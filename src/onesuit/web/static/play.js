@@ -13,6 +13,7 @@ const WATCHER_PAUSE = 2500;
 export async function showPlay(screen, name, signal, home) {
   const path = `practices/${name}`;
   let state = await call(path);
+  if (signal.aborted) return;
   let timer;
   let paused = false;
   let moves = Promise.resolve();

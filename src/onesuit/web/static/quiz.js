@@ -14,14 +14,16 @@ function submitOnEnter(event) {
 
 export async function showQuiz(screen, name) {
   const path = `quizzes/${name}`;
+  const unsaved = el("p", { class: "status", role: "alert" });
 
   function show(title, ...content) {
     const bar = el("header", { class: "bar" }, el("h1", { tabindex: -1 }, title), el("a", { href: "#home" }, "Home"));
-    put(screen, bar, el("div", { class: "quiz" }, content));
+    put(screen, bar, el("div", { class: "quiz" }, unsaved, content));
     (screen.querySelector("textarea") ?? screen.querySelector("h1")).focus();
   }
 
   function ask(state) {
+    put(unsaved, state.unsaved);
     if (state.summary) return show("The end", el("p", { class: "lead" }, state.summary), state.misses.map(miss));
     if (state.revealed) return reveal(state, state.reply, state.revealed);
     const label = state.is_calculation ? "A number, such as -0.25, 3/8 or 40%" : "In your own words, typed or aloud";

@@ -1,5 +1,5 @@
 // @ts-check
-// Home's list of saved games, rehearsals and practice games.
+// Home's list of saved games, rehearsals, practice games and orals.
 
 import { call, describe } from "./api.js";
 import { button, el, put, signed } from "./dom.js";
@@ -8,7 +8,13 @@ import { unsentOf } from "./outbox.js";
 
 /** @typedef {import("./views.js").SavedGame} SavedGame */
 
-const TITLES = { games: "At the table", rehearsals: "Rehearsal", practices: "Against the AI" };
+const TITLES = {
+  games: "At the table",
+  rehearsals: "Rehearsal",
+  practices: "Against the AI",
+  quizzes: "Mock oral",
+};
+const SCREENS = { games: "table", rehearsals: "table", practices: "play", quizzes: "quiz" };
 
 /** @param {import("./views.js").Home} home */
 export function savedGames(home) {
@@ -29,7 +35,7 @@ export function savedGames(home) {
       }
     }
     const save = () => saveGame(name).catch((error) => put(status, describe(error)));
-    const href = `#${category === "practices" ? "play" : "table"}/${encodeURIComponent(name)}`;
+    const href = `#${SCREENS[category]}/${encodeURIComponent(name)}`;
     const about = [
       el("b", {}, deleted ? "Deleted" : headline(game)),
       el("small", {}, details(game)),
@@ -64,16 +70,18 @@ function unsentMark(name) {
 
 /** @param {SavedGame} game */
 function headline({ category, played, rounds, opening }) {
-  const begun = played < rounds ? `round ${played + 1} of ${rounds}` : "finished";
+  const unit = category === "quizzes" ? "question" : "round";
+  const begun = played < rounds ? `${unit} ${played + 1} of ${rounds}` : "finished";
   return `${TITLES[category]}: ${opening ? begun : "not begun"}`;
 }
 
 /** @param {SavedGame} game */
-function details({ seat, seats, score, opening, saved }) {
+function details({ category, seat, seats, score, opening, saved }) {
   const when = new Date(saved * 1000).toLocaleString([], {
     dateStyle: "medium",
     timeStyle: "short",
   });
+  if (category === "quizzes") return [opening, `${score} right`, when].join(" · ");
   const place = seat ? `Seat ${seat} of ${seats}, ${signed(score)}` : `Watching ${seats} agents`;
   return [place, opening && `began ${opening}`, when].filter(Boolean).join(" · ");
 }

@@ -12,7 +12,7 @@
  * @typedef {{prompt: string, takes: "card" | "turn"}} Step
  * @typedef {{value: string, text: string, pictures: string[]}} Choice
  * @typedef {{name: string, label: string, value: string, choices: Choice[], rare: boolean}} Field
- * @typedef {{category: "games" | "rehearsals" | "practices", name: string, saved: number,
+ * @typedef {{category: "games" | "rehearsals" | "practices" | "quizzes", name: string, saved: number,
  *   played: number, rounds: number, seat: number, seats: number, score: number,
  *   opening: string}} SavedGame
  * @typedef {{games: SavedGame[], others: SavedGame[]}} Home

@@ -1,0 +1,97 @@
+"""An oral outlives its server, and a screen that was left stays away."""
+
+import json
+
+import pytest
+
+from onesuit.live.game.value import Game
+from onesuit.live.storage import saved
+from onesuit.live.storage.kept import KeptGame
+from onesuit.live.storage.saved_game import Setup
+from tests.support.helpers import DATA
+from tests.web.test_learn import started
+
+HOLD = """async (pattern) => {
+  const { host } = await import(new URL("api.js", document.querySelector("[src$='main.js']").src));
+  const { request } = host;
+  const gate = new Promise((open) => { window.letThrough = open; });
+  window.answered = null;
+  host.request = (path, ...rest) => {
+    if (!path.startsWith(pattern)) return request(path, ...rest);
+    host.request = request;
+    const answer = request(path, ...rest);
+    return (window.answered = gate.then(() => answer));
+  };
+}"""
+LET_THROUGH = """async () => {
+  letThrough();
+  await answered;
+  await new Promise((next) => setTimeout(next));
+}"""
+
+
+def test_a_drill_goes_on_after_every_restart_and_is_listed():
+    form = {"agent": "basic", "drill": True, "seed": 3, "answers": {"seats": "1"}}
+    state = started().post("/api/quizzes", json=form).json()
+    path = f"/api/quizzes/{state['name']}"
+    missed = []
+    while state["question"]:
+        client = started()
+        assert client.get(path).json() == state
+        right = state["at"] != 1
+        missed += [] if right else [state["question"]]
+        if not right:
+            answer = client.post(f"{path}/reply", json={"text": "77", "at": state["at"]}).json()
+            assert started().get(path).json()["revealed"] == answer
+        state = client.post(f"{path}/mark", json={"right": right, "at": state["at"]}).json()
+    assert [miss["question"] for miss in state["misses"]] == missed
+    [listed] = client.get("/api/home").json()["others"]
+    assert (listed["played"], listed["score"]) == (listed["rounds"], listed["rounds"] - 1)
+    deletion = {"category": "quizzes", "name": state["name"], "deleted": True}
+    assert client.post("/api/deletions", json=deletion).json()["others"] == []
+    assert client.get(path).status_code == 404
+
+
+def test_a_version_1_oral_opens_and_leaves_out_a_question_that_is_gone():
+    def opened():
+        (saved.folder("quizzes") / "oral.json").write_text(json.dumps(record))
+        return started().get("/api/quizzes/oral.json").json()
+
+    saved.folder("quizzes").mkdir(parents=True)
+    record = json.loads((DATA / "formats" / "oral-1.json").read_text())
+    state = opened()
+    assert (state["position"], state["reply"], len(state["misses"])) == ("Question 2 of 3", "x", 1)
+    record["state"]["queue"][0]["key"] = "no-longer-asked"
+    state = opened()
+    calculation = record["state"]["queue"][1]["calculation"]
+    assert (state["question"], state["reply"]) == (calculation["question"], None)
+
+
+def test_without_a_disk_an_oral_says_so_and_two_games_of_one_second_stay_apart(home):
+    home.write_text("A file, where the folder should be.")
+    assert "NOT SAVED" in started().post("/api/quizzes", json={"agent": "basic"}).json()["unsaved"]
+    assert len({KeptGame.begin(Game(Setup())).file.path for _ in range(5)}) == 5
+
+
+def test_an_oral_is_found_again_on_home(tab):
+    tab.begin("Mock oral", agent="basic")
+    tab.choose("Show the answer", "I made those points")
+    tab.shows("Question 2 of 3")
+    tab.go_home()
+    tab.reopen()
+    tab.choose("Mock oral: question 2 of 3")
+    tab.shows("Question 2 of 3", "Show the answer")
+
+
+@pytest.mark.parametrize("slow", ["practices/", "practices", "quizzes/"])
+def test_a_slow_screen_that_was_left_never_draws_over_the_table(tab, slow):
+    tab.begin("New game at the table")
+    table = tab.run("() => location.hash")
+    tab.go_home()
+    tab.run(HOLD, slow)
+    tab.choose("Questions on your own" if slow == "quizzes/" else "The program deals", "Begin")
+    tab.wait("() => window.answered !== null")
+    tab.run("(hash) => { location.hash = hash }", table)
+    tab.wait("() => document.querySelector('.recent') && !document.querySelector('dialog')")
+    tab.run(LET_THROUGH)
+    assert tab.run("() => [location.hash, !!document.querySelector('.recent')]") == [table, True]
