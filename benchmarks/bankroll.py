@@ -5,11 +5,19 @@ median of turns that alternate with the peer, Gymnasium's Blackjack-v1.
 """
 
 import time
+from dataclasses import replace
+
+import numpy as np
 
 import onesuit
 from benchmarks import blackjack_v1
 from benchmarks.shared import SEED, Grid, Row, at_least, peak_megabytes, rate_rows
+from onesuit.betting.bettors import LinearBettor
+from onesuit.betting.shoes import Shoes
+from onesuit.blackjack.counting import HI_LO_TAGS
+from onesuit.blackjack.rules import house_of
 from onesuit.explain.numbers import with_interval
+from onesuit.simulation.chance import Purpose, root_seed
 
 _GAMES = {
     "a pack cut at 13, 3:2": {},
@@ -43,6 +51,31 @@ def game_rows():
     yield Row("games where Hi-Lo's bets lead by more than the interval", str(worse), "0", not worse)
     what = "the found count's correlation with Griffin's, with doubling"
     yield at_least(what, usual.correlation, 0.95, digits=3)
+    for what, result in (("with doubling", usual), ("hit or stand", plain)):
+        risk, ci95 = risk_of_ruin(result)
+        what = f"simulated ruin of its safe bankroll of {result.safe_bankroll:,}, {what}"
+        yield Row(what, f"{risk:.1%} ± {ci95:.1%}", "< 5%", risk < 0.05)
+
+
+def risk_of_ruin(result, lives=40):
+    """Its bettor is trained again, and plays lives of five million rounds from other shoes. The
+    risk is the share of their first four million starts from which it fell by the whole bankroll.
+    """
+    rules = onesuit.Rules(seats=1, suits=4, cut=13)
+    policy = onesuit.load_agent("linear", rules).policy(1)
+    policy = replace(policy, may_double=result.terms.double)
+    bettor = LinearBettor(house_of(rules).deck)
+    shoes = Shoes(rules, "3:2", policy, HI_LO_TAGS, root_seed(SEED, Purpose.TRAINING))
+    for _ in range(result.episodes // 100_000):
+        bettor.learn(shoes.play(100_000))
+    shoes = Shoes(rules, "3:2", policy, HI_LO_TAGS, root_seed(SEED, Purpose.TUNING))
+    risks = []
+    for _ in range(lives):
+        batches = (shoes.play(100_000) for _ in range(50))
+        totals = np.concatenate([bettor.bets(b.unseen, 8) * b.points for b in batches]).cumsum()
+        falls = totals - np.minimum.accumulate(totals[::-1])[::-1]
+        risks.append(np.mean(falls[:4_000_000] >= result.safe_bankroll))
+    return np.mean(risks), 1.96 * np.std(risks, ddof=1) / lives**0.5
 
 
 def rate(player):

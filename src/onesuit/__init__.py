@@ -28,8 +28,7 @@ from onesuit.transcript.evidence import likely_rules
 from onesuit.transcript.table import Table
 
 if TYPE_CHECKING:
-    from onesuit.betting.result import Bankroll
-    from onesuit.betting.run import bankroll
+    from onesuit.betting.run import Bankroll, bankroll
     from onesuit.experiments.evaluation import Evaluation, Result, evaluate
     from onesuit.experiments.ranking import Ranking, Standing, tournament
     from onesuit.experiments.study import Study, Trial, tune
@@ -38,8 +37,7 @@ if TYPE_CHECKING:
 # These need numpy or numba, which the table starts without, so each is imported on first use.
 _ON_FIRST_USE = {
     "train": "experiments.training",
-    "bankroll": "betting.run",
-    "Bankroll": "betting.result",
+    **dict.fromkeys(("Bankroll", "bankroll"), "betting.run"),
     **dict.fromkeys(("Evaluation", "Result", "evaluate"), "experiments.evaluation"),
     **dict.fromkeys(("Ranking", "Standing", "tournament"), "experiments.ranking"),
     **dict.fromkeys(("Study", "Trial", "tune"), "experiments.study"),

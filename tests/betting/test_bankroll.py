@@ -67,6 +67,7 @@ def test_it_says_where_it_loses(options, why):
     lead = result.document().lead
     assert lead.startswith("The AI does not beat the dealer here: it loses")
     assert why in lead
+    assert result.safe_bankroll is None
 
 
 def test_the_flat_result_does_not_change_with_the_spread():
@@ -80,6 +81,18 @@ def test_bets_at_random_win_the_flat_result_times_the_mean_bet():
     account.add(rounds, np.random.default_rng(1).choice([1.0, 8.0], len(rounds.points)))
     expected = rounds.points.mean() * account.bets.value
     assert account.mean.value == pytest.approx(expected, abs=account.mean.ci95)
+
+
+def test_the_safe_bankroll_is_lost_from_under_5_percent_of_the_starts_in_other_shoes():
+    rounds, account = basic_rounds(6_000_000), Account(100)
+    bets = np.where(rounds.true_counts >= 3, 20.0, 1.0)
+    half = np.searchsorted(rounds.shoes, rounds.shoes[-1] // 4)
+    account.add(Rounds(*(column[:half] for column in rounds)), bets[:half])
+    totals = np.cumsum((bets * rounds.points)[half:])
+    deepest_fall = (totals - np.minimum.accumulate(totals[::-1])[::-1])[:-200_000]
+    assert np.mean(deepest_fall >= account.safe_bankroll) < 0.05
+    assert np.mean(deepest_fall >= account.safe_bankroll / 2) > 0.1
+    assert f"A bankroll of {long_run().safe_bankroll:,} smallest" in str(long_run())
 
 
 def test_it_is_judged_on_other_shoes_than_it_learned_from():

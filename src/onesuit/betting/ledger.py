@@ -1,5 +1,6 @@
 """What the bettors win on the same rounds, in constant memory. Amounts are in smallest bets."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from onesuit.simulation.statistics import Mean, Numbers
 STRETCH = 1000  # Rounds.
 COUNT_REACH = 5  # True counts further than this from a full deck's share the last row.
 Z95 = 1.96
+RISK = 0.05  # Of ever losing the safe bankroll.
 
 _ROUNDS_KEPT = 100 * STRETCH
 
@@ -70,6 +72,19 @@ class Account:
         if room := _ROUNDS_KEPT - len(self.first_rounds):
             self.first_rounds = np.append(self.first_rounds, won[:room])
         self._add_stretches(np.append(self._unfinished, won))
+
+    @property
+    def safe_bankroll(self) -> int | None:
+        """The bankroll whose risk of ruin, in endless play, is under `RISK`. None unless it wins.
+
+        Winnings with the drift μ and the variance σ² a round ever fall by B with the chance
+        exp(-2μB / σ²). μ is taken at the low end of its interval, and σ² from whole shoes.
+        """
+        drift = self.mean.value - self.mean.ci95
+        if drift <= 0:
+            return None
+        variance = (self.mean.ci95 / Z95) ** 2 * self.mean.rounds
+        return math.ceil(-math.log(RISK) * variance / (2 * drift))
 
     def _add_stretches(self, won: Numbers) -> None:
         whole = len(won) - len(won) % STRETCH

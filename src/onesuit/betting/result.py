@@ -1,24 +1,16 @@
-"""What `onesuit.bankroll` returns."""
+"""The figures that a run of `onesuit.bankroll` ends with."""
 
-from dataclasses import asdict, dataclass, field, fields
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from onesuit.betting.bettors import IN_A_SUIT, CountBettor, LinearBettor
+from onesuit.betting.bettors import IN_A_SUIT
 from onesuit.betting.ledger import Account, Ledger
-from onesuit.blackjack.cards import RANKS, card_name
-from onesuit.document import Document
-from onesuit.simulation.statistics import Numbers
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 # The effects of removal from one pack, A to T, in percent: Peter Griffin, The Theory of Blackjack.
 # His game has splits. They are only shown beside what was learned.
 GRIFFIN = (-0.61, 0.38, 0.44, 0.55, 0.69, 0.46, 0.28, 0.00, -0.18, -0.51)
-
-_WIDTH = 100
 
 
 @dataclass(frozen=True)
@@ -68,13 +60,14 @@ class AtCount:
 
 
 @dataclass(frozen=True, repr=False)
-class Bankroll:
-    """How the learned bets did on fresh shoes. It prints as a report.
+class BettingResult:
+    """How the learned bets did on fresh shoes.
 
     Amounts are in smallest bets. Each `ci95` is the half-width of a 95% interval, over whole shoes.
 
     Attributes:
         ev_per_round: What the learned bets won a round.
+        safe_bankroll: What keeps their risk of ever losing it under 5%. None unless they win.
         flat_ev_per_round: What a bet of one won on the same cards.
         removal: The count that it found: what one card out of a full deck adds to the next
             round's worth, in percent.
@@ -87,6 +80,7 @@ class Bankroll:
 
     ev_per_round: float
     ci95: float
+    safe_bankroll: int | None
     flat_ev_per_round: float
     mean_bet: float
     removal: dict[str, float]
@@ -101,31 +95,6 @@ class Bankroll:
     shoes: int
     terms: Terms
     interrupted: bool
-    _history: dict[int, Numbers] = field(compare=False)
-    _first_rounds: dict[str, Numbers] = field(compare=False)
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
-        whole = asdict(self)
-        return {each.name: whole[each.name] for each in fields(self) if each.compare}
-
-    def document(self) -> Document:
-        """What is printed."""
-        from onesuit.betting.wording import document_of
-
-        return document_of(self)
-
-    def plot(self) -> "Figure":
-        """The ten weights as it learned, and bankrolls over time."""
-        from onesuit.betting.plots import figure_of
-
-        return figure_of(self.terms, self._history, self._first_rounds)
-
-    def __repr__(self) -> str:
-        return self.document().as_text(_WIDTH)
-
-    def _repr_html_(self) -> str:
-        return self.document().as_html()
 
 
 def correlation(first: Any, second: Any) -> float | None:
@@ -135,40 +104,7 @@ def correlation(first: Any, second: Any) -> float | None:
     return float(np.corrcoef(np.repeat(first, IN_A_SUIT), np.repeat(second, IN_A_SUIT))[0, 1])
 
 
-def result_of(
-    terms: Terms,
-    ledger: Ledger,
-    learner: LinearBettor,
-    rival: CountBettor,
-    history: dict[int, Numbers],
-    interrupted: bool,
-) -> Bankroll:
-    removal = learner.removal()
-    accounts = {"learned": ledger.learned, "count": ledger.counted, "flat": ledger.flat}
-    bettors = {name: _winnings(account) for name, account in accounts.items()}
-    return Bankroll(
-        ev_per_round=bettors["learned"].ev_per_round,
-        ci95=bettors["learned"].ci95,
-        flat_ev_per_round=bettors["flat"].ev_per_round,
-        mean_bet=bettors["learned"].mean_bet,
-        removal=dict(zip(map(card_name, RANKS), removal.tolist(), strict=True)),
-        correlation=correlation(removal, GRIFFIN),
-        bettors=bettors,
-        lead=float(ledger.lead.value),
-        lead_ci95=float(ledger.lead.ci95),
-        count_threshold=rival.threshold,
-        by_true_count=_by_true_count(ledger),
-        episodes=max(history, default=0),
-        rounds=int(ledger.lead.rounds),
-        shoes=ledger.lead.shoes,
-        terms=terms,
-        interrupted=interrupted,
-        _history=history,
-        _first_rounds={name: account.first_rounds for name, account in accounts.items()},
-    )
-
-
-def _winnings(account: Account) -> Winnings:
+def winnings_of(account: Account) -> Winnings:
     return Winnings(
         ev_per_round=float(account.mean.value),
         ci95=float(account.mean.ci95),
@@ -179,7 +115,7 @@ def _winnings(account: Account) -> Winnings:
     )
 
 
-def _by_true_count(ledger: Ledger) -> tuple[AtCount, ...]:
+def by_true_count(ledger: Ledger) -> tuple[AtCount, ...]:
     counts = ledger.true_counts
     rounds = ledger.worth.rounds
     return tuple(

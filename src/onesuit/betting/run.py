@@ -1,26 +1,70 @@
 """`onesuit.bankroll`: learn when to bet, and then be judged on fresh shoes."""
 
 from collections.abc import Generator, Iterator, Sequence
+from dataclasses import asdict, dataclass, field, fields
+from typing import TYPE_CHECKING, Any
 
 from onesuit.agents.base import Agent, NeverDouble
 from onesuit.agents.loading import AgentSource, load_agent
 from onesuit.betting.bettors import CountBettor, LinearBettor
 from onesuit.betting.ledger import STRETCH, Ledger
-from onesuit.betting.result import Bankroll, Terms, result_of
+from onesuit.betting.result import (
+    GRIFFIN,
+    BettingResult,
+    Terms,
+    by_true_count,
+    correlation,
+    winnings_of,
+)
 from onesuit.betting.shoes import NATURALS, Rounds, Shoes
-from onesuit.blackjack.cards import CARDS_IN_A_SUIT
+from onesuit.betting.wording import document_of
+from onesuit.blackjack.cards import CARDS_IN_A_SUIT, RANKS, card_name
 from onesuit.blackjack.counting import count_name, tags_of, true_count
 from onesuit.blackjack.rules import MAX_SUITS, PACK, Rules, house_of
+from onesuit.document import Document
 from onesuit.errors import OnesuitError, require_choice, require_range
 from onesuit.progress import run_with_progress
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.policies import EXACT, GRADE, NETWORK, OUTSIDE
 from onesuit.simulation.statistics import Numbers
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_WIDTH = 100
 _MAX_SPREAD = 1000
 _MAX_BANKROLL = 10**9
 _MAX_ROUNDS = 10**12
 _LARGEST_BATCH = 20_000  # Rounds. Their arrays then fit in the processor's cache.
+
+
+@dataclass(frozen=True, repr=False)
+class Bankroll(BettingResult):
+    """What `bankroll` returns: a `BettingResult` that prints as a report, and plots."""
+
+    _history: dict[int, Numbers] = field(compare=False)
+    _first_rounds: dict[str, Numbers] = field(compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        whole = asdict(self)
+        return {each.name: whole[each.name] for each in fields(BettingResult)}
+
+    def document(self) -> Document:
+        """What is printed."""
+        return document_of(self)
+
+    def plot(self) -> "Figure":
+        """The ten weights as it learned, and bankrolls over time."""
+        from onesuit.betting.plots import figure_of  # It imports matplotlib.
+
+        return figure_of(self.terms, self._history, self._first_rounds)
+
+    def __repr__(self) -> str:
+        return self.document().as_text(_WIDTH)
+
+    def _repr_html_(self) -> str:
+        return self.document().as_html()
 
 
 def bankroll(
@@ -116,11 +160,45 @@ def bankroll(
         player.name, int(suits), int(cut), natural, int(spread), bool(double), bool(hit_soft_17),
         count, int(bankroll), int(seed),
     )  # fmt: skip
-    return result_of(terms, ledger, learner, rival, history, interrupted=not finished)
+    return _result_of(terms, ledger, learner, rival, history, interrupted=not finished)
+
+
+def _result_of(
+    terms: Terms,
+    ledger: Ledger,
+    learner: LinearBettor,
+    rival: CountBettor,
+    history: dict[int, Numbers],
+    interrupted: bool,
+) -> Bankroll:
+    removal = learner.removal()
+    accounts = {"learned": ledger.learned, "count": ledger.counted, "flat": ledger.flat}
+    bettors = {name: winnings_of(account) for name, account in accounts.items()}
+    return Bankroll(
+        ev_per_round=bettors["learned"].ev_per_round,
+        ci95=bettors["learned"].ci95,
+        safe_bankroll=ledger.learned.safe_bankroll,
+        flat_ev_per_round=bettors["flat"].ev_per_round,
+        mean_bet=bettors["learned"].mean_bet,
+        removal=dict(zip(map(card_name, RANKS), removal.tolist(), strict=True)),
+        correlation=correlation(removal, GRIFFIN),
+        bettors=bettors,
+        lead=float(ledger.lead.value),
+        lead_ci95=float(ledger.lead.ci95),
+        count_threshold=rival.threshold,
+        by_true_count=by_true_count(ledger),
+        episodes=max(history, default=0),
+        rounds=int(ledger.lead.rounds),
+        shoes=ledger.lead.shoes,
+        terms=terms,
+        interrupted=interrupted,
+        _history=history,
+        _first_rounds={name: account.first_rounds for name, account in accounts.items()},
+    )
 
 
 def _batches(shoes: Shoes, rounds: int, largest: int) -> Iterator[Rounds]:
-    """They start small, so that the first steps of learning can be drawn."""
+    """Rounds, a batch at a time. These start small, so that early learning can be drawn."""
     done = 0
     while done < rounds:
         played = shoes.play(min(max(STRETCH, done // 10), largest, rounds - done))

@@ -2,8 +2,8 @@
 
 import math
 
-from onesuit.betting.ledger import STRETCH, Z95
-from onesuit.betting.result import GRIFFIN, AtCount, Bankroll, Terms, correlation
+from onesuit.betting.ledger import RISK, STRETCH, Z95
+from onesuit.betting.result import GRIFFIN, AtCount, BettingResult, Terms, correlation
 from onesuit.blackjack.cards import CARDS_IN_A_SUIT, RANKS
 from onesuit.blackjack.counting import tag_of, tags_of
 from onesuit.blackjack.rules import PACK
@@ -13,7 +13,7 @@ from onesuit.explain.numbers import signed, with_interval
 _ROUNDS_TO_SETTLE = 1_000_000
 
 
-def document_of(result: Bankroll) -> Document:
+def document_of(result: BettingResult) -> Document:
     lead = f"{_verdict(result)} {_reason(result)}"
     if result.interrupted:
         lead += " The run was stopped early."
@@ -22,7 +22,7 @@ def document_of(result: Bankroll) -> Document:
 
 
 def count_title(terms: Terms) -> str:
-    """Such as Hi-Lo, KO or Omega II."""
+    """The rival's count by name, such as Hi-Lo, KO or Omega II."""
     if " " in terms.count:
         return "your tags"
     words = terms.count.split("-")
@@ -48,7 +48,7 @@ def conditions(terms: Terms) -> str:
     return ", ".join(parts)
 
 
-def _verdict(result: Bankroll) -> str:
+def _verdict(result: BettingResult) -> str:
     amount = f"{abs(result.ev_per_round):.4f} ± {result.ci95:.4f} smallest bets a round"
     if result.ev_per_round > result.ci95:
         return f"The AI beats the dealer here, by {amount}."
@@ -60,7 +60,7 @@ def _verdict(result: Bankroll) -> str:
     )
 
 
-def _reason(result: Bankroll) -> str:
+def _reason(result: BettingResult) -> str:
     terms = result.terms
     if terms.spread == 1:
         return "With a spread of 1 it can never raise its bet."
@@ -79,7 +79,7 @@ def _reason(result: Bankroll) -> str:
     return text
 
 
-def _winnings(result: Bankroll) -> Section:
+def _winnings(result: BettingResult) -> Section:
     terms = result.terms
     titles = bettor_titles(terms)
     rows = [
@@ -102,7 +102,7 @@ def _winnings(result: Bankroll) -> Section:
     return Section("Winnings", [setting], [["bets", "a round", "mean bet"], *rows], [lead])
 
 
-def _count_found(result: Bankroll) -> Section:
+def _count_found(result: BettingResult) -> Section:
     title = "The count that it found"
     if result.correlation is None:
         return Section(title, ["None: it never saw the unseen cards differ from a full deck."])
@@ -125,7 +125,7 @@ def _count_found(result: Bankroll) -> Section:
     return Section(title, [meaning], rows, [credit])
 
 
-def _worth(result: Bankroll) -> Section:
+def _worth(result: BettingResult) -> Section:
     name = count_title(result.terms)
     header = ["true count", "rounds", "a bet of 1 wins", "mean learned bet"]
     rows = [
@@ -151,7 +151,7 @@ def _whole(number: int) -> str:
     return f"{number:+d}" if number else "0"
 
 
-def _swings(result: Bankroll) -> Section:
+def _swings(result: BettingResult) -> Section:
     bankroll = result.terms.bankroll
     titles = bettor_titles(result.terms)
     header = ["bets", "deviation a round", "end behind", f"lose {bankroll:,}"]
@@ -169,4 +169,8 @@ def _swings(result: Bankroll) -> Section:
     caution = (
         "This is a simulation, with no split, surrender or insurance. It is not advice on gambling."
     )
-    return Section("The swings", [meaning], [header, *rows], [caution])
+    closing = [caution]
+    if result.safe_bankroll:
+        safe = f"A bankroll of {result.safe_bankroll:,} smallest bets keeps the learned bets' risk"
+        closing.insert(0, f"{safe} of ever losing it under {RISK:.0%}, however long they play.")
+    return Section("The swings", [meaning], [header, *rows], closing)
