@@ -24,10 +24,10 @@ IN_VIEW = """(selector) => [...document.querySelectorAll(selector)].every((each)
 })"""
 
 
-def started():
+def started(usual=None):
     """A server that knows only what is on disk."""
     return TestClient(
-        create_app(ServerState(Setup(), None), Guard()), base_url="http://127.0.0.1:8021"
+        create_app(ServerState(usual or Setup(), None), Guard()), base_url="http://127.0.0.1:8021"
     )
 
 
@@ -94,7 +94,7 @@ def test_runs_outlive_a_restart_and_a_fourth_run_and_go_on_where_they_were(clien
 def test_a_run_is_an_agent_and_a_game_keeps_it_as_it_was(client):
     lesson = step(client, begin(client, algorithm="sarsa"), "stretch")
     client = started()
-    agent = offered(client)["sarsa"]
+    agent = offered(client)["My run: sarsa"]
     games = [client.post("/api/practices", json={"agents": [agent]}).json() for _ in range(2)]
     step(client, lesson, "stretch")
     client.post(f"/api/lessons/{lesson['name']}/deletion", json={"deleted": True})
@@ -114,7 +114,7 @@ def test_play_watching_and_the_oral_use_a_runs_own_table_and_seat_unless_told(cl
 
     lesson = begin(client, seats=3, seat=2)
     title = "q-learning, 3 seats, seat 2"
-    mine = offered(client)[title]
+    mine = offered(client)[f"My run: {title}"]
     assert play() == (["You", f"2 {title}", "3 dealer"], "")
     assert play(watch=True) == (["1 dealer", f"2 {title}", "3 dealer"], "")
     watched = client.post(f"/api/lessons/{lesson['name']}/practice?watch=true").json()
@@ -127,6 +127,12 @@ def test_play_watching_and_the_oral_use_a_runs_own_table_and_seat_unless_told(cl
     client.post("/api/quizzes", json={"agent": mine})
     [oral] = saved.listed("quizzes")
     assert (oral.seats, oral.seat, oral.opening) == (3, 2, f"oral on {title}")
+
+
+def test_a_learners_dealer_comes_to_its_game_too():
+    onesuit.train(onesuit.Rules(shortfall="finished"), episodes=0).save("q.csv")
+    client = started(Setup(agent="q.csv"))
+    assert client.post("/api/practices", json={"agents": ["q.csv"]}).json()["notice"] == ""
 
 
 def test_the_win_rate_while_exploring_climbs_from_random_play(client):
@@ -147,7 +153,7 @@ def test_a_deleted_run_comes_back_and_keeps_its_name_meanwhile(client):
     deletion = f"/api/lessons/{lesson['name']}/deletion"
     assert client.post(deletion, json={"deleted": True}).json()["runs"] == []
     assert client.get(f"/api/lessons/{lesson['name']}").status_code == 404
-    assert "q-learning" not in offered(client)
+    assert "My run: q-learning" not in offered(client)
     begin(client)
     [deleted] = started().get("/api/lessons").json()["deleted"]
     assert deleted["name"] == lesson["name"]

@@ -19,7 +19,7 @@ def home_routes(shared: ServerState) -> Router:
 
     @router.get("/home")
     def home() -> Home:
-        titles = runs.as_agents()
+        titles = {file: f"My run: {title}" for file, title in runs.as_agents().items()}
         return Home(
             open=shared.first.file.path.name if shared.first else None,
             games=saved.listed("games"),

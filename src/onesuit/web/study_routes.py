@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 from onesuit.agents.advice import Advice
 from onesuit.agents.base import Agent
 from onesuit.agents.loading import load_opponents
-from onesuit.blackjack.rules import Rules, check_seat
+from onesuit.blackjack.rules import HABITS, Rules, check_seat
 from onesuit.document import Document
 from onesuit.errors import OnesuitError, collected_warnings
 from onesuit.explain.plotted import PlottedDocument
@@ -119,7 +119,8 @@ def _as_told(
     """A learner's `own` table, but for what the form and the options of `onesuit serve` set."""
     options = {key: v for key, v in asdict(usual.rules).items() if v != getattr(Rules(), key)}
     rules = replace(own, **options)
-    setup = form.over(replace(usual, rules=rules, seat=1))
+    known = HABITS if rules != usual.rules else usual.known
+    setup = form.over(replace(usual, rules=rules, seat=1, known=known))
     if "seat" in form.answers:
         return setup
     is_told = 1 < usual.seat <= setup.rules.seats
