@@ -1,12 +1,12 @@
 """One slip is put anywhere in a seeded 20-round game (three to five seats, one suit, the card
 dealer's cards, classmates who play the chart, copy the dealer or count), and the rest is keyed as
 it happened. A slip is *noticed* when a key is refused or the table asks whether a seat stood. If
-the refused key is the slip itself, it is mended *at once*, by Undo. Otherwise the
-first mend after Undo is *right* if it gives the very game that was dealt, with any card and place that
-it asks for read off the table, or if it puts back one of two forgotten stands. Of a question
-about a stand it is Yes or, where that is untrue, the mend that follows Yes and No.
-An unnoticed slip is *harmless* if the scores are right. If not, it is *silent* where the table says
-that the game is over, and *unfinished* where it still waits for a key.
+the refused key is the slip itself, it is mended *at once*, by Undo. Otherwise the first mend after
+Undo is *right* if it gives the very game that was dealt, with any card and place that it asks for
+read off the table, or if it puts back one of two forgotten stands. Of a question about a stand it
+is Yes or, where that is untrue, the mend that follows Yes and No. An unnoticed slip is *harmless*
+if the scores are right. If not, it is *silent* where the table says that the game is over, and
+*unfinished* where it still waits for a key.
 """
 
 import random

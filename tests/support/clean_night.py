@@ -38,7 +38,7 @@ def clean_night(rules, seed, answers=False, advises=False, rounds=20):
         if question and question.topic == "habit":
             fits = [_is_of(option, dealer.shuffled, dealer.hole) for option in question.options]
             found["questions"] += 1
-            do(Answer(fits.index(True)))
+            do(Answer(max(n for n, it in enumerate(fits) if it)))  # The last is the most exact.
 
     def check_advice():
         checked = checked_advice(history.game.dealers, rounds, agent, ALL_BASIC)
