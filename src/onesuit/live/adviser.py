@@ -11,7 +11,7 @@ from onesuit.document import Document
 from onesuit.errors import OnesuitError
 from onesuit.explain.review import Review, review
 from onesuit.explain.why import explain
-from onesuit.live.agreement import GUESS, CheckedAdvice, checked_advice
+from onesuit.live.agreement import CheckedAdvice, checked_advice
 from onesuit.live.chosen_agent import ChosenAgent, place_in
 from onesuit.live.game.value import Game
 from onesuit.live.views.table import AdviceView
@@ -67,7 +67,7 @@ class Adviser:
         except OnesuitError as error:
             return AdviceView(chart_action, None, f"{error} The basic chart would {chart_action}.")
         advice = checked.advice
-        return AdviceView(advice.action, advice, advice.note.removeprefix(GUESS).strip())
+        return AdviceView(advice.action, advice, advice.note)
 
     def advised(self, game: Game) -> CheckedAdvice | None:
         """The advice that a screen may have been shown for this very game."""

@@ -4,6 +4,7 @@ import textwrap
 
 from onesuit.live.game.fields import Field, agent_title
 from onesuit.live.views.table import AdviceView, HandView, RehearsalView, TableView
+from onesuit.transcript.wording import signed
 
 Line = tuple[str, str]  # A prompt_toolkit style, and the text.
 
@@ -33,8 +34,8 @@ def table_lines(view: TableView, width: int, with_count: bool = True) -> list[Li
         (_style(dealer), _hand_text(dealer, dealers_cards, width)),
     ]
     for seat in view.seats:
-        result = "" if seat.result is None else f"({_signed(seat.result)})"
-        score = f"{result:>5}{_signed(seat.score):>4}{_flag(seat)}"
+        result = "" if seat.result is None else f"({signed(seat.result)})"
+        score = f"{result:>5}{signed(seat.score):>4}{_flag(seat)}"
         cards = ["not keyed" if view.gap is None else "sits out"] if seat.out else seat.cards
         lines.append((_style(seat), _hand_text(seat, cards, width) + score))
     if with_count:
@@ -87,7 +88,7 @@ def choice_texts(field: Field, seats: int) -> list[str]:
 
 
 def final_lines(view: TableView, width: int) -> list[Line]:
-    scores = ", ".join(f"{seat.name} {_signed(seat.score)}{_flag(seat)}" for seat in view.seats)
+    scores = ", ".join(f"{seat.name} {signed(seat.score)}{_flag(seat)}" for seat in view.seats)
     grade = f"\nYour gap to the best is {view.gap}: grade {view.grade}." if _is_graded(view) else ""
     if grade and not view.scores_are_sure:
         grade += " That may be wrong, as a score with ? lacks a hand."
@@ -97,10 +98,6 @@ def final_lines(view: TableView, width: int) -> list[Line]:
 def _is_graded(view: TableView) -> bool:
     """Whether there is a grade. Whoever plays alone has nobody to be behind."""
     return view.gap is not None and len(view.seats) > 1
-
-
-def _signed(points: int) -> str:
-    return f"{points:+d}" if points else "0"
 
 
 def _flag(hand: HandView) -> str:

@@ -14,7 +14,7 @@ from onesuit.live.storage.kept import KeptGame
 from onesuit.live.views.game import wants_advice
 from onesuit.live.views.keyboard import PLAY_KEYS
 from onesuit.live.views.table import table_view
-from onesuit.terminal.drawing import advice_lines, final_lines, table_lines
+from onesuit.terminal.drawing import advice_lines, final_lines, table_lines, waiting_lines
 from onesuit.transcript.tokens import MAX_CHARACTERS, Token
 from onesuit.transcript.wording import key_names
 
@@ -42,14 +42,15 @@ def run_piped(kept: KeptGame) -> None:
     game = kept.game
     view = table_view(game.state, game.setup.seat, game.setup.rounds)
     ending = final_lines(view, _WIDTH) if view.over else [("", view.prompt)]
-    print(*(text for _, text in table_lines(view, _WIDTH) + ending), sep="\n")
+    lines = table_lines(view, _WIDTH) + waiting_lines(key_names(game.waiting), _WIDTH) + ending
+    print(*(text for _, text in lines), sep="\n")
     if kept.unsaved:
         raise OnesuitError(kept.unsaved)
     print(f"Saved in {kept.file.path}")
 
 
 def _with_line(tokens: list[Token], history: History) -> History:
-    """A pipe cannot be asked. So a line goes in whole or not at all, and may add rounds."""
+    """Add a line, whole or not at all, as a pipe cannot be asked. It may add rounds."""
     game = history.game
     if game.waiting:
         waiting = key_names(game.waiting)

@@ -25,7 +25,6 @@ from onesuit.terminal.screen import (
     ARROWS,
     BACKSPACE,
     ENTER,
-    ESCAPE,
     FUNCTION_KEYS,
     Page,
     Prompt,
@@ -103,8 +102,6 @@ class TablePage(Page):
                 self.screen.ring()
         elif key == "1":
             self.screen.message = "An ace is a. A ten is t, or go on with 0."
-        elif key == ESCAPE and len(live.game.waiting) == 1:
-            live.do(commands.Edit(len(live.game.log.tokens), 1, ""))
         elif key == "p" and live.rehearsal:
             live.rehearsal.pause(not live.rehearsal.paused)
         elif key in ("f", *ANSWER_KEYS, *FUNCTION_KEYS):
@@ -174,8 +171,6 @@ class TablePage(Page):
             lines += advice_lines(view.advice, width)
         if view.question:
             lines += question_lines(view.question, width, "bold ansiyellow")
-        else:
-            lines += wrapped(view.guess, width)
         if not view.table.scores_are_sure and not view.only_mine:
             lines += wrapped(
                 "A score with ? lacks a hand. Point at it with the arrows to set it.", width

@@ -16,6 +16,7 @@ from onesuit.transcript import wording
 from onesuit.transcript.evidence import candidates
 from onesuit.transcript.log import Log
 from onesuit.transcript.meanings import refill_name
+from onesuit.transcript.state import State
 from onesuit.transcript.tokens import Kind, Token, parse, parse_token
 
 # The chance of each in a round.
@@ -82,6 +83,7 @@ def _hide(tokens: deque[Token], action: str, mine: bool, rules: Rules) -> bool:
 
 
 def cues_of(script: Log, seat: int) -> list[Cue]:
+    """What is called out for each of the script's tokens. `seat` is the student's."""
     cues = []
     for _, state, token in script.steps():
         mine = state.due + 1 == seat and state.due != DEALER
@@ -92,8 +94,19 @@ def cues_of(script: Log, seat: int) -> list[Cue]:
             "next": "The round ends",
         }
         text = texts.get(token.text, f"{who}: {wording.key_name(token)}")
-        if token.kind == Kind.CARD and (refill := state.upcoming().tally.refill):
-            text += f", after shuffling {refill_name(refill)}"
+        if token.kind == Kind.CARD:
+            text += _shuffle_words(state, token)
         slow = state.between_rounds or (mine and state.round.phase == CHOICE)
         cues.append(Cue(token, text, _LONG_PAUSE if slow else 1))
     return cues
+
+
+def _shuffle_words(before: State, card: Token) -> str:
+    """How a cue tells of the shuffle that came just before its card, or just after."""
+    after = before.copy()
+    after.apply(card)
+    if before.tally.refill is None and (refill := before.upcoming().tally.refill):
+        return f", after shuffling {refill_name(refill)}"
+    if after.tally.refill:
+        return f". Then the dealer shuffles {refill_name(after.tally.refill)}"
+    return ""

@@ -50,7 +50,7 @@ function hand(view, table, pointer, away) {
   );
 }
 
-export function adviceCard(advice, whyButton, nextKey) {
+export function adviceCard(advice, whyButton, nextKey, guessLink) {
   const { action, agent, exact, note } = advice;
   const values = Object.entries(advice.ev).map(([name, value]) =>
     el("div", { class: name === action && "chosen" }, el("dt", {}, name), el("dd", {}, signed(value, 3))));
@@ -63,7 +63,7 @@ export function adviceCard(advice, whyButton, nextKey) {
     whyButton,
     el("dl", {}, values),
     el("p", { class: "hole" }, exact ? "" : "Estimate. ", whose, holeText(advice.hole)),
-    note && el("p", { class: "note" }, note),
+    note && el("p", { class: "note" }, note, guessLink),
   );
 }
 

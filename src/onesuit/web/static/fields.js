@@ -32,7 +32,7 @@ export function fieldsOf(fields, seats, legend) {
         chosen,
         Number(answers.seats ?? seats),
         legend,
-        fields.length === 1,
+        fields[0] === order,
       );
     };
     box.addEventListener("change", draw);
@@ -68,7 +68,7 @@ function plainField({ name, label, value, choices }) {
  * @param {string} chosen
  * @param {number} seats
  * @param {string} legend
- * @param {boolean} alone Whether the form asks nothing else.
+ * @param {boolean} alone Whether the form is about the order alone.
  */
 function drawOrders(picker, { name, label, choices }, chosen, seats, legend, alone) {
   /** @param {import("./views.js").Choice} choice */

@@ -14,7 +14,7 @@ import { Rounds } from "./rounds.js";
 
 const POLL = 1200; // Milliseconds.
 const EAGER_POLL = 200;
-const NEXT_KEYS = { stand: "Tap Stand.", hit: "Tap the card that comes.", double: "Tap Double, then the card." };
+const NEXT_KEYS = { stand: "Tap Stand.", hit: "Tap the card that comes.", double: "Tap it, then the card." };
 
 export async function showTable(screen, name, signal, home) {
   const table = new LiveTable(name, await call(`games/${name}`), signal, home);
@@ -256,7 +256,7 @@ class LiveTable {
     }
     if (advice?.advice && !behind) {
       announce(`Your turn: ${advice.action}. ${advice.note}`);
-      return [adviceCard(advice.advice, button("Why?", () => this.why()), NEXT_KEYS[advice.action]), more, !question && line(guess, link("Say how", "habits"))];
+      return [adviceCard(advice.advice, button("Why?", () => this.why()), NEXT_KEYS[advice.action], guess && !question && link("Say how", "habits")), more];
     }
     if (advice && !behind) return [prompt(advice.pending ? "Your turn. Working it out…" : table.prompt, el("p", {}, advice.note)), more];
     const count = table.counted ? `${table.pile} left in the pile.` : table.why_uncounted;

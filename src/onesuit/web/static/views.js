@@ -8,7 +8,7 @@
  * @typedef {{label: string, round: number, place: string, target: Target}} Key
  * @typedef {{text: string, asks_card: boolean, places: string[], place_question: string,
  *   is_guess: boolean, key: string}} Option
- * @typedef {{topic: "refusal" | "stand" | "rules" | "habit", reason: string, mends: Option[]}} Question
+ * @typedef {{topic: "refusal" | "stand" | "rules" | "habit" | "dealer", reason: string, mends: Option[]}} Question
  * @typedef {{prompt: string, takes: "card" | "turn"}} Step
  * @typedef {{value: string, text: string, pictures: string[]}} Choice
  * @typedef {{name: string, label: string, value: string, choices: Choice[], rare: boolean}} Field
