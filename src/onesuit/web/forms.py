@@ -91,7 +91,7 @@ class Move(Form):
     at: Number  # How far the page has seen the game. A repeated move is then ignored.
 
 
-class Reply(Form):
+class QuizReply(Form):
     at: Number | None = None  # How many are marked. A reply to an earlier question is refused.
     text: Annotated[str, Limits(max_length=10_000)]
 

@@ -93,7 +93,7 @@ def study_routes(shared: ServerState) -> Router:
         return in_turn(lambda: _quiz_view(_oral(shared, name)))
 
     @router.post("/quizzes/{name}/reply")
-    def reply(name: str, form: forms.Reply) -> ModelAnswer:
+    def reply(name: str, form: forms.QuizReply) -> ModelAnswer:
         return in_turn(lambda: _reply(_oral(shared, name), form))
 
     @router.post("/quizzes/{name}/mark")
@@ -223,7 +223,7 @@ def _quiz_view(oral: "Oral") -> QuizView:
     )
 
 
-def _reply(oral: "Oral", form: forms.Reply) -> ModelAnswer:
+def _reply(oral: "Oral", form: forms.QuizReply) -> ModelAnswer:
     if form.at not in (None, oral.at):
         raise OnesuitError(
             "That question was marked in another window, so your reply was not used."
