@@ -8,7 +8,7 @@ import pytest
 
 import onesuit
 from onesuit.agents.loading import load_agent, load_learned
-from onesuit.agents.own.code import _remembered
+from onesuit.agents.own.importing import _remembered
 from onesuit.blackjack.charts import CHARTS
 from onesuit.explain.quiz import _recall_missed
 from onesuit.live.commands import Step

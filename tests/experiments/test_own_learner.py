@@ -11,8 +11,8 @@ from typer.testing import CliRunner
 import onesuit
 from onesuit import AgentError, FileError, OnesuitError, OnesuitWarning, Rules, Table
 from onesuit.agents.base import NeverDouble
-from onesuit.agents.own.code import code_from
 from onesuit.agents.own.fingerprints import fingerprint
+from onesuit.agents.own.importing import code_from
 from onesuit.cli.app import app
 from onesuit.experiments import textbook
 from onesuit.learning.linear.model import Linear

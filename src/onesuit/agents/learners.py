@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from onesuit.agents.base import Agent, Choice
-from onesuit.agents.own.code import remember_code
+from onesuit.agents.own.importing import remember_code
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS
 from onesuit.blackjack.rules import Rules

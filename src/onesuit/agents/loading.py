@@ -13,7 +13,7 @@ from onesuit.agents.learners import LearnedAgent
 from onesuit.agents.names import LEARNERS, by_seat, checked_name
 from onesuit.agents.opponents import SOLVERS, Opponents
 from onesuit.agents.own.agent import CustomAgent
-from onesuit.agents.own.code import give_code, import_object, name_of, recall_code
+from onesuit.agents.own.importing import give_code, import_object, name_of, recall_code
 from onesuit.agents.solvers import ExactAgent, GradeAgent, TextbookAgent
 from onesuit.blackjack.charts import CHARTS, Chart
 from onesuit.blackjack.observation import Observation

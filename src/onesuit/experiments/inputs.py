@@ -9,8 +9,8 @@ from onesuit.agents.base import Agent
 from onesuit.agents.loading import load_opponents
 from onesuit.agents.names import as_list
 from onesuit.agents.opponents import Opponents
-from onesuit.agents.own.code import code_from, label_of
 from onesuit.agents.own.fingerprints import fingerprint
+from onesuit.agents.own.importing import code_from, label_of
 from onesuit.blackjack.cut import warn_of_missed_cut
 from onesuit.blackjack.rules import Rules, check_rules
 from onesuit.errors import AgentError, OnesuitError

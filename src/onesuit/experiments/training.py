@@ -7,7 +7,7 @@ from typing import Any
 from onesuit.agents.learners import LearnedAgent, TrainingRun
 from onesuit.agents.loading import FeaturesSource, Sources, load_learned
 from onesuit.agents.names import as_list, refuse_unasked_code
-from onesuit.agents.own.code import give_code
+from onesuit.agents.own.importing import give_code
 from onesuit.blackjack.rules import Rules
 from onesuit.errors import AgentError
 from onesuit.experiments.inputs import ROLES, inputs_from
