@@ -8,7 +8,7 @@ import pytest
 
 import onesuit
 from onesuit.agents.loading import load_agent, load_learned
-from onesuit.agents.own.importing import _remembered
+from onesuit.agents.own.trust import _remembered
 from onesuit.blackjack.charts import CHARTS
 from onesuit.explain.quiz import _recall_missed
 from onesuit.live.commands import Step
@@ -19,7 +19,7 @@ from onesuit.live.storage.records import read_record
 from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.tokens import spelled
 from tests.support.card_dealer import loose_game
-from tests.support.helpers import DATA, ROOT
+from tests.support.helpers import DATA
 
 FORMATS = DATA / "formats"
 
@@ -120,11 +120,20 @@ def test_a_version_2_linear_learner_has_rows_for_a_dealer_with_no_hole_card():
     assert reading.values[0] == pytest.approx(-0.0890 - 3 / 13 * others - 27 / 13 * 0.0514)
 
 
-def test_a_version_1_own_learner_opens_with_its_code():
-    shutil.copy(ROOT / "src" / "onesuit" / "textbook" / "q_learning.py", "mine.py")
-    learner = load_learned(FORMATS / "own-learner-1.csv", algorithm="mine.py")
-    assert learner.new_object().values((19, 0, 1, 7, 2)) == [0, 0, -2]
+def test_a_version_1_own_learner_opens_with_the_code_that_trained_it(home):
+    code = Path(shutil.copy(FORMATS / "own-learner-1.py.txt", "mine.py")).resolve()
+    path = Path(shutil.copy(FORMATS / "own-learner-1.csv", "mine.csv")).resolve()
+    home.mkdir()
+    names = {"version": 1, "files": {str(path): ["mine.py", str(code)]}}
+    (home / "own-features.json").write_text(json.dumps(names))
+    learner = load_agent(path).learned
+    assert learner.player.values((19, 0, 1, 7, 2)) == [0, 0, -2]
     assert (learner.episodes, learner.constants["ALPHA_DECAY"]) == (12, "0.9")
+    code.write_text(code.read_text().replace("GAMMA = 1.0", "GAMMA = 0.5"))
+    with pytest.raises(onesuit.AgentError, match=r"mine\.py has been edited"):
+        load_agent(path)
+    with pytest.warns(onesuit.OnesuitWarning, match="other code"):
+        assert load_agent("mine.csv+mine.py").learned.constants["GAMMA"] == "0.5"
 
 
 def test_a_version_1_memory_of_own_features_opens(home):

@@ -43,6 +43,10 @@ class AgentError(OnesuitError):
     """An agent cannot be loaded, raised an exception, or chose an illegal action."""
 
 
+class UntrustedCodeError(AgentError):
+    """A learner's file holds code that the user has not said may run."""
+
+
 class OnesuitWarning(UserWarning):
     """Something works, but perhaps not as the user expects."""
 
@@ -77,6 +81,17 @@ def describe_raised(error: BaseException) -> str:
     if len(frames) == 1:  # Only our call of it, which failed before their code ran.
         return repr(error)
     return f"{error!r} ({PurePath(frames[-1].filename).name}, line {frames[-1].lineno})"
+
+
+@contextlib.contextmanager
+def blaming(name: str) -> Iterator[None]:
+    """Turn whatever the user's code raises into a message that names its line."""
+    try:
+        yield
+    except OnesuitError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise AgentError(f"{name} raised {describe_raised(error)}.") from error
 
 
 def require_range(name: str, value: object, low: int, high: int) -> None:

@@ -1,4 +1,5 @@
 import csv
+import operator
 import shutil
 from fractions import Fraction
 from pathlib import Path
@@ -46,21 +47,38 @@ def test_own_features_and_an_own_rule_learn_just_what_the_built_in_ones_do():
     assert sorted(own.rows.values()) == sorted(built_in.learned.rows.values())
 
 
-def test_a_file_runs_only_code_that_its_user_gave(home):
+def test_a_file_holds_its_features_and_its_rule():
     Path("mine.py").write_text(OWN_CODE)
     agent = onesuit.train(algorithm="mine.py:q_learning", features="mine.py:features", episodes=300)
     agent.save("own.csv")
-    shutil.copy("own.csv", "from a stranger.csv")
-    with pytest.raises(AgentError, match=r"function mine.py:features.*\+FILE.py:NAME"):
-        onesuit.load_agent("from a stranger.csv")
-    again = onesuit.load_agent("from a stranger.csv", features=agent.learned.code["features"])
-    alike = [agent, again, "own.csv", "from a stranger.csv+mine.py:features"]
-    assert len({result.ev_per_round for result in onesuit.evaluate(alike, games=10)}) == 1
-    with pytest.raises(AgentError, match=r"Add --algorithm mine.py:q_learning"):
-        onesuit.train(resume="own.csv", episodes=1)
-    assert (
-        onesuit.train(resume="own.csv", algorithm="mine.py:q_learning", episodes=5).episodes == 305
-    )
+    named = onesuit.load_agent("own.csv+mine.py:features")
+    Path("mine.py").unlink()
+    results = onesuit.evaluate([agent, named, "own.csv"], games=10)
+    assert len({result.ev_per_round for result in results}) == 1
+    assert onesuit.train(resume="own.csv", episodes=5).episodes == 305
+
+
+def test_a_function_from_python_is_saved_with_only_what_it_uses():
+    limit = 12
+
+    def is_stiff(total):
+        return Fraction(total) >= limit
+
+    onesuit.train(features=lambda seen: is_stiff(seen.total), episodes=50).save("own.csv")
+    loaded = onesuit.load_agent("own.csv").learned
+    assert loaded.code["features"].imports == {"fractions"}
+    assert loaded.state(Table.from_position(Rules(), "T 2", "9").observe()) == "1"
+
+
+def test_a_function_with_no_source_is_only_named():
+    features = operator.attrgetter("total")
+    with pytest.warns(onesuit.OnesuitWarning, match="only names it"):
+        onesuit.train(features=features, episodes=50).save("own.csv")
+    assert onesuit.load_agent("own.csv").episodes == 50
+    shutil.copy("own.csv", "sent.csv")
+    with pytest.raises(AgentError, match=r"sent.csv\+FILE.py:NAME"):
+        onesuit.load_agent("sent.csv")
+    assert onesuit.load_agent("sent.csv", features=features).episodes == 50
 
 
 def test_an_agent_resumes_with_its_own_rule_and_opponents():
@@ -71,7 +89,7 @@ def test_an_agent_resumes_with_its_own_rule_and_opponents():
     assert (again.episodes, again.learned.earlier) == (15, [])
     again.save("q.csv")
     with pytest.raises(AgentError, match="Name this learner's opponents again"):
-        onesuit.train(resume="q.csv", algorithm=lambda step: 0, episodes=5)
+        onesuit.train(resume="q.csv", episodes=5)
 
 
 def test_a_moved_function_is_known_by_its_name_and_another_is_warned_of():
@@ -79,7 +97,7 @@ def test_a_moved_function_is_known_by_its_name_and_another_is_warned_of():
     agent = onesuit.train(algorithm="mine.py:q_learning", features="mine.py:features", episodes=0)
     agent.save("own.csv")
     assert onesuit.train(resume="own.csv", algorithm="./mine.py:q_learning", episodes=0)
-    with pytest.warns(onesuit.OnesuitWarning, match=r"learned from mine.py:features, not"):
+    with pytest.warns(onesuit.OnesuitWarning, match=r"learned with other code"):
         onesuit.load_agent("own.csv", features=lambda seen: 0)
 
 
@@ -104,7 +122,7 @@ def test_a_notebooks_function_saves_loads_advises_and_explains():
     table = Table.from_position(Rules(), "T T", "9")
     assert onesuit.advise(table, agent="own.csv").action == "stand"
     text = explain(onesuit.load_agent("own.csv"), table.observe(), ALL_BASIC).as_text(200)
-    assert "gives ['=20']" in text
+    assert "gives '=20'" in text
 
 
 @pytest.mark.parametrize(

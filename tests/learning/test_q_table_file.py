@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from onesuit import FileError, OnesuitWarning
+from onesuit import FileError
 from onesuit.agents.loading import load_learned
 from onesuit.blackjack.features import FEATURES
 from onesuit.learning.opening import learner_in_text
@@ -92,14 +92,15 @@ def test_what_is_wrong_is_named_with_its_line(pattern, replacement, cause):
         load_learned(PATH)
 
 
-def test_lost_rows_give_a_warning():
-    saved()
+def test_lost_rows_are_refused_until_the_count_is_changed_as_the_message_says():
+    states = len(saved().rows)
     PATH.write_text("\n".join(PATH.read_text().splitlines()[:-3]))
-    with pytest.warns(OnesuitWarning, match="was saved with"):
+    with pytest.raises(FileError, match=f"change states={states} .* to states={states - 3}"):
         load_learned(PATH)
+    PATH.write_text(PATH.read_text().replace(f"states={states}", f"states={states - 3}"))
+    assert len(load_learned(PATH).rows) == states - 3
 
 
-@pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")
 @given(st.integers(0, 1800), st.integers(0, 9), st.text('",;\n =9e²-', max_size=5))
 def test_a_damaged_table_loads_or_gets_our_own_error(at, length, junk):
     try:

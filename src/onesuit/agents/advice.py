@@ -3,11 +3,13 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from onesuit.agents.base import Agent
+from onesuit.agents.base import Agent, Choice
+from onesuit.agents.learners import doubles
 from onesuit.agents.loading import AgentSource, Sources, load_agent, load_opponents
 from onesuit.blackjack.cards import card_name
 from onesuit.blackjack.charts import SeatCharts
-from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.observation import Observation, by_chart
+from onesuit.simulation.policies import without_doubling
 from onesuit.solver.solve import solve
 from onesuit.transcript.table import Table
 
@@ -17,7 +19,8 @@ class Advice:
     """What to do, and what each action is worth.
 
     Attributes:
-        action: The agent's choice: "stand", "hit" or "double".
+        action: The agent's choice: "stand", "hit" or "double". In a state that a learner never
+            met it is the basic chart's, and `note` says so.
         ev: The solver's expected points for each legal action, whichever agent chose.
         exact: False where `ev`, or the sum behind the agent's choice, is an estimate.
         hole: The chance of each card that the hole card can be. Empty if it is dealt late.
@@ -62,6 +65,9 @@ def advice_from(agent: Agent, seen: Observation, later_seats: SeatCharts) -> Adv
     hole = {card_name(card): chance for card, chance in seen.hole_odds.items()}
     solution = solve(seen, later_seats)
     choice = agent.choose(seen)
+    if choice.never_met:
+        action = by_chart(seen if doubles(agent) else without_doubling(seen))
+        choice = Choice(action, f"{choice.note} This is the basic chart's action.")
     exact = solution.exact and choice.exact
     caveat = "" if exact else _why_estimated(seen, solution.exact)
     return Advice(

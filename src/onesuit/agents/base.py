@@ -18,6 +18,7 @@ class Choice(NamedTuple):
     action: str
     note: str = ""  # What the user should know about it.
     exact: bool = True  # False if it rests on a sum that was cut short.
+    never_met: bool = False  # Whether a learner has learned nothing about this state.
 
 
 class Agent(ABC):

@@ -138,7 +138,6 @@ def _cached(hyper: Hyperparameters) -> Learner | None:
     with contextlib.suppress(FileError):
         text = read_text(path := _path_of(hyper), MAX_BYTES)
         learner = learner_in_text(path, text)
-        is_whole = learner and not learner.damage and text.endswith("\n")
-        if learner and is_whole and learner.hyperparameters == hyper:
+        if learner and text.endswith("\n") and learner.hyperparameters == hyper:
             return learner
     return None

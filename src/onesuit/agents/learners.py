@@ -6,15 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from onesuit.agents.base import Agent, Choice
-from onesuit.agents.own.importing import remember_code
+from onesuit.agents.base import Agent, Choice, NeverDouble
+from onesuit.agents.own.trust import note_saved
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS
 from onesuit.blackjack.rules import Rules
 from onesuit.document import Document, Results, Section
 from onesuit.errors import OnesuitError
 from onesuit.learning.curve import CurvePoint
-from onesuit.learning.hyperparameters import is_own, is_own_file
 from onesuit.learning.learner import (
     NEAREST_HAND,
     NOWHERE,
@@ -78,7 +77,7 @@ class LearnedAgent(Agent):
         self.name = name
         self.learned = learned
         self.rules = rules or learned.hyperparameters.rules
-        self.method = _method_of(learned.hyperparameters.algorithm)
+        self.method = _method_of(learned)
         self.run = TrainingRun()
 
     def __repr__(self) -> str:
@@ -99,7 +98,7 @@ class LearnedAgent(Agent):
     def save(self, path: str | Path) -> None:
         """As CSV, or for a network as NumPy's .npz. `load_agent` reads it."""
         self.learned.save(Path(path))
-        remember_code(Path(path), self.learned)
+        note_saved(Path(path), self.learned)
 
     def read(self, seen: Observation) -> Reading:
         """Its values here, and where they come from."""
@@ -107,7 +106,9 @@ class LearnedAgent(Agent):
 
     def choose(self, seen: Observation) -> Choice:
         reading = self.read(seen)
-        return Choice(ACTIONS[reading.action], self._note(seen, reading))
+        return Choice(
+            ACTIONS[reading.action], self._note(seen, reading), never_met=reading.source == NOWHERE
+        )
 
     def on_average(self, seen: Observation) -> str:
         return ACTIONS[self.learned.on_average(seen)]
@@ -123,9 +124,30 @@ class LearnedAgent(Agent):
         if reading.source == OWN_ROW:
             return ""
         if reading.source == NOWHERE:
-            return "It has learned nothing about this state: every value is 0, so it stands."
+            return "It never met this state, or learned nothing in it."
         cause = self.learned.why_borrowed(seen)
         return f"{cause}, so it goes by a coarser one: {LENDERS[reading.source]}."
+
+
+class CountingAgent(Agent):
+    """A learner that plays as it is, while its decisions in states never met are counted."""
+
+    def __init__(self, inner: Agent) -> None:
+        self.inner = inner
+        self.name = inner.name
+        self.method = inner.method
+        self._decisions = 0
+        self._never_met = 0
+
+    @property
+    def share_never_met(self) -> float:
+        return self._never_met / max(1, self._decisions)
+
+    def choose(self, seen: Observation) -> Choice:
+        choice = self.inner.choose(seen)
+        self._decisions += 1
+        self._never_met += choice.never_met
+        return choice
 
 
 @dataclass(frozen=True)
@@ -144,10 +166,10 @@ class TrainingRun:
         return self.episodes / self.seconds if self.seconds else 0.0
 
 
-def _method_of(algorithm: str) -> str:
-    if is_own_file(algorithm):
-        return "own-learner"
-    return "own-rule" if is_own(algorithm) else algorithm
+def _method_of(learned: Learner) -> str:
+    if learned.rule:
+        return learned.hyperparameters.algorithm
+    return "own-learner" if learned.PLAYS_BY == "algorithm" else "own-rule"
 
 
 def _two_decimals(number: float | None) -> str:
@@ -156,3 +178,13 @@ def _two_decimals(number: float | None) -> str:
 
 def learned_by(agent: Agent) -> Learner | None:
     return agent.learned if isinstance(agent, LearnedAgent) else None
+
+
+def plays_by_own_code(agent: Agent) -> bool:
+    return isinstance(agent, LearnedAgent) and agent.learned.PLAYS_BY is not None
+
+
+def doubles(agent: Agent) -> bool:
+    """Whether it may ever double."""
+    learned = learned_by(agent)
+    return learned.hyperparameters.double if learned else not isinstance(agent, NeverDouble)

@@ -13,7 +13,9 @@ from onesuit.agents.learners import LearnedAgent
 from onesuit.agents.names import LEARNERS, by_seat, checked_name
 from onesuit.agents.opponents import SOLVERS, Opponents
 from onesuit.agents.own.agent import CustomAgent
-from onesuit.agents.own.importing import give_code, import_object, name_of, recall_code
+from onesuit.agents.own.capture import read_sources
+from onesuit.agents.own.importing import import_named, name_of
+from onesuit.agents.own.trust import mark_trusted, supply_code
 from onesuit.agents.solvers import ExactAgent, GradeAgent, TextbookAgent
 from onesuit.blackjack.charts import CHARTS, Chart
 from onesuit.blackjack.observation import Observation
@@ -24,6 +26,7 @@ from onesuit.files.storage import read_text, reporting
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learner import Learner
 from onesuit.learning.opening import MAX_BYTES, learner_in_archive, learner_in_text
+from onesuit.learning.own_code import OwnCode
 
 
 class Acts(Protocol):
@@ -45,6 +48,7 @@ def load_agent(
     show_progress: bool = True,
     *,
     features: FeaturesSource | None = None,
+    trust: bool = False,
 ) -> Agent:
     """An agent, from its name, its file, "file.py:name", or a function of an `Observation`.
 
@@ -53,7 +57,8 @@ def load_agent(
         opponents: Who the solver assumes in the other seats.
         seat: Where it will sit. A learner that trained elsewhere gives a warning.
         show_progress: Whether a built-in learner shows a bar while it trains.
-        features: For a learner that was trained on your own function: that function.
+        features: A function to play by, in place of the one that a table was trained on.
+        trust: Whether to run the code in a learner's file that was not trained here.
     """
     check_rules(rules)
     if isinstance(source, NeverDouble):
@@ -80,11 +85,13 @@ def load_agent(
         name = file
         features = code
     elif name.lower().endswith(".py") or not os.path.exists(name):  # noqa: PTH110
-        return CustomAgent(name, import_object(name))
+        return CustomAgent(name, getattr(*import_named(name)))
     found = _read(Path(name))
     if isinstance(found, tuple):
         return ChartAgent(name, found)
-    return _seated(name, _with_code(found, Path(name), features), rules, seat)
+    if found.PLAYS_BY:
+        supply_code(found, Path(name), found.PLAYS_BY, features, trust)
+    return _seated(name, found, rules, seat)
 
 
 def load_opponents(
@@ -129,12 +136,31 @@ def agent_for_game(
     return built_in.in_seat(seat)
 
 
-def load_learned(path: Path, **code: object) -> Learner:
-    """`features` or `algorithm` is the user's own code, for a learner that plays by that."""
+def load_learned(path: Path) -> Learner:
+    """The learner in a file. Any code that it holds cannot run yet: see `supply_code`."""
     found = _read(path)
     if isinstance(found, tuple):
         raise FileError(f"{path} is a chart. Only a learner can train on.")
-    return _with_code(found, path, code.get(found.PLAYS_BY or ""))
+    return found
+
+
+def code_in(path: Path) -> OwnCode | None:
+    """The code that the agent in this file would play by. Nothing runs."""
+    if path.suffix.lower() == ".py":
+        return OwnCode(path.name, read_sources(path))
+    found = _read(path)
+    return found.code[found.PLAYS_BY] if isinstance(found, Learner) and found.PLAYS_BY else None
+
+
+def trust_file(path: Path) -> list[OwnCode]:
+    """Let the code that a learner's file holds run from now on. Returns that code."""
+    found = None if path.suffix.lower() == ".py" else _read(path)
+    held = (
+        [code for code in found.code.values() if code.sources] if isinstance(found, Learner) else []
+    )
+    for code in held:
+        mark_trusted(code)
+    return held
 
 
 def _solver(name: str, rules: Rules, opponents: Sources | Opponents, seat: int) -> Agent:
@@ -155,17 +181,7 @@ def _read(path: Path) -> Learner | Chart:
     if zipped:
         return learner_in_archive(path)
     text = read_text(path, MAX_BYTES)
-    learned = learner_in_text(path, text)
-    if learned and learned.damage:
-        warn(learned.damage)
-    return learned or read_chart(path, text)
-
-
-def _with_code(learned: Learner, path: Path, given: object) -> Learner:
-    if role := learned.PLAYS_BY:
-        source = given or recall_code(path, getattr(learned.hyperparameters, role))
-        give_code(learned, role, source, str(path))
-    return learned
+    return learner_in_text(path, text) or read_chart(path, text)
 
 
 def _seated(name: str, learned: Learner, rules: Rules | None, seat: int | None) -> LearnedAgent:

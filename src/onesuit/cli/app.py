@@ -25,6 +25,7 @@ from onesuit.cli import (
     textbook,
     tournament,
     train,
+    trust,
     tune,
 )
 from onesuit.cli.options import with_rule_options
@@ -33,7 +34,18 @@ from onesuit.libraries import require_libraries
 
 _BAD_INPUT = 2
 # These run on the table's libraries alone, unless they meet a learner that must train.
-_LIGHT = ("table", "serve", "site", "advise", "explain", "play", "review", "quiz", "doctor")
+_LIGHT = (
+    "table",
+    "serve",
+    "site",
+    "advise",
+    "explain",
+    "play",
+    "review",
+    "quiz",
+    "trust",
+    "doctor",
+)
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -69,6 +81,7 @@ for command in (
     train.train,
     tune.tune,
     textbook.textbook,
+    trust.trust,
     report.report,
     quiz.quiz,
     doctor.doctor,

@@ -50,6 +50,7 @@ def evaluate(
         print_json(
             {"results": [asdict(result) for result in results], "rules": asdict(results.rules)}
             | {"seat": results.seat, "seed": seed, "interrupted": results.interrupted}
+            | {"never_met": results.never_met}
         )
     else:
         print_document(results.document())

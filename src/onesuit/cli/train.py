@@ -91,7 +91,7 @@ def train(
     out = out or resume
     _check_files(out, curve)
     with contextlib.redirect_stdout(sys.stderr):  # The user's own code may print.
-        earlier = None if resume is None else _resumed(resume, algorithm, features)
+        earlier = None if resume is None else _resumed(resume)
         stored = earlier.rules if earlier else None
         agent = onesuit.train(
             given.over(stored) if given.fields else None,
@@ -103,8 +103,9 @@ def train(
             interruptible=True,
             **settings,
         )
-        # A resumed learner holds all that its file did, so that needs no copy.
-        out = save(out or _usual_file(agent), agent.save, keep=out != resume or out is None)
+        # A resumed learner holds all that its file did, unless it was given other code.
+        goes_on = earlier and out == resume and _digests(earlier) == _digests(agent)
+        out = save(out or _usual_file(agent), agent.save, keep=not goes_on)
         if curve is not None and agent.curve:
             _save_curve(agent, curve)
     run = agent.run
@@ -120,11 +121,15 @@ def train(
         print(_next_steps(agent, out))
 
 
-def _resumed(path: Path, algorithm: str | None, features: str | None) -> "LearnedAgent":
+def _resumed(path: Path) -> "LearnedAgent":
     from onesuit.agents.learners import LearnedAgent
     from onesuit.agents.loading import load_learned
 
-    return LearnedAgent(str(path), load_learned(path, algorithm=algorithm, features=features))
+    return LearnedAgent(str(path), load_learned(path))
+
+
+def _digests(agent: "LearnedAgent") -> list[str]:
+    return [code.digest for code in agent.learned.code.values()]
 
 
 def _check_files(out: Path | None, curve: Path | None) -> None:

@@ -22,6 +22,8 @@ class Entries:
 
     entered: list[tuple[str, AgentSource]] = field(default_factory=list)  # As `named` gives them.
     passed_over: dict[str, str] = field(default_factory=dict)  # Why, by name.
+    # The places in `entered` of a folder's files. Their code runs, as its .py files do.
+    from_folders: set[int] = field(default_factory=set)
 
 
 def entries(agents: Agents) -> Entries:
@@ -53,6 +55,7 @@ def _add_class(found: Entries, folder: Path, prefix: str) -> None:
             found.entered.append((prefix + path.name, path))
         else:
             _add_student(found, path, prefix + path.name, 1)
+    found.from_folders.update(range(before, len(found.entered)))
     if len(found.entered) == before:
         raise AgentError(f"The folder {folder} has no {_KINDS} file, nor has any folder in it.")
 

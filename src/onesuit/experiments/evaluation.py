@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from onesuit.agents.base import Agent, NeverDouble
+from onesuit.agents.learners import CountingAgent, plays_by_own_code
 from onesuit.agents.loading import AgentSource, Sources, load_agent, load_opponents
 from onesuit.agents.names import as_list
 from onesuit.blackjack.cut import misses_cut, rounds_for_cut, warn_of_missed_cut
 from onesuit.blackjack.rules import CLASS_ROUNDS, Rules, check_rounds, check_rules
-from onesuit.document import Document, Results
+from onesuit.document import Document, Results, Section
 from onesuit.errors import OnesuitError
 from onesuit.explain import results as tables
 from onesuit.learning.hyperparameters import chair_of
@@ -79,6 +80,8 @@ class Evaluation(Results[Result]):
     rounds: int
     double: bool
     interrupted: bool
+    # For each learner that plays by your code, the share of its decisions in states never met.
+    never_met: Mapping[str, float]
 
     def to_records(self) -> list[dict[str, Any]]:
         return [_flat(asdict(result)) for result in self]
@@ -91,6 +94,14 @@ class Evaluation(Results[Result]):
             sections.append(tables.grades_section(results))
         if len(results) > 1:
             sections.append(tables.paired_section(results, with_grades=has_rivals))
+        unmet = [
+            f"{name} made {share:.2%} of its decisions in states that it never met, or learned "
+            "nothing in. Here it played them as it is. At the table the basic chart stands in."
+            for name, share in self.never_met.items()
+            if share
+        ]
+        if unmet:
+            sections.append(Section("States never met", unmet))
         return Document(self._lead(), sections)
 
     def _lead(self) -> str:
@@ -151,6 +162,7 @@ def evaluate(
     warn_of_missed_cut(rules, rounds)
     others = load_opponents(opponents, rules, chair)
     loaded = [load_agent(source, rules, others, chair) for _, source in entries]
+    loaded = [CountingAgent(agent) if plays_by_own_code(agent) else agent for agent in loaded]
     seated: list[Agent] = [agent if double else NeverDouble(agent) for agent in loaded]
     games = tables.usual_games(seated, others, rules, chair, rounds) if games is None else games
     series = Series(rules, games, seed, rounds, threads)
@@ -162,7 +174,12 @@ def evaluate(
         kind(name, **record.to_dict())
         for name, record in zip(names, comparison.records, strict=True)
     )
-    return Evaluation(results, rules, seat, others.name, rounds, double, not finished)
+    never_met = {
+        name: agent.share_never_met
+        for name, agent in zip(names, loaded, strict=True)
+        if isinstance(agent, CountingAgent)
+    }
+    return Evaluation(results, rules, seat, others.name, rounds, double, not finished, never_met)
 
 
 def named(agents: Agents) -> list[tuple[str, AgentSource]]:

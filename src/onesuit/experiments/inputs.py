@@ -2,21 +2,21 @@
 
 import inspect
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from onesuit.agents.base import Agent
 from onesuit.agents.loading import load_opponents
 from onesuit.agents.names import as_list
 from onesuit.agents.opponents import Opponents
-from onesuit.agents.own.fingerprints import fingerprint
-from onesuit.agents.own.importing import code_from, label_of
+from onesuit.agents.own.capture import capture, label_of
 from onesuit.blackjack.cut import warn_of_missed_cut
 from onesuit.blackjack.rules import Rules, check_rules
 from onesuit.errors import AgentError, OnesuitError
 from onesuit.learning.algorithms import algorithm_named, untrained, usual_hyperparameters
 from onesuit.learning.hyperparameters import ANY_SEAT, Hyperparameters, is_own, is_own_file
 from onesuit.learning.learner import Learner
+from onesuit.learning.own.model import features_of
+from onesuit.learning.own_code import OwnCode
 from onesuit.learning.training.run import Training
 
 ROLES = ("algorithm", "features")  # The settings that may be the user's own code.
@@ -28,17 +28,14 @@ class Inputs:
 
     hyperparameters: Hyperparameters
     opponents: Opponents
-    code: dict[str, Any]  # By its role.
+    code: dict[str, OwnCode]  # By its role.
 
     def untrained(self, hyper: Hyperparameters) -> Learner:
         learner = untrained(hyper)
-        for role, code in self.code.items():
-            learner.take_code(role, code)
+        learner.code = self.code
         return learner
 
     def training(self, learner: Learner, episodes: int, trace: int = 0) -> Training:
-        prints = {role: fingerprint(code) for role, code in learner.code.items()}
-        learner.fingerprints = {role: text for role, text in prints.items() if text}
         return Training(learner, self.opponents.policy, episodes, trace)
 
 
@@ -59,7 +56,9 @@ def inputs_from(rules: Rules | None, earlier: Learner | None, **options: Any) ->
         base = usual_hyperparameters(named.get("algorithm", "q-learning"))
         code = _code_in(given, named)
         if is_own_file(base.algorithm):
-            named |= _features_of(code["algorithm"], named)
+            features = features_of(code["algorithm"], named.get("features", "hi-lo"))
+            if named.setdefault("features", features) != features:
+                raise OnesuitError(f"{base.algorithm} decides its own state. Set FEATURES there.")
     for name in algorithm_named(base.algorithm).kind.UNUSED:
         if name in given:
             option = name.replace("_", "-")
@@ -88,25 +87,13 @@ def _with_what_follows(named: dict[str, Any], base: Hyperparameters) -> dict[str
     return implied | named
 
 
-def _code_in(given: dict[str, Any], named: dict[str, Any]) -> dict[str, Any]:
+def _code_in(given: dict[str, Any], named: dict[str, Any]) -> dict[str, OwnCode]:
     return {
-        role: code_from(given[role], role == "algorithm" and is_own_file(named[role]))
+        role: capture(given[role], role == "algorithm" and is_own_file(named[role]))
         for role in ROLES
         if role in given and is_own(named[role])
     }
 
 
-def _features_of(module: Any, named: dict[str, Any]) -> dict[str, str]:
-    """The user's own file says what its states hold: FEATURES is a name, or a function."""
-    file = named["algorithm"]
-    features = getattr(module, "FEATURES", named.get("features", "hi-lo"))
-    label = f"{file}:FEATURES" if callable(features) else str(features)
-    if named.get("features", label) != label or (is_own(label) and not callable(features)):
-        raise OnesuitError(f"{file} decides its own state. Set FEATURES there.")
-    return {"features": label}
-
-
 def _label(source: object) -> str:
-    if isinstance(source, str | Path):
-        return str(source)
     return source.name if isinstance(source, Agent) else label_of(source)

@@ -127,7 +127,7 @@ def tournament(
     entered = found.entered
     for number, (name, source) in enumerate(entered):
         try:
-            playing[number] = load_agent(source, rules)
+            playing[number] = load_agent(source, rules, trust=number in found.from_folders)
         except OnesuitError as error:
             left_out[_unique(name or name_of(source), left_out)] = str(error)
     own = [playing[at].name if at in playing else "" for at in range(len(entered))]

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Any
 from optuna.trial import FrozenTrial
 
 from onesuit.agents.loading import FeaturesSource, Sources
-from onesuit.agents.own.fingerprints import fingerprint, source_file
 from onesuit.blackjack.rules import Rules
 from onesuit.document import Document, Results, Section
 from onesuit.errors import OnesuitError, require_range
 from onesuit.experiments.inputs import inputs_from
-from onesuit.experiments.tuning import Code, Tuning
+from onesuit.experiments.tuning import Tuning
 from onesuit.explain.numbers import with_interval
 from onesuit.learning.hyperparameters import Hyperparameters, settings_among
 from onesuit.learning.transition import OwnRule
@@ -138,10 +137,10 @@ def tune(
     learner = inputs.untrained(hyper)
     if learner.TUNED.keys() & learner.UNUSED:
         raise OnesuitError(f"{learner.title} has its own settings, so there are none to tune.")
-    usual_episodes = _PYTHON_EPISODES if hyper.runs_own_code else _EPISODES
+    usual_episodes = _PYTHON_EPISODES if learner.code else _EPISODES
     each = usual_episodes if episodes is None else episodes
     if games is None:
-        games = _PYTHON_GAMES if hyper.runs_own_code else learner.TUNING_GAMES
+        games = _PYTHON_GAMES if learner.code else learner.TUNING_GAMES
     tuning = Tuning(
         hyper,
         lambda tried: inputs.training(inputs.untrained(tried), each),
@@ -150,7 +149,7 @@ def tune(
         games,
         storage and str(storage),
         study,
-        {role: Code(source_file(code), fingerprint(code)) for role, code in inputs.code.items()},
+        inputs.code,
     )
 
     def result(trial: FrozenTrial) -> Trial:

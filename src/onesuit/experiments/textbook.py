@@ -73,25 +73,25 @@ def train_textbook(
         **settings,
     )
     assert isinstance(agent.learned, OwnLearner)
-    if agent.learned.fingerprints.get("algorithm") != RELEASED[name]:
+    if agent.learned.code["algorithm"].fingerprint != RELEASED[name]:
         return agent
     return LearnedAgent(f"textbook {name}", as_built_in(name, agent.learned))
 
 
 def as_built_in(name: str, own: OwnLearner) -> Learner:
     """The same numbers, in the rows that the fast learners keep, explain and save."""
-    learned = own.attributes
+    learned = own.player.object
     usual = usual_hyperparameters(name)
     settings = {setting: getattr(usual, setting) for setting in own.UNUSED}
     hyper = replace(own.hyperparameters, algorithm=name, **settings)
     rows: dict[int, Row] = {}
-    for (state, action), visits in learned["visits"].items():
+    for (state, action), visits in learned.visits.items():
         if name == "linear":
             row = rows.setdefault(_linear_state(state), empty_row(TERMS))
-            row.numbers[action] = learned["weights"][state, action]
+            row.numbers[action] = learned.weights[state, action]
         else:
             row = rows.setdefault(_table_state(state), empty_row(1))
-            row.numbers[action] = [learned["q"][state, action]]
+            row.numbers[action] = [learned.q[state, action]]
         row.visits[action] = visits
     kind = Linear if name == "linear" else QTable
     return kind(hyper, q_learning.RULE, rows, episodes=own.episodes)

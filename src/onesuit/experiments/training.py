@@ -7,13 +7,13 @@ from typing import Any
 from onesuit.agents.learners import LearnedAgent, TrainingRun
 from onesuit.agents.loading import FeaturesSource, Sources, load_learned
 from onesuit.agents.names import as_list, refuse_unasked_code
-from onesuit.agents.own.importing import give_code
+from onesuit.agents.own.trust import supply_code
 from onesuit.blackjack.rules import Rules
 from onesuit.errors import AgentError
-from onesuit.experiments.inputs import ROLES, inputs_from
+from onesuit.experiments.inputs import inputs_from
 from onesuit.explain.regret import Probes
 from onesuit.explain.trace import describe_update
-from onesuit.learning.hyperparameters import Hyperparameters, is_own, settings_among
+from onesuit.learning.hyperparameters import Hyperparameters, settings_among
 from onesuit.learning.learner import Learner
 from onesuit.learning.transition import OwnRule
 from onesuit.progress import note, run_with_progress
@@ -93,6 +93,7 @@ def train(
 
     steps = training.run(at_each_point=at_each_point)
     finished = run_with_progress("Training", episodes, steps, progress, interruptible, status)
+    training.check_file()
     agent = LearnedAgent(learned.title, learned)
     traced = tuple(describe_update(update, learned) for update in training.trace)
     agent.run = TrainingRun(
@@ -118,23 +119,17 @@ def _schedule_in_words(hyper: Hyperparameters, episodes: int) -> str:
 
 def _earlier(resume: str | Path | LearnedAgent, settings: dict[str, Any]) -> Learner:
     """The learner to train on, with all the code that it needs. It fills in `settings`."""
-    given = {role: settings[role] for role in ROLES if settings[role] is not None}
     if isinstance(resume, LearnedAgent):  # Unlike a file, it holds the things and not only names.
         name = resume.name
         learner = resume.learned.twin()
         settings["opponents"] = settings["opponents"] or resume.run.opponents
     elif isinstance(resume, str | Path):
         name = str(resume)
-        learner = load_learned(Path(resume), **given)
-        given.pop(learner.PLAYS_BY or "", None)
+        learner = load_learned(Path(resume))
     else:
         raise AgentError(f"Only a learner can train on, unlike {resume}.")
-    hyper = learner.hyperparameters
-    for role, source in given.items():
-        if is_own(getattr(hyper, role)):
-            give_code(learner, role, source, name)
     for role in learner.code:
-        settings[role] = None  # It keeps the name that it has.
-    algorithm = learner.code.get("algorithm")
-    refuse_unasked_code(name, hyper, opponents=settings["opponents"], algorithm=algorithm)
+        supply_code(learner, Path(name), role, settings[role])
+        settings[role] = None  # The learner now has it.
+    refuse_unasked_code(name, learner.hyperparameters, opponents=settings["opponents"])
     return learner

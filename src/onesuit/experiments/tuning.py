@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
 import optuna
 import psutil
@@ -20,6 +20,7 @@ from onesuit.errors import OnesuitError, require_range, warn
 from onesuit.files.settings import as_pairs
 from onesuit.learning.algorithms import algorithm_named
 from onesuit.learning.hyperparameters import MAX_EPISODES, Hyperparameters
+from onesuit.learning.own_code import OwnCode
 from onesuit.learning.training.run import Training
 from onesuit.simulation.batches import Series
 from onesuit.simulation.chance import Purpose
@@ -27,13 +28,6 @@ from onesuit.simulation.contests import Comparison, PolicyBySeat
 
 _TRIES = 5
 _TIME_TO_SIGN = timedelta(seconds=10)  # For a new trial to say which process runs it.
-
-
-class Code(NamedTuple):
-    """One of the user's own functions."""
-
-    file: str
-    fingerprint: str
 
 
 class Tuning:
@@ -48,7 +42,7 @@ class Tuning:
         games: int,
         storage: str | None,
         name: str | None,
-        code: Mapping[str, Code],
+        code: Mapping[str, OwnCode],
     ) -> None:
         require_range("episodes", episodes, 1, MAX_EPISODES)
         self._hyper = hyper
@@ -116,14 +110,14 @@ class Tuning:
 
 
 def _study_for(
-    code: Mapping[str, Code], storage: str | None, name: str, may_rename: bool
+    code: Mapping[str, OwnCode], storage: str | None, name: str, may_rename: bool
 ) -> optuna.Study:
     """Trials of a function before and after an edit never share a study."""
     study = _open_study(storage, name)
     now = {role: each.fingerprint for role, each in code.items() if each.fingerprint}
     with _storing():
         before = study.user_attrs.get("code", {})
-        edited = [code[role].file for role in now if before.get(role, now[role]) != now[role]]
+        edited = [code[role].label for role in now if before.get(role, now[role]) != now[role]]
         if not edited:
             study.set_user_attr("code", before | now)
             return study

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from onesuit.agents.base import Agent, NeverDouble
-from onesuit.agents.learners import learned_by
+from onesuit.agents.base import Agent
 from onesuit.agents.opponents import Opponents
 from onesuit.agents.solvers import ExactAgent, TextbookAgent
 from onesuit.blackjack.charts import SeatCharts
@@ -51,11 +50,6 @@ class Decision(NamedTuple):
     @property
     def cell(self) -> int:
         return cell_of(TOTAL, self.seen.position)
-
-
-def doubles(agent: Agent) -> bool:
-    learned = learned_by(agent)
-    return learned.hyperparameters.double if learned else not isinstance(agent, NeverDouble)
 
 
 def fast_twin(agent: Agent) -> Agent:

@@ -40,8 +40,11 @@ def lead_for(seen: Observation, detail: str, holder: str, reading: Reading) -> s
     values = dict(zip(ACTIONS, reading.values, strict=False))
     best = ACTIONS[reading.action]
     start = f"With {situation(seen)}{detail}, I {best}"
-    if reading.source == NOWHERE or not any(reading.visits or reading.values):
-        return f"{start}, only because {holder} has learned nothing here and every value is 0."
+    if reading.source == NOWHERE:
+        return (
+            f"{start}, only because {holder} has learned nothing here that tells the actions "
+            "apart. At the table, the basic chart's action is shown in its place."
+        )
     untried = [action for action, n in zip(ACTIONS, reading.visits, strict=False) if n == 0]
     rival = runner_up(values, best)
     tied = values[best] == values[rival]

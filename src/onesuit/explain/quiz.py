@@ -7,10 +7,11 @@ from collections import deque
 from dataclasses import dataclass
 
 from onesuit.agents.base import Agent
+from onesuit.agents.learners import doubles
 from onesuit.errors import FileError, OnesuitError
 from onesuit.explain.calculations import ABOUT_THE_CARDS, Calculation, calculation
 from onesuit.explain.concepts import QuizQuestion, concepts_for
-from onesuit.explain.decisions import Seating, doubles
+from onesuit.explain.decisions import Seating
 from onesuit.explain.kinds import learners_kind
 from onesuit.files.storage import home, read_text, write_whole
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from onesuit.agents.base import Agent
 from onesuit.agents.figures import heat_maps, learning_curves
 from onesuit.agents.grids import Grid, grid_of
-from onesuit.agents.learners import learned_by
+from onesuit.agents.learners import doubles, learned_by
 from onesuit.agents.opponents import SOLVERS
 from onesuit.agents.own.agent import CustomAgent
 from onesuit.agents.solvers import TextbookAgent
@@ -14,7 +14,7 @@ from onesuit.blackjack.charts import HANDS, UP_CARDS, cell
 from onesuit.blackjack.grading import GRADES
 from onesuit.document import Document, Section
 from onesuit.explain.charting import chart_of, how_flattened
-from onesuit.explain.decisions import Decision, Seating, doubles
+from onesuit.explain.decisions import Decision, Seating
 from onesuit.explain.gain import gain_section, measure_gain
 from onesuit.explain.kinds import learners_kind
 from onesuit.explain.methods import decision_process, method_of

@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 
 from onesuit.agents.base import Agent
+from onesuit.agents.learners import doubles
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS
-from onesuit.explain.decisions import Decision, Seating, doubles, fast_twin, judge
+from onesuit.explain.decisions import Decision, Seating, fast_twin, judge
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.contests import lineup_of
 from onesuit.simulation.policies import OUTSIDE, Policy

@@ -2,10 +2,10 @@
 
 from onesuit.agents.base import Agent
 from onesuit.agents.baselines import ChartAgent
+from onesuit.agents.learners import doubles
 from onesuit.agents.opponents import SOLVERS
 from onesuit.blackjack.charts import CHARTS
 from onesuit.blackjack.rules import Rules, house_of
-from onesuit.explain.decisions import doubles
 from onesuit.explain.kinds import learners_kind
 
 

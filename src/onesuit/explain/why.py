@@ -2,14 +2,13 @@
 
 from onesuit.agents.base import Agent, NeverDouble
 from onesuit.agents.baselines import ChartAgent, RandomAgent
-from onesuit.agents.learners import LearnedAgent
+from onesuit.agents.learners import LearnedAgent, doubles
 from onesuit.agents.solvers import ExactAgent, GradeAgent
 from onesuit.blackjack.cards import card_name
 from onesuit.blackjack.charts import UP_CARDS, Chart, SeatCharts, mark
 from onesuit.blackjack.hands import hand_name
 from onesuit.blackjack.observation import Observation
 from onesuit.document import Document, Section
-from onesuit.explain.decisions import doubles
 from onesuit.explain.grade_reasons import explain_grade
 from onesuit.explain.kinds import kind_of
 from onesuit.explain.numbers import signed

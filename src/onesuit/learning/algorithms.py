@@ -9,6 +9,7 @@ from onesuit.learning.hyperparameters import ANY_SEAT, Hyperparameters, is_own, 
 from onesuit.learning.learner import Learner
 from onesuit.learning.linear.model import Linear
 from onesuit.learning.own.model import OwnLearner
+from onesuit.learning.own_code import OwnCode
 from onesuit.learning.tabular.model import QTable
 from onesuit.learning.tabular.own_features import OwnTable
 from onesuit.learning.update_rules import RULES, double_q, q_learning
@@ -51,4 +52,5 @@ def untrained(hyper: Hyperparameters) -> Learner:
     kind, rule, _ = algorithm_named(hyper.algorithm)
     if kind is QTable and is_own(hyper.features):
         kind = OwnTable
-    return kind(hyper, rule)
+    code = {role: OwnCode(label) for role, label in hyper.own_labels.items()}
+    return kind(hyper, rule, code=code)

@@ -135,8 +135,12 @@ class Hyperparameters:
         return f"in seat {self.seat}" if self.chair else "in every seat"
 
     @property
-    def runs_own_code(self) -> bool:
-        return is_own(self.algorithm) or is_own(self.features)
+    def own_labels(self) -> dict[str, str]:
+        """The user's own code, by its role. A learner's file holds its features too."""
+        if is_own_file(self.algorithm):
+            return {"algorithm": self.algorithm}
+        labels = {"algorithm": self.algorithm, "features": self.features}
+        return {role: label for role, label in labels.items() if is_own(label)}
 
 
 def settings_among(arguments: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,8 +2,8 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -13,6 +13,7 @@ from onesuit.blackjack.rules import Rules
 from onesuit.errors import OnesuitError
 from onesuit.files.settings import as_pairs
 from onesuit.learning.hyperparameters import Hyperparameters, same_method
+from onesuit.learning.own_code import OwnCode
 from onesuit.learning.storage.header import Header
 from onesuit.learning.update_rules.base import UpdateRule, greedy
 from onesuit.simulation.policies import OUTSIDE, Policy
@@ -58,6 +59,9 @@ class Trainer(ABC):
     def store(self) -> None:
         """Hand what was learned so far to the learner. It changes nothing in the training."""
 
+    def check_file(self, decisions: Sequence[Observation]) -> None:  # noqa: B027
+        """Where the user's code plays, raise unless the learner's file decides these as it does."""
+
     def close(self) -> None:  # noqa: B027
         """It will train no more."""
 
@@ -79,9 +83,6 @@ class Learner(Header, ABC):
     PLAYS_BY: ClassVar[str | None] = None  # The role in `code` that it cannot play without.
 
     rule: UpdateRule | None  # None for the user's own.
-    damage: str = field(default="", kw_only=True)  # What was amiss in the file that it came from.
-    # The user's own, as "features" or "algorithm". A file only names it: the user hands it over.
-    code: dict[str, Any] = field(default_factory=dict, kw_only=True)
 
     def __post_init__(self) -> None:
         self.check(self.hyperparameters)
@@ -98,7 +99,7 @@ class Learner(Header, ABC):
     def file_stem(self) -> str:
         return self.title
 
-    def take_code(self, role: str, code: Any) -> None:
+    def take_code(self, role: str, code: OwnCode) -> None:
         self.code = self.code | {role: code}
 
     def twin(self) -> Self:
@@ -106,7 +107,6 @@ class Learner(Header, ABC):
         twin = copy.copy(self)  # Its numbers are only ever replaced, and never changed.
         twin.curve = list(self.curve)
         twin.earlier = list(self.earlier)
-        twin.fingerprints = dict(self.fingerprints)
         return twin
 
     # Training.

@@ -20,14 +20,28 @@ def source_file(code: Any) -> str:
     return str(function.__code__.co_filename) if function else ""
 
 
-def fingerprint(code: Any) -> str:
-    """Of a whole module, or of a function and all in its file that it uses. "" without a source."""
-    file = source_file(code)
+def parsed(file: str) -> ast.Module:
+    """A file or a notebook's cell, as it now is. Empty if it cannot be read."""
     linecache.checkcache(file)
     try:
-        tree = _WithoutDocstrings().visit(ast.parse("".join(linecache.getlines(file))))
+        return ast.parse("".join(linecache.getlines(file)))
     except (SyntaxError, ValueError):
-        return ""
+        return ast.parse("")
+
+
+def definitions_of(function: Any, tree: ast.Module) -> list[ast.AST]:
+    """The functions that begin on its first line. Lambdas may share one."""
+    return [
+        node
+        for node in ast.walk(tree)
+        if isinstance(node, ast.FunctionDef | ast.Lambda)
+        and _first_line(node) == function.__code__.co_firstlineno
+    ]
+
+
+def fingerprint(code: Any) -> str:
+    """Of a whole module, or of a function and all in its file that it uses. "" without a source."""
+    tree = _WithoutDocstrings().visit(parsed(source_file(code)))
     parts = tree.body if inspect.ismodule(code) else _used_by(_function_in(code), tree)
     if not parts:
         return ""
@@ -50,12 +64,7 @@ def _function_in(code: Any) -> Any:
 def _used_by(function: Any, tree: ast.Module) -> list[ast.AST]:
     if function is None:
         return []
-    parts: list[ast.AST] = [
-        node
-        for node in ast.walk(tree)
-        if isinstance(node, ast.FunctionDef | ast.Lambda)
-        and _first_line(node) == function.__code__.co_firstlineno
-    ]
+    parts = definitions_of(function, tree)
     for part in parts:  # The list grows, until it holds all that its parts name.
         names = {node.id for node in ast.walk(part) if isinstance(node, ast.Name)}
         names -= {node.arg for node in ast.walk(part) if isinstance(node, ast.arg)}

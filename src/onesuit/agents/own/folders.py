@@ -21,7 +21,7 @@ class _Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
         # A classmate's file may be called random.py, and must not replace Python's own.
-        self.names = {found.name for found in iter_modules([path]) if not _is_taken(found.name)}
+        self.names = {found.name for found in iter_modules([path]) if not is_taken(found.name)}
         self._modules: dict[str, ModuleType] = {}  # Those that its code has imported from it.
         self._places = [str(path)]  # Its part of the search path, to which its code may add.
         self._displaced: dict[str, ModuleType] = {}  # Others of its names, while it is entered.
@@ -124,7 +124,8 @@ def builtins_for(path: Path) -> dict[str, Any]:
     return vars(builtins) | {"__import__": importing}
 
 
-def _is_taken(name: str) -> bool:
+def is_taken(name: str) -> bool:
+    """Whether Python or an installed package has a module of this name."""
     if name in (*sys.stdlib_module_names, "onesuit", "__main__"):
         return True
     return PathFinder.find_spec(name, list(filter(_is_installed, sys.path))) is not None

@@ -1,41 +1,41 @@
-"""The user's own code: finding it by name, handing it to a learner, and noting it for a file."""
+"""Importing the user's own code by its name."""
 
 import contextlib
 import hashlib
 import importlib
 import inspect
-import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from onesuit.agents.names import IMPORT_PATH
 from onesuit.agents.own import folders
-from onesuit.agents.own.fingerprints import fingerprint, source_file
-from onesuit.errors import AgentError, FileError, warn
-from onesuit.files.storage import home, read_text, write_whole
-from onesuit.learning.hyperparameters import is_own_file, same_method
-from onesuit.learning.learner import Learner
-from onesuit.learning.own.model import learner_class
-
-FEATURES_VERSION = 1
+from onesuit.errors import AgentError
 
 _USUAL_NAMES = ("agent", "act", "Agent")
-_saved_here: dict[str, tuple[str, Any]] = {}  # By a learner's file: its code's label, and the code.
 
 
-def import_object(name: str) -> Any:
-    """`package.module:name`, `file.py:name`, or the agent in `file.py`."""
-    source, _, attribute = (name, "", "") if name.lower().endswith(".py") else name.rpartition(":")
-    with _importing(name):
+def import_named(label: str) -> tuple[ModuleType, str]:
+    """The module and the name in it, for `package.module:name`, `file.py:name` or `file.py`."""
+    source, _, name = (label, "", "") if label.lower().endswith(".py") else label.rpartition(":")
+    with _importing(label):
         module = _module(source)
-        found = [getattr(module, attribute)] if attribute else _agents_in(module)
+        if name:
+            getattr(module, name)
+            return module, name
+        found = _agents_in(module)
     if len(found) != 1:
         problem = "several functions" if found else "no function"
-        raise AgentError(f"{name} has {problem}. Call the one that plays agent, or add :NAME.")
-    return found[0]
+        raise AgentError(f"{label} has {problem}. Call the one that plays agent, or add :NAME.")
+    return module, found[0]
+
+
+def import_file(name: str) -> ModuleType:
+    if not Path(name).is_file():
+        raise AgentError(f"There is no file {name}.")
+    with _importing(name):
+        return _module(name)
 
 
 def name_of(thing: Any) -> str:
@@ -46,99 +46,6 @@ def name_of(thing: Any) -> str:
     return type(thing).__name__
 
 
-def label_of(function: Any) -> str:
-    """How a learner's file names a function."""
-    return f"{getattr(function, '__module__', '__main__')}:{name_of(function)}"
-
-
-def code_from(source: object, whole_file: bool = False) -> Any:
-    """The function that is given or named. With `whole_file`, the module of a learner's file."""
-    if whole_file:
-        return source if inspect.ismodule(source) else _import_learner(str(source))
-    is_named = isinstance(source, str | Path) and IMPORT_PATH.fullmatch(str(source))
-    function = import_object(str(source)) if is_named else source
-    if not callable(function):
-        raise AgentError(f"{source} is not a function, or one's name such as file.py:name.")
-    return function
-
-
-def give_code(learner: Learner, role: str, source: object, name: str) -> None:
-    """With other code than it trained with, a learner's numbers may mean nothing. So it warns."""
-    known = getattr(learner.hyperparameters, role)
-    code = code_from(source, role == "algorithm" and is_own_file(known))
-    learner.take_code(role, code)
-    before = learner.fingerprints.get(role)
-    if before and before == fingerprint(code):
-        return
-    given = str(source) if isinstance(source, str | Path) else label_of(source)
-    if not (inspect.ismodule(code) or same_method(known, given) or is_own_file(given)):
-        message = f"{name} learned from {known}, not {given}. Its states may not match."
-    elif before and fingerprint(code):
-        message = (
-            f"{source_file(code)} has been edited since {name} was trained with it. What was "
-            "learned may not fit the code as it is now. Train again, or undo the edit."
-        )
-    else:
-        return
-    warn(message)
-
-
-def remember_code(path: Path, learner: Learner) -> None:
-    """Note which code the user saved this learner with, so that the file alone will load."""
-    if learner.PLAYS_BY is None:
-        return
-    key = str(path.resolve())
-    label = getattr(learner.hyperparameters, learner.PLAYS_BY)
-    code = learner.code[learner.PLAYS_BY]
-    _saved_here[key] = label, code
-    if name := _importable_name(code):
-        files = _remembered() | {key: [label, name]}
-        with contextlib.suppress(FileError):
-            write_whole(_memory(), json.dumps({"version": FEATURES_VERSION, "files": files}))
-            del _saved_here[key]
-
-
-def recall_code(path: Path, label: str) -> Any:
-    """The code, or its name. A file may have come from anyone, so its word alone is not enough."""
-    key = str(path.resolve())
-    if key in _saved_here and _saved_here[key][0] == label:
-        return _saved_here[key][1]
-    match _remembered().get(key):
-        case [str(known), str(name)] if known == label:
-            return name
-    if is_own_file(label):
-        raise AgentError(
-            f"{path} learned by the Python file {label}, which it needs in order to play. To run "
-            f"that code, name the agent {path}+FILE.py. With --resume, add --algorithm FILE.py."
-        )
-    raise AgentError(
-        f"{path} learned from the Python function {label}, which it needs in order to play. To "
-        f"run that code, name the agent {path}+FILE.py:NAME. With --resume, add --features "
-        "FILE.py:NAME. In Python, give the function as features."
-    )
-
-
-def _importable_name(code: Any) -> str | None:
-    """None for a function that another run cannot find, such as a notebook's or a lambda."""
-    if inspect.ismodule(code):
-        return code.__file__
-    module = inspect.getmodule(code)
-    name = name_of(code)
-    file = getattr(module, "__file__", None)
-    if module and file and module.__name__ != "__main__" and getattr(module, name, 0) is code:
-        return f"{module.__name__ if module.__package__ else file}:{name}"
-    return None
-
-
-def _import_learner(name: str) -> ModuleType:
-    if not Path(name).is_file():
-        raise AgentError(f"There is no file {name}.")
-    with _importing(name):
-        module = _module(name)
-    learner_class(module, name)
-    return module
-
-
 @contextlib.contextmanager
 def _importing(name: str) -> Iterator[None]:
     try:
@@ -147,16 +54,6 @@ def _importing(name: str) -> Iterator[None]:
         raise
     except BaseException as error:
         raise AgentError(f"Cannot import {name}: {type(error).__name__}: {error}") from error
-
-
-def _memory() -> Path:
-    return home() / "own-features.json"
-
-
-def _remembered() -> dict[str, Any]:
-    with contextlib.suppress(ValueError, LookupError, TypeError, RecursionError):
-        return dict(json.loads(read_text(_memory(), 10_000_000))["files"])
-    return {}
 
 
 def _module(source: str) -> ModuleType:
@@ -180,14 +77,16 @@ def _module(source: str) -> ModuleType:
     return module
 
 
-def _agents_in(module: ModuleType) -> list[Any]:
+def _agents_in(module: ModuleType) -> list[str]:
     for key in _USUAL_NAMES:
         if key in vars(module):
-            return [vars(module)[key]]
+            return [key]
     own = {
         key: thing
         for key, thing in vars(module).items()
         if getattr(thing, "__module__", None) == module.__name__ and not key.startswith("_")
     }
-    classes = [thing for thing in own.values() if inspect.isclass(thing) and hasattr(thing, "act")]
-    return classes or list(filter(inspect.isfunction, own.values()))
+    classes = [
+        key for key, thing in own.items() if inspect.isclass(thing) and hasattr(thing, "act")
+    ]
+    return classes or [key for key, thing in own.items() if inspect.isfunction(thing)]

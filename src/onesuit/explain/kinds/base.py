@@ -13,7 +13,6 @@ from onesuit.explain.pages import load_data
 from onesuit.explain.states import count_title, tags_in_words
 from onesuit.files.settings import as_pairs, pairs_of
 from onesuit.learning import borrowing
-from onesuit.learning.hyperparameters import is_own
 from onesuit.learning.learner import NOWHERE, OWN_ROW, Learner, Reading
 from onesuit.learning.update_rules.base import UpdateRule, factor
 from onesuit.solver.solve import Solution
@@ -156,7 +155,7 @@ class Kind(ABC, Generic[Held]):
             traits.add("discounts")
         if self.learned.earlier:
             traits.add("resumed")
-        if is_own(hyper.algorithm) or is_own(hyper.features):
+        if self.learned.code:
             traits.add("own code")
         return traits
 

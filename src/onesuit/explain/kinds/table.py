@@ -121,7 +121,7 @@ class OwnTableKind(TableKind[OwnTable]):
         )
 
     def where_unsure(self) -> list[str]:
-        return ["In a state that it never met every value is still 0, and it stands."]
+        return ["In a state that it never met it stands, and the table shows the chart's action."]
 
     def traits(self) -> set[str]:
         return super().traits() | {"own features"}

@@ -32,7 +32,13 @@ from onesuit.files.storage import write_whole
 from onesuit.learning.borrowing import Lender, Row, empty_row
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learner import OWN_ROW, Learner, Reading, require_composition
-from onesuit.learning.storage.sheet import Columns, LearnerSheet, lost_rows, read_rows, written
+from onesuit.learning.storage.sheet import (
+    Columns,
+    LearnerSheet,
+    read_rows,
+    require_all_rows,
+    written,
+)
 from onesuit.learning.storage.state_names import LINEAR_COLUMNS, cell_named, linear_names
 from onesuit.learning.update_rules.base import greedy
 from onesuit.simulation.policies import LINEAR, Policy
@@ -120,7 +126,7 @@ class Linear(Learner):
             rows[state].numbers[action] = weights
             rows[state].visits[action] = visits
         self.take_rows(rows)
-        self.damage = lost_rows(path, content, "rows", len(found))
+        require_all_rows(path, content, "rows", len(found))
 
     def _row_at(self, state: int) -> tuple[int, Row]:
         row = self.rows.get(state)

@@ -1,123 +1,180 @@
-"""What an object of the user's own class has learned, as plain data and as rows of a CSV.
+"""What the user's code has learned, as plain data that can be written as Python literals.
 
-It is read back as literals, so a file holds numbers and never code.
+A value that has no literal becomes a tuple whose first item is one of the tags below.
 """
 
-import ast
+import base64
+import copy
+import enum
+import inspect
 import math
-from collections import deque
-from collections.abc import Iterator, Mapping
-from pathlib import Path
+import zlib
+from collections import Counter, defaultdict, deque
+from collections.abc import Mapping
 from typing import Any
 
 from onesuit.errors import OnesuitError
-from onesuit.files.sheets import at_line, decimal
-from onesuit.learning.storage.sheet import LearnerSheet, column_places
 
-Memory = dict[str, Any]  # By the name of an attribute.
+Memory = dict[str, Any]  # By a variable's name.
 
-COLUMNS = ["self_attribute", "key", "value"]
+_SMALL_ARRAY = "numpy.array"  # Then its numbers as lists, and since version 2 their type.
+_LARGE_ARRAY = "<array>"  # Then its type, its shape and its compressed bytes.
+_FLOAT = "<float>"  # An infinity.
+_FROZEN = "<frozenset>"
+_OBJECT = "<object>"  # Then the name of one of the user's classes, and what it holds.
+_DEFAULT = "<default>"  # The key under which a defaultdict keeps a sample of its default.
+LEFT_OUT = ("<left out>",)  # A fresh run's own value stays.
 
-_ARRAY = "numpy.array"  # An array is kept as a pair: this, and its numbers as lists.
-_LONGEST_CELL = 100_000  # Python's csv reads little more.
-
-
-def plain(thing: Any) -> Any:
-    """A copy made of numbers, text, tuples, lists, sets and dictionaries."""
-    if isinstance(thing, float) and not math.isfinite(thing):
-        raise OnesuitError(f"it holds {thing}, so the learning may have diverged")
-    if thing is None or type(thing) in (bool, int, float, str):
-        return thing
-    if isinstance(thing, tuple):
-        return tuple(map(plain, thing))
-    if isinstance(thing, list | deque):
-        return list(map(plain, thing))
-    if isinstance(thing, set):
-        return set(map(plain, thing))
-    if isinstance(thing, Mapping):
-        return {plain(key): plain(value) for key, value in thing.items()}
-    if type(thing).__module__ == "numpy" and hasattr(thing, "tolist"):
-        numbers = plain(thing.tolist())
-        return (_ARRAY, numbers) if thing.shape else numbers
-    raise OnesuitError(
-        f"it holds a {type(thing).__name__}. Keep what is learned in numbers, text, tuples, lists, "
-        "dictionaries or numpy's arrays"
-    )
+_MOST_READABLE = 100  # Numbers in an array.
+_DIVERGED = "it holds nan, so the learning may have diverged"
+# Things from these modules are tools, such as random generators, and nothing that was learned.
+_TOOLS = ("random", "numpy.random", "gymnasium", "onesuit", "typing", "types", "__future__", "_abc")
 
 
-def revived(kept: Any, fresh: Any = None) -> Any:
-    """The inverse of `plain`. `fresh` is what a new object has here, such as a defaultdict."""
-    if isinstance(kept, dict):
-        whole = fresh if isinstance(fresh, dict) else {}
-        make = getattr(whole, "default_factory", None)
-        for key, value in kept.items():
-            whole[key] = revived(value, make() if make else whole.get(key))
+class Packer:
+    """Turns values into plain data. `classes` names the user's own."""
+
+    def __init__(self, classes: Mapping[type, str], learner: object) -> None:
+        self.left_out: set[str] = set()  # The types that it could not pack.
+        self._classes = classes
+        self._inside = {id(learner)}  # What is being packed. A value may refer back to it.
+
+    def pack(self, thing: Any) -> Any:
+        kind = type(thing)
+        if kind is float and not math.isfinite(thing):
+            if math.isnan(thing):
+                raise OnesuitError(_DIVERGED)
+            return _FLOAT, str(thing)
+        if thing is None or kind in (bool, int, float, str, bytes):
+            return thing
+        if id(thing) in self._inside:
+            return LEFT_OUT
+        self._inside.add(id(thing))
+        packed = self._pack_parts(thing, kind)
+        self._inside.remove(id(thing))
+        return packed
+
+    def _pack_parts(self, thing: Any, kind: type) -> Any:
+        if isinstance(thing, Mapping):
+            return self._pack_mapping(thing)
+        if isinstance(thing, list | deque):
+            return list(map(self.pack, thing))
+        if kind in self._classes and isinstance(thing, enum.Enum):
+            return _OBJECT, self._classes[kind], thing.name
+        if isinstance(thing, tuple):
+            items = tuple(map(self.pack, thing))
+            return (_OBJECT, self._classes[kind], items) if kind in self._classes else items
+        if isinstance(thing, set):
+            return set(map(self.pack, thing))
+        if isinstance(thing, frozenset):
+            return _FROZEN, *sorted(map(self.pack, thing), key=repr)
+        if kind in self._classes and hasattr(thing, "__dict__"):
+            attributes = tuple((name, self.pack(value)) for name, value in vars(thing).items())
+            return _OBJECT, self._classes[kind], attributes
+        if kind.__module__ == "numpy" and hasattr(thing, "tolist") and thing.dtype.kind in "biufU":
+            return self._pack_array(thing) if thing.shape else self.pack(thing.item())
+        is_code = inspect.isroutine(thing) or inspect.isclass(thing) or inspect.ismodule(thing)
+        if not (is_code or hasattr(kind, "__get__") or kind.__module__.startswith(_TOOLS)):
+            self.left_out.add(kind.__name__)
+        return LEFT_OUT
+
+    def _pack_mapping(self, mapping: Mapping[Any, Any]) -> dict[Any, Any]:
+        packed = {self.pack(key): self.pack(value) for key, value in mapping.items()}
+        make = int if isinstance(mapping, Counter) else getattr(mapping, "default_factory", None)
+        if make and id(make) not in self._inside:  # A tree's default is another tree, for ever.
+            self._inside.add(id(make))
+            packed[_DEFAULT] = self.pack(make())
+            self._inside.remove(id(make))
+        return packed
+
+    def _pack_array(self, array: Any) -> tuple[Any, ...]:
+        if (array != array).any():
+            raise OnesuitError(_DIVERGED)
+        if 0 < array.size <= _MOST_READABLE:
+            return _SMALL_ARRAY, self.pack(array.tolist()), array.dtype.str
+        text = base64.b64encode(zlib.compress(array.tobytes(), 1)).decode()
+        return _LARGE_ARRAY, array.dtype.str, array.shape, text
+
+
+class Unpacker:
+    """The inverse of `Packer`."""
+
+    def __init__(self, classes: Mapping[str, Any]) -> None:
+        self._classes = classes
+
+    def unpack(self, kept: Any, fresh: Any = None) -> Any:
+        """`fresh` is what a new run has here. It lends what data cannot, such as a function."""
+        if isinstance(kept, dict):
+            return self._unpack_dict(kept, fresh)
+        if isinstance(kept, list):
+            items = self._unpack_items(kept, fresh)
+            return deque(items, fresh.maxlen) if isinstance(fresh, deque) else items
+        if isinstance(kept, set):
+            return set(map(self.unpack, kept))
+        if not isinstance(kept, tuple):
+            return kept
+        tag = kept[0] if kept else None
+        if kept == LEFT_OUT:
+            return fresh
+        if tag == _FLOAT:
+            return float(kept[1])
+        if tag == _FROZEN:
+            return frozenset(map(self.unpack, kept[1:]))
+        if tag == _OBJECT:
+            return self._unpack_object(self._classes[kept[1]], kept[2], fresh)
+        if tag in (_SMALL_ARRAY, _LARGE_ARRAY):
+            return self._unpack_array(*kept)
+        return tuple(self._unpack_items(kept, fresh))
+
+    def _unpack_items(self, kept: Any, fresh: Any) -> list[Any]:
+        if isinstance(fresh, list | tuple) and len(fresh) == len(kept):
+            return list(map(self.unpack, kept, fresh))
+        return list(map(self.unpack, kept))
+
+    def _unpack_dict(self, kept: dict[Any, Any], fresh: Any) -> dict[Any, Any]:
+        fresh = fresh if isinstance(fresh, dict) else {}
+        make = getattr(fresh, "default_factory", None)
+        whole: dict[Any, Any] = copy.copy(fresh)
+        whole.clear()
+        if _DEFAULT in kept and not hasattr(fresh, "__missing__"):
+            whole = defaultdict(lambda: self.unpack(kept[_DEFAULT]))
+        for packed_key, value in kept.items():
+            if packed_key != _DEFAULT:
+                key = self.unpack(packed_key)
+                is_new = make and key not in fresh
+                whole[key] = self.unpack(value, make() if make and is_new else fresh.get(key))
         return whole
-    if isinstance(kept, list):
-        items = list(map(revived, kept))
-        return deque(items, fresh.maxlen) if isinstance(fresh, deque) else items
-    if isinstance(kept, tuple) and kept[:1] == (_ARRAY,):
+
+    def _unpack_object(self, kind: Any, held: Any, fresh: Any) -> Any:
+        if issubclass(kind, enum.Enum):
+            return kind[held]
+        if issubclass(kind, tuple):
+            return tuple.__new__(kind, map(self.unpack, held))
+        made = object.__new__(kind)
+        for name, value in held:
+            vars(made)[name] = self.unpack(value, getattr(fresh, name, None))
+        return made
+
+    def _unpack_array(self, tag: str, *parts: Any) -> Any:
         import numpy as np
 
-        return np.array(kept[1])
-    if isinstance(kept, tuple):
-        return tuple(map(revived, kept))
-    return set(kept) if isinstance(kept, set) else kept
+        if tag == _SMALL_ARRAY:
+            return np.array(self.unpack(parts[0]), *parts[1:])
+        kind, shape, text = parts
+        return np.frombuffer(zlib.decompress(base64.b64decode(text)), kind).reshape(shape).copy()
 
 
-def memory_rows(memory: Memory) -> Iterator[list[str]]:
-    """A dictionary has a row for each key. So has a long list or array, under keys such as #0."""
-    for name, kept in memory.items():
-        if isinstance(kept, dict) and kept:
-            yield from ([name, repr(key), repr(value)] for key, value in kept.items())
-            continue
-        text = repr(kept)
-        for part, start in enumerate(range(0, len(text), _LONGEST_CELL)):
-            piece = text[start : start + _LONGEST_CELL]
-            yield [name, "", text] if piece == text else [name, f"#{part}", f"|{piece}|"]
-
-
-def read_memory(path: Path, sheet: LearnerSheet) -> tuple[Memory, int]:
-    """The memory, and how many rows it had."""
-    places = column_places(path, sheet, COLUMNS)
-    memory: Memory = {}
-    pieces: dict[str, dict[int, str]] = {}
-    lines: dict[tuple[str, str], int] = {}
-    for line, cells in sheet.rows:
-        try:
-            if len(cells) <= max(places) or any(cells[len(sheet.header.cells) :]):
-                raise OnesuitError("the row has other cells than the header. Was it cut short?")
-            name, key, value = (cells[place] for place in places)
-            if lines.setdefault((name, key), line) != line:
-                raise OnesuitError(f"this key is on line {lines[name, key]} too.")
-            if not name.isidentifier() or name.startswith("__"):
-                raise OnesuitError(f"{name[:40]!r} is not the name of an attribute.")
-            if key.startswith("#"):
-                pieces.setdefault(name, {})[_literal(key[1:])] = value[1:-1]
-            elif key:
-                memory.setdefault(name, {})[_literal(key)] = _literal(value)
-            else:
-                memory[name] = _literal(value)
-        except OnesuitError as error:
-            raise at_line(path, line, error) from None
-        except TypeError:
-            raise at_line(path, line, f"{key[:40]} cannot be a key of {name}.") from None
-    for name, parts in pieces.items():
-        try:
-            memory[name] = _literal("".join(parts.get(part, "?") for part in range(len(parts))))
-        except OnesuitError:
-            raise at_line(path, sheet.header.line, f"a part of {name} is damaged.") from None
-    return memory, len(lines)
-
-
-def _literal(text: str) -> Any:
-    """A spreadsheet may have rewritten a bare number or truth in its own way."""
-    truths = {"true": True, "false": False, "none": None}
-    try:
-        if text.lower() in truths:
-            return truths[text.lower()]
-        if text.startswith(("(", "[", "{", "'", '"', "set(")):
-            return ast.literal_eval(text)
-        return int(text) if text.lstrip("-").isdecimal() else decimal(text)
-    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
-        raise OnesuitError(f"{text[:40]!r} is not a number, or a list or tuple of them.") from None
+def refill(old: Any, new: Any) -> Any:
+    """`old` with the contents of `new`, so that whatever refers to it sees them. Or else `new`."""
+    if type(old) is not type(new) or old is new:
+        return new
+    if isinstance(old, dict | set):
+        old.clear()
+        old.update(new)
+    elif isinstance(old, list):
+        old[:] = new
+    elif hasattr(old, "ndim") and (old.shape, old.dtype) == (new.shape, new.dtype):
+        old[...] = new
+    else:
+        return new
+    return old

@@ -5,11 +5,9 @@ whenever the curve is measured or the progress shown. Only one of the two thread
 """
 
 import contextlib
-import random
 import threading
 from collections.abc import Hashable, Sequence
 from queue import SimpleQueue
-from types import ModuleType
 from typing import Any
 
 import gymnasium
@@ -17,15 +15,12 @@ import numpy as np
 
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import HIT, STAND, legal_actions
-from onesuit.errors import AgentError, OnesuitError, warn
-from onesuit.learning.own.memory import Memory, plain
+from onesuit.errors import AgentError, blaming
+from onesuit.learning.own.check import check_learner
 from onesuit.learning.own.model import OwnLearner
 from onesuit.learning.tabular.train_own import PythonTrainer
 from onesuit.learning.training.step_trainer import take_action
 from onesuit.simulation.policies import Policy
-
-# An attribute of these kinds is a tool, and nothing that was learned.
-_TOOLS = (random.Random, np.random.Generator, np.random.RandomState, ModuleType)
 
 
 class _Stopped(BaseException):
@@ -37,14 +32,8 @@ class OwnLoopTrainer(PythonTrainer):
 
     def __init__(self, learner: OwnLearner, lineup: Sequence[Policy], episodes: int) -> None:
         super().__init__(learner, lineup, episodes)
-        learner.constants = {
-            name: repr(value)
-            for name, value in vars(learner.code["algorithm"]).items()
-            if name.isupper() and type(value) in (int, float, bool)
-        }
         self._planned = episodes
-        self._object = learner.new_object()
-        self._globals_before = self._globals()
+        self.program = learner.new_program()
         self._thread = threading.Thread(target=self._run_their_loop, daemon=True)
         self._go_on: SimpleQueue[bool] = SimpleQueue()  # To their thread. False ends it.
         self._paused: SimpleQueue[BaseException | None] = SimpleQueue()  # From it.
@@ -73,43 +62,21 @@ class OwnLoopTrainer(PythonTrainer):
         return False
 
     def store(self) -> None:
-        attributes: Memory = {}
-        for name, thing in vars(self._object).items():
-            if callable(thing) or isinstance(thing, (*_TOOLS, gymnasium.Env, gymnasium.Space)):
-                continue
-            try:
-                attributes[name] = plain(thing)
-            except OnesuitError as error:
-                raise AgentError(
-                    f"self.{name} in {self.learner.title} cannot be saved: {error}."
-                ) from None
-        self.learner.take_attributes(attributes)
+        self.learner.learn_from(self.program)
+
+    def check_file(self, decisions: Sequence[Observation]) -> None:
+        check_learner(self.learner, self.program, decisions)
 
     def close(self) -> None:
         self._go_on.put(False)
-        for name, now in self._globals().items():
-            if now != self._globals_before.get(name):
-                message = (
-                    f"Training changed the global {name} in {self.learner.title}, which is not "
-                    "saved. Keep what it needs in order to play in self."
-                )
-                warn(message)
-
-    def _globals(self) -> Memory:
-        found = {}
-        for name, thing in vars(self.learner.code["algorithm"]).items():
-            if isinstance(thing, dict | list | np.ndarray) and not name.startswith("__"):
-                with contextlib.suppress(OnesuitError):
-                    found[name] = plain(thing)
-        return found
 
     # These run on their thread.
 
     def _run_their_loop(self) -> None:
         error = None
         try:
-            with contextlib.suppress(_Stopped), self.learner.running():
-                self._object.train(_Environment(self), self._planned)
+            with contextlib.suppress(_Stopped), blaming(self.learner.title):
+                self.program.object.train(_Environment(self), self._planned)
         except BaseException as raised:
             error = raised
         self._is_over = True
@@ -154,13 +121,13 @@ class _Environment(gymnasium.Env[Hashable, Any]):
         return self._state, self._info
 
     def step(self, action: int) -> tuple[Hashable, float, bool, bool, Any]:
-        outcome = self._trainer.play(self._trainer.learner.checked(action))
+        outcome = self._trainer.play(self._trainer.program.checked(action))
         if not isinstance(outcome, Observation):
             return self._state, outcome, True, False, self._info
         self._show(outcome)
         return self._state, 0.0, False, False, self._info
 
     def _show(self, seen: Observation) -> None:
-        self._state = self._trainer.learner.state(seen)
+        self._state = self._trainer.program.state(seen)
         mask = np.array([1, 1, seen.can_double][: self._choices], np.int8)
         self._info = {"action_mask": mask, "observation": seen}

@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from onesuit.errors import OnesuitError
+from onesuit.errors import FileError, OnesuitError
 from onesuit.files.settings import pairs_of
 from onesuit.files.sheets import Row, at_line, decimal, find_sheet, without_zero_decimal
 
 Place = TypeVar("Place")
+
+LONGEST_CELL = 30_000  # Characters. Excel cuts one at 32,767.
 
 _MOST_DIGITS = 15
 _LONGEST_HEADER = 2000  # Characters.
@@ -40,15 +42,14 @@ def column_name(cell: str) -> str:
 
 def find_learner_sheet(path: Path, text: str, column: str) -> LearnerSheet | None:
     """None if no row names this column. The rows may be in any order, as after a sort."""
-    found = re.search(column.replace("_", "[_ ]+"), text, re.IGNORECASE)
-    if found is None:
+    matches = re.finditer(column.replace("_", "[_ ]+"), text, re.IGNORECASE)
+    lines = (_line_around(text, found.start()) for found in matches)
+    line = next((line for line in lines if "=" not in line), None)  # Saved source may name it too.
+    if line is None:
         return None
-    before = text[max(0, found.start() - _LONGEST_HEADER) : found.start()]
-    after = text[found.start() : found.start() + _LONGEST_HEADER]
-    line = re.split("[\r\n]", before)[-1] + re.split("[\r\n]", after)[0]
 
     def is_header(cells: list[str]) -> bool:
-        return column in map(column_name, cells)
+        return column in map(column_name, cells) and "=" not in "".join(cells)
 
     def rows() -> Iterator[Row]:
         sheet = find_sheet(path, f"{line}\n{text}", is_header)  # The copy shows the separator.
@@ -66,6 +67,12 @@ def find_learner_sheet(path: Path, text: str, column: str) -> LearnerSheet | Non
     if header is None:
         return None
     return LearnerSheet(pairs_of(settings), header, (r for r in rows() if _is_data(r, header)))
+
+
+def _line_around(text: str, place: int) -> str:
+    before = text[max(0, place - _LONGEST_HEADER) : place]
+    after = text[place : place + _LONGEST_HEADER]
+    return re.split("[\r\n]", before)[-1] + re.split("[\r\n]", after)[0]
 
 
 def _is_data(row: Row, header: Row) -> bool:
@@ -110,12 +117,14 @@ def read_rows(
         yield place, numbers, visits
 
 
-def lost_rows(path: Path, sheet: LearnerSheet, key: str, count: int) -> str:
-    """A warning, or nothing if the file has as many rows as it says."""
-    saved = sheet.settings.get(key, str(count))
-    if saved == str(count):
-        return ""
-    return f"{path} has {count:,} {key}, but it was saved with {saved[:20]}."
+def require_all_rows(path: Path, sheet: LearnerSheet, key: str, count: int) -> None:
+    """Refuse a file that has not as many rows as it says, under `key`."""
+    saved = sheet.settings.get(key, str(count))[:20]
+    if saved != str(count):
+        raise FileError(
+            f"{path} has {count:,} {key}, but it was saved with {saved}. To play it as it is, "
+            f"change {key}={saved} in its first row to {key}={count}."
+        )
 
 
 def written(numbers: Sequence[float], decimals: int) -> list[str]:

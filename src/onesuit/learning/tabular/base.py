@@ -12,13 +12,19 @@ from onesuit.blackjack.round import ACTIONS
 from onesuit.files.sheets import as_csv
 from onesuit.files.storage import write_whole
 from onesuit.learning.borrowing import Row, empty_row
-from onesuit.learning.hyperparameters import Hyperparameters, is_own
+from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learner import (
     OWN_CODE_EPISODES,
     Learner,
     require_use_for_count,
 )
-from onesuit.learning.storage.sheet import Columns, LearnerSheet, lost_rows, read_rows, written
+from onesuit.learning.storage.sheet import (
+    Columns,
+    LearnerSheet,
+    read_rows,
+    require_all_rows,
+    written,
+)
 
 DECIMALS = 8
 
@@ -28,7 +34,7 @@ _LARGEST_REWARD = 2
 @dataclass
 class Table(Learner):
     FORMAT = "Q-table"
-    VERSION = 2
+    VERSION = 3
 
     rows: dict[Any, Row] = field(default_factory=dict)  # By state: those that were visited.
 
@@ -76,10 +82,10 @@ class Table(Learner):
         self.rows = rows
 
     def save(self, path: Path) -> None:
-        write_whole(path, as_csv(self._sheet_rows()))
+        write_whole(path, as_csv(self.sheet_rows()))
 
     def load(self, path: Path, content: LearnerSheet) -> None:
-        largest = math.inf if is_own(self.hyperparameters.algorithm) else _LARGEST_REWARD
+        largest = _LARGEST_REWARD if self.rule else math.inf
         found = read_rows(path, content, self._columns(), self._state_named, largest)
         rows = {}
         for state, values, visits in found:
@@ -88,7 +94,7 @@ class Table(Learner):
                 row.numbers[action] = values[action :: len(visits)]
                 row.visits[action] = count
         self.take_rows(rows)
-        self.damage = lost_rows(path, content, "states", len(rows))
+        require_all_rows(path, content, "states", len(rows))
 
     def _saved_actions(self) -> Sequence[str]:
         return ACTIONS
@@ -99,8 +105,9 @@ class Table(Learner):
         values = [f"{action}_value{suffix}" for suffix in suffixes for action in actions]
         return Columns(self._state_columns(), values, [f"{action}_visits" for action in actions])
 
-    def _sheet_rows(self) -> Iterator[Sequence[object]]:
-        yield [f"onesuit {self.FORMAT}", f"version={self.VERSION}", f"states={len(self.rows)}"]
+    def sheet_rows(self) -> Iterator[Sequence[object]]:
+        version = self.VERSION if self.code else 2  # Version 3 only adds the user's own code.
+        yield [f"onesuit {self.FORMAT}", f"version={version}", f"states={len(self.rows)}"]
         yield from self.header_rows()
         yield self._columns().header
         actions = len(self._saved_actions())

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from onesuit.blackjack.observation import Observation
-from onesuit.errors import AgentError, describe_raised
+from onesuit.errors import AgentError, OnesuitError, describe_raised
 from onesuit.learning.learner import NOWHERE, OWN_ROW, Reading
 from onesuit.learning.tabular.base import Table, values_in
 from onesuit.simulation.policies import without_doubling
@@ -15,21 +15,20 @@ class OwnTable(Table):
     PLAYS_BY = "features"
 
     def state(self, seen: Observation) -> str:
-        features = self.code["features"]
-        try:
-            state = features(seen if self.hyperparameters.double else without_doubling(seen))
+        code = self.code["features"]
+        try:  # Not `blaming`, which would slow every step of training.
+            state = code.function(seen if self.hyperparameters.double else without_doubling(seen))
+        except AgentError:
+            raise
         except (Exception, SystemExit) as error:
-            raise AgentError(
-                f"{self.hyperparameters.features} raised {describe_raised(error)}."
-            ) from error
+            raise AgentError(f"{code.label} raised {describe_raised(error)}.") from error
         text = _text(state)
         if not isinstance(state, Hashable) or state is None or " at 0x" in text:
             raise AgentError(
-                f"{self.hyperparameters.features} gave {text[:60]}, which cannot be a state. "
+                f"{code.label} gave {text[:60]}, which cannot be a state. "
                 "Return a number, a string or a tuple of them."
             )
-        # The brackets stop a spreadsheet from taking it for a number or a formula.
-        return text if isinstance(state, tuple) else f"[{text}]"
+        return text
 
     def read(self, seen: Observation) -> Reading:
         row = self.rows.get(self.state(seen))
@@ -42,10 +41,16 @@ class OwnTable(Table):
         return ["state"]
 
     def _names_of(self, state: str) -> Sequence[str]:
-        return [state]
+        """The brackets stop a spreadsheet from taking it for a number or a formula."""
+        return [f"[{state}]"]
 
     def _state_named(self, names: list[str]) -> str:
-        return names[0]
+        [name] = names
+        if name.startswith("[") and name.endswith("]"):
+            return name[1:-1]
+        if name.startswith("(") and name.endswith(")"):  # Before version 3 a tuple stood bare.
+            return name
+        raise OnesuitError(f"the state {name[:40]!r} has lost its brackets, as in a spreadsheet.")
 
 
 def _text(state: object) -> str:

@@ -11,7 +11,9 @@ from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS
 from onesuit.compiling import kernel
 from onesuit.errors import AgentError, describe_raised
+from onesuit.learning.own.check import check_table
 from onesuit.learning.tabular.base import DECIMALS, Table
+from onesuit.learning.tabular.own_features import OwnTable
 from onesuit.learning.training.schedules import alpha_at
 from onesuit.learning.training.step_trainer import (
     StepTrainer,
@@ -109,6 +111,10 @@ class OwnFunctionsTrainer(PythonTrainer):
         states = list(self._places)
         self.learner.take_rows({states[place]: row for place, row in rows.items()})
 
+    def check_file(self, decisions: Sequence[Observation]) -> None:
+        if isinstance(self.learner, OwnTable):
+            check_table(self.learner, decisions)
+
     def _take_turn(self, seen: Observation) -> _Step:
         place = self._places.setdefault(self.learner.state(seen), len(self._places))
         if place == len(self._visits):
@@ -122,6 +128,7 @@ class OwnFunctionsTrainer(PythonTrainer):
     def _learn_by_own_rule(self, steps: list[_Step], reward: float) -> None:
         hyper = self.learner.hyperparameters
         values = self._values[0]
+        rule = self.learner.code["algorithm"].function
         for index, (place, _, action) in enumerate(steps):
             later = steps[index + 1 :]
             next_values = values[later[0].place, : later[0].legal].tolist() if later else []
@@ -138,7 +145,7 @@ class OwnFunctionsTrainer(PythonTrainer):
                 gamma=hyper.gamma,
                 epsilon=self.epsilon,
             )
-            values[place, action] = _checked(self.learner.code["algorithm"], step, hyper.algorithm)
+            values[place, action] = _checked(rule, step, hyper.algorithm)
             self._visits[place, action] = visit
         end_episode(self._trainee)
 

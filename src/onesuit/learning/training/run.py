@@ -1,8 +1,11 @@
 """A training run, for any learner: chunks of episodes, with the curve measured between them."""
 
 import time
+from collections import deque
 from collections.abc import Callable, Generator, Sequence
+from dataclasses import replace
 
+from onesuit.blackjack.observation import Observation
 from onesuit.errors import OnesuitError, require_range
 from onesuit.learning.curve import CurvePoint, checkpoints
 from onesuit.learning.dqn.model import Network
@@ -22,6 +25,8 @@ from onesuit.simulation.lineup import search_for
 from onesuit.simulation.policies import NETWORK, Policy
 
 _ROUNDS_A_POINT = 100_000  # Fewer where a network, the solver or Python decides.
+_FIRST_CHECK = 100  # Episodes. A learner that cannot be saved is stopped this early.
+_CHECKED_DECISIONS = 1000
 
 
 def _trainer_for(learner: Learner, lineup: Sequence[Policy], episodes: int, trace: int) -> Trainer:
@@ -54,6 +59,10 @@ class Training:
         self.seconds = 0.0  # Spent on episodes alone.
         self._opponent = opponent
         self._episodes = episodes
+        self._check_at = learner.episodes + _FIRST_CHECK
+        self._decisions: deque[Observation] = deque(
+            maxlen=_CHECKED_DECISIONS
+        )  # The curve's latest.
         self._lineup = lineup_around(hyper.fullest_table, hyper.chair, opponent)
         self.trainer = _trainer_for(learner, self._lineup, episodes, trace)
 
@@ -77,9 +86,17 @@ class Training:
                     yield self.learner.episodes - before
                 if measure and self.measure():
                     at_each_point()
+                if self._check_at and self.learner.episodes >= self._check_at:
+                    self._check_at = 0
+                    self.check_file()
         finally:
             self.trainer.close()
             self.trainer.store()
+
+    def check_file(self) -> None:
+        """Raise unless the file of a learner that plays by the user's code would be whole."""
+        if self._decisions:
+            self.trainer.check_file(self._decisions)
 
     def measure(self) -> bool:
         """Add to the curve, unless it is up to date: greedy play, on games never trained on.
@@ -92,6 +109,8 @@ class Training:
             return False
         self.trainer.store()
         policy = learner.policy(hyper.rules)
+        if learner.PLAYS_BY:
+            policy = replace(policy, act=self._act_and_note)
         policies = [policy, *self._lineup]
         rounds = _ROUNDS_A_POINT
         if search_for(policies) is not None or any(each.act for each in policies):
@@ -105,3 +124,7 @@ class Training:
         epsilon = self.trainer.epsilon and round(self.trainer.epsilon, 4)
         learner.curve.append(CurvePoint(learner.episodes, points, ci95, wins, epsilon))
         return True
+
+    def _act_and_note(self, seen: Observation) -> int:
+        self._decisions.append(seen)
+        return self.learner.act(seen)
