@@ -1,6 +1,7 @@
 """A copy of a textbook learner, edited as a student would."""
 
 import csv
+import random
 import shutil
 import threading
 import warnings
@@ -14,10 +15,16 @@ from onesuit import AgentError, FileError, OnesuitError, OnesuitWarning, Rules, 
 from onesuit.agents.base import NeverDouble
 from onesuit.agents.loading import code_in
 from onesuit.agents.own.capture import capture
+from onesuit.blackjack.round import ACTIONS
 from onesuit.cli.app import app
 from onesuit.experiments import textbook
+from onesuit.explain.calculations import calculation
+from onesuit.explain.concepts import concepts_for
+from onesuit.explain.kinds import kind_of
+from onesuit.explain.pages import load_data
 from onesuit.learning.linear.model import Linear
 from tests.support.helpers import DATA, short_curves  # noqa: F401
+from tests.support.quizzed import SEATING
 
 pytestmark = pytest.mark.filterwarnings("error::onesuit.OnesuitWarning")
 SIXTEEN = Table.from_position(Rules(), "T 6", "9").observe()
@@ -215,7 +222,7 @@ def test_with_its_code_deleted_the_saved_learner_plays_as_the_one_that_trained(c
 def test_what_cannot_be_saved_is_named_long_before_the_end(changes, cause):
     Path("gamma.txt").write_text("1")
     with pytest.raises(AgentError, match=cause):
-        onesuit.train(algorithm=copied("q-learning", *changes), episodes=10**9)
+        onesuit.train(algorithm=copied("q-learning", *changes), episodes=10**6)
 
 
 @pytest.mark.usefixtures("one_point")
@@ -321,7 +328,7 @@ def test_features_that_remember_earlier_calls_are_refused():
         "IDS = {}\ndef state(seen): return IDS.setdefault(seen.total, len(IDS))"
     )
     with pytest.raises(AgentError, match="other states once loaded"):
-        onesuit.train(features="f.py:state", episodes=10**9)
+        onesuit.train(features="f.py:state", episodes=10**6)
 
 
 def test_in_a_state_never_met_the_table_shows_the_charts_action_and_evaluate_does_not():
@@ -388,3 +395,43 @@ def test_a_damaged_file_is_refused_with_its_line(old, new):
     Path("mine.csv").write_text(text.replace(old, new, 1))
     with pytest.raises(FileError, match=r"mine.csv, line \d+"), warnings.catch_warnings():
         onesuit.load_agent(f"mine.csv+{copied('q-learning')}")
+
+
+def oral(name, *changes):
+    agent = onesuit.train(algorithm=copied(name, *changes), episodes=1)
+    agent.save("mine.csv")
+    agent = onesuit.load_agent("mine.csv")
+    said = {q.key: q for q in concepts_for(agent, SEATING)}
+    return agent.learned, said
+
+
+@pytest.mark.usefixtures("one_point")
+@pytest.mark.parametrize("name", load_data("textbook.toml"))
+def test_an_unedited_copy_has_the_textbooks_answers_and_an_update_to_work_out(name):
+    learned, said = oral(name.replace("_", "-"), ("GAMMA = 1.0", "GAMMA = 0.9"))
+    assert "with GAMMA = 0.9" in said["own-update"].answer
+    assert "but for GAMMA." in said["own-changes"].answer
+    assert not any("I changed" in q.answer for key, q in said.items() if key.startswith("own-"))
+    made = calculation(kind_of(learned).sums()["update-sum"], SEATING, True, random.Random(0))
+    assert "γ = 0.9" in made.question
+
+
+@pytest.mark.usefixtures("one_point")
+def test_a_changed_function_is_shown_beside_the_original_with_a_real_step():
+    learned, said = oral("q-learning", ("alpha * td_error", "alpha * td_error / 4  # {a quarter}"))
+    answer = said["own-update"].answer
+    assert "-    self.q[state, action] += alpha * td_error\n" in answer
+    assert "+    self.q[state, action] += alpha * td_error / 4  # {a quarter}" in answer
+    step = learned.last_step
+    assert step.reward != 0
+    assert f"{ACTIONS[step.action]} 0.000000 → {step.reward / 4:.6f}" in answer
+    assert "ε-greedy" in said["own-choose"].answer
+    assert "update-sum" not in kind_of(learned).sums()
+    assert "Mine is off-policy" not in said["on-off-policy"].answer
+
+
+@pytest.mark.usefixtures("one_point")
+def test_a_class_without_values_is_told_which_states_it_never_met():
+    changes = ("def values(", "def unused("), ('"hi-lo"', '"total"')
+    onesuit.train(algorithm=copied("q-learning", *changes), episodes=100).save("mine.csv")
+    assert 0.3 < onesuit.evaluate("mine.csv", games=20).never_met["mine.csv"] < 0.9

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from statistics import fmean
+from typing import Any
 
 from onesuit.agents.base import Agent
 from onesuit.blackjack.rules import house_of
@@ -63,10 +64,19 @@ def concepts_for(agent: Agent, seating: Seating) -> list[QuizQuestion]:
         wordings = data["wordings"][name]
         return filled(next(text for trait, text in wordings.items() if trait in traits))
 
+    def answer(entry: dict[str, Any]) -> str:
+        return f"{filled(entry['answer'])}\n\n{entry.get('shown', '')}".strip()
+
+    entries = {
+        key: entry
+        for key, entry in data["questions"].items()
+        if traits.intersection(entry["for"]) and traits.issuperset(entry.get("when", ()))
+    }
+    if kind := learners_kind(agent):
+        entries |= kind.code_questions()
     return [
-        QuizQuestion(key, filled(q["question"]), partial(filled, q["answer"]), q["points"])
-        for key, q in data["questions"].items()
-        if traits.intersection(q["for"]) and traits.issuperset(q.get("when", ()))
+        QuizQuestion(key, filled(entry["question"]), partial(answer, entry), entry["points"])
+        for key, entry in entries.items()
     ]
 
 

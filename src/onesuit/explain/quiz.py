@@ -20,7 +20,7 @@ _COST_OF_A_WRONG_ANSWER = 5
 _ORAL_CONCEPTS = 2
 _DRILL_QUESTIONS = 12
 _RETURNS_AFTER = 3  # Questions.
-_IN_EVERY_DRILL = "beats-chart"  # An examiner's likeliest question.
+_IN_EVERY_DRILL = {"beats-chart", "own-update", "own-changes"}  # An examiner's likeliest.
 # Earlier releases remembered a concept and a calculation under this one key.
 _SHARED_KEYS = {"update": ("update-rule", "update-sum")}
 
@@ -156,7 +156,7 @@ class Quiz:
     def _for_drill(self, concepts: list[QuizQuestion]) -> list[QuizQuestion]:
         """It opens with what was missed before."""
         missed = self._remembered or set()
-        wanted = missed | {_IN_EVERY_DRILL}
+        wanted = missed | _IN_EVERY_DRILL
         concepts = sorted(concepts, key=lambda question: question.key not in wanted)
         chosen = concepts[: _DRILL_QUESTIONS - len(self._sums)]
         self._rng.shuffle(chosen)

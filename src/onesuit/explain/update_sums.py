@@ -18,6 +18,7 @@ _EPSILON = 0.2
 _STEP = 0.2
 _CAN_BUST = 12  # From this hard total on.
 _MADE_UP = (-0.2, -0.6)  # Values for a state whose own are equal, as in an untrained learner.
+_MADE_UP_WEIGHT = 0.1
 _THREE_DECIMALS = 0.00051
 
 
@@ -44,7 +45,7 @@ def table_updates(table: Learner, game: Sequence[Observation]) -> Iterator[Calcu
         )
 
 
-def weight_updates(linear: Linear, game: Sequence[Observation]) -> Iterator[Calculation]:
+def weight_updates(linear: Learner, game: Sequence[Observation]) -> Iterator[Calculation]:
     rule = linear.rule
     assert rule is not None
     for before, after in _safe_hits(game):
@@ -52,15 +53,19 @@ def weight_updates(linear: Linear, game: Sequence[Observation]) -> Iterator[Calc
         terms = terms_of(before)
         card = max(RANKS, key=lambda rank: abs(terms[rank]))
         term = _short(terms[card])
-        weight = _short(linear.weights_at(linear.state(before))[HIT][card])
+        weight = _MADE_UP_WEIGHT
+        which = "one term"  # The user's own features and weights may be in any order.
+        if isinstance(linear, Linear):
+            weight = _short(linear.weights_at(linear.state(before))[HIT][card])
+            which = f"the rank {card_name(card)}"
         value = _short(linear.read(before).values[HIT])
         target = rule.target(step)
         new = weight + _STEP * (target - value) * term
         if abs(new - weight) < 10 * _THREE_DECIMALS:  # The old weight would pass for the answer.
             continue
         yield Calculation(
-            f"Suppose that with {situation(before)}, Q(hit) = w · x = {value}. In that sum, the "
-            f"rank {card_name(card)} has the weight {weight} and the feature x = {term}. "
+            f"Suppose that with {situation(before)}, Q(hit) = w · x = {value}. In that sum, "
+            f"{which} has the weight {weight} and the feature x = {term}. "
             f"{_outcome(after, step)} With a step of {_STEP} and γ = {step.gamma:g}, what is that "
             "weight after one semi-gradient update, to three decimals?",
             new,

@@ -9,6 +9,8 @@ import inspect
 import linecache
 from typing import Any
 
+from onesuit.learning.own_code import without_docstrings
+
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 
 
@@ -41,17 +43,12 @@ def definitions_of(function: Any, tree: ast.Module) -> list[ast.AST]:
 
 def fingerprint(code: Any) -> str:
     """Of a whole module, or of a function and all in its file that it uses. "" without a source."""
-    tree = _WithoutDocstrings().visit(parsed(source_file(code)))
+    tree = without_docstrings(parsed(source_file(code)))
     parts = tree.body if inspect.ismodule(code) else _used_by(_function_in(code), tree)
     if not parts:
         return ""
     text = "\n".join(sorted(map(ast.unparse, parts)))
     return hashlib.sha256(text.encode()).hexdigest()[:12]
-
-
-class _WithoutDocstrings(ast.NodeTransformer):
-    def visit_Expr(self, node: ast.Expr) -> ast.Expr | None:
-        return None if isinstance(node.value, ast.Constant) else node
 
 
 def _function_in(code: Any) -> Any:

@@ -159,6 +159,10 @@ class Kind(ABC, Generic[Held]):
             traits.add("own code")
         return traits
 
+    def code_questions(self) -> dict[str, dict[str, Any]]:
+        """Questions on the user's own code. What is `shown` follows the answer, just as it is."""
+        return {}
+
     def sums(self) -> dict[str, Maker]:
         """The calculations that it is asked, by their keys in the quiz's memory."""
         return dict(ABOUT_THE_CARDS)

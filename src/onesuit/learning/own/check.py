@@ -45,6 +45,7 @@ def check_table(table: OwnTable, decisions: Sequence[Observation]) -> None:
     code = table.code["features"]
     if not code.sources:
         return
+    decisions = list(reversed(decisions))  # A function that remembers gives itself away.
     try:
         loaded = _reloaded(table, decisions[0])
         assert isinstance(loaded, OwnTable)

@@ -7,19 +7,40 @@ every variable that training changed. In order to play, that source runs afresh 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
-from typing import Self
+from typing import NamedTuple, Self
 
 from onesuit.blackjack.observation import Observation
-from onesuit.errors import OnesuitError
+from onesuit.errors import FileError, OnesuitError
 from onesuit.files.sheets import as_csv
 from onesuit.files.storage import write_whole
 from onesuit.learning.hyperparameters import Hyperparameters, is_own, same_method
-from onesuit.learning.learner import OWN_CODE_EPISODES, Learner, Reading, require_use_for_count
+from onesuit.learning.learner import (
+    NOWHERE,
+    OWN_CODE_EPISODES,
+    Learner,
+    Reading,
+    require_use_for_count,
+)
 from onesuit.learning.own import sheet
 from onesuit.learning.own.memory import LEFT_OUT, Memory
 from onesuit.learning.own.program import Program
 from onesuit.learning.own_code import OwnCode
 from onesuit.learning.storage.sheet import LearnerSheet
+
+# What was noted in training is saved beside the variables, under names that none of them can have.
+_LAST_STEP = "onesuit.last_step"
+_STATES_MET = "onesuit.states_met"
+
+
+class RealStep(NamedTuple):
+    """A step that ended an episode of the training, for the oral."""
+
+    episode: int
+    state: str
+    action: int
+    reward: float
+    before: list[float]  # The state's values. Empty for a class without `values`.
+    after: list[float]
 
 
 @dataclass
@@ -30,6 +51,9 @@ class OwnLearner(Learner):
     UNUSED = ("alpha", "alpha_decay", "gamma", "epsilon", "epsilon_min", "epsilon_decay")
 
     memory: Memory = field(default_factory=dict)
+    last_step: RealStep | None = None
+    # As text. They are noted only for a class without `values`, which would show it otherwise.
+    states_met: frozenset[str] | None = None
     _player: Program | None = field(default=None, repr=False, compare=False)
 
     def check(self, hyper: Hyperparameters) -> None:
@@ -99,13 +123,21 @@ class OwnLearner(Learner):
         return self.player.state(seen)
 
     def read(self, seen: Observation) -> Reading:
-        return self.player.read(seen)
+        reading = self.player.read(seen)
+        if self.states_met is not None and ascii(self.state(seen)) not in self.states_met:
+            return reading._replace(source=NOWHERE)
+        return reading
 
     def save(self, path: Path) -> None:
         write_whole(path, as_csv(self.sheet_rows()))
 
     def sheet_rows(self) -> Iterator[Sequence[object]]:
-        rows = sheet.memory_rows(self.memory)
+        noted: Memory = {}
+        if self.last_step:
+            noted[_LAST_STEP] = tuple(self.last_step)
+        if self.states_met is not None:
+            noted[_STATES_MET] = sorted(self.states_met)
+        rows = sheet.memory_rows(self.memory | noted)
         counts = f"rows={len(rows)}", f"checksum={sheet.checksum(rows)}"
         yield [f"onesuit {self.FORMAT}", f"version={self.VERSION}", *counts]
         yield from self.header_rows()
@@ -114,6 +146,13 @@ class OwnLearner(Learner):
 
     def load(self, path: Path, content: LearnerSheet) -> None:
         self.memory = sheet.read_memory(path, content)
+        try:
+            if _LAST_STEP in self.memory:
+                self.last_step = RealStep(*self.memory.pop(_LAST_STEP))
+            if _STATES_MET in self.memory:
+                self.states_met = frozenset(self.memory.pop(_STATES_MET))
+        except TypeError:
+            raise FileError(f"{path}: the rows that begin with onesuit. are damaged.") from None
 
 
 def features_of(code: OwnCode, usual: str) -> str:

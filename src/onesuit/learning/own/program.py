@@ -37,6 +37,7 @@ class Program:
         with blaming(self.title):
             takes_seed = "seed" in inspect.signature(made_by).parameters
             self.object = made_by(seed=hyper.seed) if takes_seed else made_by()
+        self.has_values = callable(getattr(self.object, "values", None))
         self.at_first = self.memory()
 
     # Playing.
@@ -55,8 +56,7 @@ class Program:
 
     def values(self, state: Hashable) -> list[float]:
         """Empty unless the class has `values(state)`."""
-        values_in = getattr(self.object, "values", None)
-        return list(map(float, values_in(state))) if callable(values_in) else []
+        return list(map(float, self.object.values(state))) if self.has_values else []
 
     def read(self, seen: Observation) -> Reading:
         """The choice is `best_action`'s. Values that are all equal are those that it began with."""

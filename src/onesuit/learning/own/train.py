@@ -18,6 +18,7 @@ from onesuit.blackjack.round import HIT, STAND, legal_actions
 from onesuit.errors import AgentError, blaming
 from onesuit.learning.own.check import check_learner
 from onesuit.learning.own.model import OwnLearner
+from onesuit.learning.own.notes import Notes
 from onesuit.learning.tabular.train_own import PythonTrainer
 from onesuit.learning.training.step_trainer import take_action
 from onesuit.simulation.policies import Policy
@@ -34,6 +35,7 @@ class OwnLoopTrainer(PythonTrainer):
         super().__init__(learner, lineup, episodes)
         self._planned = episodes
         self.program = learner.new_program()
+        self.notes = Notes(learner, self.program)
         self._thread = threading.Thread(target=self._run_their_loop, daemon=True)
         self._go_on: SimpleQueue[bool] = SimpleQueue()  # To their thread. False ends it.
         self._paused: SimpleQueue[BaseException | None] = SimpleQueue()  # From it.
@@ -63,6 +65,8 @@ class OwnLoopTrainer(PythonTrainer):
 
     def store(self) -> None:
         self.learner.learn_from(self.program)
+        with blaming(self.learner.title):
+            self.notes.store()
 
     def check_file(self, decisions: Sequence[Observation]) -> None:
         check_learner(self.learner, self.program, decisions)
@@ -121,13 +125,18 @@ class _Environment(gymnasium.Env[Hashable, Any]):
         return self._state, self._info
 
     def step(self, action: int) -> tuple[Hashable, float, bool, bool, Any]:
-        outcome = self._trainer.play(self._trainer.program.checked(action))
+        trainer = self._trainer
+        action = trainer.program.checked(action)
+        outcome = trainer.play(action)
         if not isinstance(outcome, Observation):
+            if trainer._trainee.episodes >= trainer._loop.goal:
+                trainer.notes.ended(int(trainer._trainee.episodes), self._state, action, outcome)
             return self._state, outcome, True, False, self._info
         self._show(outcome)
         return self._state, 0.0, False, False, self._info
 
     def _show(self, seen: Observation) -> None:
         self._state = self._trainer.program.state(seen)
+        self._trainer.notes.met(self._state)
         mask = np.array([1, 1, seen.can_double][: self._choices], np.int8)
         self._info = {"action_mask": mask, "observation": seen}

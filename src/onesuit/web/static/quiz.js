@@ -4,7 +4,7 @@ import { call, describe } from "./api.js";
 import { button, el, put } from "./dom.js";
 import { form } from "./forms.js";
 
-const miss = ({ question, answer }) => el("details", {}, el("summary", {}, question), el("p", {}, answer));
+const miss = ({ question, answer }) => el("details", {}, el("summary", {}, question), el("p", { class: "answer" }, answer));
 
 function submitOnEnter(event) {
   if (event.key !== "Enter") return;
@@ -54,7 +54,7 @@ export async function showQuiz(screen, name) {
       el("p", { class: "lead" }, state.question),
       reply.trim() && el("blockquote", {}, reply),
       el("h2", {}, right === null ? "A model answer" : right ? "Right" : "Not quite"),
-      el("p", {}, answer),
+      el("p", { class: "answer" }, answer),
       points.length > 0 && el("ul", {}, points.map((point) => el("li", {}, point))),
       status,
       el("div", { class: "row" }, marks),
