@@ -136,6 +136,17 @@ def test_a_version_1_own_learner_opens_with_the_code_that_trained_it(home):
         assert load_agent("mine.csv+mine.py").learned.constants["GAMMA"] == "0.5"
 
 
+def test_a_version_2_own_learner_and_a_version_3_table_play_by_the_code_that_they_hold():
+    seen = onesuit.Table.from_position(onesuit.Rules(), "T 6", "9").observe()
+    learner = load_agent(FORMATS / "own-learner-2.csv", trust=True).learned
+    # By hand: each of its 3 episodes adds 1 to the helper's global, the class's list and the array.
+    assert learner.read(seen).values == [3, 3 + 3, -16]
+    assert learner.last_step.episode == 3
+    table = load_agent(FORMATS / "q-table-3.csv", trust=True).learned
+    assert table.state(seen) == "(1)"
+    assert sum(table.read(seen).visits) > 0
+
+
 def test_a_version_1_memory_of_own_features_opens(home):
     home.mkdir()
     shutil.copy(FORMATS / "own-features-1.json", home / "own-features.json")

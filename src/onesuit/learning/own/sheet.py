@@ -22,6 +22,8 @@ from onesuit.learning.storage.sheet import (
 
 COLUMNS = ["self_attribute", "key", "value", "row"]
 
+_WHOLE = "all"  # The key of a row that holds a whole value. Version 1 left it empty.
+
 
 def memory_rows(memory: Memory) -> list[list[str]]:
     """They are numbered, as a dictionary's order may decide a tie."""
@@ -43,7 +45,7 @@ def _rows_of(name: str, kept: Any) -> Iterator[list[str]]:
             return
     text = ascii(kept)
     for part, start in enumerate(range(0, len(text), LONGEST_CELL)):
-        key = f"#{part}" if len(text) > LONGEST_CELL else ""
+        key = f"#{part}" if len(text) > LONGEST_CELL else _WHOLE
         yield [name, key, f"|{text[start : start + LONGEST_CELL]}|"]
 
 
@@ -60,7 +62,7 @@ def read_memory(path: Path, sheet: LearnerSheet) -> Memory:
                 raise OnesuitError(f"{name[:40]!r} is not the name of a variable.")
             if key.startswith("#"):
                 parts.setdefault(name, {})[key] = value[1:-1]
-            elif key:
+            elif key not in (_WHOLE, ""):
                 memory.setdefault(name, {})[_literal(key)] = _literal(value)
             else:
                 memory[name] = _literal(value)
