@@ -160,7 +160,11 @@ def test_the_code_that_answers_name_is_there():
     package = ROOT / "src" / "onesuit"
     files = list(package.rglob("*.py"))
     source = "".join(file.read_text("utf-8") for file in files)
-    there = {*re.findall(r"(?:def|class) (\w+)", source), *(file.name for file in files)}
+    there = {
+        *re.findall(r"(?:def|class) (\w+)", source),
+        *(f"{f.parent.name}/{f.name}" for f in files),
+    }
+    there |= {file.name for file in files}
     questions = (package / "explain/data/questions.toml").read_text("utf-8").partition("\n\n")[2]
     named = set(re.findall("`(.+?)`", questions))
     assert len(named) > 10
