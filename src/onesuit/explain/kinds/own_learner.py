@@ -80,7 +80,7 @@ class OwnLearnerKind(Kind[OwnLearner]):
     # The quiz.
 
     def traits(self) -> set[str]:
-        traits = {"learners", "own file", "own code"}
+        traits = {"learners", "own file", "own code", "own source"}
         if self._keeps_the_update():
             traits |= {"off-policy", "bootstraps"}
         return traits
