@@ -71,7 +71,7 @@ def read_memory(path: Path, sheet: LearnerSheet) -> Memory:
         except TypeError:
             raise at_line(path, line, f"{key[:40]} cannot be a key of {name}.") from None
     require_all_rows(path, sheet, "rows", len(rows))
-    saved = sheet.settings.get("checksum")
+    saved = sheet.settings.get("checksum", "").lower()
     if saved and saved != checksum(row.cells for row in rows):
         raise FileError(
             f"{path} has been changed since it was saved, perhaps by a spreadsheet. To play it as "
