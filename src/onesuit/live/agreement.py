@@ -11,7 +11,7 @@ from onesuit.blackjack.charts import SeatCharts
 from onesuit.blackjack.observation import Observation
 from onesuit.document import Document
 from onesuit.errors import OnesuitError
-from onesuit.live.game.guess import SURE, LikelyDealer
+from onesuit.live.game.guess import SURE, LikelyDealer, rivals
 from onesuit.solver.solve import Solution, solve
 from onesuit.transcript.observing import observe
 
@@ -36,7 +36,7 @@ def checked_advice(
     advice = advice_from(agent, seen, later_seats)
     if not seen.counted:  # It is an estimate for a fresh deck, whoever deals.
         return CheckedAdvice(advice)
-    others = [(observe(log.state, rounds), probability) for log, probability in dealers[1:]]
+    others = [(observe(log.state, rounds), probability) for log, probability in rivals(dealers)]
     if _values_agree(seen, others, later_seats):
         return CheckedAdvice(advice)
     guess = replace(advice, exact=False, note=f"{GUESS} {advice.note}".strip())
@@ -46,16 +46,24 @@ def checked_advice(
 def _values_agree(
     seen: Observation, others: Sequence[tuple[Observation, float]], later_seats: SeatCharts
 ) -> bool:
-    """Whether dealers with `SURE` of the probability give the same values as the first."""
+    """Whether dealers with `SURE` of the probability give the same values as the first.
+
+    A sum takes time, so dealers who would draw other cards are simply taken to differ.
+    """
     mine = solve(seen, later_seats)
-    unasked = sum(probability for _, probability in others)
     against = 0.0
+    to_solve = []
     for other, probability in others:
-        if against + unasked <= 1 - SURE or against > 1 - SURE:
+        refills_alike = other.deck == seen.deck and other.rules.reshuffle == seen.rules.reshuffle
+        if not _same_pile(seen, other) or (mine.met_reshuffle and not refills_alike):
+            against += probability
+        elif mine.met_reshuffle:
+            to_solve.append((other, probability))
+    unsolved = sum(probability for _, probability in to_solve)
+    for other, probability in to_solve:
+        if against > 1 - SURE or against + unsolved <= 1 - SURE:
             break
-        unasked -= probability
-        if _same_pile(seen, other) and not mine.met_reshuffle:
-            continue
+        unsolved -= probability
         if not _same_values(mine, other, later_seats):
             against += probability
     return against <= 1 - SURE

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from onesuit.blackjack.rules import HABITS, OPTIONS, Rules
 from onesuit.transcript import evidence
 from onesuit.transcript.log import Log
+from onesuit.transcript.state import State
 
 SURE = 0.95  # Dealers who have this much of the probability together settle a matter.
 
@@ -70,6 +71,22 @@ def weighed(replays: Sequence[Log], length: int) -> list[LikelyDealer]:
         LikelyDealer(log, weight / total) for log, weight in zip(alive, weights, strict=True)
     ]
     return sorted(dealers, key=lambda dealer: -round(dealer.probability, 12))
+
+
+def rivals(dealers: Sequence[LikelyDealer]) -> list[LikelyDealer]:
+    """The dealers after the first, but for those who are sure to deal the same cards as it."""
+    first = _future(dealers[0].log.state)
+    return [dealer for dealer in dealers[1:] if _future(dealer.log.state) != first]
+
+
+def _future(state: State) -> object:
+    """All that decides which cards come next."""
+    rules = state.rules
+    # When a dealer shuffles matters only if a hand of this round can join that shuffle.
+    if not rules.clear_busts and rules.shortfall != "finished":
+        rules = replace(rules, shuffle_when="needed")
+    tally = state.upcoming().tally
+    return rules, tally.pile, tally.belief
 
 
 @lru_cache

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from onesuit.blackjack.round import CHOICE
 from onesuit.blackjack.rules import HABITS, OPTIONS
-from onesuit.live.game.guess import SURE, LikelyDealer
+from onesuit.live.game.guess import SURE, LikelyDealer, rivals
 from onesuit.live.game.value import Game
 from onesuit.live.mends.question import Option, Question
 from onesuit.transcript.meanings import refill_name
@@ -52,10 +52,11 @@ def about_a_habit(game: Game) -> Question | None:
     state = game.state
     if state.round.phase != CHOICE or state.due + 1 != game.setup.seat or not state.counted:
         return None
-    rivals = [d for d in game.dealers if d.log.state.tally.drawable != state.tally.drawable]
-    if sum(rival.probability for rival in rivals) <= 1 - SURE:
+    pile = state.tally.drawable
+    others = [it for it in rivals(game.dealers) if it.log.state.tally.drawable != pile]
+    if sum(other.probability for other in others) <= 1 - SURE:
         return None
-    rival = rivals[0].log
+    rival = others[0].log
     guess = game.log.rules
     name = next(name for name in HABITS if getattr(rival.rules, name) != getattr(guess, name))
     options = []
