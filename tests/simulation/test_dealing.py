@@ -5,11 +5,11 @@ import pytest
 
 from onesuit import Rules
 from onesuit.blackjack.observation import by_chart
-from onesuit.blackjack.round import HIT, STAND
+from onesuit.blackjack.round import ACTIONS, HIT, STAND
 from onesuit.simulation.chance import MAX_SEED, Purpose, root_seed
 from onesuit.simulation.dealing import Dealer
 from onesuit.simulation.policies import OUTSIDE, Policy
-from onesuit.simulation.stepping import SteppedGame
+from onesuit.simulation.stepping import Games
 from tests.support.helpers import EVERY_RULE
 
 
@@ -23,15 +23,15 @@ def test_a_root_seed_is_numpys():
 
 @pytest.mark.parametrize(("seed", "rules"), list(enumerate(EVERY_RULE)), ids=str)
 def test_a_seed_deals_the_same_cards_plain_and_compiled(seed, rules):
-    def transcript(dealer):
+    def at_random():
         rng = random.Random(seed)
-        dealer.play_with(root_seed(seed, Purpose.PLAY), 3, lambda s: rng.choice(s.legal_actions))
-        dealer.shuffle_early()
-        dealer.deal()
-        return dealer.log.lines(), list(dealer.untold)
+        return lambda seen: rng.choice(seen.legal_actions)
 
-    compiled = SteppedGame(rules, [Policy(OUTSIDE)] * rules.seats, 6)
-    assert transcript(Dealer(rules, 6)) == transcript(compiled)
+    root, plain, decide = root_seed(seed, Purpose.PLAY), Dealer(rules, 6), at_random()
+    plain.play_with(root, 3, at_random())
+    player = Policy(OUTSIDE, act=lambda seen: ACTIONS.index(decide(seen)))
+    games = Games([rules], [player] * rules.seats, 6)
+    assert plain.log.lines() == games.replay(root, 3, games.play(root, 3)).lines()
 
 
 def test_a_seed_deals_what_it_always_has():

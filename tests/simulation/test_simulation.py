@@ -13,10 +13,11 @@ from onesuit.blackjack.rules import house_of
 from onesuit.simulation.batches import Series, play_batches
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.contests import Tournament, evaluate
+from onesuit.simulation.dealing import Dealer
 from onesuit.simulation.policies import OUTSIDE, Policy
 from onesuit.simulation.state import position_of
 from onesuit.simulation.statistics import Mean
-from onesuit.simulation.stepping import SteppedGame
+from onesuit.simulation.stepping import Chair, Games
 from tests.support.helpers import EVERY_RULE, simulated
 
 CLASS = Rules()
@@ -50,38 +51,43 @@ def test_a_compiled_agent_plays_as_it_advises_at_the_table(name, rules):
     assert (first.points, first.counts.tolist()) == (second.points, second.counts.tolist())
 
 
-def test_the_simulator_and_the_table_show_a_learner_the_same_position():
-    for rules in EVERY_RULE:
-        game = SteppedGame(rules, [Policy(OUTSIDE)] * rules.seats, 9)
-        game.begin(root_seed(1, Purpose.EVALUATION), 0)
-        for _ in range(9):
-            game.deal()
-            while game.turn is not None:
-                seen, looked = game.observe(), game.onlooker.observe()
-                assert position_of(game.record.seen) == seen.position == looked.position
-                assert replace(looked, belief=seen.belief) == seen
-                assert looked.hole_odds == pytest.approx(seen.hole_odds)
-                game.act(int(seen.total < 16))
+@pytest.mark.parametrize("rules", EVERY_RULE, ids=str)
+def test_the_simulator_and_the_table_show_a_learner_the_same_position(rules):
+    def act(looked):
+        if told.turn is None:
+            told.deal()
+        seen = told.observe()
+        assert position_of(games.states[0].seen) == seen.position == looked.position
+        assert replace(looked, belief=seen.belief) == seen
+        assert looked.hole_odds == pytest.approx(seen.hole_odds)
+        told.act(int(seen.total < 16))
+        return int(seen.total < 16)
+
+    root, told = root_seed(1, Purpose.EVALUATION), Dealer(rules, 9)
+    games = Games([rules], [Policy(OUTSIDE, act=act)] * rules.seats, 9)
+    told.begin(root, 0)
+    games.play(root, 0)
+    assert told.record.seen.rounds_left == 0
 
 
 def test_two_deals_that_differ_only_in_the_hole_card_look_the_same():
     rules, by_deal = Rules(seats=1), {}
-    game = SteppedGame(rules, [Policy(OUTSIDE)], 1)
+    game = Games([rules], [Policy(OUTSIDE)], 1, Chair(1))
     for number in range(1500):
         game.begin(root_seed(0, Purpose.EVALUATION), number)
-        game.deal()
-        seen = tuple(game.untold), game.record.seen.tobytes()
-        by_deal.setdefault(seen[0], {})[int(game.record.hidden.hole)] = seen[1]
+        game.step()
+        seen = game.onlooker.hands(), game.states[0].seen.tobytes()
+        by_deal.setdefault(seen[0], {})[int(game.states[0].hidden.hole)] = seen[1]
     assert max(map(len, by_deal.values())) > 3
     assert all(len(set(views.values())) == 1 for views in by_deal.values())
 
 
 def test_the_shuffle_is_fair():
-    game, holes = SteppedGame(Rules(seats=1), [Policy(OUTSIDE)], 1), Counter()
+    game, holes = Games([Rules(seats=1)], [Policy(OUTSIDE)], 1, Chair(1)), Counter()
     for number in range(13_000):
         game.begin(np.uint64(0), number)
-        game.deal()
-        holes[int(game.record.hidden.hole)] += 1
+        game.step()
+        holes[int(game.states[0].hidden.hole)] += 1
     expected = {card: 4000 if card == 10 else 1000 for card in range(1, 11)}
     assert sum((holes[card] - n) ** 2 / n for card, n in expected.items()) < 27.9  # χ², p = 0.001
 
@@ -146,9 +152,9 @@ def test_a_mean_and_its_interval_on_paper():
 
 
 def test_a_stepped_game_takes_little_memory():
-    SteppedGame(CLASS, [Policy(OUTSIDE)] * 5, 20)
+    Games([CLASS], [Policy(OUTSIDE)] * 5, 20)
     tracemalloc.start()
-    games = [SteppedGame(CLASS, [Policy(OUTSIDE)] * 5, 20) for _ in range(60)]
+    games = [Games([CLASS], [Policy(OUTSIDE)] * 5, 20) for _ in range(60)]
     taken = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert taken / len(games) < 50_000

@@ -13,7 +13,7 @@ from onesuit.learning.algorithms import untrained
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.training.run import Training
 from onesuit.simulation.chance import Purpose, root_seed
-from onesuit.simulation.stepping import SteppedGame
+from onesuit.simulation.stepping import Games
 
 ROOT = Path(__file__).parents[2]
 DATA = ROOT / "tests" / "data"
@@ -63,11 +63,10 @@ def table_after(transcript, **rules):
 def simulated(rules, seed=0, rounds=20, agent="basic"):
     """A table that was told a whole simulated game, and the game's own record."""
     player = load_agent(agent, rules).policy(1)
-    game = SteppedGame(rules, [player] * rules.seats, rounds)
+    game = Games([rules], [player] * rules.seats, rounds)
     root, table = root_seed(seed, Purpose.EVALUATION), Table(rules, rounds=rounds)
-    game.replay(root, 0, game.play(root, 0))
-    table._log = game.log
-    return table, game.record
+    table._log = game.replay(root, 0, game.play(root, 0))
+    return table, game.states[0]
 
 
 def trained(episodes=100_000, trace=0, **settings):

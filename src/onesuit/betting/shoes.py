@@ -116,7 +116,7 @@ class Shoes:
     def __init__(self, rules: Rules, natural: str, policy: Policy, tags: Tags, root: Seed) -> None:
         self._longest_shoe = house_of(rules).deck_size // _FEWEST_CARDS + 1  # In rounds.
         self._games = new_games(rules, self._longest_shoe)
-        self._onlooker = Onlooker(rules, self._games)
+        self._onlooker = Onlooker([rules], self._games)
         self._lineup = [policy]
         self._seats = pack_lineup(self._lineup)
         self._loop = allocate(_Loop)

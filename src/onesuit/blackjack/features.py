@@ -25,6 +25,7 @@ class FeatureSet(NamedTuple):
 
 
 _ALWAYS = ("total", "soft", "can_double", "up_card")
+CAN_DOUBLE = _ALWAYS.index("can_double")
 _UNSEEN = tuple(f"unseen_{card_name(card)}" for card in RANKS)
 FEATURE_SETS = {
     # My hand, whether it is my first action, and the up-card: a chart's cell.

@@ -18,8 +18,7 @@ from onesuit.envs.spaces import (
     observation_box,
 )
 from onesuit.errors import OnesuitError
-from onesuit.simulation.policies import OUTSIDE, Policy
-from onesuit.simulation.stepping import SteppedGame
+from onesuit.simulation.dealing import Dealer
 
 try:
     from pettingzoo import AECEnv
@@ -65,7 +64,7 @@ class OneSuitAECEnv(AECEnv):  # type: ignore[misc]
         self._rounds = rounds
         self._rng = np.random.default_rng()
         self.render_mode = render_mode
-        self._game = SteppedGame(self._rules, [Policy(OUTSIDE)] * self._rules.seats, rounds)
+        self._game = Dealer(self._rules, rounds)
         self.possible_agents = [f"seat_{seat}" for seat in range(1, self._rules.seats + 1)]
         self.action_spaces = {name: spaces.Discrete(len(ACTIONS)) for name in self.possible_agents}
         self.observation_spaces = {
@@ -128,7 +127,10 @@ class OneSuitAECEnv(AECEnv):  # type: ignore[misc]
         """The transcript so far or, by `render_mode`, the table as a picture or printed."""
         if self.render_mode in (None, "ansi"):
             return "\n".join(self._game.log.lines())
-        return rendered(self.render_mode, places(self._game.record, self._game.onlooker.hands()))
+        state = self._game.log.state
+        tokens = state.last.hands if state.between_rounds and state.last else state.hands
+        hands = tuple(tuple(token.number for token in hand) for hand in tokens)
+        return rendered(self.render_mode, places(self._game.record, hands))
 
     def close(self) -> None:
         """There is nothing to release."""
@@ -141,6 +143,7 @@ class OneSuitAECEnv(AECEnv):  # type: ignore[misc]
     def _next_turn(self) -> None:
         if self._game.turn is None:
             self._game.deal()
+            self._game.tell()
             self._show()
         seen = self._game.observe()
         self.agent_selection: str = self.possible_agents[seen.seat - 1]

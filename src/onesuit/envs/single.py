@@ -25,7 +25,7 @@ from onesuit.envs.spaces import (
 from onesuit.errors import OnesuitError, require_range
 from onesuit.learning.hyperparameters import chair_of
 from onesuit.simulation.contests import lineup_around
-from onesuit.simulation.vector import Steps, VectorGame, View
+from onesuit.simulation.stepping import Chair, Games, Steps
 
 _MAX_ENVS = 1_000_000
 
@@ -57,17 +57,18 @@ class OneSuitVectorEnv(VectorEnv[Any, Any, Any]):
         require_range("num_envs", num_envs, 1, _MAX_ENVS)
         check_mode(render_mode)
         rules = checked_rules(rules, rule_options, rounds)
-        view = View(chair_of(rules, seat), *checked_features(features, count))
-        lineup = lineup_around(rules, view.seat, load_opponents(opponents, rules, view.seat).policy)
+        chair = Chair(chair_of(rules, seat), *checked_features(features, count))
+        others = load_opponents(opponents, rules, chair.seat)
+        lineup = lineup_around(rules, chair.seat, others.policy)
         self.num_envs = num_envs
         self.render_mode = render_mode
         self._double = double
         self._choices = legal_actions(double)
-        self.single_observation_space = observation_box(rules, view.features)
+        self.single_observation_space = observation_box(rules, chair.features)
         self.single_action_space = spaces.Discrete(self._choices)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._games = VectorGame(rules, lineup, view, num_envs, rounds)
+        self._games = Games([rules], lineup, rounds, chair, num_envs)
         self._latest: Steps | None = None
         self._observations = np.full(num_envs, None) if with_observation else None
 
@@ -82,13 +83,17 @@ class OneSuitVectorEnv(VectorEnv[Any, Any, Any]):
             if chosen.shape != (self.num_envs,) or chosen.dtype != np.bool_:
                 raise OnesuitError(f"reset_mask must be {self.num_envs} of True or False.")
         super().reset(seed=seed)
-        steps = self._games.begin(new_root(self.np_random), chosen)
+        root = new_root(self.np_random)
+        for index in range(self.num_envs) if chosen is None else np.flatnonzero(chosen).tolist():
+            self._games.begin(root, index, index)
+            self._games.step(STAND, index)
+        steps = self._games.latest.copy()
         self._arrive_at(steps)
         return steps.rows, self._info(steps)
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
         self._steps()
-        steps = self._games.step(checked_actions(actions, self.num_envs, self._choices))
+        steps = self._games.step_all(checked_actions(actions, self.num_envs, self._choices))
         self._arrive_at(steps)
         truncated = np.zeros(self.num_envs, bool)
         return steps.rows, steps.rewards, steps.ended, truncated, self._info(steps)
@@ -103,7 +108,7 @@ class OneSuitVectorEnv(VectorEnv[Any, Any, Any]):
         if self.render_mode is None:
             return None
         frames = []
-        for index, game in enumerate(self._games.games):
+        for index, game in enumerate(self._games.states):
             if self.render_mode == "human" and self.num_envs > 1:
                 print(f"Game {index + 1}")
             table = places(game, self._games.onlooker.hands(index))
@@ -124,7 +129,7 @@ class OneSuitVectorEnv(VectorEnv[Any, Any, Any]):
         present = np.ones(self.num_envs, np.bool_)
         info = {"action_mask": steps.masks[:, : self._choices], "_action_mask": present}
         if self._observations is not None:
-            for index, game in enumerate(self._games.games):
+            for index, game in enumerate(self._games.states):
                 if game.seen.this_round.phase == CHOICE:  # A round's end repeats its last one.
                     self._observations[index] = self._games.onlooker.observe(index, self._double)
             info |= {"observation": self._observations.copy(), "_observation": present}

@@ -11,7 +11,7 @@ from onesuit.explain.decisions import Decision, Seating, fast_twin, judge
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.contests import lineup_of
 from onesuit.simulation.policies import OUTSIDE, Policy
-from onesuit.simulation.stepping import SteppedGame
+from onesuit.simulation.stepping import Games
 from onesuit.solver.engines import search_compiled
 from onesuit.solver.solve import solve
 
@@ -31,7 +31,7 @@ def survey(
 
     me = Policy(OUTSIDE, act=act, may_double=doubles(agent))
     lineup = lineup_of(seating.rules, lambda _: me, seating.seat, seating.opponents.policy)
-    game = SteppedGame(seating.rules, lineup, seating.rounds)
+    game = Games([seating.rules], lineup, seating.rounds)
     root = root_seed(seating.seed, Purpose.EVALUATION)
     for number in range(games):
         game.play(root, number)

@@ -10,7 +10,6 @@ _DRAWN = {name: option.values for name, option in OPTIONS.items() if option.topi
 _MIXES = [dict(zip(_DRAWN, values, strict=True)) for values in product(*_DRAWN.values())]
 # A fresh deck never falls short, so it counts as a fourth shortfall and not as half of all tables.
 _TABLES = [mix for mix in _MIXES if mix["reshuffle"] != "fresh" or mix["shortfall"] == "new-deck"]
-TABLE_COUNT = len(_TABLES)
 
 
 @cache

@@ -18,7 +18,7 @@ from onesuit.simulation.chance import Purpose, Seed, root_seed
 from onesuit.simulation.lineup import PackedLineup, pack_lineup, play_seats, search_for
 from onesuit.simulation.policies import NETWORK, OUTSIDE, Policy
 from onesuit.simulation.state import GameState, begin_game, begin_round, end_round, new_games
-from onesuit.simulation.stepping import SteppedGame
+from onesuit.simulation.stepping import Games
 from onesuit.solver.search import Search
 
 MAX_GAMES = 10**10
@@ -124,8 +124,8 @@ def _play_batch(
     for lineup, seats, into in zip(lineups, seated, scores, strict=True):
         started = time.perf_counter()
         if _has_outsider(lineup):
-            stepped = SteppedGame(series.rules, lineup, series.rounds)
-            game = stepped.record
+            stepped = Games([series.rules], lineup, series.rounds)
+            game = stepped.states[0]
             for row, number in enumerate(numbers):
                 stepped.play(root, number)
                 into[row] = game.seen.scores[: series.rules.seats]

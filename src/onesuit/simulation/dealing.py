@@ -24,13 +24,16 @@ from onesuit.transcript.log import Log
 from onesuit.transcript.observing import observe
 from onesuit.transcript.tokens import Token, parse_token
 
-NO_ACTION = -1
-
 _TOKENS = [*map(parse_token, [*map(card_name, range(ACTION_EVENTS)), *ACTIONS])]  # By event.
 
 
+def tokens_of(game: GameState, first_event: int = 0) -> list[Token]:
+    """This round's events, as a table would be told them."""
+    return [_TOKENS[event] for event in game.events[first_event : game.event_count]]
+
+
 class Dealer:
-    """The one way from a simulated game to a table's log. The caller decides for every seat.
+    """A simulated game and its log. The caller decides for every seat.
 
     Each step runs to the next decision or the round's end. What happened waits in `untold` until
     it is told to the log: at once, or a token at a time for someone who watches.
@@ -39,14 +42,9 @@ class Dealer:
     def __init__(self, rules: Rules, rounds: int) -> None:
         self._rules = rules
         self._rounds = rounds
-        self._games = self._new_games()
+        self.record = new_game(rules, rounds)
         self.log = Log(rules)
         self.untold = deque[Token]()
-
-    @property
-    def record(self) -> GameState:
-        """Never kept: in a copy of this object, a compiled record would part from its array."""
-        return self._games[0]
 
     @property
     def turn(self) -> int | None:
@@ -55,15 +53,19 @@ class Dealer:
         return int(round.turn) if round.phase == CHOICE else None
 
     def begin(self, root: Seed, number: int) -> None:
-        self._begin(root, number)
+        begin_game(self.record, root, number)
+        self.record.seen.this_round.phase = OVER
         self.log = Log(self._rules)
         self.untold = deque()
 
     def deal(self) -> None:
-        self._step(NO_ACTION, 0)
+        begin_round(self.record)
+        self._end_step(0)
 
     def act(self, action: int) -> None:
-        self._step(action, self.record.event_count)
+        first_event = self.record.event_count
+        act(self.record, action)
+        self._end_step(first_event)
 
     def shuffle_early(self) -> None:
         """Only between rounds: compiled policies assume that a hole card's pile runs out."""
@@ -82,7 +84,7 @@ class Dealer:
     def fork(self) -> "Dealer":
         """A game that goes on from here by itself, with the same cards to come."""
         twin = copy(self)
-        twin._games = [copied(self.record)]
+        twin.record = copied(self.record)
         twin.log = self.log.copy()
         twin.untold = self.untold.copy()
         return twin
@@ -96,24 +98,7 @@ class Dealer:
                 self.act(ACTIONS.index(decide(self.observe())))
         self.tell()
 
-    def _step(self, action: int, first_event: int) -> None:
-        self._advance(action)
-        events = self.record.events[first_event : self.record.event_count]
-        self.untold += (_TOKENS[event] for event in events)
-
-    # `SteppedGame` does these three with compiled code.
-
-    def _new_games(self) -> list[GameState]:
-        return [new_game(self._rules, self._rounds)]
-
-    def _begin(self, root: Seed, number: int) -> None:
-        begin_game(self.record, root, number)
-        self.record.seen.this_round.phase = OVER
-
-    def _advance(self, action: int) -> None:
-        if action == NO_ACTION:
-            begin_round(self.record)
-        else:
-            act(self.record, action)
+    def _end_step(self, first_event: int) -> None:
         if self.turn is None:
             end_round(self.record)
+        self.untold += tokens_of(self.record, first_event)

@@ -21,40 +21,17 @@ from onesuit.blackjack.round import (
     start_round,
 )
 from onesuit.blackjack.rules import Rules
-from onesuit.compiling import allocate_many, kernel
+from onesuit.compiling import allocate_many, jitable, kernel
 from onesuit.simulation.policies import Policy
 from onesuit.simulation.state import ACTION_EVENTS, MOST_EVENTS, GameState
 
-_FACE_UP = 9  # Where these begin among the numbers that `_look` writes.
-_STAKES = _FACE_UP + DEALER + 1
-_SCORES = _STAKES + MAX_SEATS
 
-
-@kernel
-def _look(
-    games: list[GameState], index: int, replays: list[Round], numbers: Any, cards: Any
-) -> int:
-    """Reads `Seen` and the public events alone. In `cards`, a 0 ends each place's hand."""
-    game = games[index]
+@jitable
+def _write_hands(game: GameState, replay: Round, cards: Any) -> int:
+    """Replay the round's events to sort its cards by place. A 0 ends each place's hand."""
     seen = game.seen
-    replay = replays[0]
     length = 0
-    round = seen.this_round
-    pile = seen.pile
     places = cards[-MOST_EVENTS:]
-    numbers[0] = round.turn
-    numbers[1] = seen.rounds_left
-    numbers[2] = round.hole_is_down
-    numbers[3] = seen.deduced_hole
-    numbers[4] = seen.hole_of_this_deck
-    numbers[5] = pile.left
-    numbers[6] = pile.on_table
-    numbers[7] = pile.discards
-    numbers[8] = pile.unseen
-    for seat in range(MAX_SEATS):
-        numbers[_STAKES + seat] = round.stakes[seat]
-        numbers[_SCORES + seat] = seen.scores[seat]
-
     start_round(replay, seen.house.seats)
     for event in range(game.event_count):
         if hole_is_next(replay, seen.house):
@@ -65,13 +42,32 @@ def _look(
         else:
             choose(replay, game.events[event] - ACTION_EVENTS)
     for place in range(DEALER + 1):
-        numbers[_FACE_UP + place] = pile.face_up[place]
         for event in range(game.event_count):
             cards[length] = game.events[event]
             length += (places[event] == place) & (game.events[event] <= TEN)
         cards[length] = 0
         length += 1
     return length
+
+
+@kernel
+def _look(
+    games: list[GameState], index: int, replays: list[Round], cards: Any, by_place: Any
+) -> Any:
+    """All of an `Observation` in one call, since NumPy is slow to read a record's fields."""
+    game = games[index]
+    seen = game.seen
+    round = seen.this_round
+    pile = seen.pile
+    for place in range(DEALER + 1):
+        by_place[0, place] = pile.face_up[place]
+    for seat in range(MAX_SEATS):
+        by_place[1, seat] = round.stakes[seat]
+        by_place[2, seat] = seen.scores[seat]
+    length = _write_hands(game, replays[0], cards)
+    sizes = int(pile.left), int(pile.on_table), int(pile.discards), int(pile.unseen)
+    hole = bool(round.hole_is_down), int(seen.deduced_hole), bool(seen.hole_of_this_deck)
+    return length, game.table, int(round.turn), int(seen.rounds_left), sizes, hole
 
 
 @cache
@@ -88,34 +84,40 @@ def _belief(hole_is_down: bool, known_hole: int, of_this_deck: bool) -> Belief:
 
 
 class Onlooker:
-    """It sees just what a `Table` that was told the transcript would, in a tenth of the time."""
+    """It sees just what a `Table` that was told the transcript would, in a tenth of the time.
 
-    def __init__(self, rules: Rules, games: list[GameState]) -> None:
-        self._rules = rules
+    It reads only each game's `Seen` and its events.
+    """
+
+    def __init__(self, tables: Sequence[Rules], games: list[GameState]) -> None:
+        self._tables = tables
         self._games = games
         self._replays = allocate_many(Round, 1)
-        self._numbers = np.zeros(_SCORES + MAX_SEATS, np.int64)
         self._cards = np.zeros(2 * MOST_EVENTS + DEALER + 1, np.uint8)
+        self._by_place = np.zeros((3, DEALER + 1), np.int64)
 
     def hands(self, index: int = 0) -> tuple[tuple[int, ...], ...]:
         """The face-up cards at each place, the dealer's last."""
-        length = _look(self._games, index, self._replays, self._numbers, self._cards)
-        return tuple(map(tuple, self._cards[: length - 1].tobytes().split(b"\0")))
+        length, *_ = _look(self._games, index, self._replays, self._cards, self._by_place)
+        return self._split_hands(length)
 
     def observe(self, index: int = 0, may_double: bool = True) -> Observation:
-        hands = self.hands(index)
-        numbers = self._numbers.tolist()
-        seats = self._rules.seats
+        """The decision that is due in this game."""
+        looked = _look(self._games, index, self._replays, self._cards, self._by_place)
+        length, table, turn, rounds_left, (left, on_table, discards, unseen), hole = looked
+        face_up, stakes, scores = self._by_place.tolist()
+        hands = self._split_hands(length)
+        rules = self._tables[table]
         return Observation(
-            self._rules,
-            numbers[0] + 1,
-            hands[:seats],
-            tuple(numbers[_STAKES : _STAKES + seats]),
+            rules,
+            turn + 1,
+            hands[: rules.seats],
+            tuple(stakes[: rules.seats]),
             hands[DEALER][0],
-            tuple(numbers[_SCORES : _SCORES + seats]),
-            numbers[1],
-            Pile(numbers[5], numbers[6], numbers[7], numbers[8], numbers[_FACE_UP:_STAKES]),
-            _belief(numbers[2], numbers[3], numbers[4]),
+            tuple(scores[: rules.seats]),
+            rounds_left,
+            Pile(left, on_table, discards, unseen, face_up),
+            _belief(*hole),
             may_double=may_double,
         )
 
@@ -123,3 +125,6 @@ class Onlooker:
         """The action of the policy on turn."""
         seen = self.observe(index)
         return policies[seen.seat - 1].decide(seen)
+
+    def _split_hands(self, length: int) -> tuple[tuple[int, ...], ...]:
+        return tuple(map(tuple, self._cards[: length - 1].tobytes().split(b"\0")))

@@ -33,6 +33,8 @@ from onesuit.simulation.policies import HIDDEN
 # The columns of `GameState.counts`: a seat's losses, draws, wins and doubles.
 LOSSES, DRAWS, WINS, DOUBLES = range(4)
 
+NO_CHAIR = -1
+
 ACTION_EVENTS = 11  # An event is a card, or this plus an action.
 MOST_EVENTS = (DEALER + 1) * (BEST_TOTAL + 2)
 
@@ -53,7 +55,8 @@ class GameState:
     seen: Seen
     rng: RandomGenerator  # For policies that act at random.
     rounds: int
-    chair: int  # The seat, from 1, of a learner or an environment's agent. 0 if there is none.
+    chair: int  # The seat, from 1, of a learner or an environment's agent, or `NO_CHAIR`.
+    table: int  # Its place among the tables that `take_chair` draws from.
     counts: Annotated[Any, Fixed((MAX_SEATS, DOUBLES + 1))]
     event_count: int
     events: Annotated[list[int], Fixed(MOST_EVENTS, "int8")]  # This round's, all public.
@@ -82,6 +85,7 @@ def _set_up(game: GameState, rules: Rules, rounds: int) -> None:
     deck = spread(house_of(rules).deck)
     game.hidden.in_order[: len(deck)] = deck
     game.rounds = rounds
+    game.chair = NO_CHAIR
     game.seen.this_round.phase = OVER
 
 
@@ -126,8 +130,11 @@ def begin_game(game: GameState, root: Seed, number: int) -> None:
 
 
 @jitable
-def take_chair(game: GameState, seat: int) -> None:
-    """For one game. `seat` is from 1, or 0 to draw lots."""
+def take_chair(game: GameState, houses: list[House], seat: int) -> None:
+    """Draw this game's table, and sit down. `seat` is from 1, or 0 to draw that too."""
+    if len(houses) > 1:
+        game.table = random_below(game.rng, len(houses))
+        game.seen.house = houses[game.table]
     game.chair = seat if seat else 1 + random_below(game.rng, game.seen.house.seats)
 
 

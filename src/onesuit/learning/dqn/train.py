@@ -20,10 +20,9 @@ from onesuit.learning.dqn.layers import Layers, forward, inputs
 from onesuit.learning.dqn.model import Network
 from onesuit.learning.learner import Trainer
 from onesuit.learning.training.schedules import epsilon_at
-from onesuit.learning.training.tables import RovingOnlooker, houses_of
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.policies import Policy
-from onesuit.simulation.vector import VectorGame, View
+from onesuit.simulation.stepping import Chair, Games
 
 try:
     import jax
@@ -122,14 +121,9 @@ class DqnTrainer(Trainer):
         self._planned = max(1, network.episodes + episodes)
         root = root_seed(self._hyper.seed, Purpose.TRAINING, network.episodes)
         self._rng = np.random.default_rng(int(root))
-        view = View(self._hyper.chair, COMPOSITION)
-        self._games = VectorGame(self._hyper.rules, lineup, view, GAMES, self._hyper.rounds)
-        tables = self._hyper.tables
-        self._houses = houses_of(tables)
-        self._drawn = [0] * GAMES
-        self._games.onlooker = RovingOnlooker(tables, self._drawn, self._games.games)
-        self._draw_tables(np.ones(GAMES, np.bool_))
-        self._steps = self._games.begin(root)
+        chair = Chair(self._hyper.chair, COMPOSITION)
+        self._games = Games(self._hyper.tables, lineup, self._hyper.rounds, chair, GAMES)
+        self._steps = self._games.begin_all(root)
         self._online = self._target = network.layers
         self._adam = optax.scale_by_adam().init(self._online)
         self._replay = Replay()
@@ -168,22 +162,11 @@ class DqnTrainer(Trainer):
         greedy = np.asarray(_greedy(self._online, before.rows, masks, self._hyper.rules.suits))
         explores = self._rng.random(GAMES) < self.epsilon
         actions = np.where(explores, self._rng.integers(masks.sum(1)), greedy)
-        after = self._steps = self._games.step(actions)
+        after = self._steps = self._games.step_all(actions)
         step = Transitions(before.rows, actions, after.rewards, after.rows, after.ended)
         real = ~before.ended  # The step after a round's end only deals.
         self._replay.add(Transitions(*(column[real] for column in step)))
         self.learner.episodes += int(after.ended.sum())
-        self._draw_tables(after.ended)
-
-    def _draw_tables(self, between_rounds: Any) -> None:
-        """For those games that are about to begin."""
-        if not self._hyper.any_table:
-            return
-        games: Any = self._games.games
-        due = np.flatnonzero(between_rounds & (games["seen"]["rounds_left"] == 0))
-        for index in due.tolist():
-            self._drawn[index] = int(self._rng.integers(len(self._houses)))
-            games[index].seen.house = self._houses[self._drawn[index]]
 
     def _learn_one_batch(self) -> None:
         hyper = self._hyper

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from onesuit.blackjack.round import ACTIONS
+from onesuit.blackjack.rules import House
 from onesuit.blackjack.shares import LINEAR_ROWS, TERMS, linear_row, weighted, write_terms
 from onesuit.compiling import Fixed, allocate, jitable, kernel
 from onesuit.learning.linear.model import WEIGHT_DECIMALS, Linear
@@ -101,13 +102,14 @@ def _train(
     model: tuple[Any, Any, Episode],
     loop: TrainingLoop,
     games: list[GameState],
+    houses: list[House],
     seats: PackedLineup,
     search: Search | None,
 ) -> bool:
     weights, visits, episode = model
     game = games[0]
     while trainee.episodes < loop.goal:
-        deal_if_due(game, loop, trainee.episodes)
+        deal_if_due(game, houses, loop, trainee.episodes)
         while play_seats(game, seats, search):
             if not is_chairs_turn(game):
                 return True
@@ -129,8 +131,9 @@ class LinearTrainer(StepTrainer):
 
     def _train(self) -> bool:
         model = self._weights, self._visits, self._episode
-        search = search_for(self._lineup)
-        return _train(self._trainee, model, self._loop, self._games, self._seats, search)
+        games = self.games
+        setting = games.states, games.houses, games.seats, search_for(games.lineup)
+        return _train(self._trainee, model, self._loop, *setting)
 
     def store(self) -> None:
         self.learner.take_rows(visited_rows(self._weights, self._visits, WEIGHT_DECIMALS))

@@ -11,28 +11,31 @@ from queue import SimpleQueue
 from typing import Any
 
 import gymnasium
-import numpy as np
 
+from onesuit.blackjack.features import CAN_DOUBLE, TOTAL
 from onesuit.blackjack.observation import Observation
-from onesuit.blackjack.round import HIT, STAND, legal_actions
+from onesuit.blackjack.round import STAND, legal_actions
 from onesuit.errors import AgentError, blaming
+from onesuit.learning.hyperparameters import is_own
+from onesuit.learning.learner import Trainer
 from onesuit.learning.own.check import check_learner
 from onesuit.learning.own.model import OwnLearner
 from onesuit.learning.own.notes import Notes
-from onesuit.learning.tabular.train_own import PythonTrainer
-from onesuit.learning.training.step_trainer import take_action
+from onesuit.learning.training.step_trainer import deal_episode
+from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.policies import Policy
+from onesuit.simulation.stepping import Chair, Games
 
 
 class _Stopped(BaseException):
     """It ends the user's loop, past any `except Exception`."""
 
 
-class OwnLoopTrainer(PythonTrainer):
-    learner: OwnLearner
+class OwnLoopTrainer(Trainer):
+    chunk = 2000
 
     def __init__(self, learner: OwnLearner, lineup: Sequence[Policy], episodes: int) -> None:
-        super().__init__(learner, lineup, episodes)
+        self.learner = learner
         self._planned = episodes
         self.program = learner.new_program()
         self.notes = Notes(learner, self.program)
@@ -40,15 +43,17 @@ class OwnLoopTrainer(PythonTrainer):
         self._go_on: SimpleQueue[bool] = SimpleQueue()  # To their thread. False ends it.
         self._paused: SimpleQueue[BaseException | None] = SimpleQueue()  # From it.
         self._is_over = False
-        self._seen: Observation | None = None  # The decision that is due.
+        self._goal = 0  # The count of episodes at which their thread waits.
+        self._env = _TrainingEnv(self, lineup)
 
     @property
-    def epsilon(self) -> None:  # type: ignore[override]
+    def epsilon(self) -> None:
         """How their code explores is not known."""
 
-    def _train(self) -> bool:
-        if self._is_over or self._trainee.episodes >= self._loop.goal:
-            return False
+    def train(self, episodes: int) -> None:
+        self._goal = self.learner.episodes + episodes
+        if self._is_over or episodes == 0:
+            return
         if self._thread.is_alive():
             self._go_on.put(True)
         else:
@@ -56,12 +61,11 @@ class OwnLoopTrainer(PythonTrainer):
         try:
             error = self._paused.get()
         except KeyboardInterrupt:
-            self._loop.goal = 0
+            self._goal = 0
             self._paused.get()
             raise
         if error:
             raise error
-        return False
 
     def store(self) -> None:
         self.learner.learn_from(self.program)
@@ -80,63 +84,69 @@ class OwnLoopTrainer(PythonTrainer):
         error = None
         try:
             with contextlib.suppress(_Stopped), blaming(self.learner.title):
-                self.program.object.train(_Environment(self), self._planned)
+                self.program.object.train(self._env, self._planned)
         except BaseException as raised:
             error = raised
         self._is_over = True
         self._paused.put(error)
 
-    def deal(self) -> Observation:
-        if self._seen is not None:  # An abandoned hand stands.
-            self.play(STAND)
-        if self._trainee.episodes >= self._loop.goal:
+    @property
+    def is_due(self) -> bool:
+        """Whether their loop has played the episodes that were asked for."""
+        return self.learner.episodes >= self._goal
+
+    def wait_if_due(self) -> None:
+        if self.is_due:
             self._paused.put(None)
             if not self._go_on.get():
                 raise _Stopped
-        seen = self._play_on()
-        assert isinstance(seen, Observation)
-        self._seen = seen
-        return seen
-
-    def play(self, action: int) -> Observation | float:
-        if self._seen is None:
-            raise AgentError(f"{self.learner.title} called env.step where env.reset was due.")
-        take_action(self._games, action if action < len(self._seen.legal_actions) else HIT)
-        outcome = self._play_on()
-        if isinstance(outcome, Observation):
-            self._seen = outcome
-        else:
-            self._seen = None
-            self._trainee.episodes += 1
-        return outcome
 
 
-class _Environment(gymnasium.Env[Hashable, Any]):
+class _TrainingEnv(gymnasium.Env[Hashable, Any]):
     """The training table, as `OneSuit-v0` with `hashable=True`. `--seed` fixes its cards."""
 
-    def __init__(self, trainer: OwnLoopTrainer) -> None:
-        hyper = trainer.learner.hyperparameters
+    def __init__(self, trainer: OwnLoopTrainer, lineup: Sequence[Policy]) -> None:
         self._trainer = trainer
+        self._learner = trainer.learner
+        self._hyper = hyper = trainer.learner.hyperparameters
+        self._root = root_seed(hyper.seed, Purpose.TRAINING)
         self._choices = legal_actions(hyper.double)
+        self._has_own_features = is_own(hyper.features)
+        features = TOTAL if self._has_own_features else hyper.feature_set
+        chair = Chair(hyper.chair, features, hyper.tags)
+        self._games = Games(hyper.tables, lineup, hyper.rounds, chair)
         self.action_space = gymnasium.spaces.Discrete(self._choices, seed=hyper.seed)
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Hashable, Any]:
-        self._show(self._trainer.deal())
+        if not self._games.latest.ended[0]:  # An abandoned hand stands.
+            self.step(STAND)
+        self._trainer.wait_if_due()
+        deal_episode(self._games, self._root, self._learner.episodes)
+        self._look()
         return self._state, self._info
 
     def step(self, action: int) -> tuple[Hashable, float, bool, bool, Any]:
-        trainer = self._trainer
-        action = trainer.program.checked(action)
-        outcome = trainer.play(action)
-        if not isinstance(outcome, Observation):
-            if trainer._trainee.episodes >= trainer._loop.goal:
-                trainer.notes.ended(int(trainer._trainee.episodes), self._state, action, outcome)
-            return self._state, outcome, True, False, self._info
-        self._show(outcome)
+        latest = self._games.latest
+        if latest.ended[0]:
+            raise AgentError(f"{self._learner.title} called env.step where env.reset was due.")
+        action = self._trainer.program.checked(action)
+        self._games.step(min(action, self._choices - 1))
+        if latest.ended[0]:
+            reward = float(latest.rewards[0])
+            self._learner.episodes += 1
+            if self._trainer.is_due:
+                self._trainer.notes.ended(self._learner.episodes, self._state, action, reward)
+            return self._state, reward, True, False, self._info
+        self._look()
         return self._state, 0.0, False, False, self._info
 
-    def _show(self, seen: Observation) -> None:
-        self._state = self._trainer.program.state(seen)
+    def _look(self) -> None:
+        latest = self._games.latest
+        if self._has_own_features:
+            seen = self._games.onlooker.observe(0, self._hyper.double)
+            self._state = self._trainer.program.state(seen)
+        else:
+            latest.rows[0, CAN_DOUBLE] *= self._hyper.double
+            self._state = tuple(latest.rows[0].tolist())
         self._trainer.notes.met(self._state)
-        mask = np.array([1, 1, seen.can_double][: self._choices], np.int8)
-        self._info = {"action_mask": mask, "observation": seen}
+        self._info = {"action_mask": latest.masks[0, : self._choices].copy()}

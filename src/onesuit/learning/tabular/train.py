@@ -7,6 +7,7 @@ import numpy as np
 
 from onesuit.blackjack.features import state_count, state_of
 from onesuit.blackjack.round import ACTIONS
+from onesuit.blackjack.rules import House
 from onesuit.compiling import kernel
 from onesuit.learning.tabular.base import DECIMALS
 from onesuit.learning.tabular.model import QTable
@@ -32,13 +33,14 @@ def _train(
     table: tuple[Any, Any],
     loop: TrainingLoop,
     games: list[GameState],
+    houses: list[House],
     seats: PackedLineup,
     search: Search | None,
 ) -> bool:
     values, visits = table
     game = games[0]
     while trainee.episodes < loop.goal:
-        deal_if_due(game, loop, trainee.episodes)
+        deal_if_due(game, houses, loop, trainee.episodes)
         while play_seats(game, seats, search):  # It stops on each of the learner's turns.
             if not is_chairs_turn(game):
                 return True
@@ -64,8 +66,9 @@ class TabularTrainer(StepTrainer):
 
     def _train(self) -> bool:
         table = self._values, self._visits
-        search = search_for(self._lineup)
-        return _train(self._trainee, table, self._loop, self._games, self._seats, search)
+        games = self.games
+        setting = games.states, games.houses, games.seats, search_for(games.lineup)
+        return _train(self._trainee, table, self._loop, *setting)
 
     def store(self) -> None:
         by_state = self._values.transpose(1, 2, 0)

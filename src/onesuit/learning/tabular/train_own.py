@@ -17,41 +17,19 @@ from onesuit.learning.tabular.own_features import OwnTable
 from onesuit.learning.training.schedules import alpha_at
 from onesuit.learning.training.step_trainer import (
     StepTrainer,
-    TrainingLoop,
-    deal_if_due,
-    final_reward,
+    deal_episode,
     spread_rows,
-    take_action,
     visited_rows,
 )
 from onesuit.learning.training.steps import Trainee, choose_action, end_episode, learn
 from onesuit.learning.transition import OwnRule, Transition
-from onesuit.simulation.lineup import PackedLineup, play_seats, search_for
 from onesuit.simulation.policies import Policy
-from onesuit.simulation.state import GameState, is_chairs_turn
-from onesuit.solver.search import Search
-
-_MINE, _THEIRS, _OVER = range(3)
 
 
 class _Step(NamedTuple):
     place: int
     legal: int
     action: int
-
-
-@kernel
-def _play_on(
-    games: list[GameState],
-    seats: PackedLineup,
-    search: Search | None,
-    loop: TrainingLoop,
-    episodes: int,
-) -> tuple[int, float]:
-    deal_if_due(games[0], loop, episodes)
-    if play_seats(games[0], seats, search):
-        return _MINE if is_chairs_turn(games[0]) else _THEIRS, 0.0
-    return _OVER, final_reward(games[0])
 
 
 @kernel
@@ -64,25 +42,8 @@ def _learn(trainee: Trainee, values: Any, visits: Any, reward: float) -> None:
     learn(trainee, values, visits, reward)
 
 
-class PythonTrainer(StepTrainer):
-    """A trainer whose decisions are made in Python, from an `Observation`."""
-
+class OwnFunctionsTrainer(StepTrainer):
     chunk = 2000
-
-    def _play_on(self) -> Observation | float:
-        """Deal if it is due, and play up to the learner's next decision, or to its reward."""
-        search = search_for(self._lineup)
-        while True:
-            episodes = self._trainee.episodes
-            turn, reward = _play_on(self._games, self._seats, search, self._loop, episodes)
-            if turn == _OVER:
-                return reward
-            if turn == _MINE:
-                return self.onlooker.observe(may_double=self.learner.hyperparameters.double)
-            take_action(self._games, self.onlooker.ask(self._lineup))
-
-
-class OwnFunctionsTrainer(PythonTrainer):
     learner: Table
 
     def __init__(self, table: Table, lineup: Sequence[Policy], episodes: int) -> None:
@@ -96,14 +57,18 @@ class OwnFunctionsTrainer(PythonTrainer):
         spread_rows(rows, self._values.transpose(1, 2, 0), self._visits)
 
     def _train(self) -> bool:
-        for _ in range(self._loop.goal - self._trainee.episodes):
+        games = self.games
+        may_double = self.learner.hyperparameters.double
+        for episode in range(self._trainee.episodes, self._loop.goal):
+            deal_episode(games, self._loop.root, episode)
             steps = []
-            while isinstance(outcome := self._play_on(), Observation):
-                steps.append(self._take_turn(outcome))
+            while not games.latest.ended[0]:
+                steps.append(self._take_turn(games.onlooker.observe(0, may_double)))
+            reward = float(games.latest.rewards[0])
             if self.learner.rule:
-                _learn(self._trainee, self._values, self._visits, outcome)
+                _learn(self._trainee, self._values, self._visits, reward)
             else:
-                self._learn_by_own_rule(steps, outcome)
+                self._learn_by_own_rule(steps, reward)
         return False
 
     def store(self) -> None:
@@ -122,7 +87,7 @@ class OwnFunctionsTrainer(PythonTrainer):
             self._visits = np.concatenate([self._visits, np.zeros_like(self._visits)])
         legal = len(seen.legal_actions)
         action = _choose(self._trainee, self._values, place, legal)
-        take_action(self._games, action)
+        self.games.step(action)
         return _Step(place, legal, action)
 
     def _learn_by_own_rule(self, steps: list[_Step], reward: float) -> None:

@@ -2,23 +2,21 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 
 from onesuit.blackjack.round import ACTIONS, OVER, legal_actions, points
 from onesuit.blackjack.rules import House
-from onesuit.compiling import Fixed, allocate, jitable, kernel
+from onesuit.compiling import allocate, jitable, kernel
 from onesuit.errors import require_range
-from onesuit.learning.any_table import TABLE_COUNT
 from onesuit.learning.borrowing import Row
 from onesuit.learning.learner import Learner, Trainer
 from onesuit.learning.training.schedules import alpha_at
 from onesuit.learning.training.steps import EARLY_VISITS, MOST_TRACED, Trainee, Update, set_epsilon
-from onesuit.learning.training.tables import RovingOnlooker, houses_of
 from onesuit.learning.update_rules import RULES
-from onesuit.simulation.chance import Purpose, Seed, random_below, root_seed
-from onesuit.simulation.lineup import pack_lineup, search_for
+from onesuit.simulation.chance import Purpose, Seed, root_seed
+from onesuit.simulation.lineup import search_for
 from onesuit.simulation.policies import Policy
 from onesuit.simulation.state import (
     GameState,
@@ -26,9 +24,9 @@ from onesuit.simulation.state import (
     begin_game,
     begin_round,
     end_round,
-    new_games,
     take_chair,
 )
+from onesuit.simulation.stepping import Chair, Games
 
 
 class TrainingLoop:
@@ -41,21 +39,23 @@ class TrainingLoop:
     may_double: bool
     tells_first: bool
     goal: int  # Stop at this many episodes.
-    table_count: int  # 1, unless each game draws its table from `houses`.
-    houses: Annotated[list[House], Fixed(TABLE_COUNT, House)]
-    drawn: Annotated[list[int], Fixed(1)]  # This game's place among them.
 
 
 @jitable
-def deal_if_due(game: GameState, loop: TrainingLoop, episodes: int) -> None:
+def deal_if_due(game: GameState, houses: list[House], loop: TrainingLoop, episodes: int) -> None:
+    """Deal once a round is over. A new game's number is the count of episodes so far."""
     if game.seen.this_round.phase == OVER:
         if game.seen.rounds_left == 0:
             begin_game(game, loop.root, episodes)
-            if loop.table_count > 1:
-                loop.drawn[0] = random_below(game.rng, loop.table_count)
-                game.seen.house = loop.houses[loop.drawn[0]]
-            take_chair(game, loop.chair)
+            take_chair(game, houses, loop.chair)
         begin_round(game)
+
+
+def deal_episode(games: Games, root: Seed, episodes: int) -> None:
+    """Deal as `deal_if_due` does, for a learner that decides in Python."""
+    if games.states["seen"]["rounds_left"][0] == 0:
+        games.begin(root, episodes)
+    games.step()
 
 
 @jitable
@@ -70,7 +70,7 @@ def final_reward(game: GameState) -> float:
 
 
 @kernel
-def take_action(games: list[GameState], action: int) -> None:
+def _take_action(games: list[GameState], action: int) -> None:
     act(games[0], action)
 
 
@@ -120,17 +120,12 @@ class StepTrainer(Trainer):
         hyper = learner.hyperparameters
         self.learner = learner
         self._trainee = new_trainee(learner, episodes, trace)
-        self._lineup = lineup
-        self._seats = pack_lineup(lineup)
-        self._games = new_games(hyper.rules, hyper.rounds)
+        self.games = Games(hyper.tables, lineup, hyper.rounds, Chair(hyper.chair))
         self._loop = loop = allocate(TrainingLoop)
         loop.root = root_seed(hyper.seed, Purpose.TRAINING)
         loop.chair = hyper.chair
         loop.tags = hyper.tags
         loop.may_double = hyper.double
-        loop.table_count = len(hyper.tables)
-        loop.houses[: loop.table_count] = houses_of(hyper.tables)
-        self.onlooker = RovingOnlooker(hyper.tables, loop.drawn, self._games)
         if search_for(lineup) is not None or any(policy.act for policy in lineup):
             self.chunk = 2000
 
@@ -142,15 +137,11 @@ class StepTrainer(Trainer):
     def trace(self) -> list[Update]:
         return list(self._trainee.traced[: self._trainee.trace_count])
 
-    @property
-    def game(self) -> GameState:
-        return self._games[0]
-
     def train(self, episodes: int) -> None:
         self._loop.goal = self.learner.episodes + episodes
         try:
             while self._train():
-                take_action(self._games, self.onlooker.ask(self._lineup))
+                _take_action(self.games.states, self.games.onlooker.ask(self.games.lineup))
         finally:  # Ctrl-C arrives just after the kernel.
             self.learner.episodes = int(self._trainee.episodes)
 

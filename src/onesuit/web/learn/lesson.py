@@ -112,8 +112,8 @@ class Lesson:
         before = self.grid
         updates = self._trainer.trace_one_episode()
         self.grid = self._grid_now()
-        hands = self._trainer.onlooker.hands()
-        mine = hands[self._trainer.game.chair - 1]
+        hands = self._trainer.games.onlooker.hands()
+        mine = hands[self._trainer.games.states[0].chair - 1]
         played = PlayedRound(mine, hands[DEALER], updates, before, self.grid)
         self.hand = scenes_of(played, self.learned)
 
