@@ -15,8 +15,11 @@ from onesuit.files.storage import check_writable, unused
 
 def textbook(
     given: GivenRules,
-    learner: Annotated[str, Argument(metavar="LEARNER", help="q-learning or linear.")],
-    episodes: Annotated[int, Option(metavar="N", help="Rounds to train on.")] = 1_000_000,
+    learner: Annotated[str, Argument(metavar="LEARNER", help="q-learning, linear or batch.")],
+    episodes: Annotated[
+        int | None,
+        Option(metavar="N", help="Rounds to train on. [default: 1000000, or more for batch]"),
+    ] = None,
     out: Annotated[
         Path | None, Option(metavar="FILE", help="Where to save it. [default: a new file here]")
     ] = None,
@@ -30,8 +33,8 @@ def textbook(
 ) -> None:
     """Train a learner with the short, plain Python of docs/textbook, or copy that code.
 
-    It learns as `train` does, far more slowly, and saves the same kind of file. Ctrl-C saves what
-    was learned. The textbook's solver needs no training: give any command --agent textbook.
+    q-learning and linear learn as `train` does, far more slowly, and save the same kind of file.
+    batch is linear in NumPy, and takes about a minute. Ctrl-C saves what was learned.
 
     Example: onesuit textbook q-learning --seat 3 --episodes 20000 --out q.csv
     """

@@ -11,7 +11,6 @@ from onesuit.blackjack.round import ACTIONS, legal_actions
 from onesuit.blackjack.rules import CLASS_ROUNDS, Rules
 from onesuit.envs.rendering import MODES, check_mode, places, rendered
 from onesuit.envs.spaces import (
-    checked_actions,
     checked_features,
     checked_rules,
     new_root,
@@ -19,6 +18,7 @@ from onesuit.envs.spaces import (
 )
 from onesuit.errors import OnesuitError
 from onesuit.simulation.dealing import Dealer
+from onesuit.simulation.stepping import checked_actions
 
 try:
     from pettingzoo import AECEnv

@@ -16,7 +16,6 @@ from onesuit.blackjack.rules import CLASS_ROUNDS, Rules
 from onesuit.envs.rendering import MODES, check_mode, places, rendered
 from onesuit.envs.spaces import (
     as_tuple_space,
-    checked_actions,
     checked_features,
     checked_rules,
     new_root,
@@ -25,9 +24,7 @@ from onesuit.envs.spaces import (
 from onesuit.errors import OnesuitError, require_range
 from onesuit.learning.hyperparameters import chair_of
 from onesuit.simulation.contests import lineup_around
-from onesuit.simulation.stepping import Chair, Games, Steps
-
-_MAX_ENVS = 1_000_000
+from onesuit.simulation.stepping import MAX_GAMES_AT_ONCE, Chair, Games, Steps, checked_actions
 
 
 class OneSuitVectorEnv(VectorEnv[Any, Any, Any]):
@@ -54,7 +51,7 @@ class OneSuitVectorEnv(VectorEnv[Any, Any, Any]):
         with_observation: bool = False,
         **rule_options: Any,
     ) -> None:
-        require_range("num_envs", num_envs, 1, _MAX_ENVS)
+        require_range("num_envs", num_envs, 1, MAX_GAMES_AT_ONCE)
         check_mode(render_mode)
         rules = checked_rules(rules, rule_options, rounds)
         chair = Chair(chair_of(rules, seat), *checked_features(features, count))

@@ -21,9 +21,8 @@ from onesuit.blackjack.features import (
 )
 from onesuit.blackjack.hands import BEST_TOTAL
 from onesuit.blackjack.observation import Observation
-from onesuit.blackjack.round import ACTIONS
 from onesuit.blackjack.rules import Rules, check_rounds, check_rules, house_of
-from onesuit.errors import IllegalActionError, require_choice
+from onesuit.errors import require_choice
 from onesuit.simulation.chance import MAX_SEED, Purpose, Seed, root_seed
 
 
@@ -72,17 +71,6 @@ def observation_box(rules: Rules, features: int) -> spaces.Box:
 def as_tuple_space(box: spaces.Box) -> spaces.Space[Any]:
     bounds = zip(box.low.tolist(), box.high.tolist(), strict=True)
     return spaces.Tuple(spaces.Discrete(high - low + 1, start=low) for low, high in bounds)
-
-
-def checked_actions(actions: Any, count: int, choices: int = len(ACTIONS)) -> Any:
-    """A fresh array. Compiled code does not check its input."""
-    array = np.asarray(actions)
-    if array.size == count and array.dtype.kind in "iub":
-        numbers = array.astype(np.int64).reshape(count)
-        if numbers.view(np.uint64).max() < choices:  # A negative number reads as a huge one.
-            return numbers
-    legal = ", ".join(f"{number} ({name})" for number, name in enumerate(ACTIONS[:choices]))
-    raise IllegalActionError(f"Give {count} of {legal}, not {actions}.")
 
 
 def new_root(rng: np.random.Generator) -> Seed:

@@ -26,10 +26,12 @@ from onesuit.learning.update_rules import q_learning
 # Each learner's fingerprint as it was released, when it is the very method of the fast learner
 # of its name. A test keeps these up to date.
 RELEASED = {"q-learning": "c97dda6449df", "linear": "7b63fe50120a"}
+LEARNERS = (*RELEASED, "batch")
+_EPISODES = 1_000_000  # For those two. `batch` names its own.
 
 
 def source_of(name: str) -> Path:
-    require_choice("the learner", name, tuple(RELEASED))
+    require_choice("the learner", name, LEARNERS)
     return Path(textbook.__file__).with_name(f"{name.replace('-', '_')}.py")
 
 
@@ -52,17 +54,20 @@ def train_textbook(
     name: str,
     rules: Rules,
     seat: int | str | None,
-    episodes: int,
+    episodes: int | None = None,
     progress: bool = False,
     **settings: Any,
 ) -> LearnedAgent:
     """With `progress` it shows a bar, and Ctrl-C returns what was learned.
 
-    If the textbook's file has been edited, the learner is the user's own, and plays by that code.
+    `batch`, like a textbook file that was edited, is a learner that plays by its own code.
     """
     from onesuit.experiments.training import train  # It imports numba.
 
-    require_range("episodes", episodes, 1, MAX_EPISODES)
+    if episodes is not None:
+        require_range("episodes", episodes, 1, MAX_EPISODES)
+    elif name in RELEASED:
+        episodes = _EPISODES
     agent = train(
         rules,
         algorithm=source_of(name),
@@ -73,7 +78,7 @@ def train_textbook(
         **settings,
     )
     assert isinstance(agent.learned, OwnLearner)
-    if agent.learned.code["algorithm"].fingerprint != RELEASED[name]:
+    if agent.learned.code["algorithm"].fingerprint != RELEASED.get(name):
         return agent
     return LearnedAgent(f"textbook {name}", as_built_in(name, agent.learned))
 

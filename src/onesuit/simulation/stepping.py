@@ -15,7 +15,7 @@ from onesuit.blackjack.features import COLUMNS, TOTAL, write_columns
 from onesuit.blackjack.round import ACTIONS, DOUBLE, HIT, OVER, STAND, points
 from onesuit.blackjack.rules import House, Rules, house_of
 from onesuit.compiling import allocate_many, fill, kernel
-from onesuit.errors import AgentError
+from onesuit.errors import AgentError, IllegalActionError
 from onesuit.simulation.chance import Seed
 from onesuit.simulation.dealing import tokens_of
 from onesuit.simulation.lineup import PackedLineup, pack_lineup, play_seats, search_for
@@ -35,6 +35,8 @@ from onesuit.simulation.state import (
 )
 from onesuit.solver.search import Search
 from onesuit.transcript.log import Log
+
+MAX_GAMES_AT_ONCE = 1_000_000
 
 
 class Chair(NamedTuple):
@@ -111,6 +113,17 @@ def _step(
         write_columns(out.rows[index], chair.features, position_of(game.seen), chair.tags)
         out.masks[index, DOUBLE] = round.first_action
     return stop
+
+
+def checked_actions(actions: Any, count: int, choices: int = len(ACTIONS)) -> Any:
+    """The actions as an array, or an error. Compiled code does not check its input."""
+    array = np.asarray(actions)
+    if array.size == count and array.dtype.kind in "iub":
+        numbers = array.astype(np.int64).reshape(count)
+        if numbers.view(np.uint64).max() < choices:  # A negative number reads as a huge one.
+            return numbers
+    legal = ", ".join(f"{number} ({name})" for number, name in enumerate(ACTIONS[:choices]))
+    raise IllegalActionError(f"Give {count} of {legal}, not {actions}.")
 
 
 class Games:

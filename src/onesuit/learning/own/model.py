@@ -69,7 +69,7 @@ class OwnLearner(Learner):
 
     @property
     def usual_episodes(self) -> int:
-        return OWN_CODE_EPISODES
+        return getattr(self.player.module, "USUAL_EPISODES", OWN_CODE_EPISODES)
 
     @property
     def constants(self) -> dict[str, str]:

@@ -22,7 +22,11 @@ class Notes:
         if self._states is not None:
             self._states.add(ascii(state))
             if len(self._states) > _MOST_STATES:
-                self._states = None
+                self.ignore_states()
+
+    def ignore_states(self) -> None:
+        """Give up noting which states it meets."""
+        self._states = None
 
     def ended(self, episode: int, state: Hashable, action: int, reward: float) -> None:
         """Call this for the last step before a pause, before their code hears of its reward."""

@@ -1,6 +1,6 @@
 """Training by the loop in the user's own file: `train(env, episodes)`.
 
-That loop cannot be left and entered again, so it runs on a thread. The thread waits in `reset`
+That loop cannot be left and entered again, so it runs on a thread. The thread waits in `env`
 whenever the curve is measured or the progress shown. Only one of the two threads runs at a time.
 """
 
@@ -11,11 +11,12 @@ from queue import SimpleQueue
 from typing import Any
 
 import gymnasium
+import numpy as np
 
 from onesuit.blackjack.features import CAN_DOUBLE, TOTAL
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import STAND, legal_actions
-from onesuit.errors import AgentError, blaming
+from onesuit.errors import AgentError, blaming, require_range
 from onesuit.learning.hyperparameters import is_own
 from onesuit.learning.learner import Trainer
 from onesuit.learning.own.check import check_learner
@@ -24,7 +25,9 @@ from onesuit.learning.own.notes import Notes
 from onesuit.learning.training.step_trainer import deal_episode
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.policies import Policy
-from onesuit.simulation.stepping import Chair, Games
+from onesuit.simulation.stepping import MAX_GAMES_AT_ONCE, Chair, Games, Steps, checked_actions
+
+_EPISODES_A_TABLE = 20  # Between chances to interrupt.
 
 
 class _Stopped(BaseException):
@@ -44,7 +47,12 @@ class OwnLoopTrainer(Trainer):
         self._paused: SimpleQueue[BaseException | None] = SimpleQueue()  # From it.
         self._is_over = False
         self._goal = 0  # The count of episodes at which their thread waits.
-        self._env = _TrainingEnv(self, lineup)
+        self._env: Any
+        if (tables := getattr(self.program.module, "TABLES_AT_ONCE", None)) is None:
+            self._env = _TrainingEnv(self, lineup)
+        else:
+            self._env = _TrainingVectorEnv(self, lineup, tables)
+            self.chunk = max(self.chunk, _EPISODES_A_TABLE * tables)
 
     @property
     def epsilon(self) -> None:
@@ -150,3 +158,48 @@ class _TrainingEnv(gymnasium.Env[Hashable, Any]):
             self._state = tuple(latest.rows[0].tolist())
         self._trainer.notes.met(self._state)
         self._info = {"action_mask": latest.masks[0, : self._choices].copy()}
+
+
+class _TrainingVectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
+    """Many training tables, as `gymnasium.make_vec("OneSuit-v0")` gives them."""
+
+    metadata = {"autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}  # noqa: RUF012
+
+    def __init__(self, trainer: OwnLoopTrainer, lineup: Sequence[Policy], tables: int) -> None:
+        self._trainer = trainer
+        self._learner = trainer.learner
+        self._hyper = hyper = trainer.learner.hyperparameters
+        require_range("TABLES_AT_ONCE", tables, 1, MAX_GAMES_AT_ONCE)
+        if is_own(hyper.features):
+            raise AgentError(
+                f"With TABLES_AT_ONCE, FEATURES in {self._learner.title} must be a name, such as "
+                '"composition". Make your own features from that state.'
+            )
+        chair = Chair(hyper.chair, hyper.feature_set, hyper.tags)
+        self._games = Games(hyper.tables, lineup, hyper.rounds, chair, tables)
+        self._choices = legal_actions(hyper.double)
+        self.num_envs = tables
+        self.single_action_space = gymnasium.spaces.Discrete(self._choices, seed=hyper.seed)
+        self.action_space = gymnasium.vector.utils.batch_space(self.single_action_space, tables)
+        trainer.notes.ignore_states()
+        self.reset()  # It compiles before the clock starts.
+
+    def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, Any]:
+        root = root_seed(self._hyper.seed, Purpose.TRAINING, self._learner.episodes)
+        return self._shown(self._games.begin_all(root))
+
+    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Any]:
+        self._trainer.wait_if_due()
+        actions = checked_actions(actions, self.num_envs, self._choices)
+        steps = self._games.step_all(actions)
+        self._learner.episodes += int(steps.ended.sum())
+        states, info = self._shown(steps)
+        if self._trainer.is_due and steps.ended.any():
+            table = steps.ended.argmax()  # A round's end shows its last decision again.
+            last_step = tuple(states[table].tolist()), actions[table], steps.rewards[table]
+            self._trainer.notes.ended(self._learner.episodes, *last_step)
+        return states, steps.rewards, steps.ended, np.zeros_like(steps.ended), info
+
+    def _shown(self, steps: Steps) -> tuple[Any, Any]:
+        steps.rows[:, CAN_DOUBLE] *= self._hyper.double
+        return steps.rows, {"action_mask": steps.masks[:, : self._choices]}
