@@ -5,6 +5,7 @@ from dataclasses import replace
 from html import unescape
 from pathlib import Path
 
+import gymnasium
 import pytest
 from fastapi.testclient import TestClient
 from typer.testing import CliRunner
@@ -92,6 +93,15 @@ def test_a_students_own_file_is_explained_by_its_own_constants(with_values):
     page = report.report(agent, SEATING, lambda _: None)
     assert "Your own learner, mine.py" in page
     assert re.search(r"GAMMA\D+0\.8", page)
+    take_the_drill(agent)
+
+
+def test_a_tabulated_policy_is_explained_with_no_claim_about_its_training():
+    env = gymnasium.make("onesuit.envs:ClassBlackjack-v0", count="hi-lo")
+    agent = saved_and_opened(onesuit.from_policy(lambda state: int(state[0] < 17), env))
+    assert "I hit, as my policy rates that highest in this state" in why(agent)
+    assert not re.search(r"Mine is (on|off|[01])|\b0 episodes|from-policy", taught(agent))
+    assert "Your own policy, as a table" in report.report(agent, SEATING, lambda _: None)
     take_the_drill(agent)
 
 

@@ -29,6 +29,7 @@ from onesuit.transcript.table import Table
 
 if TYPE_CHECKING:
     from onesuit.betting.run import Bankroll, bankroll
+    from onesuit.envs.tabulating import from_policy
     from onesuit.experiments.evaluation import Evaluation, Result, evaluate
     from onesuit.experiments.ranking import Ranking, Standing, tournament
     from onesuit.experiments.study import Study, Trial, tune
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
 # These need numpy or numba, which the table starts without, so each is imported on first use.
 _ON_FIRST_USE = {
     "train": "experiments.training",
+    "from_policy": "envs.tabulating",
     **dict.fromkeys(("Bankroll", "bankroll"), "betting.run"),
     **dict.fromkeys(("Evaluation", "Result", "evaluate"), "experiments.evaluation"),
     **dict.fromkeys(("Ranking", "Standing", "tournament"), "experiments.ranking"),
@@ -68,6 +70,7 @@ __all__ = [
     "advise",
     "bankroll",
     "evaluate",
+    "from_policy",
     "likely_rules",
     "load_agent",
     "tournament",

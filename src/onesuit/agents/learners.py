@@ -81,7 +81,7 @@ class LearnedAgent(Agent):
         self.run = TrainingRun()
 
     def __repr__(self) -> str:
-        text = f"<agent {self.name}, after {self.episodes:,} episodes"
+        text = f"<agent {self.name}, {self.learned.experience}"
         if self.learned.curve and (last := self.learned.curve[-1]).episodes == self.episodes:
             text += f": {last.ev_per_round:+.3f} ± {last.ci95:.3f} points a round"
         return f"{text}>"

@@ -57,6 +57,9 @@ class OneSuitVectorEnv(VectorEnv[Any, Any, Any]):
         chair = Chair(chair_of(rules, seat), *checked_features(features, count))
         others = load_opponents(opponents, rules, chair.seat)
         lineup = lineup_around(rules, chair.seat, others.policy)
+        self.rules = rules
+        self.rounds = rounds
+        self.opponents = others
         self.num_envs = num_envs
         self.render_mode = render_mode
         self._double = double
@@ -65,7 +68,7 @@ class OneSuitVectorEnv(VectorEnv[Any, Any, Any]):
         self.single_action_space = spaces.Discrete(self._choices)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._games = Games([rules], lineup, rounds, chair, num_envs)
+        self.games = Games([rules], lineup, rounds, chair, num_envs)
         self._latest: Steps | None = None
         self._observations = np.full(num_envs, None) if with_observation else None
 
@@ -82,15 +85,15 @@ class OneSuitVectorEnv(VectorEnv[Any, Any, Any]):
         super().reset(seed=seed)
         root = new_root(self.np_random)
         for index in range(self.num_envs) if chosen is None else np.flatnonzero(chosen).tolist():
-            self._games.begin(root, index, index)
-            self._games.step(STAND, index)
-        steps = self._games.latest.copy()
+            self.games.begin(root, index, index)
+            self.games.step(STAND, index)
+        steps = self.games.latest.copy()
         self._arrive_at(steps)
         return steps.rows, self._info(steps)
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
         self._steps()
-        steps = self._games.step_all(checked_actions(actions, self.num_envs, self._choices))
+        steps = self.games.step_all(checked_actions(actions, self.num_envs, self._choices))
         self._arrive_at(steps)
         truncated = np.zeros(self.num_envs, bool)
         return steps.rows, steps.rewards, steps.ended, truncated, self._info(steps)
@@ -105,10 +108,10 @@ class OneSuitVectorEnv(VectorEnv[Any, Any, Any]):
         if self.render_mode is None:
             return None
         frames = []
-        for index, game in enumerate(self._games.states):
+        for index, game in enumerate(self.games.states):
             if self.render_mode == "human" and self.num_envs > 1:
                 print(f"Game {index + 1}")
-            table = places(game, self._games.onlooker.hands(index))
+            table = places(game, self.games.onlooker.hands(index))
             frames.append(rendered(self.render_mode, table))
         return tuple(frames)
 
@@ -126,9 +129,9 @@ class OneSuitVectorEnv(VectorEnv[Any, Any, Any]):
         present = np.ones(self.num_envs, np.bool_)
         info = {"action_mask": steps.masks[:, : self._choices], "_action_mask": present}
         if self._observations is not None:
-            for index, game in enumerate(self._games.states):
+            for index, game in enumerate(self.games.states):
                 if game.seen.this_round.phase == CHOICE:  # A round's end repeats its last one.
-                    self._observations[index] = self._games.onlooker.observe(index, self._double)
+                    self._observations[index] = self.games.onlooker.observe(index, self._double)
             info |= {"observation": self._observations.copy(), "_observation": present}
         return info
 
@@ -145,7 +148,7 @@ class OneSuitEnv(Env[Any, Any]):
 
     def __init__(self, **options: Any) -> None:
         self._hashable = bool(options.pop("hashable", False))
-        self._vector = vector = OneSuitVectorEnv(1, **options)
+        self.vector = vector = OneSuitVectorEnv(1, **options)
         box = vector.single_observation_space
         assert isinstance(box, spaces.Box)
         self.observation_space = as_tuple_space(box) if self._hashable else box
@@ -157,32 +160,35 @@ class OneSuitEnv(Env[Any, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
-        if seed is not None or self._vector._latest is None:
-            self._vector.np_random = self.np_random
-            rows, info = self._vector.reset()
+        if seed is not None or self.vector._latest is None:
+            self.vector.np_random = self.np_random
+            rows, info = self.vector.reset()
         else:
             if self._playing:  # An abandoned hand stands.
-                self._vector.step(STAND)
-            rows, *_, info = self._vector.step(STAND)
+                self.vector.step(STAND)
+            rows, *_, info = self.vector.step(STAND)
         self._playing = True
         return self._shown(rows, info)
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         if not self._playing:
             raise ResetNeeded("The round is over. Call reset.")
-        rows, rewards, ended, _, info = self._vector.step(action)
+        rows, rewards, ended, _, info = self.vector.step(action)
         self._playing = not ended[0]
         row, info = self._shown(rows, info)
         return row, float(rewards[0]), bool(ended[0]), False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Whether each action is legal, as sb3-contrib's MaskablePPO asks."""
-        return np.array(self._vector.action_masks()[0])
+        return np.array(self.vector.action_masks()[0])
 
     def render(self) -> Any:
         """The table as text or as a picture, as `render_mode` says."""
-        return (self._vector.render() or [None])[0]
+        return (self.vector.render() or [None])[0]
 
     def _shown(self, rows: Any, info: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
-        row = tuple(rows[0].tolist()) if self._hashable else rows[0]
-        return row, {key: values[0] for key, values in info.items() if key[0] != "_"}
+        single = {key: values[0] for key, values in info.items() if not key.startswith("_")}
+        return self._observation(rows[0]), single
+
+    def _observation(self, row: Any) -> Any:
+        return tuple(row.tolist()) if self._hashable else row

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from onesuit.errors import require_choice
+from onesuit.errors import OnesuitError, require_choice
 from onesuit.learning.dqn.model import Network
 from onesuit.learning.hyperparameters import ANY_SEAT, Hyperparameters, is_own, is_own_file
 from onesuit.learning.learner import Learner
@@ -12,6 +12,7 @@ from onesuit.learning.own.model import OwnLearner
 from onesuit.learning.own_code import OwnCode
 from onesuit.learning.tabular.model import QTable
 from onesuit.learning.tabular.own_features import OwnTable
+from onesuit.learning.tabular.policy import FROM_POLICY, PolicyTable
 from onesuit.learning.update_rules import RULES, double_q, q_learning
 from onesuit.learning.update_rules.base import UpdateRule
 
@@ -38,6 +39,8 @@ def algorithm_named(name: str) -> Algorithm:
         return Algorithm(OwnLearner, None)
     if is_own(name):
         return Algorithm(QTable, None)
+    if name == FROM_POLICY:
+        raise OnesuitError("A file from from_policy cannot train on. Train it in your own script.")
     require_choice("algorithm", name, tuple(ALGORITHMS))
     return ALGORITHMS[name]
 
@@ -49,6 +52,8 @@ def usual_hyperparameters(algorithm: str) -> Hyperparameters:
 
 def untrained(hyper: Hyperparameters) -> Learner:
     """The learner for these settings, before its first episode. It refuses those that clash."""
+    if hyper.algorithm == FROM_POLICY:
+        return PolicyTable(hyper, None)
     kind, rule, _ = algorithm_named(hyper.algorithm)
     if kind is QTable and is_own(hyper.features):
         kind = OwnTable

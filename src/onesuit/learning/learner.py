@@ -99,6 +99,11 @@ class Learner(Header, ABC):
     def file_stem(self) -> str:
         return self.title
 
+    @property
+    def experience(self) -> str:
+        """How much it has learned from, in words that follow its name."""
+        return f"after {self.episodes:,} episodes"
+
     def take_code(self, role: str, code: OwnCode) -> None:
         self.code = self.code | {role: code}
 

@@ -11,6 +11,7 @@ from onesuit.learning.linear.model import Linear
 from onesuit.learning.own.model import OwnLearner
 from onesuit.learning.storage.sheet import find_learner_sheet
 from onesuit.learning.tabular.base import Table
+from onesuit.learning.tabular.policy import PolicyTable
 from onesuit.libraries import require_libraries
 
 MAX_BYTES = 500_000_000  # Of a CSV.
@@ -18,6 +19,7 @@ MAX_BYTES = 500_000_000  # Of a CSV.
 # A column that only this kind's CSV has.
 _KIND_BY_COLUMN: dict[str, type[Table | Linear | OwnLearner]] = {
     "stand_value": Table,
+    "stand_score": PolicyTable,
     "weight_a": Linear,
     "self_attribute": OwnLearner,
 }

@@ -12,17 +12,19 @@ from onesuit.explain.kinds.base import Kind
 from onesuit.explain.kinds.linear import LinearKind
 from onesuit.explain.kinds.network import NetworkKind
 from onesuit.explain.kinds.own_learner import OwnLearnerKind
-from onesuit.explain.kinds.table import OwnTableKind, QTableKind
+from onesuit.explain.kinds.table import OwnTableKind, PolicyKind, QTableKind
 from onesuit.learning.dqn.model import Network
 from onesuit.learning.learner import Learner
 from onesuit.learning.linear.model import Linear
 from onesuit.learning.own.model import OwnLearner
 from onesuit.learning.tabular.model import QTable
 from onesuit.learning.tabular.own_features import OwnTable
+from onesuit.learning.tabular.policy import PolicyTable
 
 KINDS: dict[type[Learner], type[Kind[Any]]] = {
     QTable: QTableKind,
     OwnTable: OwnTableKind,
+    PolicyTable: PolicyKind,
     Linear: LinearKind,
     Network: NetworkKind,
     OwnLearner: OwnLearnerKind,

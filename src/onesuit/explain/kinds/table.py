@@ -6,11 +6,13 @@ from typing import TypeVar
 from onesuit.blackjack.counting import running_count
 from onesuit.blackjack.features import COMPOSITION, COUNT_LIMIT, TOTAL, TRUE_COUNT, count_of
 from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.round import ACTIONS
 from onesuit.blackjack.rules import house_of
 from onesuit.document import Document, Section
 from onesuit.explain.calculations import Maker, busts, counts, stands
 from onesuit.explain.kinds.base import Kind, borrows
 from onesuit.explain.learner_reasons import count_section, lead_for
+from onesuit.explain.phrases import situation
 from onesuit.explain.states import in_words
 from onesuit.explain.update_sums import table_updates
 from onesuit.learning.learner import OWN_ROW, Reading
@@ -125,3 +127,34 @@ class OwnTableKind(TableKind[OwnTable]):
 
     def traits(self) -> set[str]:
         return super().traits() | {"own features"}
+
+
+class PolicyKind(QTableKind):
+    """A table from `from_policy`. Nothing is known of how it was trained."""
+
+    SHARING = "Q is what the policy gave: its values or, if it gave only an action, 1 for that one."
+
+    @property
+    def method_key(self) -> str:
+        return "policy"
+
+    def facts(self) -> dict[str, str]:
+        return super().facts() | {"file": "my own script", "experience": self.learned.experience}
+
+    def reasons(self, seen: Observation, reading: Reading, note: str) -> Document:
+        where = "this state" if reading.source == OWN_ROW else "the states that it borrows from"
+        action = ACTIONS[reading.action]
+        lead = f"With {situation(seen)}, I {action}, as my policy rates that highest in {where}."
+        return Document(lead, super().reasons(seen, reading, note).sections)
+
+    def settings(self) -> list[list[str]]:
+        facts = self.facts()
+        rows = [[name, facts[name]] for name in ("seat", "opponents", "rounds", "double")]
+        return [["its environment's option", "value"], *rows]
+
+    def where_unsure(self) -> list[str]:
+        return borrows("For a state that the policy never met, or where the count is lost")
+
+    def traits(self) -> set[str]:
+        of_its_state = super().traits() & {"counts", "hi-lo", "another count", "blind to hole"}
+        return of_its_state | {"learners", "own file", "own code", "policy"}
