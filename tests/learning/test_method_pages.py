@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from onesuit.learning.algorithms import ALGORITHMS, TABULAR
+from onesuit.learning.algorithms import ALGORITHMS
 from onesuit.learning.update_rules.base import Experience, update
 from tests.support.helpers import ROOT
 
@@ -16,18 +16,27 @@ STEP = Experience(
     later_values=[-0.6],
     final_reward=-1,
 )
-PAGES = sorted((ROOT / "docs" / "methods").glob("*.md"))
+PAGES = ROOT / "docs" / "methods"
 
 
-@pytest.mark.parametrize("algorithm", [page.stem for page in PAGES])
-def test_each_method_has_a_worked_example_that_is_right(algorithm):
-    page = (ROOT / "docs" / "methods" / f"{algorithm}.md").read_text("utf-8")
-    sums = re.findall(r"\| ([^|=\n]+) = (\S+) (?=\|)", page)
-    assert len(sums) >= 2
+def results_in(text):
+    """The result of each sum in a table, once it is checked."""
+    sums = re.findall(r"\| ([^|=\n]+) = (\S+) (?=\|)", text)
     for arithmetic, result in sums:
         python = arithmetic.replace("×", "*").replace("−", "-").replace("^", "**")
         assert eval(python) == pytest.approx(float(result), abs=6e-4)
-    if algorithm in TABULAR:
-        target = ALGORITHMS[algorithm].rule.target(STEP)
-        written = [float(result) for _, result in sums[:2]]
-        assert written == pytest.approx([target, update(-0.2, target, 0.5)])
+    return [float(result) for _, result in sums]
+
+
+@pytest.mark.parametrize(
+    "algorithm", ["q-learning", "sarsa", "expected-sarsa", "double-q", "monte-carlo"]
+)
+def test_each_update_rule_has_a_worked_example_that_is_right(algorithm):
+    page = (PAGES / "update-rules.md").read_text("utf-8")
+    row = next(line for line in page.splitlines() if line.startswith(f"| `{algorithm}`"))
+    target = ALGORITHMS[algorithm].rule.target(STEP)
+    assert results_in(row) == pytest.approx([target, update(-0.2, target, 0.5)])
+
+
+def test_the_networks_example_adds_up():
+    assert results_in((PAGES / "dqn.md").read_text("utf-8")) == [-0.7, 0.25]

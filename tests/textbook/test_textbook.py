@@ -21,7 +21,7 @@ from tests.support.helpers import DATA, ROOT, short_curves, table_after  # noqa:
 
 PAGES = ROOT / "docs" / "textbook"
 SOURCES = Path(expectimax.__file__).parent
-WALKS = ["expectimax", "belief", "grade", "q-learning", "linear"]
+WALKS = ["expectimax", "belief", "grade", "q-learning", "linear", "batch"]
 CARDS = "burn=A burn=2 burn=3 burn=6 T T 9 8 4 s"
 
 
@@ -36,7 +36,7 @@ def sums(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "most"), [("expectimax", 200), ("q_learning", 100), ("linear", 100)]
+    ("name", "most"), [("expectimax", 200), ("q_learning", 100), ("linear", 100), ("batch", 110)]
 )
 def test_each_method_stays_short(name, most):
     assert len((SOURCES / f"{name}.py").read_text("utf-8").splitlines()) <= most
