@@ -71,5 +71,6 @@ class TabularTrainer(StepTrainer):
         return _train(self._trainee, table, self._loop, *setting)
 
     def store(self) -> None:
+        self.learner.take_rows({})  # The largest table's rows must not be held twice.
         by_state = self._values.transpose(1, 2, 0)
         self.learner.take_rows(visited_rows(by_state, self._visits, DECIMALS))
