@@ -135,7 +135,7 @@ NESTED_AND_LATE = [
      "        self.log = {'all': [-float('inf'), *range(30_000)]}\n        for episode in"),
 ]  # fmt: skip
 OWN_CLASSES = [
-    ("import random", "import random\nfrom helper import Box"),
+    ("import random", "import random\nfrom helper import Box\nfrom math import nan"),
     ("self.seed = seed", "self.seed = seed; self.box = Box(self); self.tool = object()"),
     ("self.q[", "self.box.q["),
 ]

@@ -80,7 +80,8 @@ class OwnLearnerKind(Kind[OwnLearner]):
     # The quiz.
 
     def traits(self) -> set[str]:
-        traits = {"learners", "own file", "own code", "own source"}
+        traits = {"learners", "own file", "own code"}
+        traits.add("a copy" if self._textbook else "no copy")
         if self._keeps_the_update():
             traits |= {"off-policy", "bootstraps"}
         return traits
@@ -143,11 +144,8 @@ class OwnLearnerKind(Kind[OwnLearner]):
         return bool(self._textbook) and all(map(self._is_kept, self._entries["update"]))
 
     def _changes(self) -> str:
-        title = self.learned.title
-        if not self._textbook:
-            return f"Only I can say, as {title} has no function of the textbook's."
         changed = [name for name in self._original | self._mine if not self._is_kept(name)]
-        lead = f"{title} is the textbook's {self._textbook}.py"
+        lead = f"{self.learned.title} is the textbook's {self._textbook}.py"
         if not changed:
             return f"{lead}, with every function and constant as it was."
         lead += f", but for {', '.join(changed)}. Only I can say why."

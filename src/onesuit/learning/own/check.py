@@ -66,7 +66,7 @@ def _reloaded(learner: OwnLearner | OwnTable, seen: Observation) -> Learner:
     assert loaded is not None
     for role, code in loaded.code.items():
         loaded.take_code(role, replace(code, trusted=True))
-    with tempfile.TemporaryDirectory() as empty, contextlib.chdir(empty):
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty, contextlib.chdir(empty):
         loaded.read(seen)
     return loaded
 

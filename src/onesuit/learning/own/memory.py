@@ -13,20 +13,17 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Mapping
 from typing import Any
 
-from onesuit.errors import OnesuitError
-
 Memory = dict[str, Any]  # By a variable's name.
 
 _SMALL_ARRAY = "numpy.array"  # Then its numbers as lists, and since version 2 their type.
 _LARGE_ARRAY = "<array>"  # Then its type, its shape and its compressed bytes.
-_FLOAT = "<float>"  # An infinity.
+_FLOAT = "<float>"  # An infinity, or nan.
 _FROZEN = "<frozenset>"
 _OBJECT = "<object>"  # Then the name of one of the user's classes, and what it holds.
 _DEFAULT = "<default>"  # The key under which a defaultdict keeps a sample of its default.
 LEFT_OUT = ("<left out>",)  # A fresh run's own value stays.
 
 _MOST_READABLE = 100  # Numbers in an array.
-_DIVERGED = "it holds nan, so the learning may have diverged"
 # Things from these modules are tools, such as random generators, and nothing that was learned.
 _TOOLS = ("random", "numpy.random", "gymnasium", "onesuit", "typing", "types", "__future__", "_abc")
 
@@ -36,14 +33,14 @@ class Packer:
 
     def __init__(self, classes: Mapping[type, str], learner: object) -> None:
         self.left_out: set[str] = set()  # The types that it could not pack.
+        self.met_nan = False
         self._classes = classes
         self._inside = {id(learner)}  # What is being packed. A value may refer back to it.
 
     def pack(self, thing: Any) -> Any:
         kind = type(thing)
         if kind is float and not math.isfinite(thing):
-            if math.isnan(thing):
-                raise OnesuitError(_DIVERGED)
+            self.met_nan |= math.isnan(thing)
             return _FLOAT, str(thing)
         if thing is None or kind in (bool, int, float, str, bytes):
             return thing
@@ -88,8 +85,7 @@ class Packer:
         return packed
 
     def _pack_array(self, array: Any) -> tuple[Any, ...]:
-        if (array != array).any():
-            raise OnesuitError(_DIVERGED)
+        self.met_nan |= bool((array != array).any())
         if 0 < array.size <= _MOST_READABLE:
             return _SMALL_ARRAY, self.pack(array.tolist()), array.dtype.str
         text = base64.b64encode(zlib.compress(array.tobytes(), 1)).decode()

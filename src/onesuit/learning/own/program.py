@@ -11,7 +11,7 @@ from typing import Any
 from onesuit.blackjack.features import COLUMNS, write_columns
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS, HIT, legal_actions
-from onesuit.errors import AgentError, OnesuitError, blaming
+from onesuit.errors import AgentError, blaming
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learner import NOWHERE, OWN_ROW, Reading
 from onesuit.learning.own.memory import Memory, Packer, Unpacker, refill
@@ -31,6 +31,7 @@ class Program:
         self.title = code.file
         self.module = code.run()
         self.left_out: list[str] = []  # What the latest `memory` could not hold.
+        self.at_first: Memory = {}  # Its variables before any training.
         self._code = code
         self._hyper = hyper
         made_by = learner_class(self.module, self.title)
@@ -92,12 +93,13 @@ class Program:
         self.left_out = []
         for name, thing in _variables(owners).items():
             packer = Packer(classes, self.object)
-            try:
-                with blaming(self.title):
-                    memory[name] = packer.pack(thing)
-            except OnesuitError as error:
-                problem = f"{_spelled(name)} in {self.title} cannot be saved: {error}"
-                raise AgentError(f"{problem.rstrip('.')}.") from None
+            with blaming(f"Saving {_spelled(name)} of {self.title}"):
+                memory[name] = packer.pack(thing)
+            if packer.met_nan and self.at_first and memory[name] != self.at_first.get(name):
+                raise AgentError(
+                    f"{_spelled(name)} in {self.title} cannot be saved: it holds nan, so the "
+                    "learning may have diverged."
+                )
             self.left_out += [f"the {kind} in {_spelled(name)}" for kind in sorted(packer.left_out)]
         return memory
 
