@@ -47,7 +47,7 @@ class CsvResponse(Response):
 
 def learn_routes(shared: ServerState) -> APIRouter:
     router = APIRouter(prefix="/api/lessons")
-    runs = Runs(shared.studying)
+    runs = Runs(shared.studying, _saved_lesson)
 
     def in_turn(job: Callable[[], Answer]) -> Answer:
         return shared.studying.submit(job).result()
@@ -118,6 +118,12 @@ def _new_lesson(shared: ServerState, form: NewLesson) -> "Lesson":
         double=form.double,
     )
     return Lesson.begin(inputs, form.episodes)
+
+
+def _saved_lesson(path: Path, record: RunRecord) -> "Lesson":
+    from onesuit.web.learn.lesson import Lesson  # It imports numba.
+
+    return Lesson.resume(path, record.choices.episodes, record.run.exploring)
 
 
 def _listed(records: dict[str, RunRecord]) -> list[ListedRun]:

@@ -5,6 +5,7 @@ import hashlib
 import re
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -137,8 +138,9 @@ class OpenRun:
 class Runs:
     """The runs in memory and those on disk. Only the studying thread changes them."""
 
-    def __init__(self, worker: Worker) -> None:
+    def __init__(self, worker: Worker, resume: Callable[[Path, RunRecord], "Lesson"]) -> None:
         self._worker = worker
+        self._resume = resume
         self._open: dict[str, OpenRun] = {}  # The latest to be opened is last.
 
     def records(self) -> dict[str, RunRecord]:
@@ -164,13 +166,10 @@ class Runs:
         return run
 
     def get(self, name: str) -> OpenRun:
-        from onesuit.web.learn.lesson import Lesson  # It imports numba.
-
         if name in self._open:
             return self._open[name]
         record = self.record_of(name)
-        lesson = Lesson.resume(learner_path(name), record.choices.episodes, record.run.exploring)
-        return self._put(name, lesson, record)
+        return self._put(name, self._resume(learner_path(name), record), record)
 
     def set_deleted(self, name: str, deleted: bool) -> None:
         if name in self._open:
