@@ -41,7 +41,7 @@ _WATCH = """async () => {
   addEventListener("error", (event) => errors.push(event.message));
   addEventListener("unhandledrejection", (event) => errors.push(String(event.reason)));
   // By the first screen, the site has put its own host in place.
-  while (!document.querySelector(".home, .game, .quiz")) await new Promise((r) => setTimeout(r, 5));
+  while (!document.querySelector("#screen > div")) await new Promise((r) => setTimeout(r, 5));
   const main = document.querySelector("[src$='main.js']").src;
   window.load = (name) => import(new URL(name, main));
   const { host } = await load("api.js");
@@ -282,6 +282,13 @@ class Chromium(Tab):
         killed.close()
         self.resize(*PHONE)
 
+    def kill_browser(self):
+        """End all of the browser with no warning, as swiping an app away may."""
+        session = self.page.context.browser.new_browser_cdp_session()
+        for process in session.send("SystemInfo.getProcessInfo")["processInfo"]:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(process["id"], signal.SIGKILL)
+
     def click(self, x, y, times):
         for _ in range(times):
             self.page.touchscreen.tap(x, y)
@@ -348,10 +355,8 @@ def chromium(profile=""):
 
 
 @contextlib.contextmanager
-def webkit():
-    from selenium import webdriver
-    from selenium.webdriver.webkitgtk.service import Service
-
+def virtual_screen():
+    """The environment for a browser that needs a display."""
     words = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp"]
     with (
         subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as screen,
@@ -361,17 +366,25 @@ def webkit():
         Path(settings, "gtk-3.0").mkdir()
         Path(settings, "gtk-3.0/gtk.css").write_text("* { min-width: 0; padding: 0; margin: 0 }")
         try:
-            options = webdriver.WebKitGTKOptions()
-            options.binary_location = str(MINI_BROWSER)
-            options.add_argument("--automation")
-            variables = os.environ | {
-                "DISPLAY": f":{screen.stdout.readline().strip()}",
-                "XDG_CONFIG_HOME": settings,
-            }
-            with webdriver.WebKitGTK(options, Service(WEBKIT, env=variables)) as driver:
-                driver.set_script_timeout(PATIENCE)  # A script may wait for the site's Python.
-                # The driver never answers a script whose page was left. Fail, and do not hang.
-                driver.command_executor.client_config.timeout = PATIENCE + 10
-                yield WebKit(driver)
+            display = f":{screen.stdout.readline().strip()}"
+            yield os.environ | {"DISPLAY": display, "XDG_CONFIG_HOME": settings}
         finally:
             screen.terminate()
+
+
+@contextlib.contextmanager
+def webkit():
+    from selenium import webdriver
+    from selenium.webdriver.webkitgtk.service import Service
+
+    options = webdriver.WebKitGTKOptions()
+    options.binary_location = str(MINI_BROWSER)
+    options.add_argument("--automation")
+    with (
+        virtual_screen() as variables,
+        webdriver.WebKitGTK(options, Service(WEBKIT, env=variables)) as driver,
+    ):
+        driver.set_script_timeout(PATIENCE)  # A script may wait for the site's Python.
+        # The driver never answers a script whose page was left. Fail, and do not hang.
+        driver.command_executor.client_config.timeout = PATIENCE + 10
+        yield WebKit(driver)

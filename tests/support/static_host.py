@@ -6,7 +6,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 SUB_PATH = "/class/onesuit/"
 
 
-class _Handler(SimpleHTTPRequestHandler):
+class Handler(SimpleHTTPRequestHandler):
     def translate_path(self, path):
         self.directory = str(self.server.host.folder)
         if path.endswith(self.server.host.held):
@@ -14,6 +14,15 @@ class _Handler(SimpleHTTPRequestHandler):
         if not path.startswith(SUB_PATH):
             return ""
         return super().translate_path(path.removeprefix(SUB_PATH))
+
+    def do_GET(self):
+        self.server.host.asked.append(self.path)
+        if self.path != SUB_PATH.rstrip("/"):
+            return super().do_GET()
+        self.send_response(301)
+        self.send_header("Location", SUB_PATH)
+        self.send_header("Content-Length", "0")
+        return super().end_headers()
 
     def end_headers(self):
         self.send_header("Cache-Control", "no-store")  # Or the browser's own cache might help.
@@ -33,11 +42,12 @@ class _Server(ThreadingHTTPServer):
 class Host:
     """Each has a port of its own, so the browser starts afresh. Set `folder` to publish again."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, handler=Handler):
         self.folder = folder
+        self.asked = []
         self.held = ()
         self.released = threading.Event()
-        self._server = _Server(("127.0.0.1", 0), _Handler)
+        self._server = _Server(("127.0.0.1", 0), handler)
         self._server.host = self
         self.url = f"http://127.0.0.1:{self._server.server_port}{SUB_PATH}"
         threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()

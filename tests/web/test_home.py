@@ -9,6 +9,14 @@ COUNT_WAKE_LOCKS = """() => {
     return { released: false, release: () => { awake -= 1 } };
   };
 }"""
+AS_AN_APP_WITH_NO_WAKE_LOCK = """() => {
+  const real = matchMedia;
+  window.matchMedia = (query) => real(query.includes("standalone") ? "all" : query);
+  Object.defineProperty(navigator, "wakeLock", { value: undefined, configurable: true });
+  navigator.canShare = () => true;
+  navigator.share = async ({ files }) => { window.shared = files[0] };
+  window.restore = () => { window.matchMedia = real; delete navigator.wakeLock };
+}"""
 SIDES = """() => {
   const boxes = [...document.querySelectorAll("button")].map((b) => b.getBoundingClientRect());
   const shown = boxes.filter((box) => box.width);
@@ -30,6 +38,17 @@ def test_home_marks_unsent_taps_and_saves_them_and_only_a_game_stays_awake(tab):
     tab.shows("2 taps are not entered yet")
     assert tab.run("() => awake") == 0
     assert tab.download("Save file").splitlines()[-2:] == ["2", "3 4"]
+
+
+@only_chromium
+def test_an_app_with_no_wake_lock_says_so_and_saves_through_the_share_sheet(tab):
+    tab.run(AS_AN_APP_WITH_NO_WAKE_LOCK)
+    tab.begin("New game")
+    tab.shows("Turn auto-lock off")
+    tab.go_home()
+    tab.choose("Save file")
+    tab.wait("() => window.shared")
+    assert tab.run("() => (restore(), shared.text())").startswith("# onesuit game")
 
 
 @only_chromium

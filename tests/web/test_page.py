@@ -159,6 +159,24 @@ def test_a_restart_and_another_window_lose_and_double_nothing(tab):
         assert tab.keyed() == "5 6 7 7 A 8 9 2"
 
 
+@only_chromium
+def test_keys_that_could_not_be_saved_are_sent_again_after_a_restart(tab, tmp_path):
+    with Server(ONESUIT_HOME=str(tmp_path)) as server:
+        tab.open(server.url)
+        tab.begin("New game")
+        tab.type("23")
+        tab.settle()
+        obstacle = tmp_path / "games" / f".{tab.game()}.{server.process.pid}.tmp"
+        obstacle.mkdir()  # Each save begins as a file of that name.
+        tab.type("4")
+        tab.shows("NOT SAVED")
+        tab.settle()
+        server.kill()
+        tab.type("5")
+        server.start()
+        assert tab.keyed() == "2 3 4 5"
+
+
 def test_quick_taps_on_the_keypad_all_count_and_other_double_taps_count_once(tab):
     tab.begin("New game", times=2)
     tab.choose(".prompt strong")

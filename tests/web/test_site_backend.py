@@ -14,6 +14,7 @@ from onesuit.web.guard import Guard
 from onesuit.web.server_state import ServerState
 from onesuit.web.site.backend import Backend
 from onesuit.web.site.build import build_site
+from onesuit.web.site.pyodide import require_iphone_guard
 from tests.support.helpers import HOLE_IS_TEN
 
 ONLY_WHAT_A_BROWSER_HAS = """
@@ -87,6 +88,18 @@ def test_a_game_that_the_page_began_with_a_bad_form_still_takes_its_keys(ask):
     assert "the usual set-up" in ask("own/beginnings", form)[1]["note"]
     assert ask("games/early.txt")[1]["revision"] == 0
     assert ask("own/beginnings", form) == (200, {"note": ""})
+
+
+def test_a_pyodide_with_no_guard_for_iphones_is_refused():
+    runtime = {"pyodide.mjs": b"/iPad|iPhone|iPod/", "pyodide.asm.mjs": b"trampoline()"}
+    with pytest.raises(OnesuitError, match=r"asm\.mjs has no guard for iPhones"):
+        require_iphone_guard(runtime)
+
+
+def test_an_empty_file_is_no_saved_game(ask, tmp_path):
+    (tmp_path / "empty.txt").write_text("\n")
+    assert "is empty" in ask("own/games", {"path": str(tmp_path / "empty.txt")})[1]["error"]
+    assert ask("home")[1]["games"] == []
 
 
 def test_without_npm_the_build_says_so(tmp_path, monkeypatch):

@@ -4,6 +4,7 @@ import queue
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeVar
 
 Answer = TypeVar("Answer")
@@ -34,6 +35,10 @@ class Worker:
         self._run(job)
         self._last = future
         return future
+
+    def running(self, agent: str) -> AbstractContextManager[None]:
+        """Marks where a job runs the user's own code. Only the site has to watch that."""
+        return nullcontext()
 
     def _run(self, job: Callable[[], None]) -> None:
         self._jobs.put(job)

@@ -13,8 +13,8 @@ from tests.support.helpers import DATA
 FORMATS = DATA / "formats"
 MARKUP = "<img src=x onerror=alert(1)>"
 RESTORE = """async (sample) => {
-  const { transact } = await load("site/store.js");
-  await transact("readwrite", async (stores) => {
+  const { store } = await load("site/store.js");
+  await store.transact("readwrite", async (stores) => {
     for (const [path, text] of Object.entries(sample.files))
       stores.files.put(new TextEncoder().encode(text), path);
     for (const name of ["stamps", "views"])
@@ -87,6 +87,7 @@ def test_a_bad_file_gets_the_laptops_message(tab, tmp_path, kind, text):
 def test_what_version_1_stored_opens(tab):
     tab.run(RESTORE, json.loads(sample("site-1.json")))
     tab.open_at_once(tab.address().partition("#")[0] + "#table/game-1.txt")
+    tab.has(".game")
     tab.keys("8")
     assert tab.keyed() == "T 5 9 T 4 s s 8"
     tab.open(tab.address().replace("game-1", "game-2"))

@@ -62,6 +62,7 @@ def test_a_whole_night_with_no_host_and_a_kill_in_mid_round(phone, host, tmp_pat
             key()
             phone.kill()
             phone.open_at_once(game)
+            phone.has(".game")
     key()
     phone.shows("Game over")
     assert [int(text.replace("−", "-")) for text in phone.texts(".score")] == dealer.scores
@@ -72,16 +73,14 @@ def test_a_whole_night_with_no_host_and_a_kill_in_mid_round(phone, host, tmp_pat
     assert (log.state.rounds_played, list(log.state.scores)) == (20, dealer.scores)
 
 
-def test_keys_are_taken_before_python_starts_and_outlive_its_crash(phone, host):
+def test_home_waits_for_python_and_keys_outlive_its_crash(phone, host):
     host.hold(".wasm")
     phone.open_at_once(host.url)
+    phone.shows("Starting Python")
+    assert "New game" not in phone.text()
+    host.release()
     phone.begin("New game", seats="2", suits="4")
     phone.keys("T 5 9")
-    phone.shows("Starting", "3 kept here")
-    phone.has("progress:not([hidden])")
-    host.release()
-    assert phone.keyed() == "T 5 9"
-    assert len(phone.texts(".seat")) == 2
     phone.keys("T 4")
     phone.run("async () => (await load('site/host.js')).runtime.worker.terminate()")
     phone.keys("s")
@@ -102,17 +101,23 @@ def test_a_page_that_was_left_in_mid_write_goes_on_when_i_come_back(phone, host)
 
 def test_if_python_cannot_start_it_says_why_and_the_game_can_be_saved(phone, host, site, tmp_path):
     host.folder = shutil.copytree(site, tmp_path / "broken")
-    next(host.folder.glob("*/*.wasm")).write_bytes(b"no program")
+    (host.folder / "sw.js").unlink()  # So each start asks the host.
+    program = next(host.folder.glob("*/*.wasm"))
+    whole = program.read_bytes()
+    program.unlink()
     phone.open_at_once(host.url)
+    phone.shows("The network was cut")
+    assert "browser" not in phone.text()
+    program.write_bytes(whole)
+    phone.open(host.url)
+    phone.begin("New game", seats="2")
+    program.write_bytes(b"no program")
+    phone.open_at_once(phone.address())
     phone.shows("cannot start in this browser", "CompileError", "On the laptop")
-    phone.begin("New game")
+    phone.has(".game")
     phone.keys("2 3 4 undo 5")
-    assert on_the_laptop(phone.download("Save my game"), tmp_path).lines() == ["2 3 5"]
-    host.folder = site
-    phone.choose("Try again")
-    assert phone.keyed() == "2 3 5"
-    phone.go_home()
-    phone.shows("Ready offline")
+    log = on_the_laptop(phone.download("Save my game"), tmp_path)
+    assert (log.lines(), log.state.rules.seats) == (["2 3 5"], 2)
 
 
 def test_with_storage_refused_it_says_not_saved_and_plays_on(phone, host, tmp_path):
@@ -202,6 +207,7 @@ def test_an_update_is_whole_and_waits_for_the_game(phone, host, new_site, tmp_pa
     phone.choose("Use the new version")
     phone.shows("each card")
     phone.open_at_once(game)
+    phone.has(".game")
     phone.keys("5")
     assert phone.keyed() == "2 3 4 5"
     assert (phone.run(VERSION) != old, phone.run(COUNT_CACHES)) == (True, 1)

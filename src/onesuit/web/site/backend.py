@@ -4,7 +4,7 @@ import json
 import os
 import re
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from functools import cache
 from pathlib import PurePath
@@ -17,21 +17,28 @@ from onesuit.live.storage.saved import MissingError
 from onesuit.web.application import routes_of
 from onesuit.web.router import status_of
 from onesuit.web.site.own_routes import own_routes
-from onesuit.web.site.state import SiteState, agents_folder
+from onesuit.web.site.state import SiteState, WatchedWorker, agents_folder, numpy_mark
 
 _BOOLEANS = {"true": True, "false": False}
 
 
 class Backend:
-    def __init__(self) -> None:
+    """`tell_agent` hears the name of an agent whose own code begins to run, and then ""."""
+
+    def __init__(self, tell_agent: Callable[[str], object] = str) -> None:
         # An agent then goes by its file's bare name, which means something on a laptop too.
         agents_folder().mkdir(parents=True, exist_ok=True)
         os.chdir(agents_folder())
-        self._shared = SiteState()
+        self._worker = WatchedWorker(tell_agent)
+        self._shared = SiteState(self._worker)
         self._routes = routes_of(self._shared) + own_routes(self._shared).routes
 
-    def answer(self, address: str, body: str | None = None) -> str:
-        """JSON with the `status` and `content` that the laptop would send. A `body` means POST."""
+    def answer(self, address: str, body: str | None = None, hung: Iterable[str] = ()) -> str:
+        """JSON with the `status` and `content` that the laptop would send. A `body` means POST.
+
+        `hung` are the agents that never returned, and so cost an earlier worker its life.
+        """
+        self._worker.hung = set(hung)
         try:
             return json.dumps({"status": 200, "content": self._call(address, body)}, default=asdict)
         except OnesuitError as error:
@@ -41,6 +48,9 @@ class Backend:
         except Exception as error:
             traceback.print_exc()
             return _problem(500, f"onesuit has a fault: {error!r}")
+
+    def uses_numpy(self) -> bool:
+        return numpy_mark().exists()
 
     def forget(self, path: str) -> None:
         """Another tab has changed this file."""

@@ -14,6 +14,7 @@ from onesuit.web.site.archives import unzipped, zipped
 from onesuit.web.site.backend import Backend
 
 _LIBRARIES = Path(onesuit.__file__).parent.parent
+_NEVER_IMPORTED = ("_pyrepl/", "wsgiref/", "xmlrpc/", "imaplib", "mailbox", "smtplib")
 _SCRATCH = Path("/tmp/baking")
 
 
@@ -37,7 +38,7 @@ def _content(answer: str) -> dict[str, object]:
 
 def _core(sources: Path, used: set[str | None]) -> dict[str, bytes]:
     """Each source stays, so that a traceback can show its lines."""
-    files = unzipped(sources)
+    files = unzipped(sources.read_bytes())
     for name in list(files):
         is_ours = name.startswith("onesuit/") and name.endswith(".py")
         if is_ours or str(_LIBRARIES / name) in used:
@@ -47,7 +48,8 @@ def _core(sources: Path, used: set[str | None]) -> dict[str, bytes]:
 
 def _standard_library(used: set[str | None]) -> dict[str, bytes]:
     archive = next(path for path in sys.path if path.endswith(".zip"))
-    files = unzipped(Path(archive))
+    whole = unzipped(Path(archive).read_bytes())
+    files = {name: whole[name] for name in whole if not name.startswith(_NEVER_IMPORTED)}
     for name in list(files):
         if f"{archive}/{name}" in used:
             files[f"{name}c"] = _compiled(name, files.pop(name))

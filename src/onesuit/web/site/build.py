@@ -3,6 +3,8 @@
 index.html, sw.js, manifest.json, icons    what must keep its address
 app-HASH/                                  the page, and the Python in two zip files
 pyodide-VERSION/                           the runtime
+numpy-VERSION/                             fetched only for an agent that imports it
+licences/
 
 A folder's name changes with its content, so no browser can mix two versions.
 """
@@ -19,7 +21,7 @@ import onesuit
 from onesuit.errors import FileError
 from onesuit.files.storage import check_writable, reporting, write_whole
 from onesuit.web.site import pyodide
-from onesuit.web.site.archives import zipped
+from onesuit.web.site.archives import unzipped, zipped
 
 Files = dict[str, bytes]
 
@@ -28,7 +30,7 @@ _STATIC = _PACKAGE / "web" / "static"
 _LAPTOP_ONLY = ("cli/", "terminal/", "envs/", "betting/", "learning/training/", "web/static/")
 _LIBRARIES = ("cattrs", "attrs", "typing_extensions")  # All are pure Python.
 _AT_THE_TOP = ("manifest.json", "icon-192.png", "icon-512.png", "sw.js")
-_OUR_FOLDER = re.compile(r"app-[0-9a-f]{12}|pyodide-[\d.]+")
+_OUR_FOLDER = re.compile(r"app-[0-9a-f]{12}|(pyodide|numpy)-[\d.]+")
 _PLACEHOLDER = b'"The build puts it here."'
 _MARK = '<meta name="generator" content="onesuit site">'
 _POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'"
@@ -37,6 +39,7 @@ _HEAD = f"""{_MARK}
   <link rel="manifest" href="manifest.json">
   <link rel="apple-touch-icon" href="icon-192.png">
   <link rel="stylesheet" href="APP/site/site.css">
+  <script src="APP/site/browser.js"></script>
   <script type="module" src="APP/site/host.js"></script>
   """
 
@@ -59,21 +62,25 @@ def site_files() -> Files:
     """By their paths. Those that name the others come last, so a build cut short does no harm."""
     python = pyodide.baked(_sources())
     runtime_folder = f"pyodide-{pyodide.VERSION}"
+    numpy = f"numpy-{pyodide.NUMPY_VERSION}/numpy.whl"
     app = _files_in(_STATIC) | {"site/core.zip": python.core, "site/stdlib.zip": python.stdlib}
     page = app.pop("index.html").decode()
-    name = _digest(app | {"index.html": (page + _HEAD + runtime_folder).encode()})
+    name = _digest(app | {"index.html": (page + _HEAD + runtime_folder + numpy).encode()})
     top = {file: app.pop(f"site/{file}") for file in _AT_THE_TOP}
     service_worker = top.pop("sw.js")
 
     fetched = [python.core, python.stdlib, python.runtime["pyodide.asm.wasm"]]
-    build = {"name": name, "runtime": runtime_folder, "bytes": sum(map(len, fetched))}
-    app["site/build.js"] = _filled_in(app["site/build.js"], build | python.answers)
+    version = {"name": name, "numpy": numpy}
+    build = {"runtime": runtime_folder, "bytes": sum(map(len, fetched))}
+    app["site/build.js"] = _filled_in(app["site/build.js"], version | build | python.answers)
 
     files = _under(runtime_folder, python.runtime) | _under(f"app-{name}", app) | top
+    files[numpy] = python.numpy
     page = _site_page(page, f"app-{name}")
     hashes = {path: _integrity(content) for path, content in files.items()}
+    files |= _under("licences", _licences(python.numpy))
     files["index.html"] = page.encode()
-    files["sw.js"] = _filled_in(service_worker, {"name": name, "page": page, "files": hashes})
+    files["sw.js"] = _filled_in(service_worker, version | {"page": page, "files": hashes})
     return files
 
 
@@ -103,6 +110,18 @@ def _sources() -> bytes:
             if path.suffix == ".py" or path.name.startswith(("LICENSE", "METADATA")):
                 files[path.as_posix()] = path.read_binary()
     return zipped(files)
+
+
+def _licences(numpy_wheel: bytes) -> Files:
+    """Those of the pure Python libraries are beside them, in core.zip."""
+    numpy = unzipped(numpy_wheel)
+    numpy_texts = [numpy[name] for name in numpy if ".dist-info/licenses/" in name]
+    return {
+        "onesuit.txt": str(distribution("onesuit").read_text("licenses/LICENSE")).encode(),
+        "CPython.txt": Path(__file__).with_name("CPython-LICENSE.txt").read_bytes(),
+        "NumPy.txt": b"\n\n".join(numpy_texts),
+        "Pyodide.txt": pyodide.NOTICE.encode(),
+    }
 
 
 def _site_page(page: str, folder: str) -> str:

@@ -45,7 +45,7 @@ def own_routes(shared: SiteState) -> Router:
 
     @router.post("/beginnings")
     def begin_as(form: Beginning) -> Said:
-        """A game that the page began by itself, while Python started. It may have keys already."""
+        """Begin a game that version 1 of the storage only noted. Its outbox may have keys."""
         path = saved.folder("games") / form.name
         if path.exists():
             return Said("")
@@ -91,6 +91,8 @@ def _plain_stem(path: Path) -> str:
 
 def _copy_of_game(path: Path, usual: Setup) -> tuple[KeptGame, list[str]]:
     text = read_text(path, MAX_BYTES)
+    if not text.strip():
+        raise FileError(f"{path} is empty, so it is no saved game.")
     if stored_in(path, text) is None:
         note = "It has no rules of its own, so it has the usual ones. Correct them in its menu."
         return KeptGame.open(path, usual), [note]

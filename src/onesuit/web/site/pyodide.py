@@ -1,10 +1,12 @@
-"""Pyodide, which is Python for a browser. npm fetches it for each build, and caches it."""
+"""Fetches Pyodide, which is Python for a browser, and NumPy for it. npm and pip cache them."""
 
 import base64
 import hashlib
 import json
+import os
 import shutil
 import subprocess
+import sys
 import tarfile
 import tempfile
 from pathlib import Path
@@ -13,10 +15,13 @@ from typing import Any, NamedTuple
 from onesuit.errors import OnesuitError
 
 # Some releases have crashed on iPhones, so try a new one on a phone. `npm view` gives its hash.
-VERSION = "314.0.8"
-_SHA512 = "74Wq1kXOC+CCEzAfxuRAO701nAcCMLjf8NrwvWpu8S41dVMXwXmLQ05dYB+F4e46AdnGo0oq7YHSVUpHsoarLQ=="
+VERSION = "314.0.7"
+_SHA512 = "0YvXxEhfEdpLfb/XkM2BFAeMROq0iMUX2bzzH9pOttyMcWkwq+HbE5uyuGD82LN7y2q+SNvi/6V5JEsOlD2R1A=="
+NUMPY_VERSION = "2.6.0"
+_NUMPY_SHA256 = "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"
+_PLATFORM = ["--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14"]
 _RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
-_NOTICE = f"""Pyodide {VERSION}, under the Mozilla Public License 2.0.
+NOTICE = f"""Pyodide {VERSION}, under the Mozilla Public License 2.0.
 Its source and licences are at https://github.com/pyodide/pyodide.
 """
 _BAKE = """
@@ -38,6 +43,7 @@ class Baked(NamedTuple):
     runtime: dict[str, bytes]
     core: bytes
     stdlib: bytes
+    numpy: bytes  # Its wheel.
     answers: dict[str, Any]  # What the page shows before its own Python has started.
 
 
@@ -51,20 +57,39 @@ def baked(sources: bytes) -> Baked:
         )
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        _fetch(npm, folder)
+        _fetch_pyodide(npm, folder)
+        runtime = {file: (folder / file).read_bytes() for file in _RUNTIME}
+        require_iphone_guard(runtime)
+        numpy = _fetch_numpy(folder)
         (folder / "sources.zip").write_bytes(sources)
         (folder / "bake.mjs").write_text(_BAKE)
         _run([node, "bake.mjs"], folder, "Pyodide did not run. It needs Node.js 18 or later.")
-        runtime = {file: (folder / file).read_bytes() for file in _RUNTIME}
         return Baked(
-            runtime | {"NOTICE.txt": _NOTICE.encode()},
+            runtime,
             (folder / "core.zip").read_bytes(),
             (folder / "stdlib.zip").read_bytes(),
+            numpy,
             json.loads((folder / "answers.json").read_bytes()),
         )
 
 
-def _fetch(npm: str, folder: Path) -> None:
+def require_iphone_guard(runtime: dict[str, bytes]) -> None:
+    """Raise unless Pyodide checks for an iPhone, where it may otherwise crash as it starts."""
+    for file in ("pyodide.mjs", "pyodide.asm.mjs"):
+        if b"iPhone" not in runtime[file]:
+            raise OnesuitError(f"Pyodide's {file} has no guard for iPhones. Pin another version.")
+
+
+def _fetch_numpy(folder: Path) -> bytes:
+    pip = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:"]
+    _run([*pip, *_PLATFORM, f"numpy=={NUMPY_VERSION}"], folder, "pip could not fetch NumPy.")
+    wheel = next(folder.glob("numpy-*.whl")).read_bytes()
+    if hashlib.sha256(wheel).hexdigest() != _NUMPY_SHA256:
+        raise OnesuitError(f"What pip fetched is not NumPy {NUMPY_VERSION}: its hash differs.")
+    return wheel
+
+
+def _fetch_pyodide(npm: str, folder: Path) -> None:
     words = [npm, "pack", f"pyodide@{VERSION}", "--prefer-offline", "--loglevel=error"]
     _run(words, folder, f"npm could not fetch Pyodide {VERSION}. Is there a network?")
     path = folder / f"pyodide-{VERSION}.tgz"
@@ -78,6 +103,7 @@ def _fetch(npm: str, folder: Path) -> None:
 
 
 def _run(words: list[str], folder: Path, failure: str) -> None:
-    done = subprocess.run(words, cwd=folder, capture_output=True, text=True, errors="replace")
+    unpinned = os.environ | {"PIP_CONSTRAINT": os.devnull}  # The laptop's pins are not the phone's.
+    done = subprocess.run(words, cwd=folder, env=unpinned, capture_output=True, errors="replace")
     if done.returncode != 0:
         raise OnesuitError(f"{failure}\n{done.stderr.strip()[-1000:]}")

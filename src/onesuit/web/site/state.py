@@ -1,5 +1,8 @@
 """What the site has open. It offers only agents that need no training."""
 
+import contextlib
+import importlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from onesuit.agents.names import LEARNERS, NAMES
@@ -16,9 +19,35 @@ def agents_folder() -> Path:
     return home() / "agents"
 
 
+def numpy_mark() -> Path:
+    """This file exists once an agent that imports NumPy has been added."""
+    return agents_folder() / "uses-numpy"
+
+
+class WatchedWorker(InlineWorker):
+    """Tells the page whose code is running, as only the page can stop code that never returns."""
+
+    def __init__(self, tell: Callable[[str], object]) -> None:
+        super().__init__()
+        self._tell = tell
+        self.hung: set[str] = set()
+
+    @contextlib.contextmanager
+    def running(self, agent: str) -> Iterator[None]:
+        if agent in self.hung:
+            raise AgentError(f"{Path(agent).name} did not answer in 5 seconds, and was stopped.")
+        with contextlib.suppress(ImportError):
+            importlib.import_module("numpy")  # Its seconds must not count against the agent.
+        self._tell(agent)
+        try:
+            yield
+        finally:
+            self._tell("")
+
+
 class SiteState(ServerState):
-    def __init__(self) -> None:
-        super().__init__(Setup(), None, InlineWorker)
+    def __init__(self, worker: WatchedWorker) -> None:
+        super().__init__(Setup(), None, lambda: worker)
 
     @property
     def agents(self) -> list[str]:

@@ -1,4 +1,5 @@
 const QUICK = 5000; // Milliseconds before a table's request counts as lost.
+const UNREACHABLE = "The server cannot be reached. Is it running?";
 
 export class Refused extends Error {
   constructor(message, status) {
@@ -8,7 +9,7 @@ export class Refused extends Error {
 }
 
 // Who answers the page: the laptop's server or, on the site, site/host.js.
-export let host = { request: overHttp, hasLearn: true, gameFile: fileOf, onHome: () => ({}) };
+export let host = { request: overHttp, hasLearn: true, unreachable: UNREACHABLE, gameFile: fileOf, onHome: () => ({}) };
 
 export function useHost(other) {
   host = other;
@@ -39,7 +40,7 @@ async function overHttp(path, body, quick) {
 }
 
 export function describe(error) {
-  return error instanceof Refused ? error.message : "The server cannot be reached. Is it running?";
+  return error instanceof Refused ? error.message : host.unreachable;
 }
 
 export const pause = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));

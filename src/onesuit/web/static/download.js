@@ -3,7 +3,7 @@
 
 import { host } from "./api.js";
 import { el } from "./dom.js";
-import { unsentOf } from "./outbox.js";
+import { unsentOf } from "./unsent.js";
 
 const UNDONE_AFTER = 60_000; // Milliseconds. Safari reads the file only once the user agrees.
 
@@ -11,17 +11,31 @@ const UNDONE_AFTER = 60_000; // Milliseconds. Safari reads the file only once th
 export async function saveGame(name) {
   const { text } = await host.gameFile(name);
   const whole = text + unsentLines(text, unsentOf(encodeURIComponent(name)));
-  saveFile(new Blob([whole], { type: "text/plain" }), name);
+  await saveFile(new Blob([whole], { type: "text/plain" }), name);
 }
 
 /**
  * @param {Blob} content
  * @param {string | undefined} name
  */
-export function saveFile(content, name) {
+export async function saveFile(content, name) {
+  if (await isShared(new File([content], name ?? "onesuit", { type: content.type }))) return;
   const href = URL.createObjectURL(content);
   el("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), UNDONE_AFTER);
+}
+
+/**
+ * A download may save nothing in an app on an iPhone's home screen, so that uses the share sheet.
+ * @param {File} file
+ */
+async function isShared(file) {
+  const isApp = matchMedia("(display-mode: standalone)").matches;
+  if (!isApp || !navigator.canShare?.({ files: [file] })) return false;
+  return navigator.share({ files: [file] }).then(
+    () => true,
+    (error) => error.name === "AbortError", // The user closed the sheet.
+  );
 }
 
 /**
@@ -30,9 +44,13 @@ export function saveFile(content, name) {
  * @param {string} text The saved game. Its header lists the latest requests that it has had.
  * @param {import("./views.js").Unsent} unsent
  */
-function unsentLines(text, { queue, held }) {
+function unsentLines(text, { unstored, queue, held }) {
   const had = /requests=(\S+)/.exec(text)?.[1].split(".") ?? [];
-  const taps = queue.filter(({ request }) => !had.includes(request)).map(({ change }) => change);
+  const sent = [...unstored, ...queue];
+  const lacking = sent.slice(
+    sent.map(({ request }) => had.includes(request)).lastIndexOf(true) + 1,
+  );
+  const taps = lacking.map(({ change }) => change);
   /** @type {string[]} */
   const keys = [];
   for (; taps.length; taps.shift()) {

@@ -33,6 +33,3 @@ export function keep(name, text) {
     return false;
   }
 }
-
-/** Whether something is held only until the tab closes. */
-export const holdsUnstored = () => [...refused.values()].some((text) => text !== null);

@@ -11,8 +11,10 @@ import { showQuiz } from "./quiz.js";
 import { showTable } from "./table.js";
 import { guardAgainstDoubleTaps } from "./taps.js";
 import { applyTheme } from "./theme.js";
+import { readOutboxes } from "./unsent.js";
 
 const SCREENS = new Map([["table", showTable], ["play", showPlay], ["quiz", showQuiz], ["learn", showLearn]]);
+const outboxesRead = readOutboxes();
 let leaving = new AbortController();
 
 // The screen that was left keeps only an element that is off the page, however late it draws.
@@ -30,6 +32,7 @@ async function show() {
   const [place, name] = location.hash.slice(1).split("/");
   try {
     const home = await call("home");
+    await outboxesRead;
     if (signal.aborted) return;
     for (const [key, token] of Object.entries(home.table_keys)) KEYBOARD.set(key, token);
     if (["table", "play"].includes(place)) stayAwake(signal);

@@ -4,7 +4,7 @@
 import { call, describe } from "./api.js";
 import { button, el, put, signed } from "./dom.js";
 import { saveGame } from "./download.js";
-import { unsentOf } from "./outbox.js";
+import { unsentOf } from "./unsent.js";
 
 /** @typedef {import("./views.js").SavedGame} SavedGame */
 

@@ -2,6 +2,7 @@
 
 import { promptAhead } from "./ahead.js";
 import { call, describe, pause, Refused } from "./api.js";
+import { autoLockAdvice } from "./awake.js";
 import { printed } from "./cards.js";
 import { showMenu } from "./corrections.js";
 import { showDocument } from "./documents.js";
@@ -19,8 +20,9 @@ const NEXT_KEYS = { stand: "Tap Stand.", hit: "Tap the card that comes.", double
 export async function showTable(screen, name, signal, home) {
   const table = new LiveTable(name, await call(`games/${name}`), signal, home);
   put(screen, table.element);
+  table.outbox.heard(table.state);
+  table.remark = autoLockAdvice();
   table.draw();
-  table.outbox.send();
   table.keepFresh(signal);
 }
 
@@ -90,7 +92,9 @@ class LiveTable {
   // A form waits for its answer, so that it can keep what was typed.
   async submit(change) {
     if (this.#isBehind()) throw new Refused("Earlier keys are not in yet. Try again when they are.");
-    const answer = await call(`games/${this.name}/changes`, { request: requestId(), revision: this.state.revision, change });
+    const sent = { request: requestId(), revision: this.state.revision, change };
+    const answer = await call(`games/${this.name}/changes`, sent);
+    this.outbox.heard(answer, answer.outcome === "done" && sent);
     this.answered({ ...answer, outcome: "done", error: null });
     if (answer.outcome !== "done") throw new Refused(answer.error.split("\n")[0]);
   }
@@ -191,7 +195,9 @@ class LiveTable {
     const answers = this.#answers;
     try {
       const state = await call(`games/${this.name}`, null, { quick: true });
-      if (answers === this.#answers && !this.outbox.queue.length) this.answered({ ...state, outcome: "done" });
+      if (answers !== this.#answers || this.outbox.queue.length) return;
+      this.outbox.heard(state);
+      this.answered({ ...state, outcome: "done" });
     } catch (error) {
       this.unreachable(error);
     }
@@ -218,16 +224,16 @@ class LiveTable {
     this.#redraw("cues", rehearsal, () => this.parts.cues.replaceChildren(...(rehearsal ? this.#cues(rehearsal) : [])));
     this.#redraw("main", [table, advice, trouble, question, said, guess, notice, tip, step?.title, earlier?.number, behind, this.lost && queue], () =>
       put(this.parts.main, this.pointer.panel() ?? this.rounds.panel(said) ?? this.#main(behind)));
-    this.#redraw("recent", [recent, queue, revision, step?.target], () => {
+    this.#redraw("recent", [recent, this.outbox.kept, revision, step?.target], () => {
       put(this.parts.recent, recent.map((entry) => this.pointer.chip(entry)),
-        queue.map(({ change }) => el("span", { class: "unsent" }, label(change))));
+        this.outbox.kept.map(({ change }) => el("span", { class: "unsent" }, label(change))));
     });
     this.#redraw("scroll", [revision, queue.length, earlier?.number], () => {
       const row = this.parts.recent;
       const refused = row.querySelector(".waiting");
       row.scrollLeft = refused && !behind ? refused.offsetLeft - row.clientWidth / 2 : 1e6;
     });
-    this.#redraw("alerts", [this.lost, unsaved, held, this.remark, this.lost && queue.length], () =>
+    this.#redraw("alerts", [this.lost, unsaved, held, this.remark, this.lost && this.outbox.kept.length], () =>
       put(this.parts.alerts, this.#alerts()));
   }
 
@@ -275,8 +281,9 @@ class LiveTable {
   }
 
   #alerts() {
-    const { queue, held } = this.outbox;
-    const kept = queue.length ? `${queue.length} kept here, to send later.` : "Keys are kept until it is back.";
+    const { kept: queue, held, isRefused } = this.outbox;
+    const waiting = isRefused ? `NOT SAVED: ${queue.length} wait in this tab. Keep it open.` : `${queue.length} kept here, to send later.`;
+    const kept = queue.length ? waiting : "Keys are kept until it is back.";
     const settle = (enter) => () => {
       this.remark = null;
       for (const change of this.outbox.release()) if (enter && label(change) !== "…") this.send(change);

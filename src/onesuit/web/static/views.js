@@ -17,7 +17,8 @@
  *   opening: string}} SavedGame
  * @typedef {{games: SavedGame[], others: SavedGame[]}} Home
  * @typedef {{kind: string, text?: string} & Record<string, unknown>} Command
- * @typedef {{queue: {request: string, change: Command}[], held: Command[]}} Unsent
+ * @typedef {{request: string, revision: number, change: Command}} Sent
+ * @typedef {{unstored: Sent[], queue: Sent[], held: Command[]}} Unsent
  */
 
 export {};

@@ -2,23 +2,37 @@
 // The site's transport. It loads before main.js, and sends the page's requests to the worker.
 
 import { fileOf, Refused, useHost } from "../api.js";
-import { holdsUnstored } from "../kept.js";
-import { beginEarly, beginnings, earlyHome, earlyView, markBegun, storedText } from "./early.js";
+import { keep, recall } from "../kept.js";
+import { secureOutboxes } from "../unsent.js";
+import { BUILD } from "./build.js";
+import { earlyView, shownGame, storedText } from "./early.js";
+import { coverNumpy } from "./offline.js";
 import { ownFiles } from "./own-files.js";
 import { Runtime, unavailable } from "./runtime.js";
-import { homeStatus, notSaved, showBanner, showRuntime } from "./status.js";
+import { homeStatus, notSaved, showBanner, showRuntime, showStart } from "./status.js";
 
 const STARTING = "Starting. Key on.";
-const STOPPED = "No advice: onesuit cannot start here.";
+const STOPPED = "No advice: onesuit has not started.";
 
 export const runtime = new Runtime();
 /** @type {Record<string, string>} The folders that could not be stored, and why. */
 let failures = {};
 
+/**
+ * Only a reload gives Safari its database back. The outbox has every key that the stored game
+ * lacks. If one reload has not helped, the page plays on unsaved.
+ */
+function regainStore() {
+  if (!recall("reloaded") && secureOutboxes() && keep("reloaded", "yes")) location.reload();
+}
+
 /** @param {import("./worker.js").Request} request */
 async function ask(request) {
   const reply = await runtime.ask(request);
   failures = reply.failures ?? failures;
+  if (reply.isStoreLost) regainStore();
+  else if (reply.isStoreLost === false) keep("reloaded", null);
+  if (reply.usesNumpy) coverNumpy();
   const { content } = reply;
   const game = failures.games ?? failures.rehearsals;
   if (game && content.unsaved === "") content.unsaved = notSaved(game);
@@ -36,23 +50,26 @@ async function request(path, body, quick) {
   // Asks the browser not to clear the games when it runs short of room.
   if (path === "games") navigator.storage?.persist?.().catch(() => {});
   if (runtime.ready) return ask({ path, body });
-  const waiting = runtime.failure ? STOPPED : STARTING;
-  if (quick) return unavailable(holdsUnstored() ? notSaved("") : waiting);
-  if (path === "home") return { status: 200, content: await earlyHome() };
-  if (path === "games" && body) return { status: 200, content: beginEarly(body) };
-  const name = /^games\/([^/]+)$/.exec(path)?.[1];
-  const view = name && (await earlyView(decodeURIComponent(name)));
-  return view ? { status: 200, content: { ...view, notice: waiting } } : ask({ path, body });
+  const notice = runtime.failure ? STOPPED : STARTING;
+  if (quick) return unavailable(notice);
+  const game = shownGame();
+  const view = game && (await earlyView(game).catch(() => undefined));
+  if (view && path === "home") return { status: 200, content: BUILD.home };
+  if (view && /^games\/[^/]+$/.test(path)) return { status: 200, content: { ...view, notice } };
+  if (path === "home" && !runtime.ready) showStart();
+  return ask({ path, body });
 }
 
-/** Games that were begun while the worker started. These requests go before the page's. */
+/** Version 1 of the storage may hold games that were begun before Python had started. */
 function beginWaitingGames() {
-  for (const { name, form } of beginnings()) {
-    ask({ path: "own/beginnings", body: { name, table: form } }).then(({ status, content }) => {
-      if (status === 200) markBegun(name);
-      if (content.note) showBanner(content.note);
-    });
-  }
+  /** @type {{name: string, form: object}[]} */
+  const games = JSON.parse(recall("beginnings") ?? "{}").games ?? [];
+  const begun = games.map(async ({ name, form }) => {
+    const { status, content } = await ask({ path: "own/beginnings", body: { name, table: form } });
+    if (content.note) showBanner(content.note);
+    return status === 200 && !failures.games;
+  });
+  Promise.all(begun).then((all) => all.every(Boolean) && keep("beginnings", null));
 }
 
 /** @param {string} name */
@@ -64,11 +81,10 @@ async function gameFile(name) {
   return { text };
 }
 
+runtime.addEventListener("start", beginWaitingGames); // So these requests go before the page's.
 runtime.addEventListener("change", () => {
   showRuntime(runtime);
-  if (!runtime.ready) return;
-  beginWaitingGames();
-  dispatchEvent(new Event("hostready"));
+  if (runtime.ready) dispatchEvent(new Event("hostready"));
 });
 
 // Safari freezes a page that it may come back to. A worker frozen in the middle of a write would
@@ -85,9 +101,10 @@ const myFiles = ownFiles(ask);
 useHost({
   request,
   hasLearn: false,
+  unreachable: "onesuit did not answer. Try again.",
   gameFile,
   onHome: (/** @type {{agents: string[]}} */ home) => ({
-    above: homeStatus(runtime, Object.values(failures)[0]),
+    above: homeStatus(Object.values(failures)[0]),
     below: myFiles(home),
   }),
 });

@@ -4,7 +4,8 @@
 // No tab holds a lock, as a phone may freeze one at any moment. A write goes through only if the
 // stored file is still the one that this tab read.
 
-import { entries, result, transact } from "./store.js";
+import { entries, result } from "../database.js";
+import { store } from "./store.js";
 
 export class Mirror {
   /** @type {Map<string, {stamp: string, state: string}>} Each file, as last read or stored. */
@@ -23,7 +24,7 @@ export class Mirror {
 
   /** @returns {Promise<string[]>} The paths that another tab has changed. */
   async pull() {
-    return transact("readonly", async ({ files, stamps }) => {
+    return store.transact("readonly", async ({ files, stamps }) => {
       const stored = await entries(stamps);
       const paths = [...new Set([...stored.keys(), ...this.#known.keys()])];
       const changed = paths.filter((p) => stored.get(p)?.stamp !== this.#known.get(p)?.stamp);
@@ -52,7 +53,7 @@ export class Mirror {
   /** @param {string[]} paths */
   async #store(paths) {
     const stamp = crypto.getRandomValues(new Uint32Array(2)).join("-");
-    const stored = await transact("readwrite", async ({ files, stamps }) => {
+    const stored = await store.transact("readwrite", async ({ files, stamps }) => {
       const before = await Promise.all(paths.map((path) => result(stamps.get(path))));
       if (paths.some((path, at) => before[at]?.stamp !== this.#known.get(path)?.stamp))
         return false;

@@ -16,39 +16,38 @@ const line = el("p", { class: "offline", role: "status" });
 let state = "storing";
 /** @type {ServiceWorkerRegistration | undefined} */
 let registration;
-/** @type {import("./runtime.js").Runtime | undefined} */
-let runtime;
+/** @type {"check" | "check with numpy"} */
+let question = "check";
 
-/** @param {import("./runtime.js").Runtime} running */
-export function offlineStatus(running) {
-  if (!runtime) running.addEventListener("change", draw);
-  runtime = running;
+export function offlineStatus() {
   registration?.update().catch(() => {});
   draw();
   return line;
 }
 
-/** Stored files are of no use until they have been seen to run. */
+/** From now on, the site is ready offline only with NumPy stored too. */
+export function coverNumpy() {
+  if (question === "check with numpy") return;
+  question = "check with numpy";
+  if (state === "ready") state = "storing";
+  draw();
+  if (registration) check();
+}
+
 function draw() {
-  if (!runtime) return;
-  const starting = `Starting: ${Math.round(runtime.progress * 100)}%. You can begin now.`;
   const waiting = registration?.active && registration.waiting;
-  line.classList.toggle("ready", runtime.ready && state === "ready");
-  put(
-    line,
-    runtime.ready ? WORDS[state] : !runtime.failure && starting,
-    waiting && button("Use the new version", () => update(waiting)),
-  );
+  line.classList.toggle("ready", state === "ready");
+  put(line, WORDS[state], waiting && button("Use the new version", () => update(waiting)));
 }
 
 /**
  * @param {ServiceWorker} worker
- * @param {"check" | "take over"} question
+ * @param {typeof question | "take over"} message
  * @returns {Promise<boolean>}
  */
-function ask(worker, question) {
+function ask(worker, message) {
   const { port1, port2 } = new MessageChannel();
-  worker.postMessage(question, [port2]);
+  worker.postMessage(message, [port2]);
   return new Promise((resolve) => {
     port1.onmessage = ({ data }) => resolve(data);
   });
@@ -56,7 +55,7 @@ function ask(worker, question) {
 
 /** @param {ServiceWorker} waiting */
 async function update(waiting) {
-  if (!(await ask(waiting, "check"))) {
+  if (!(await ask(waiting, question))) {
     line.append(el("small", {}, "Some of its files are missing. Try again with a network."));
     return;
   }
@@ -68,8 +67,11 @@ async function update(waiting) {
 
 async function check() {
   const { active, installing, waiting } = registration ?? {};
-  if (active) state = (await ask(active, "check")) ? "ready" : "failed";
-  else if (!(installing || waiting)) state = "failed";
+  const asked = question;
+  const isStored = active && (await ask(active, asked));
+  if (asked !== question) return;
+  if (isStored) state = "ready";
+  else if (active || !(installing || waiting)) state = "failed";
   draw();
   if (state === "failed") setTimeout(register, RECHECK);
 }
@@ -92,4 +94,11 @@ async function register() {
   return check();
 }
 
+/** No service worker sees the link without its last slash, but a browser may keep the redirect. */
+function keepRedirect() {
+  const { pathname } = new URL("../..", import.meta.url);
+  if (pathname !== "/") fetch(pathname.slice(0, -1)).catch(() => {});
+}
+
 register();
+keepRedirect();

@@ -1,11 +1,17 @@
 // @ts-check
-// The worker's life: it starts, answers, and is started again if it dies.
+// The worker's life: it starts, answers, and is started again if it dies or hangs.
 
 import { requestId } from "../outbox.js";
 
-/** @typedef {{status: number, content: any, failures?: Record<string, string>, heap?: number}} Reply */
+/**
+ * @typedef {{status: number, content: any, failures?: Record<string, string>, heap?: number,
+ *   isStoreLost?: boolean, usesNumpy?: boolean}} Reply
+ */
 
 const MOST_CRASHES = 3; // With no change stored between them.
+const AGENT_SECONDS = 5; // For the user's own code to advise.
+const REQUEST_SECONDS = 60; // For anything else.
+const CUT = "The network was cut before onesuit had loaded. Try again with a network.";
 
 /**
  * A worker holds the lock of its name for life. Safari refuses the wait once the page is left.
@@ -25,6 +31,15 @@ export class Runtime extends EventTarget {
   /** @type {Set<(reply: Reply) => void>} */
   #waiting = new Set();
   #crashes = 0;
+  #silentSeconds = 0;
+  #runningAgent = "";
+  /** @type {string[]} The agents that never returned. Later workers do not run them. */
+  #hungAgents = [];
+
+  constructor() {
+    super();
+    setInterval(() => this.#watch(), 1000); // It counts ticks, as a phone may freeze the page.
+  }
 
   get ready() {
     return this.progress === 1;
@@ -38,14 +53,19 @@ export class Runtime extends EventTarget {
     const died = (why) => this.worker === worker && this.#died(why);
     worker.onerror = (event) => {
       event.preventDefault();
-      died(event.message || "Its program could not be loaded.");
+      died(event.message ? cannotRun(event.message) : CUT);
     };
     worker.onmessage = ({ data }) => {
-      if (data.alive) whenGone(name, () => died("The browser stopped it."));
-      else if (data.died) died(data.died);
-      else if (this.worker === worker) this.#tell(Math.max(this.progress, data.progress), "");
+      if (this.worker !== worker) return;
+      this.#silentSeconds = 0;
+      if (data.alive) whenGone(name, () => died("The browser stopped onesuit."));
+      else if (data.cut) died(CUT);
+      else if (data.died) died(cannotRun(data.died));
+      else if ("agent" in data) this.#runningAgent = data.agent;
+      else this.#tell(Math.max(this.progress, data.progress), "");
     };
     this.worker = worker;
+    this.dispatchEvent(new Event("start"));
   }
 
   /**
@@ -55,17 +75,18 @@ export class Runtime extends EventTarget {
    */
   ask(request) {
     return new Promise((resolve) => {
-      if (!this.worker) return resolve(unavailable(`onesuit cannot start here. ${this.failure}`));
+      if (!this.worker) return resolve(unavailable("onesuit has not started."));
       const { port1, port2 } = new MessageChannel();
       this.#waiting.add(resolve);
       port1.onmessage = ({ data }) => {
         port1.close();
         this.#waiting.delete(resolve);
+        this.#silentSeconds = 0;
         this.heap = data.heap;
         if (request.body) this.#crashes = 0;
         resolve(data);
       };
-      this.worker.postMessage(request, [port2]);
+      this.worker.postMessage({ ...request, hungAgents: this.#hungAgents }, [port2]);
     });
   }
 
@@ -75,6 +96,16 @@ export class Runtime extends EventTarget {
     this.worker = undefined;
     for (const resolve of this.#waiting) resolve(unavailable(message));
     this.#waiting.clear();
+    this.#runningAgent = "";
+  }
+
+  /** Python has no threads here, so only ending the worker stops code that never returns. */
+  #watch() {
+    this.#silentSeconds = this.ready && this.#waiting.size ? this.#silentSeconds + 1 : 0;
+    if (this.#silentSeconds <= (this.#runningAgent ? AGENT_SECONDS : REQUEST_SECONDS)) return;
+    if (this.#runningAgent) this.#hungAgents.push(this.#runningAgent);
+    this.stop(this.#runningAgent ? "Your agent did not answer." : "That took too long.");
+    this.start();
   }
 
   /** @param {string} why */
@@ -96,6 +127,9 @@ export class Runtime extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 }
+
+/** @param {string} cause */
+const cannotRun = (cause) => `onesuit cannot start in this browser. ${cause}`;
 
 /** @param {string} error */
 export const unavailable = (error) => ({ status: 503, content: { error } });

@@ -2,16 +2,28 @@
 // What the site says of itself: how far it has started, why it cannot, and what is not saved.
 
 import { describe } from "../api.js";
+import { autoLockAdvice } from "../awake.js";
 import { button, el, put } from "../dom.js";
 import { saveGame } from "../download.js";
-import { earlyHome } from "./early.js";
+import { secureOutboxes } from "../unsent.js";
+import { latestGame, shownGame } from "./early.js";
 import { offlineStatus } from "./offline.js";
 
-const LAPTOP = "On the laptop, onesuit table --file GAME.txt or onesuit serve carries on.";
+const LAPTOP = "On the laptop, onesuit table --file GAME.txt carries on.";
 
 const bar = el("progress", { "aria-label": "Starting onesuit" });
 const banner = el("section", { class: "banner", role: "alert" });
+const share = el("p", { role: "status" });
 document.body.prepend(banner, bar);
+
+/** What shows in place of a screen that needs Python. The latest game's keypad needs none. */
+export async function showStart() {
+  const start = el("div", { class: "starting" }, el("h1", {}, "onesuit"), share);
+  put(document.getElementById("screen"), start);
+  const game = await latestGame();
+  const href = `#table/${encodeURIComponent(game ?? "")}`;
+  if (game) start.append(el("a", { href }, "Key on in my latest game"));
+}
 
 /** @param {string} errorName */
 export function notSaved(errorName) {
@@ -37,38 +49,31 @@ export function showBanner(text, ...buttons) {
 export function showRuntime(runtime) {
   document.documentElement.toggleAttribute("data-starting", !runtime.ready);
   bar.value = runtime.progress;
+  put(share, !runtime.failure && `Starting Python: ${Math.round(runtime.progress * 100)}%`);
   bar.hidden = runtime.ready || Boolean(runtime.failure);
   if (runtime.failure) showFailure(runtime);
 }
 
 /** @param {import("./runtime.js").Runtime} runtime */
 function showFailure(runtime) {
-  const again = () => {
-    put(banner);
-    runtime.start();
-  };
-  const text = `onesuit cannot start in this browser. ${runtime.failure} ${LAPTOP}`;
+  // A browser does not ask twice for a module that it failed to load.
+  const again = () => (secureOutboxes() ? location.reload() : runtime.start());
+  const text = `${runtime.failure} ${LAPTOP}`;
   showBanner(text, button("Save my game", saveMine), button("Try again", again));
 }
 
 /** The game on the screen, or else the latest. */
 async function saveMine() {
-  /** @type {import("../views.js").SavedGame[]} */
-  const games = (await earlyHome()).games;
-  const shown = games.find(({ name }) => location.hash === `#table/${encodeURIComponent(name)}`);
-  const game = shown ?? games.sort((a, b) => b.saved - a.saved)[0];
+  const game = shownGame() ?? (await latestGame());
   if (!game) banner.append(el("p", {}, "No game has been begun here."));
-  else await saveGame(game.name).catch((error) => banner.append(el("p", {}, describe(error))));
+  else await saveGame(game).catch((error) => banner.append(el("p", {}, describe(error))));
 }
 
-/**
- * @param {import("./runtime.js").Runtime} runtime
- * @param {string | undefined} storageFailure
- */
-export function homeStatus(runtime, storageFailure) {
-  if (runtime.failure) showFailure(runtime);
+/** @param {string | undefined} storageFailure */
+export function homeStatus(storageFailure) {
   return [
-    offlineStatus(runtime),
+    offlineStatus(),
+    autoLockAdvice() && el("p", { class: "offline" }, autoLockAdvice()),
     storageFailure && el("p", { class: "banner", role: "alert" }, notSaved(storageFailure)),
   ];
 }

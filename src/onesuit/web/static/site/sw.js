@@ -3,7 +3,7 @@
 //
 // A new version waits until every tab of the old one has closed, or the only tab asks for it.
 
-/** @type {{name: string, page: string, files: Record<string, string>}} Each file has its hash. */
+/** @type {{name: string, page: string, files: Record<string, string>, numpy: string}} Each file has its hash. */
 const SITE = JSON.parse("The build puts it here.");
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
@@ -11,10 +11,14 @@ const { scope } = worker.registration;
 const FAMILY = `onesuit ${scope} `;
 const CACHE = FAMILY + SITE.name;
 
-/** Stores each file that is missing. One that differs from its hash fails the whole version. */
-async function fill() {
+/**
+ * Stores each file that is missing. One that differs from its hash fails the whole version.
+ * @param {boolean} withNumpy
+ */
+async function fill(withNumpy) {
   const cache = await caches.open(CACHE);
   const storing = Object.entries(SITE.files).map(async ([path, integrity]) => {
+    if (path === SITE.numpy && !withNumpy) return;
     if (await cache.match(scope + path)) return;
     // A file in a folder never changes, as the folder's name has its version.
     const earlier = path.includes("/") && (await caches.match(scope + path));
@@ -31,8 +35,17 @@ async function fill() {
 /** What a failed install left is not built on, as WebKit can drop those files afterwards. */
 async function install() {
   const stored = await (await caches.open(CACHE)).keys();
-  if (stored.length < Object.keys(SITE.files).length) await caches.delete(CACHE);
-  await fill();
+  if (stored.length < Object.keys(SITE.files).length - 1) await caches.delete(CACHE);
+  await fill(await hadNumpy());
+}
+
+/** Whether an earlier version stored NumPy, which an agent will then need in this one. */
+async function hadNumpy() {
+  for (const name of await caches.keys()) {
+    const stored = name.startsWith(FAMILY) ? await (await caches.open(name)).keys() : [];
+    if (stored.some(({ url }) => url.endsWith(".whl"))) return true;
+  }
+  return false;
 }
 
 async function dropOthers() {
@@ -58,7 +71,8 @@ worker.addEventListener("activate", (event) => {
 });
 
 worker.addEventListener("message", (event) => {
-  const answer = event.data === "check" ? fill().then(() => true) : takeOver();
+  const withNumpy = event.data === "check with numpy";
+  const answer = event.data === "take over" ? takeOver() : fill(withNumpy).then(() => true);
   event.waitUntil(answer.catch(() => false).then((yes) => event.ports[0].postMessage(yes)));
 });
 

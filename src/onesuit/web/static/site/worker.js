@@ -3,26 +3,34 @@
 
 import { BUILD } from "./build.js";
 import { Mirror } from "./mirror.js";
-import { transact } from "./store.js";
+import { store } from "./store.js";
 
-/** @typedef {{path: string, body?: object, file?: File}} Request */
+/** @typedef {{path: string, body?: object, file?: File, needsNumpy?: boolean, hungAgents?: string[]}} Request */
 
 const HOME = "/data/";
 const PICKED = "/picked";
 const SITE_PACKAGES = "import site; site.getsitepackages()[0]";
-const HAS_VIEW = /^(home|deletions|games|rehearsals|games\/[^/]+(\/changes|\/pause)?)$/;
+const HAS_VIEW = /^(games|rehearsals|games\/[^/]+(\/changes|\/pause)?)$/;
 
 /** @type {Map<string, string>} */
 const views = new Map();
+const plainFetch = fetch.bind(globalThis);
+/** @type {Promise<void> | undefined} */
+let numpyLoading;
 
 /** @param {unknown} error */
 function die(error) {
   postMessage({ died: String(error).trim().split("\n").at(-1) });
 }
 
+/** @returns {Promise<never>} A download has failed, so the page ends this worker. */
+function cut() {
+  postMessage({ cut: true });
+  return new Promise(() => {});
+}
+
 /** Pyodide reports neither its downloads nor a failure to compile, so both are watched here. */
 function watchStart() {
-  const { fetch } = globalThis;
   let loaded = 0;
   /** @param {Response} response */
   async function count(response) {
@@ -33,21 +41,30 @@ function watchStart() {
     }
   }
   globalThis.fetch = async (address, options) => {
-    const name = String(address).split("/").at(-1);
-    const response = await fetch(address, options).catch(() => undefined);
-    if (!response?.ok) {
-      die(`${name} could not be loaded. The first visit needs a network.`);
-      throw new Error(name);
-    }
-    count(response.clone()).catch(die);
+    const response = await plainFetch(address, options).catch(() => undefined);
+    if (!response?.ok) return cut();
+    count(response.clone()).catch(cut);
     return response;
   };
   const { instantiateStreaming } = WebAssembly;
   WebAssembly.instantiateStreaming = (source, imports) => {
     const compiling = instantiateStreaming(source, imports);
-    compiling.catch(die);
+    compiling.catch((error) => (error instanceof WebAssembly.CompileError ? die(error) : cut()));
     return compiling;
   };
+}
+
+/** @param {string} agent The user's own, whose code is about to run. It is empty afterwards. */
+function tellAgent(agent) {
+  postMessage({ agent });
+}
+
+/** @param {any} python */
+async function loadNumpy(python) {
+  const response = await plainFetch(new URL(`../../${BUILD.numpy}`, import.meta.url));
+  const wheel = await response.arrayBuffer();
+  python.unpackArchive(wheel, "zip", { extractDir: python.runPython(SITE_PACKAGES) });
+  python.runPython("import importlib; importlib.invalidate_caches()");
 }
 
 async function start() {
@@ -55,13 +72,18 @@ async function start() {
   watchStart();
   const indexURL = new URL(`../../${BUILD.runtime}/`, import.meta.url).href;
   const core = fetch(new URL("core.zip", import.meta.url)).then((found) => found.arrayBuffer());
+  // Fetching the modules first tells a cut network from a browser that cannot run them.
+  const modules = ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => fetch(indexURL + name));
+  await Promise.all(modules.map(async (found) => (await found).arrayBuffer().catch(cut)));
   const { loadPyodide } = await import(`${indexURL}pyodide.mjs`);
   const stdLibURL = new URL("stdlib.zip", import.meta.url).href;
   const python = await loadPyodide({ indexURL, stdLibURL, env: { ONESUIT_HOME: HOME } });
   postMessage({ progress: 0.8 });
-  python.unpackArchive(await core, "zip", { extractDir: python.runPython(SITE_PACKAGES) });
+  python.unpackArchive(await core.catch(cut), "zip", {
+    extractDir: python.runPython(SITE_PACKAGES),
+  });
   for (const folder of [HOME, PICKED]) python.FS.mkdirTree(folder);
-  const backend = python.pyimport("onesuit.web.site.backend").Backend();
+  const backend = python.pyimport("onesuit.web.site.backend").Backend(tellAgent);
   return { python, backend, mirror: new Mirror(python.FS, HOME) };
 }
 
@@ -70,21 +92,29 @@ async function start() {
  * @param {Awaited<ReturnType<typeof start>>} running
  * @param {Request} request
  */
-async function answer({ python, backend, mirror }, { path, body, file }) {
+async function answer({ python, backend, mirror }, { path, body, file, needsNumpy, hungAgents }) {
   const { FS } = python;
   // The file is read in place, so that one past the limit is refused without reading it.
   if (file) FS.mount(FS.filesystems.WORKERFS, { files: [file] }, PICKED);
-  let text;
+  if (needsNumpy) numpyLoading = numpyLoading?.catch(() => loadNumpy(python));
+  let [text, isStoreLost] = ["", false];
   do {
-    for (const changed of await mirror.pull().catch(() => [])) backend.forget(changed);
-    const form = file ? { path: `${PICKED}/${file.name}` } : body;
-    text = backend.answer(`/api/${path}`, form ? JSON.stringify(form) : undefined);
+    try {
+      for (const changed of await mirror.pull()) backend.forget(changed);
+    } catch (error) {
+      isStoreLost = /** @type {Error} */ (error).name === "UnknownError";
+    }
+    if (needsNumpy || backend.uses_numpy()) numpyLoading ??= loadNumpy(python);
+    await numpyLoading?.catch(() => {}); // Python then says that NumPy is missing.
+    const form = file ? { ...body, path: `${PICKED}/${file.name}` } : body;
+    text = backend.answer(`/api/${path}`, form ? JSON.stringify(form) : undefined, hungAgents);
   } while (!(await mirror.push()));
   if (file) FS.unmount(PICKED);
   const { status, content } = JSON.parse(text);
-  if (status === 200 && HAS_VIEW.test(path)) await remember(content.name ?? "home", content);
+  if (status === 200 && HAS_VIEW.test(path)) await remember(content.name, content);
   const heap = python._module.HEAPU8.length;
-  return { status, content, failures: Object.fromEntries(mirror.failures), heap };
+  const failures = Object.fromEntries(mirror.failures);
+  return { status, content, failures, heap, isStoreLost, usesNumpy: backend.uses_numpy() };
 }
 
 /**
@@ -96,7 +126,7 @@ async function remember(name, view) {
   const text = JSON.stringify({ build: BUILD.name, view });
   if (views.get(name) === text) return;
   views.set(name, text);
-  await transact("readwrite", async (stores) => stores.views.put(text, name)).catch(() => {});
+  await store.transact("readwrite", async (stores) => stores.views.put(text, name)).catch(() => {});
 }
 
 // The page waits for this lock. It gets it only if this worker is gone, even without a word.
