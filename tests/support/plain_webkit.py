@@ -41,7 +41,7 @@ _TAG = "<script type=module src=obey.js></script></head>"
 
 
 class _Ordering(Handler):
-    def do_GET(self):
+    def do_GET(self):  # noqa: N802
         host, name = self.server.host, self.path.partition("?")[0].rpartition("/")[2]
         if name == "obey.js":
             self._send(_OBEY)
@@ -58,7 +58,7 @@ class _Ordering(Handler):
         else:
             super().do_GET()
 
-    def do_POST(self):
+    def do_POST(self):  # noqa: N802
         content = self.rfile.read(int(self.headers["Content-Length"]))
         self.server.host.answers.put(json.loads(content))
         self._send("")

@@ -1,4 +1,4 @@
-"""A browser that is ended with no warning, in whole or in part. The benchmark does it many times."""
+"""A browser that is ended with no warning, in whole or in part."""
 
 import pytest
 
