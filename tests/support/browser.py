@@ -148,7 +148,16 @@ class Tab:
     def pick(self, kind, name, text):
         """Choose a file for "games" or "agents", as from the phone's files."""
         self.run(_PICK, [kind, name, text])
-        self.wait("() => !/^(Working…)?$/.test(document.querySelector('.home .status').innerText)")
+        return self._said_of_file()
+
+    def add_code(self, name, text):
+        """Choose an agent's file, and agree that its code may run."""
+        assert "holds Python code" in self.pick("agents", name, text)
+        self.choose(".home .status button")
+        return self._said_of_file()
+
+    def _said_of_file(self):
+        self.wait("() => !/^(Working|$)/.test(document.querySelector('.home .status').innerText)")
         self.ask("home")
         return self.texts(".home .status")[0]
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from onesuit.agents.built_in import must_train
+from onesuit.agents.copies import file_name, find_agent
 from onesuit.agents.loading import load_agent, load_opponents
 from onesuit.agents.names import (
     LEARNERS,
@@ -23,7 +24,7 @@ from onesuit.live.game.guess import LikelyDealer
 from onesuit.live.game.value import Game
 from onesuit.live.storage import saved
 from onesuit.live.storage.game_text import load_game
-from onesuit.live.storage.kept import KeptGame
+from onesuit.live.storage.kept import KeptGame, with_agent_kept
 from onesuit.live.storage.saved_game import Setup
 
 if TYPE_CHECKING:
@@ -88,15 +89,28 @@ def kept_in(path: Path, given: GivenRules, **options: Any) -> KeptGame:
         check_seat(given.over(kept.game.state.rules), setup.seat)
     if options["opponents"] is None:
         setup = replace(setup, opponents=setup.opponents_at(setup.rules.seats))
+    if _is_another_agent(options["agent"], stored):
+        setup = replace(setup, agent_digest="")
     if setup != stored:
-        game = replace(kept.game, setup=with_agents_checked(setup))
+        game = replace(kept.game, setup=with_agent_kept(with_agents_checked(setup)))
         kept.change(lambda history: history.leading_to(game))
     return kept
 
 
+def _is_another_agent(named: str | None, stored: Setup) -> bool:
+    """A game's Python file must be named again for it to run, and that alone changes nothing."""
+    if named is None:
+        return False
+    file = file_name(named)
+    is_same_code = file == file_name(stored.agent) and file.lower().endswith(".py")
+    return not (is_same_code and find_agent(named, stored.agent_digest))
+
+
 def with_agents_checked(setup: Setup) -> Setup:
     """Refuse a wrong name before the game. A learner that must train does so in it, as I key."""
-    agent, *others = map(checked_name, (setup.agent, *setup.opponents))
+    # An agent that the game already keeps may be elsewhere by now. The game then says so.
+    mine = "basic" if setup.agent_digest else setup.agent
+    agent, *others = map(checked_name, (mine, *setup.opponents))
     if agent in LEARNERS or not {agent, *others} <= set(NAMES):
         seated_others = load_opponents(others, setup.rules, setup.seat)
         loaded = load_agent(agent, setup.rules, seated_others, setup.seat)

@@ -1,6 +1,7 @@
 """Advice on a thread of its own, so that a long sum never holds up a key."""
 
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import partial
 
 from onesuit.agents.base import Agent
@@ -32,24 +33,24 @@ class Adviser:
 
     def prepare(self, game: Game) -> ChosenAgent:
         """Load the agent before it is needed."""
-        name = game.setup.agent
         place = place_in(game)
-        if self._chosen and self._chosen.name != name:
+        if self._chosen and not self._chosen.is_for(game):
             self._chosen.drop()
-            self._chosen = None
+            self._chosen = self._asked = None
         if self._chosen is None:
-            self._chosen = ChosenAgent(name, place, self.worker, self._trainer)
+            self._chosen = ChosenAgent(game, self.worker, self._trainer)
         elif self._chosen.place != place:
             self._chosen.sit(place)
         return self._chosen
 
     def ask(self, game: Game) -> Future[CheckedAdvice]:
+        chosen = self.prepare(game)
         if self._asked is None or self._asked[0] != game:
             if self._asked:
                 self._asked[1].cancel()
             _observe(game)  # It raises if there is nothing to decide.
             job = partial(checked_advice, game.dealers, game.setup.rounds)
-            answer = self.prepare(game).then(job)
+            answer = chosen.then(job)
             self._asked = game, answer
         return self._asked[1]
 
@@ -66,7 +67,8 @@ class Adviser:
             return AdviceView(chart_action, None, note, True)
         except OnesuitError as error:
             return AdviceView(chart_action, None, f"{error} The basic chart would {chart_action}.")
-        advice = checked.advice
+        note = f"{checked.advice.note} {self.prepare(game).failure}".strip()
+        advice = replace(checked.advice, note=note)
         return AdviceView(advice.action, advice, advice.note)
 
     def advised(self, game: Game) -> CheckedAdvice | None:

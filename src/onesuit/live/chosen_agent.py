@@ -1,19 +1,25 @@
-"""The agent that a game has chosen. It is kept through a change of rules, and may have to train."""
+"""The agent that a game has chosen. It may have to train. If it fails, the solver stands in."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from onesuit.agents.base import Agent
 from onesuit.agents.built_in import must_train
+from onesuit.agents.copies import digest_of, file_name, find_agent
+from onesuit.agents.learners import LearnedAgent
 from onesuit.agents.loading import agent_for_game, load_opponents
+from onesuit.agents.opponents import Opponents
 from onesuit.blackjack.charts import SeatCharts
 from onesuit.blackjack.rules import Rules
-from onesuit.errors import AgentError, collected_warnings
+from onesuit.errors import AgentError, OnesuitError, collected_warnings, warn
 from onesuit.libraries import installing_notice
 from onesuit.live.game.guess import without_guess
 from onesuit.live.game.value import Game
 from onesuit.live.worker import Answer, Worker
+
+_STAND_IN = "grade"
 
 
 class Place(NamedTuple):
@@ -30,18 +36,33 @@ def place_in(game: Game) -> Place:
     return Place(rules, game.setup.seat, game.setup.opponents_at(rules.seats))
 
 
+class _Loaded(NamedTuple):
+    agent: Agent
+    opponents: Opponents
+    failure: str = ""  # Why `agent` is only the stand-in.
+
+
 class ChosenAgent:
     """A learner that must train does so on `trainer`, where it holds up nobody's advice."""
 
-    def __init__(self, name: str, place: Place, worker: Worker, trainer: Worker) -> None:
-        self.name = name
+    def __init__(self, game: Game, worker: Worker, trainer: Worker) -> None:
+        self.name = game.setup.agent
+        self.digest = game.setup.agent_digest
+        self.failure = ""  # Why the latest job was done by the stand-in.
+        self._is_missing = False
         self._worker = worker
         self._trainer = trainer
         self._agent: Agent | None = None
         self._warning = ""
         self._trained_share = 0.0
         self._is_dropped = False
-        self.sit(place)
+        self.sit(place_in(game))
+
+    def is_for(self, game: Game) -> bool:
+        """False if the game has chosen another, or if a file that was missing is now there."""
+        if (self.name, self.digest) != (game.setup.agent, game.setup.agent_digest):
+            return False
+        return not (self._is_missing and find_agent(self.name, self.digest))
 
     def sit(self, place: Place) -> None:
         self.place = place
@@ -67,8 +88,9 @@ class ChosenAgent:
     def then(self, job: Callable[[Agent, SeatCharts], Answer]) -> Future[Answer]:
         """A worker takes its jobs in order, so the agent is there by the time that this begins."""
         loaded = self._loaded
+        place = self.place
         worker = self._loader if self.is_loading else self._worker
-        return worker.submit(lambda: job(*loaded.result()))
+        return worker.submit(lambda: self._do(job, loaded.result(), place))
 
     @property
     def notice(self) -> str:
@@ -79,16 +101,58 @@ class ChosenAgent:
         training = f"Training {self.name} for this table, once: {self._trained_share:.0%}."
         return f"{installing_notice() or training} Key on, or choose another agent in the menu."
 
-    def _load(self, place: Place) -> tuple[Agent, SeatCharts]:
+    def _do(
+        self, job: Callable[[Agent, SeatCharts], Answer], loaded: _Loaded, place: Place
+    ) -> Answer:
+        agent, opponents, failure = loaded
+        watch = self._worker.running(self.digest or self.name)
+        try:
+            with watch if _runs_own_code(agent) else nullcontext():
+                answer = job(agent, opponents.charts)
+        except AgentError as error:
+            failure = str(error)
+            answer = job(_stand_in(place, opponents), opponents.charts)
+        self.failure = failure and f"{failure} So this is the solver's advice."
+        return answer
+
+    def _load(self, place: Place) -> _Loaded:
         rules, seat, names = place
         with collected_warnings() as caught:
             opponents = load_opponents(names, rules, seat, show_progress=False)
-            agent = agent_for_game(self.name, rules, opponents, seat, self._agent, self._progress)
+            try:
+                source = self._source()
+                agent = agent_for_game(source, rules, opponents, seat, self._agent, self._progress)
+            except OnesuitError as error:
+                self._warning = str(error)
+                return _Loaded(_stand_in(place, opponents), opponents, str(error))
         self._agent = agent
         self._warning = " ".join(caught)
-        return agent, opponents.charts
+        return _Loaded(agent, opponents)
+
+    def _source(self) -> str:
+        source = find_agent(self.name, self.digest)
+        file = file_name(self.name)
+        self._is_missing = source is None
+        if source is None:
+            raise AgentError(
+                f"This game needs the {file} that it began with ({self.digest}), which is not "
+                f"here. Add it on the phone's Home, or name it with --agent."
+            )
+        if source != self.name and digest_of(self.name):
+            warn(f"This game keeps the earlier {file}. The menu can switch to today's.")
+        return source
 
     def _progress(self, share: float) -> None:
         if self._is_dropped:
             raise AgentError("Another agent was chosen.")
         self._trained_share = share
+
+
+def _stand_in(place: Place, opponents: Opponents) -> Agent:
+    return agent_for_game(_STAND_IN, place.rules, opponents, place.seat)
+
+
+def _runs_own_code(agent: Agent) -> bool:
+    if isinstance(agent, LearnedAgent):
+        return bool(agent.learned.PLAYS_BY)
+    return agent.method == "custom"

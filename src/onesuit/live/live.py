@@ -40,6 +40,7 @@ class LiveGame:
         view = game_view(kept.stored.history)
         advice = self.adviser.view(self.game, patience) if wants_advice(self.game) else None
         checked = self.adviser.advised(self.game)
+        notice = self.adviser.prepare(self.game).notice
         # The dealer's habit is worth a question only where it decides my action.
         if view.question and view.question.topic == "dealer":
             is_needed = checked is not None and checked.action_in_doubt
@@ -51,7 +52,7 @@ class LiveGame:
             unsaved=kept.unsaved,
             advice=advice,
             guess=GUESS if checked and checked.is_guess else "",
-            notice=self.adviser.prepare(self.game).notice,
+            notice="" if advice and notice in advice.note else notice,
             rehearsal=self.rehearsal.view() if self.rehearsal else None,
         )
 

@@ -91,6 +91,10 @@ class ServerState:
     def checked_agent(self, name: str) -> str:
         return runs.copy_for_a_game(checked_name(name, self.agents))
 
+    def lasting_agent(self, name: str) -> str:
+        """As `checked_agent`, for a practice game or an oral, which saves only this name."""
+        return self.checked_agent(name)
+
     def checked_saved_agent(self, name: str) -> str:
         """As `checked_agent`, for a name in a file, which may be that of a run's copy."""
         is_a_copy = Path(name).parent.resolve() == (home() / "learners").resolve()
@@ -159,10 +163,13 @@ class ServerState:
             kept = rehearsal.kept
         else:
             return
-        asked = {"agent": self.usual.agent, "opponents": self.usual.opponents}
-        same = {key: v if v == getattr(kept.game.setup, key) else None for key, v in asked.items()}
-        refuse_unasked_code(path, kept.game.setup, **same)
+        self._refuse_code(path, kept.game.setup)
         self._put(kept, rehearsal)
+
+    def _refuse_code(self, path: Path, setup: Setup) -> None:
+        asked = {"agent": self.usual.agent, "opponents": self.usual.opponents}
+        same = {key: v if v == getattr(setup, key) else None for key, v in asked.items()}
+        refuse_unasked_code(path, setup, **same)
 
 
 @lru_cache(maxsize=8)

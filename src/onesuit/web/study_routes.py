@@ -138,7 +138,7 @@ def new_practice(shared: ServerState, usual: Setup, form: forms.NewPractice) -> 
 
     setup = _practice_setup(shared, usual, form)
     seat = None if form.watch else setup.seat
-    names = list(map(shared.checked_agent, form.agents))
+    names = list(map(shared.lasting_agent, form.agents))
     agents = in_seats(names, _loaded(shared, form.agents), setup.rules, seat)
     path = saved.new_path("practices")
     record = PracticeRecord(as_pairs(setup.rules), seat, agents, setup.rounds, _seed(form.seed))
@@ -179,7 +179,7 @@ def _new_oral(shared: ServerState, form: forms.NewQuiz) -> "Oral":
 
     [agent] = _loaded(shared, [form.agent])
     setup = _as_told(shared.usual, form, own_table([agent]), partial(oral_seat, agent))
-    name = shared.checked_agent(form.agent)
+    name = shared.lasting_agent(form.agent)
     record = OralRecord(name, as_pairs(setup.rules), setup.seat, _seed(form.seed), form.drill)
     oral = _open_oral(shared, saved.new_path("quizzes"), record)
     oral.save()

@@ -38,17 +38,24 @@ def test_my_own_agents_are_kept_and_advise_as_on_the_laptop(tab):
     assert "q-learning" not in offered
     table = Table()
     table.enter("T 2 3 4 5 9 6 7 8 T T")
-    for name in offered:
+    for name in ["linear", "textbook", *files]:
         tab.go_home()
         tab.begin("New game", agent=json.dumps(name))
         tab.keys("T 2 3 4 5 9 6 7 8 T T")
         tab.has(".advice")
-        if name != "random":
-            agent = FORMATS / name if name in files else name
-            assert tab.texts(".action") == [advise(table, agent=agent).action.upper()], name
+        agent = FORMATS / name if name in files else name
+        assert tab.texts(".action") == [advise(table, agent=agent).action.upper()], name
         tab.choose("Why?")
         tab.has("dialog .lead")
         tab.choose("Close")
+
+
+def test_an_agent_that_never_returns_costs_no_key(tab):
+    tab.add_code("stuck.py", "def agent(seen):\n    while True:\n        pass\n")
+    tab.begin("New game", agent="stuck.py", seats="1", suits="4")
+    tab.keys("T 9 6 2")
+    assert tab.keyed() == "T 9 6 2"
+    tab.shows("Your agent did not answer", "the solver's advice", "STAND")
 
 
 def test_a_laptops_game_opens_and_never_runs_code(tab):

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from onesuit import Rules, Table, advise
+from onesuit import Rules, Table, advise, load_agent
 from onesuit.live.storage.game_text import load_game
 from onesuit.web.site import build
 from tests.support.card_dealer import CardDealer
@@ -26,6 +26,10 @@ REFUSE_STORAGE = """() => {
     indexedDB.open(`onesuit ${location.pathname}`, 99).onsuccess = () => done(null);
   });
 }"""
+MINE = """import numpy as np
+def agent(seen):
+    return "hit" if np.sum(seen.cards) + np.sqrt(seen.up_card) < 16 else "stand"
+"""
 
 
 def on_the_laptop(text, tmp_path):
@@ -34,11 +38,14 @@ def on_the_laptop(text, tmp_path):
     return load_game(path, Rules())[1][0].log
 
 
-def test_a_whole_night_with_no_host_and_a_kill_in_mid_round(phone, host, tmp_path):
+def test_a_whole_night_with_my_own_code_no_host_and_a_kill(phone, host, tmp_path):
+    (tmp_path / "mine.py").write_text(MINE)
+    mine = load_agent(tmp_path / "mine.py")
     phone.open(host.url)
+    assert "now among the agents" in phone.add_code("mine.py", MINE)
     phone.shows("Ready offline")
     host.stop()
-    phone.begin("New game", seat="3", agent="exact")
+    phone.begin("New game", seat="3", agent="mine.py")
     game, dealer, table, unkeyed = phone.address(), CardDealer(Rules(), seed=5), Table(), []
 
     def key():
@@ -52,7 +59,9 @@ def test_a_whole_night_with_no_host_and_a_kill_in_mid_round(phone, host, tmp_pat
         phone.settle()
         phone.has(".advice")
         advice = phone.ask(f"games/{phone.game()}")["advice"]["advice"]
-        assert (advice["ev"], advice["exact"]) == (pytest.approx(advise(table).ev), True)
+        laptops = advise(table, agent=mine)
+        assert (advice["ev"], advice["action"]) == (pytest.approx(laptops.ev), laptops.action)
+        assert advice["agent"] == "mine.py"
         return phone.texts(".action")[0].lower()
 
     for number, word in enumerate(dealer.play(20, decide)):

@@ -112,7 +112,7 @@ def _set_up(before: Game, after: Game) -> Iterator[str]:
         yield f"you are in seat {new.seat}"
     if old.rounds != new.rounds:
         yield f"the game has {counted(new.rounds, 'round')}"
-    if old.agent != new.agent:
+    if (old.agent, old.agent_digest) != (new.agent, new.agent_digest):
         yield f"your adviser is {agent_title(new.agent)}"
     if before.keeps_rules != after.keeps_rules:
         yield "your rules stay" if after.keeps_rules else "other rules may be suggested again"

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import cast
 
+from onesuit.agents.copies import keep_copy
 from onesuit.blackjack.rules import HABITS, options_on
 from onesuit.errors import OnesuitError, require_choice
 from onesuit.live.game import corrections
@@ -98,7 +99,8 @@ def submit(game: Game, name: str, typed: Mapping[str, str], agents: AgentOffer) 
         case "gather":
             return corrections.inserted(game, parse(f"gather={values['whose']}"))
         case "agent":
-            return game.set_up(agent=agents.check(values["agent"]))
+            agent = agents.check(values["agent"])
+            return game.set_up(agent=agent, agent_digest=keep_copy(agent))
     keeps_hands = values.pop("hands", "") == "right"
     new = answered(game.in_force, values)
     repeated = []

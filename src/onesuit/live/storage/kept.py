@@ -1,8 +1,10 @@
 """A game that is kept in a file, which two programs may have open at once."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
+from onesuit.agents.copies import keep_copy
 from onesuit.errors import FileError, OnesuitError
 from onesuit.files.storage import read_text, unused
 from onesuit.live.game.value import Game
@@ -19,6 +21,11 @@ class StaleError(OnesuitError):
     """The user acted on a screen that another window has since outdated."""
 
 
+def with_agent_kept(setup: Setup) -> Setup:
+    """A set-up that knows its agent's file by content, if it did not yet."""
+    return replace(setup, agent_digest=setup.agent_digest or keep_copy(setup.agent))
+
+
 class KeptGame:
     def __init__(self, path: Path, stored: Stored) -> None:
         self.file = GameFile(path)
@@ -27,6 +34,7 @@ class KeptGame:
 
     @classmethod
     def begin(cls, game: Game, path: Path | None = None) -> "KeptGame":
+        game = replace(game, setup=with_agent_kept(game.setup))
         kept = cls(path or new_path("games"), Stored(History(game)))
         kept._save()
         return kept

@@ -1,30 +1,27 @@
 """The routes that only the site has. On the laptop, files come from the command line."""
 
 import contextlib
-import re
-from dataclasses import dataclass, replace
-from pathlib import Path, PureWindowsPath
+from dataclasses import replace
+from pathlib import Path
 
-from onesuit.agents.loading import load_agent
+from onesuit.agents.copies import file_name, find_agent, split_name
 from onesuit.errors import FileError, OnesuitError, collected_warnings
-from onesuit.files.storage import read_bytes, read_text, unused, write_whole
-from onesuit.learning.opening import MAX_BYTES as MAX_AGENT_BYTES
+from onesuit.files.storage import read_text, unused, write_whole
 from onesuit.live.game.value import Game
-from onesuit.live.history import History
 from onesuit.live.storage import saved
 from onesuit.live.storage.game_text import stored_in
-from onesuit.live.storage.kept import KeptGame
+from onesuit.live.storage.kept import KeptGame, with_agent_kept
 from onesuit.live.storage.saved_game import MAX_BYTES, Setup
 from onesuit.web import forms
 from onesuit.web.router import Router
-from onesuit.web.site.state import SiteState, agents_folder
+from onesuit.web.site.own_agents import Said, add_agent, name_here, plain_stem, remove_agent, set_up
+from onesuit.web.site.state import SiteState
 from onesuit.web.table_routes import setup_from
-
-_LONGEST_NAME = 60
 
 
 class Picked(forms.Form):
     path: str  # Where the worker has put the file that the user chose.
+    agreed: bool = False  # Whether they have said yes to the question about it.
 
 
 class Named(forms.Form):
@@ -33,11 +30,6 @@ class Named(forms.Form):
 
 class Beginning(Named):
     table: forms.NewGame
-
-
-@dataclass(frozen=True)
-class Said:
-    note: str
 
 
 def own_routes(shared: SiteState) -> Router:
@@ -61,32 +53,23 @@ def own_routes(shared: SiteState) -> Router:
         picked = Path(form.path)
         with contextlib.chdir(picked.parent), collected_warnings() as caught:
             kept, notes = _copy_of_game(Path(picked.name), shared.usual)
-        notes += _use_agents_that_run(kept, shared)
+        notes += _use_agents_of_this_phone(kept, shared)
         return Said(" ".join([f"{picked.name} is now under Saved games.", *caught, *notes]))
 
     @router.post("/agents")
-    def add_agent(form: Picked) -> Said:
+    def add(form: Picked) -> Said:
         picked = Path(form.path)
         with contextlib.chdir(picked.parent), collected_warnings() as caught:
-            content = _checked_agent_file(Path(picked.name))
-        path = agents_folder() / f"{_plain_stem(picked)}.csv"
-        if path.exists() and path.read_bytes() != content:
-            path = unused(path)
-        write_whole(path, content)
-        return Said(" ".join([f"{path.name} is now among the agents.", *caught]))
+            said = add_agent(Path(picked.name), form.agreed)
+        shared.forget_agents()
+        return replace(said, note=" ".join([said.note, *dict.fromkeys(caught)]))
 
     @router.post("/removals")
-    def remove_agent(form: Named) -> Said:
-        (agents_folder() / form.name).unlink(missing_ok=True)
+    def remove(form: Named) -> Said:
         shared.forget_agents()
-        return Said(f"{form.name} is removed. The file that you chose is still where it was.")
+        return remove_agent(shared.checked_agent(form.name))
 
     return router
-
-
-def _plain_stem(path: Path) -> str:
-    """Safe in an address, and never taken for the name of code to import."""
-    return re.sub(r"[^\w-]+", "-", path.stem)[:_LONGEST_NAME]
 
 
 def _copy_of_game(path: Path, usual: Setup) -> tuple[KeptGame, list[str]]:
@@ -96,32 +79,32 @@ def _copy_of_game(path: Path, usual: Setup) -> tuple[KeptGame, list[str]]:
     if stored_in(path, text) is None:
         note = "It has no rules of its own, so it has the usual ones. Correct them in its menu."
         return KeptGame.open(path, usual), [note]
-    copy = unused(saved.folder("games") / f"{_plain_stem(path)}.txt")
+    copy = unused(saved.folder("games") / f"{plain_stem(path)}.txt")
     write_whole(copy, text)
     return KeptGame.open(copy, usual), []
 
 
-def _use_agents_that_run(kept: KeptGame, shared: SiteState) -> list[str]:
-    """A game from the laptop may name a file by its path there, or code."""
+def _use_agents_of_this_phone(kept: KeptGame, shared: SiteState) -> list[str]:
+    """A game from the laptop names files by their paths there, and may name any code."""
     setup = kept.game.setup
     notes = []
 
-    def here(name: str, otherwise: str) -> str:
-        for candidate in (name, f"{_plain_stem(Path(PureWindowsPath(name).name))}.csv"):
-            if candidate in shared.agents:
+    def by_name(name: str, otherwise: str) -> str:
+        for candidate in (name, f"{plain_stem(Path(file_name(name)))}.csv"):
+            if candidate in shared.agents and not candidate.endswith(".py"):
                 return candidate
         notes.append(f"{name} is not on this phone, so {otherwise} takes its place.")
         return otherwise
 
-    agent = here(setup.agent, shared.usual.agent)
-    opponents = tuple(here(name, "basic") for name in setup.opponents)
-    if (changed := replace(setup, agent=agent, opponents=opponents)) != setup:
-        kept.change(lambda history: History(replace(history.game, setup=changed)))
+    if setup.agent_digest:
+        file = name_here(Path(file_name(setup.agent)))
+        agent = file + split_name(setup.agent)[1]
+        if not find_agent(agent, setup.agent_digest):
+            notes.append(f"It needs the {file} that it began with. Add that file here.")
+    else:
+        agent = by_name(setup.agent, shared.usual.agent)
+    opponents = tuple(by_name(name, "basic") for name in setup.opponents)
+    changed = with_agent_kept(replace(setup, agent=agent, opponents=opponents))
+    if changed != setup:
+        set_up(kept, changed)
     return list(dict.fromkeys(notes))
-
-
-def _checked_agent_file(path: Path) -> bytes:
-    if path.suffix.lower() in (".py", ".npz"):
-        raise FileError(f"{path} needs the laptop. Add a chart, a Q-table or a linear learner.")
-    load_agent(path if path.suffix else f"./{path}")  # A bare word may be a built-in name.
-    return read_bytes(path, MAX_AGENT_BYTES)

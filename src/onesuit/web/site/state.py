@@ -5,6 +5,7 @@ import importlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from onesuit.agents.copies import copies_of, keep_copy
 from onesuit.agents.names import LEARNERS, NAMES
 from onesuit.errors import AgentError
 from onesuit.files.storage import home
@@ -35,7 +36,7 @@ class WatchedWorker(InlineWorker):
     @contextlib.contextmanager
     def running(self, agent: str) -> Iterator[None]:
         if agent in self.hung:
-            raise AgentError(f"{Path(agent).name} did not answer in 5 seconds, and was stopped.")
+            raise AgentError("Your agent did not answer, and was stopped.")
         with contextlib.suppress(ImportError):
             importlib.import_module("numpy")  # Its seconds must not count against the agent.
         self._tell(agent)
@@ -51,9 +52,20 @@ class SiteState(ServerState):
 
     @property
     def agents(self) -> list[str]:
-        return _BUILT_IN + sorted(path.name for path in agents_folder().glob("*.csv"))
+        files = (path for path in agents_folder().glob("*") if path.suffix in (".csv", ".py"))
+        return _BUILT_IN + sorted(path.name for path in files)
 
     def checked_agent(self, name: str) -> str:
         if name not in self.agents:
             raise AgentError(f"{name} is not on this phone. Add its file on Home.")
         return name
+
+    def lasting_agent(self, name: str) -> str:
+        digest = keep_copy(self.checked_agent(name))
+        return str(copies_of(digest) / name) if digest else name
+
+    def checked_saved_agent(self, name: str) -> str:
+        return name if Path(name).parent.parent == copies_of("") else self.checked_agent(name)
+
+    def _refuse_code(self, path: Path, setup: Setup) -> None:
+        """A game that is brought here can name only code that the user has agreed to."""

@@ -34,8 +34,8 @@ async function ask(request) {
   else if (reply.isStoreLost === false) keep("reloaded", null);
   if (reply.usesNumpy) coverNumpy();
   const { content } = reply;
-  const game = failures.games ?? failures.rehearsals;
-  if (game && content.unsaved === "") content.unsaved = notSaved(game);
+  const cause = content.table ? (failures.games ?? failures.rehearsals) : failures.quizzes;
+  if (cause && content.unsaved === "") content.unsaved = notSaved(cause);
   if (failures.practices && content.waits_for) content.notice = notSaved(failures.practices);
   return reply;
 }

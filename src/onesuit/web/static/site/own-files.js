@@ -13,10 +13,20 @@ export function ownFiles(ask) {
 
   /** @param {import("./worker.js").Request} request */
   async function send(request) {
-    put(status, "Working…");
+    put(status, request.needsNumpy ? "Working… NumPy is fetched once: 5.5 MB." : "Working…");
     const { content } = await ask(request);
-    put(status, content.error ?? content.note);
-    if (!content.error) dispatchEvent(new Event("fileschange"));
+    const agreed = { ...request, body: { agreed: true }, needsNumpy: content.needs_numpy };
+    const answers = [
+      button(content.agree, () => send(agreed)),
+      button("Cancel", () => put(status)),
+    ];
+    put(
+      status,
+      content.error ?? content.note,
+      content.agree && el("span", { class: "row" }, answers),
+    );
+    status.scrollIntoView({ block: "nearest" });
+    if (!(content.error || content.agree)) dispatchEvent(new Event("fileschange"));
   }
 
   /** @type {(title: string, about: string, path: string) => HTMLElement[]} */
@@ -41,10 +51,10 @@ export function ownFiles(ask) {
     "div",
     { class: "list" },
     picker("Open a saved game", "From the laptop, or another phone", "own/games"),
-    picker("Add my own agent", "A chart, a Q-table or a linear learner", "own/agents"),
+    picker("Add my own agent", "A chart, a learner or a Python file", "own/agents"),
   );
   return ({ agents }) => {
-    const mine = agents.filter((name) => name.endsWith(".csv")).map(row);
+    const mine = agents.filter((name) => /\.(csv|py)$/.test(name)).map(row);
     const list = mine.length > 0 && el("div", { class: "saved" }, mine);
     return [el("h2", {}, "My files"), pickers, status, list];
   };
