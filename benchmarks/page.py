@@ -36,11 +36,11 @@ _MENDS = {
 }
 
 
-def advice_times(tab, url, suits=1, seats=range(1, 6), pace=nullcontext):
+def advice_times(tab, url, suits=1, seats=range(1, 6), pace=nullcontext, **answers):
     """Milliseconds for each of my turns, in one game from each of those seats."""
     for seat in seats:
         tab.open(url)
-        tab.begin("New game", seat=str(seat), suits=str(suits))
+        tab.begin("New game", seat=str(seat), suits=str(suits), **answers)
         tab.wait("() => !document.body.innerText.includes('Preparing')")
         tokens = simulated(Rules(suits=suits), seat)[0].transcript.split()
         with pace(tab):

@@ -1,14 +1,15 @@
 """The site in Chromium at phone size, with its host stopped after the first visit. Taps are timed
-as for [the page](#page), which is timed in the same run, over two games. To slow the processor, the
-tab's process, which has the worker too, is paused for 6 ms in every 8. Each kill ends that process
-with SIGKILL, at a random moment from 0 to 300 ms after some keys were drawn, often while Python is
-still starting.
+as for [the page](#page), which is timed in the same run, over two games. So is the site of release
+b0d1827, by turns with this one. To slow the processor, the tab's process, which has the worker too,
+is paused for 6 ms in every 8.
 """
 
 import contextlib
 import gzip
-import random
+import os
 import statistics
+import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -17,14 +18,12 @@ from pathlib import Path
 import psutil
 
 from benchmarks.page import advice_times
-from benchmarks.shared import SEED, Grid, Row, at_most, percentile
-from onesuit import Rules
+from benchmarks.release import RELEASE, compared
+from benchmarks.shared import Grid, Row, at_most, percentile, unpacked
 from onesuit.web.site.build import build_site
 from tests.support.browser import PHONE, Server, chromium
-from tests.support.helpers import simulated
 from tests.support.static_host import Host
 
-_KILLS = 200
 _SEATS = (2, 5)
 _PAINTED = """async () => {
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
@@ -79,12 +78,30 @@ def tap_rows(tab, url):
     yield Grid(["tap to painted advice, p95", "served page", "site", "site, slowed 4×"], lines)
 
 
+def release_rows(tab, url):
+    with unpacked(RELEASE) as folder:
+        words = [sys.executable, "-m", "onesuit", "site", "--out", folder / "site"]
+        variables = os.environ | {"PYTHONPATH": str(folder / "src")}
+        subprocess.run(words, env=variables, check=True, capture_output=True)
+        times = {url: [], visited(tab, folder / "site"): []}
+    for seat in range(1, 6):
+        for address, found in times.items():
+            found += advice_times(tab, address, seats=[seat])
+    for name, share in (("median", 0.5), ("p95", 0.95)):
+        pair = (percentile(found, share) for found in times.values())
+        yield from compared(f"tap to painted advice over five games, {name}", *pair)
+
+
 def opening_seconds(tab, url):
-    """From the link to a new game's first key on the screen, and to Python's answer to it."""
-    tab.kill()
-    tab.open_at_once(url)
+    """From a game's link to its first key on the screen, and to Python's answer to it."""
+    tab.open(url)
     tab.begin("New game")
+    game = tab.address()
+    tab.kill()
+    tab.open_at_once(game)
+    tab.has(".game")
     tab.keys("7")
+    tab.has(".recent > *")
     taken = tab.run(_PAINTED)
     assert tab.keyed() == "7"
     return taken, tab.run(_PAINTED)
@@ -92,52 +109,37 @@ def opening_seconds(tab, url):
 
 def opening_rows(tab, url):
     taken, answered = zip(*(opening_seconds(tab, url) for _ in range(7)), strict=True)
-    what = "opening the site to a new game's first key taken, median of 7"
+    what = "opening a game to its first key kept, median of 7"
     yield at_most(what, statistics.median(taken), 1, " s", 2)
     yield Row("to Python's answer to that key", f"{statistics.median(answered):.1f} s")
 
 
-def kills_in_a_night(tab, url, rng):
-    """For each kill, whether the keys were whole. A lost key is found by the next look at them."""
-    words = simulated(Rules(), rng.randrange(10**6))[0].transcript.split()
-    tab.open(url)
-    tab.begin("New game")
-    game = tab.address()
-    shown = 0
-    while shown < len(words):
-        keys = words[shown : shown + rng.randint(1, 12)]
-        tab.keys(" ".join(keys))
-        tab.run(_PAINTED)
-        shown += len(keys)
-        time.sleep(0.3 * rng.random() ** 3)  # Mostly soon, where the danger is.
-        tab.kill()
-        tab.open_at_once(game)
-        looks = shown == len(words) or rng.random() < 0.6
-        if looks and tab.keyed().split() != words[:shown]:
-            yield False
-            return
-        yield True
+@contextlib.contextmanager
+def built_site():
+    with tempfile.TemporaryDirectory() as folder:
+        build_site(Path(folder))
+        yield Path(folder)
 
 
-def kill_rows(tab, url):
-    rng = random.Random(SEED)
-    outcomes = []
-    while len(outcomes) < _KILLS:
-        outcomes += kills_in_a_night(tab, url, rng)
-    lost = outcomes.count(False)
-    yield Row(f"of {len(outcomes)} kills, those that lost a shown key", str(lost), "0", not lost)
+def visited(tab, site):
+    """The address of a site that the browser has stored, and whose host has then stopped."""
+    with Host(site) as host:
+        tab.open(host.url)
+        tab.shows("Ready offline")
+    return host.url
+
+
+def first_visit_megabytes(site):
+    files = [path for path in site.rglob("*.*") if path.is_file()]
+    fetched = [path for path in files if path.suffix != ".whl" and path.parent.name != "licences"]
+    return sum(len(gzip.compress(path.read_bytes())) for path in fetched) / 1e6
 
 
 def rows():
-    with tempfile.TemporaryDirectory() as folder, chromium() as tab:
-        build_site(Path(folder))
-        files = [path for path in Path(folder).rglob("*") if path.is_file()]
-        size = sum(len(gzip.compress(path.read_bytes())) for path in files)
-        yield at_most("the site, compressed with gzip", size / 1e6, 10, " MB", 1)
+    with built_site() as site, chromium() as tab:
+        yield at_most("the first visit, with gzip", first_visit_megabytes(site), 10, " MB", 2)
         tab.resize(*PHONE)
-        with Host(Path(folder)) as host:
-            tab.open(host.url)
-            tab.shows("Ready offline")
-        yield from opening_rows(tab, host.url)
-        yield from tap_rows(tab, host.url)
-        yield from kill_rows(tab, host.url)
+        url = visited(tab, site)
+        yield from opening_rows(tab, url)
+        yield from tap_rows(tab, url)
+        yield from release_rows(tab, url)

@@ -150,9 +150,8 @@ class Tab:
         self.run(_PICK, [kind, name, text])
         return self._said_of_file()
 
-    def add_code(self, name, text):
-        """Choose an agent's file, and agree that its code may run."""
-        assert "holds Python code" in self.pick("agents", name, text)
+    def agree(self):
+        """Say yes to the question about that file."""
         self.choose(".home .status button")
         return self._said_of_file()
 

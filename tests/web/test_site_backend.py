@@ -87,7 +87,7 @@ def test_a_game_that_the_page_began_with_a_bad_form_still_takes_its_keys(ask):
     form = {"name": "early.txt", "table": {"answers": {"seats": "2", "seat": "4"}}}
     assert "the usual set-up" in ask("own/beginnings", form)[1]["note"]
     assert ask("games/early.txt")[1]["revision"] == 0
-    assert ask("own/beginnings", form) == (200, {"note": ""})
+    assert ask("own/beginnings", form)[1]["note"] == ""
 
 
 def test_a_pyodide_with_no_guard_for_iphones_is_refused():

@@ -40,7 +40,8 @@ def find_agent(name: str, digest: str) -> str | None:
     file, function = split_name(name)
     copies = sorted(copies_of(digest).glob("*")) if digest.isalnum() else []
     for candidate in (file, file_name(name), *map(str, copies)):
-        if digest_of(candidate) == digest:
+        # A game that names no code must not come to run any.
+        if is_python(candidate) == is_python(file) and digest_of(candidate) == digest:
             return candidate + function
     return None
 
@@ -56,13 +57,17 @@ def file_name(name: str) -> str:
     return PureWindowsPath(split_name(name)[0]).name
 
 
+def is_python(name: str) -> bool:
+    return file_name(name).lower().endswith(".py")
+
+
 def _files_of(name: str) -> dict[str, bytes]:
     """The agent's file and, for a Python file, the neighbours that it imports."""
     path = Path(split_name(name)[0])
     if name.lower() in BUILT_IN or not os.path.isfile(path):  # noqa: PTH113 - it never raises.
         return {}
     try:
-        if path.suffix.lower() == ".py":
+        if is_python(name):
             return {file: text.encode() for file, text in read_sources(path).items()}
         return {path.name: read_bytes(path, MAX_BYTES)}
     except (AgentError, FileError):  # Loading it says why.

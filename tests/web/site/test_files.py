@@ -51,7 +51,9 @@ def test_my_own_agents_are_kept_and_advise_as_on_the_laptop(tab):
 
 
 def test_an_agent_that_never_returns_costs_no_key(tab):
-    tab.add_code("stuck.py", "def agent(seen):\n    while True:\n        pass\n")
+    text = "def agent(seen):\n    while True:\n        pass\n"
+    assert "holds Python code" in tab.pick("agents", "stuck.py", text)
+    tab.agree()
     tab.begin("New game", agent="stuck.py", seats="1", suits="4")
     tab.keys("T 9 6 2")
     assert tab.keyed() == "T 9 6 2"

@@ -14,7 +14,7 @@ from onesuit.learning.opening import MAX_BYTES
 from onesuit.learning.own_code import OwnCode
 from onesuit.live.history import History
 from onesuit.live.storage import saved
-from onesuit.live.storage.kept import KeptGame, with_agent_kept
+from onesuit.live.storage.kept import KeptGame
 from onesuit.live.storage.saved_game import Setup
 from onesuit.web.site.state import agents_folder, numpy_mark
 
@@ -68,8 +68,8 @@ def add_agent(picked: Path, agreed: bool) -> Said:
 
 def remove_agent(name: str) -> Said:
     """Its copy stays for as long as something saved uses it."""
-    digest = keep_copy(name)
-    _note_digest_in_games(name)
+    digest = keep_copy(str(agents_folder() / name))
+    _note_digest_in_games(name, digest)
     (agents_folder() / name).unlink(missing_ok=True)
     files = [*home().rglob("*.txt"), *home().rglob("*.json")]
     if users := sum(digest.encode() in path.read_bytes() for path in files):
@@ -96,12 +96,12 @@ def _question(name: str, holds_code: bool, replaces: bool) -> str:
     return " ".join(text for text, applies in ((code, holds_code), (other, replaces)) if applies)
 
 
-def _note_digest_in_games(name: str) -> None:
+def _note_digest_in_games(name: str, digest: str) -> None:
     """Games before version 4 know their agent only by its name."""
     for game in saved.listed("games") + saved.listed("rehearsals"):
         kept = KeptGame.open(saved.folder(game.category) / game.name, Setup())
         if kept.game.setup.agent == name and not kept.game.setup.agent_digest:
-            set_up(kept, with_agent_kept(kept.game.setup))
+            set_up(kept, replace(kept.game.setup, agent_digest=digest))
 
 
 def set_up(kept: KeptGame, setup: Setup) -> None:
