@@ -38,7 +38,7 @@ def own_agents(folder):
 
 
 def agreements(tab, path):
-    """For each decision of a night, whether the screen showed that agent and the laptop's action."""
+    """For each decision of a night, whether that agent gave the laptop's action."""
     tab.go_home()
     tab.begin("New game", seat=str(_SEAT), agent=json.dumps(path.name))
     agent = load_agent(path)

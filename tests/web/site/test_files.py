@@ -20,6 +20,9 @@ RESTORE = """async (sample) => {
     for (const name of ["stamps", "views"])
       for (const [key, value] of Object.entries(sample[name])) stores[name].put(value, key);
   });
+  const { Database } = await load("database.js");
+  await new Database(`onesuit outbox ${location.pathname}`, ["games"]).transact("readwrite",
+    async ({ games }) => Object.entries(sample.outbox ?? {}).map(([k, v]) => games.put(v, k)));
   for (const [name, text] of Object.entries(sample.localStorage)) localStorage.setItem(name, text);
 }"""
 
@@ -93,14 +96,17 @@ def test_a_bad_file_gets_the_laptops_message(tab, tmp_path, kind, text):
     assert (tab.ask("home"), tab.texts("img")) == (before, [])
 
 
-def test_what_version_1_stored_opens(tab):
+def test_what_each_version_stored_opens(tab):
     tab.run(RESTORE, json.loads(sample("site-1.json")))
+    tab.run(RESTORE, json.loads(sample("site-2.json")))
     tab.open_at_once(tab.address().partition("#")[0] + "#table/game-1.txt")
     tab.has(".game")
     tab.keys("8")
     assert tab.keyed() == "T 5 9 T 4 s s 8"
-    tab.open(tab.address().replace("game-1", "game-2"))
-    assert (tab.keyed(), len(tab.texts(".seat"))) == ("2 3", 3)
+    for name, keys, seats in (("game-2.txt", "2 3", 3), ("game-3.txt", "T 5 9 T 4 s 2", 2)):
+        tab.go_home()
+        tab.tap(f"[href='#table/{name}']")
+        assert (tab.keyed(), len(tab.texts(".seat"))) == (keys, seats)
 
 
 def test_the_rest_of_home_works_and_learn_points_to_the_laptop(tab):
