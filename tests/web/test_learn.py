@@ -12,7 +12,7 @@ from onesuit.live.storage import saved
 from onesuit.live.storage.saved_game import Setup
 from onesuit.web.app import create_app
 from onesuit.web.guard import Guard
-from onesuit.web.learn import runs
+from onesuit.web.learn import open_runs, runs
 from onesuit.web.server_state import ServerState
 from tests.support.browser import WebKit
 from tests.support.helpers import DATA, short_curves  # noqa: F401
@@ -189,7 +189,7 @@ def test_a_run_that_cannot_be_saved_says_so_and_is_kept_until_it_can_be(client, 
 
 def test_a_run_that_is_slow_to_save_is_saved_once_it_rests(client, monkeypatch):
     for name, value in {"_QUICK_SAVE": 0, "_TRAINING_A_SAVE": 10**6, "_AT_REST": 0.01}.items():
-        monkeypatch.setattr(runs, name, value)
+        monkeypatch.setattr(open_runs, name, value)
     lesson = step(client, begin(client), "stretch")
     deadline = time.monotonic() + 60
     while runs.saved_records()[lesson["name"]].episodes != 5:

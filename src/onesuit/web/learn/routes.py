@@ -20,7 +20,8 @@ from onesuit.live.storage.saved_game import Setup
 from onesuit.live.views.table import PracticeView
 from onesuit.web import forms
 from onesuit.web.learn.forms import METHODS, LessonComparison, LessonDeletion, LessonStep, NewLesson
-from onesuit.web.learn.runs import OpenRun, RunRecord, Runs, learner_path, saved_records
+from onesuit.web.learn.open_runs import OpenRun, Runs
+from onesuit.web.learn.runs import RunRecord, learner_path, saved_records
 from onesuit.web.learn.view import Baselines, LessonView, Level, ListedRun
 from onesuit.web.server_state import ServerState
 from onesuit.web.study_routes import new_practice
@@ -47,7 +48,7 @@ class CsvResponse(Response):
 
 def learn_routes(shared: ServerState) -> APIRouter:
     router = APIRouter(prefix="/api/lessons")
-    runs = Runs(shared.studying, _saved_lesson)
+    runs = Runs(shared.studying)
 
     def in_turn(job: Callable[[], Answer]) -> Answer:
         return shared.studying.submit(job).result()
@@ -118,12 +119,6 @@ def _new_lesson(shared: ServerState, form: NewLesson) -> "Lesson":
         double=form.double,
     )
     return Lesson.begin(inputs, form.episodes)
-
-
-def _saved_lesson(path: Path, record: RunRecord) -> "Lesson":
-    from onesuit.web.learn.lesson import Lesson  # It imports numba.
-
-    return Lesson.resume(path, record.choices.episodes, record.run.exploring)
 
 
 def _listed(records: dict[str, RunRecord]) -> list[ListedRun]:

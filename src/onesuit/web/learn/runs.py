@@ -1,31 +1,17 @@
-"""Learn's runs. Each is saved as an ordinary learner's file, with a record beside it for Home."""
+"""Learn's runs on disk. Each is an ordinary learner's file, with a record beside it for Home."""
 
 import contextlib
 import hashlib
 import re
-import threading
-import time
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from onesuit.errors import FileError
 from onesuit.files.storage import home, reporting, write_whole
 from onesuit.live.storage import saved
-from onesuit.live.storage.records import read_record, write_record
-from onesuit.live.worker import Worker
+from onesuit.live.storage.records import read_record
 from onesuit.web.learn.forms import NewLesson
 from onesuit.web.learn.view import Run
-
-if TYPE_CHECKING:
-    from onesuit.web.learn.lesson import Lesson
-
-_KEPT_OPEN = 3
-_QUICK_SAVE = 0.3  # Seconds.
-_TRAINING_A_SAVE = 4  # After a slower save, it trains for this many times as long.
-_AT_REST = 1.5  # Seconds without a step.
-_SPELLED_OUT = str.maketrans({"α": "alpha", "γ": "gamma", "ε": "epsilon", ",": ""})
 
 
 @dataclass(frozen=True)
@@ -46,7 +32,7 @@ def saved_records(deleted: bool = False) -> dict[str, RunRecord]:
     records = {}
     for path in saved.paths("runs", deleted):
         with contextlib.suppress(FileError):
-            records[path.stem] = _record_beside(path)
+            records[path.stem] = record_beside(path)
     return records
 
 
@@ -62,135 +48,12 @@ def copy_for_a_game(agent: str) -> str:
         return agent
     with reporting("read", run):
         content = run.read_bytes()
-    title = re.sub(r"[^\w ,.()-]", "", _record_beside(run).run.title)
+    title = re.sub(r"[^\w ,.()-]", "", record_beside(run).run.title)
     copy = home() / "learners" / f"{title}.{hashlib.sha256(content).hexdigest()[:12]}.csv"
     if not copy.exists():
         write_whole(copy, content)
     return str(copy)
 
 
-def _record_beside(learner: Path) -> RunRecord:
+def record_beside(learner: Path) -> RunRecord:
     return read_record(learner.with_suffix(".json"), RunRecord)
-
-
-def _name_for(title: str) -> str:
-    return "-".join(re.findall(r"[a-z0-9.]+", title.lower().translate(_SPELLED_OUT)))
-
-
-class OpenRun:
-    """A run in memory, which saves itself as it changes."""
-
-    def __init__(self, name: str, lesson: "Lesson", record: RunRecord, worker: Worker) -> None:
-        self.name = name
-        self.lesson = lesson
-        self.record = record
-        self.unsaved = ""  # Why the latest save failed.
-        self._path = learner_path(name)
-        self._worker = worker
-        self._has_changed = False
-        self._next_save = 0.0
-        self._timer: threading.Timer | None = None
-        self._update_record()
-
-    def changed(self) -> None:
-        """Save at once. Only a table that takes seconds to write waits for its turn, or a rest."""
-        self._update_record()
-        self._has_changed = True
-        if self._timer:
-            self._timer.cancel()
-        if self.lesson.is_finished or time.monotonic() >= self._next_save:
-            self.save()
-        else:
-            self._timer = threading.Timer(_AT_REST, self._worker.submit, [self.save])
-            self._timer.daemon = True
-            self._timer.start()
-
-    def compare_with(self, other: str | None) -> None:
-        self.record = replace(self.record, compared_with=other)
-        self.changed()
-
-    def save(self) -> None:
-        if not self._has_changed:
-            return
-        started = time.monotonic()
-        try:
-            self.lesson.learned.save(self._path)
-            write_record(self._path.with_suffix(".json"), self.record)
-        except FileError as error:
-            self.unsaved = str(error)
-        else:
-            self.unsaved = ""
-            self._has_changed = False
-        seconds = time.monotonic() - started
-        if seconds > _QUICK_SAVE:
-            self._next_save = time.monotonic() + _TRAINING_A_SAVE * seconds
-
-    def require_saved(self) -> None:
-        self.save()
-        if self.unsaved:
-            raise FileError(self.unsaved)
-
-    def _update_record(self) -> None:
-        run = self.lesson.run(self.record.run.title)
-        self.record = replace(self.record, episodes=self.lesson.learned.episodes, run=run)
-
-
-class Runs:
-    """The runs in memory and those on disk. Only the studying thread changes them."""
-
-    def __init__(self, worker: Worker, resume: Callable[[Path, RunRecord], "Lesson"]) -> None:
-        self._worker = worker
-        self._resume = resume
-        self._open: dict[str, OpenRun] = {}  # The latest to be opened is last.
-
-    def records(self) -> dict[str, RunRecord]:
-        """Every run by name, the latest first, whether it could be saved or not."""
-        records = saved_records()
-        records |= {run.name: run.record for run in list(self._open.values())}
-        return dict(sorted(records.items(), key=lambda item: -item[1].begun))
-
-    def record_of(self, name: str) -> RunRecord:
-        if name in self._open:
-            return self._open[name].record
-        if path := saved.find("runs", f"{name}.csv"):
-            return _record_beside(path)
-        raise saved.MissingError("There is no such run. Home lists those that are saved.")
-
-    def begin(self, lesson: "Lesson", choices: NewLesson) -> OpenRun:
-        """Save a new run. At first it is compared with the run before it."""
-        title = self._unused(lesson.title)
-        name = _name_for(title)
-        before = next(iter(self.records()), None)
-        run = self._put(name, lesson, RunRecord(choices, time.time(), 0, lesson.run(title), before))
-        run.changed()
-        return run
-
-    def get(self, name: str) -> OpenRun:
-        if name in self._open:
-            return self._open[name]
-        record = self.record_of(name)
-        return self._put(name, self._resume(learner_path(name), record), record)
-
-    def set_deleted(self, name: str, deleted: bool) -> None:
-        if name in self._open:
-            self._open[name].require_saved()  # Or there would be no way back.
-        saved.set_deleted("runs", f"{name}.csv", deleted)
-        self._open.pop(name, None)
-
-    def _unused(self, title: str) -> str:
-        """The title, numbered if another run has it. A deleted run keeps its own."""
-        taken = {path.stem for path in saved.folder("runs").rglob("*.*")} | set(self._open)
-        numbered = title
-        number = 1
-        while _name_for(numbered) in taken:
-            number += 1
-            numbered = f"{title} ({number})"
-        return numbered
-
-    def _put(self, name: str, lesson: "Lesson", record: RunRecord) -> OpenRun:
-        self._open[name] = OpenRun(name, lesson, record, self._worker)
-        for old in list(self._open.values())[:-_KEPT_OPEN]:
-            old.save()
-            if not old.unsaved:
-                del self._open[old.name]
-        return self._open[name]
