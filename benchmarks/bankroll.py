@@ -16,7 +16,7 @@ from onesuit.betting.bettors import LinearBettor
 from onesuit.betting.shoes import Shoes
 from onesuit.blackjack.counting import HI_LO_TAGS
 from onesuit.blackjack.rules import house_of
-from onesuit.explain.numbers import with_interval
+from onesuit.explain.wording import with_interval
 from onesuit.simulation.chance import Purpose, root_seed
 
 _GAMES = {

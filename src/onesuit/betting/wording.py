@@ -8,7 +8,7 @@ from onesuit.blackjack.cards import CARDS_IN_A_SUIT, RANKS
 from onesuit.blackjack.counting import tag_of, tags_of
 from onesuit.blackjack.rules import PACK
 from onesuit.document import Document, Section
-from onesuit.explain.numbers import signed, with_interval
+from onesuit.explain.wording import signed, with_interval
 
 _ROUNDS_TO_SETTLE = 1_000_000
 

@@ -14,8 +14,8 @@ from onesuit.cli.output import note, print_document
 from onesuit.cli.saving import save
 from onesuit.document import Document
 from onesuit.errors import OnesuitError
-from onesuit.explain.numbers import with_interval
 from onesuit.explain.pages import as_html
+from onesuit.explain.wording import with_interval
 from onesuit.files.storage import check_writable, write_whole
 from onesuit.progress import progress_bar
 

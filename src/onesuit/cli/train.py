@@ -24,7 +24,7 @@ from onesuit.cli.output import as_flags, print_document, print_json, quoted
 from onesuit.cli.saving import check_plot, save, save_figure
 from onesuit.document import Document
 from onesuit.errors import FileError, OnesuitError
-from onesuit.explain.numbers import with_interval
+from onesuit.explain.wording import with_interval
 from onesuit.files.sheets import as_csv
 from onesuit.files.storage import check_writable, read_text, unused, write_whole
 from onesuit.learning.hyperparameters import settings_among

@@ -15,8 +15,8 @@ from onesuit.document import Document, Results, Section
 from onesuit.errors import AgentError, OnesuitError
 from onesuit.experiments.entries import entries
 from onesuit.experiments.evaluation import Agents, told_apart
-from onesuit.explain.numbers import with_interval
 from onesuit.explain.results import usual_games
+from onesuit.explain.wording import with_interval
 from onesuit.progress import note, run_with_progress
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import Means, Tournament

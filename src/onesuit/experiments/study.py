@@ -12,7 +12,7 @@ from onesuit.document import Document, Results, Section
 from onesuit.errors import OnesuitError, require_range
 from onesuit.experiments.inputs import inputs_from
 from onesuit.experiments.tuning import Tuning
-from onesuit.explain.numbers import with_interval
+from onesuit.explain.wording import with_interval
 from onesuit.learning.hyperparameters import Hyperparameters, settings_among
 from onesuit.learning.transition import OwnRule
 from onesuit.progress import note, run_with_progress

@@ -16,8 +16,8 @@ from onesuit.blackjack.observation import Observation, by_chart
 from onesuit.blackjack.round import ACTIONS, HIT
 from onesuit.document import Section
 from onesuit.explain.decisions import Seating, fast_twin, judge
-from onesuit.explain.numbers import signed, with_interval
 from onesuit.explain.sampling import Estimate, in_short_games, look, mean_of_games, my_turns
+from onesuit.explain.wording import signed, with_interval
 from onesuit.simulation.dealing import Dealer
 
 _DIGITS = 3

@@ -6,8 +6,8 @@ from onesuit.blackjack.counting import HI_LO_TAGS, Tags, running_count, tag_of, 
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS
 from onesuit.document import Section
-from onesuit.explain.numbers import digits_apart, signed
 from onesuit.explain.phrases import DOING, counted_cards, runner_up, situation, tie_break
+from onesuit.explain.wording import digits_apart, signed
 from onesuit.learning.learner import NOWHERE, OWN_ROW, Reading
 
 

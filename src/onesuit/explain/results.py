@@ -10,7 +10,7 @@ from onesuit.blackjack.grading import GRADES
 from onesuit.blackjack.rules import Rules
 from onesuit.document import Section
 from onesuit.explain.decisions import Seating, fast_twin
-from onesuit.explain.numbers import with_interval
+from onesuit.explain.wording import with_interval
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import evaluate
 from onesuit.simulation.policies import EXACT, GRADE, NETWORK, OUTSIDE

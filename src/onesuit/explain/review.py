@@ -15,9 +15,9 @@ from onesuit.blackjack.rules import check_seat
 from onesuit.document import Document, Section
 from onesuit.errors import NoDecisionError
 from onesuit.explain.decisions import Decision, judge
-from onesuit.explain.numbers import signed
 from onesuit.explain.phrases import plural
 from onesuit.explain.plotted import PlottedDocument
+from onesuit.explain.wording import signed
 from onesuit.simulation.policies import without_doubling
 from onesuit.transcript.log import Log
 from onesuit.transcript.observing import observe
