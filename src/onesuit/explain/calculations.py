@@ -16,10 +16,16 @@ from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.rules import CLASS_ROUNDS, house_of
 from onesuit.errors import OnesuitError
 from onesuit.explain.decisions import Seating
-from onesuit.explain.phrases import counted_cards, situation
 from onesuit.explain.sampling import positions
-from onesuit.explain.states import count_title, tags_in_words
-from onesuit.explain.wording import fraction, signed, weighted_sum
+from onesuit.explain.wording import (
+    count_title,
+    counted_cards,
+    fraction,
+    signed,
+    situation,
+    tags_in_words,
+    weighted_sum,
+)
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.solver.solve import solve
 

@@ -6,9 +6,16 @@ from onesuit.agents.solvers import SCORE_UNKNOWN, GradeAgent
 from onesuit.blackjack.grading import GRADES, WIDEST_GAPS, gap
 from onesuit.blackjack.observation import Observation
 from onesuit.document import Document, Section
-from onesuit.explain.phrases import DOING, plural, runner_up, situation, tie_break
 from onesuit.explain.solver_reasons import explain_exact, points_compared, working
-from onesuit.explain.wording import digits_apart, signed
+from onesuit.explain.wording import (
+    DOING,
+    digits_apart,
+    plural,
+    runner_up,
+    signed,
+    situation,
+    tie_break,
+)
 from onesuit.solver.grade import WEIGHT_OF_LAST_POINTS, WEIGHT_OF_POINTS
 from onesuit.solver.payoff import TIE, Value
 from onesuit.solver.solve import Solution, solve

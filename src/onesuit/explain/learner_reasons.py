@@ -6,8 +6,15 @@ from onesuit.blackjack.counting import HI_LO_TAGS, Tags, running_count, tag_of, 
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS
 from onesuit.document import Section
-from onesuit.explain.phrases import DOING, counted_cards, runner_up, situation, tie_break
-from onesuit.explain.wording import digits_apart, signed
+from onesuit.explain.wording import (
+    DOING,
+    counted_cards,
+    digits_apart,
+    runner_up,
+    signed,
+    situation,
+    tie_break,
+)
 from onesuit.learning.learner import NOWHERE, OWN_ROW, Reading
 
 

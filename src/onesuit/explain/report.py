@@ -19,7 +19,6 @@ from onesuit.explain.gain import gain_section, measure_gain
 from onesuit.explain.kinds import learners_kind
 from onesuit.explain.methods import decision_process, method_of
 from onesuit.explain.pages import as_html
-from onesuit.explain.phrases import situation
 from onesuit.explain.plots import as_bytes
 from onesuit.explain.results import (
     BASELINES,
@@ -31,7 +30,7 @@ from onesuit.explain.results import (
 )
 from onesuit.explain.sampling import FEWEST_GAMES, Estimate, in_short_games
 from onesuit.explain.survey import survey, votes_by_cell
-from onesuit.explain.wording import with_interval
+from onesuit.explain.wording import situation, with_interval
 from onesuit.learning.hyperparameters import Hyperparameters
 
 STEPS = 100  # Of progress.

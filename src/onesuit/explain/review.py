@@ -15,9 +15,8 @@ from onesuit.blackjack.rules import check_seat
 from onesuit.document import Document, Section
 from onesuit.errors import NoDecisionError
 from onesuit.explain.decisions import Decision, judge
-from onesuit.explain.phrases import plural
 from onesuit.explain.plotted import PlottedDocument
-from onesuit.explain.wording import signed
+from onesuit.explain.wording import plural, signed
 from onesuit.simulation.policies import without_doubling
 from onesuit.transcript.log import Log
 from onesuit.transcript.observing import observe

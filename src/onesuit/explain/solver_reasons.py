@@ -10,8 +10,18 @@ from onesuit.blackjack.observation import Observation, by_chart
 from onesuit.blackjack.pile import DISCARDS, FACE_UP, FINISHED, NEW_DECK, next_pile
 from onesuit.blackjack.rules import Rules, house_of
 from onesuit.document import Document, Section
-from onesuit.explain.phrases import DOING, a_card, counted_cards, runner_up, situation, tie_break
-from onesuit.explain.wording import digits_apart, fraction, signed, weighted_sum
+from onesuit.explain.wording import (
+    DOING,
+    a_card,
+    counted_cards,
+    digits_apart,
+    fraction,
+    runner_up,
+    signed,
+    situation,
+    tie_break,
+    weighted_sum,
+)
 from onesuit.solver.payoff import TIE
 from onesuit.solver.solve import Solution, solve
 from onesuit.transcript.table import Table

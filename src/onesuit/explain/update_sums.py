@@ -8,7 +8,7 @@ from onesuit.blackjack.hands import hand_name
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import HIT, STAND
 from onesuit.explain.calculations import Calculation
-from onesuit.explain.phrases import a_card, situation
+from onesuit.explain.wording import a_card, situation
 from onesuit.learning.learner import Learner
 from onesuit.learning.linear.model import Linear, terms_of
 from onesuit.learning.update_rules.base import Experience, update

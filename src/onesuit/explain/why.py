@@ -11,9 +11,8 @@ from onesuit.blackjack.observation import Observation
 from onesuit.document import Document, Section
 from onesuit.explain.grade_reasons import explain_grade
 from onesuit.explain.kinds import kind_of
-from onesuit.explain.phrases import situation
 from onesuit.explain.solver_reasons import explain_exact
-from onesuit.explain.wording import signed
+from onesuit.explain.wording import signed, situation
 from onesuit.simulation.policies import without_doubling
 from onesuit.solver.solve import Solution, solve
 

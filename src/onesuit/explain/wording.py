@@ -1,9 +1,26 @@
-"""Numbers as a student would write them."""
+"""Numbers, cards and states as a student would write or say them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
+from onesuit.blackjack.cards import ACE, RANKS, TEN, Cards, card_name, copies
+from onesuit.blackjack.counting import SYSTEMS, tag_of
+from onesuit.blackjack.hands import hand_name
+from onesuit.blackjack.observation import Observation
+from onesuit.learning.hyperparameters import Hyperparameters
+
 _LARGEST_DENOMINATOR = 400
+DOING = {"stand": "standing", "hit": "hitting", "double": "doubling"}
+_SPELLED = {"ko": "KO", "hi-opt-i": "Hi-Opt I", "hi-opt-ii": "Hi-Opt II", "omega-ii": "Omega II"}
+_PARTS = {
+    "hand": "{}",
+    "up_card": "up-card {}",
+    "dealer": "the dealer's {}",
+    "running_count": "running count {}",
+    "true_count": "true count {}",
+    "unseen": "drawable cards: {}",
+    "drawable": "{} cards drawable",
+}
 
 
 def fraction(number: float) -> str:
@@ -40,3 +57,69 @@ def weighted_sum(name: str, terms: Iterable[tuple[float, float]]) -> str:
     result = sum(p * value for value, p in chances.items())
     exactly = f" = {fraction(result)}" if "/" in fraction(result) else ""
     return f"{name} = {' + '.join(parts)}{exactly} = {signed(result)}"
+
+
+def spoken(card: int) -> str:
+    """A card as it is said aloud."""
+    return {ACE: "ace", TEN: "ten"}.get(card, card_name(card))
+
+
+def a_card(card: int) -> str:
+    return f"{'an' if card in (ACE, 8) else 'a'} {spoken(card)}"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def tie_break(action: str, other: str) -> str:
+    return f"where two actions are equal I {action} rather than {other}"
+
+
+def situation(seen: Observation) -> str:
+    return f"{hand_name(seen.position.hand)} against the dealer's {spoken(seen.up_card)}"
+
+
+def counted_cards(cards: Cards) -> str:
+    """Such as "A 4 T×3"."""
+    names = []
+    for card in RANKS:
+        count = copies(cards, card)
+        if count > 1:
+            names.append(f"{card_name(card)}×{count}")
+        elif count == 1:
+            names.append(card_name(card))
+    return " ".join(names) or "none"
+
+
+def runner_up(values: Mapping[str, float], chosen: str) -> str:
+    return max((action for action in values if action != chosen), key=values.__getitem__)
+
+
+def count_title(hyper: Hyperparameters) -> str:
+    """Such as "Hi-Lo"."""
+    return _SPELLED.get(hyper.count, hyper.count.title() if hyper.count in SYSTEMS else "custom")
+
+
+def tags_in_words(hyper: Hyperparameters) -> str:
+    """Such as "+1 for 2 3 4 5 6, and -1 for A T"."""
+    cards: dict[int, list[str]] = {}
+    for card in RANKS:
+        cards.setdefault(tag_of(card, hyper.tags), []).append(card_name(card))
+    parts = [f"{tag:+d} for {' '.join(cards[tag])}" for tag in sorted(cards, reverse=True) if tag]
+    return "; ".join(parts) or "0 for every card"
+
+
+def in_words(columns: Iterable[str], names: Iterable[str]) -> str:
+    """A state, from the cells that name it in a learner's file."""
+    return ", ".join(map(_part, columns, names))
+
+
+def _part(column: str, name: str) -> str:
+    if column == "can_double":
+        return "first action" if name == "yes" else "after a hit"
+    if column == "dealer" and " " not in name:  # One card, not a hand such as "hard 20".
+        column = "up_card"
+    if column == "unseen":
+        name = name.strip("[]") or "none"
+    return _PARTS[column].format(f"{int(name):+d}" if column.endswith("count") else name)

@@ -9,8 +9,7 @@ from onesuit.blackjack.round import ACTIONS
 from onesuit.document import Document, Section
 from onesuit.explain.calculations import ABOUT_THE_CARDS, Maker
 from onesuit.explain.pages import load_data
-from onesuit.explain.states import count_title, tags_in_words
-from onesuit.explain.wording import signed
+from onesuit.explain.wording import count_title, signed, tags_in_words
 from onesuit.files.settings import as_pairs, pairs_of
 from onesuit.learning import borrowing
 from onesuit.learning.learner import NOWHERE, OWN_ROW, Learner, Reading

@@ -18,10 +18,18 @@ from onesuit.document import Document, Section
 from onesuit.explain.calculations import Maker, busts, stands
 from onesuit.explain.kinds.base import Kind, borrows
 from onesuit.explain.learner_reasons import lead_for
-from onesuit.explain.phrases import DOING, a_card, counted_cards, runner_up, situation, spoken
-from onesuit.explain.states import count_title, in_words
 from onesuit.explain.update_sums import weight_updates
-from onesuit.explain.wording import signed
+from onesuit.explain.wording import (
+    DOING,
+    a_card,
+    count_title,
+    counted_cards,
+    in_words,
+    runner_up,
+    signed,
+    situation,
+    spoken,
+)
 from onesuit.learning.learner import OWN_ROW, Reading
 from onesuit.learning.linear.model import Linear, pushes
 from onesuit.learning.storage.state_names import LINEAR_COLUMNS, linear_names

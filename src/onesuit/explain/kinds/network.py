@@ -9,8 +9,8 @@ from onesuit.document import Document, Section
 from onesuit.explain.calculations import Maker, busts, stands
 from onesuit.explain.kinds.base import Kind
 from onesuit.explain.learner_reasons import lead_for
-from onesuit.explain.phrases import counted_cards, situation
 from onesuit.explain.update_sums import network_errors
+from onesuit.explain.wording import counted_cards, situation
 from onesuit.learning.dqn.model import Network
 from onesuit.learning.learner import Reading
 

@@ -19,8 +19,8 @@ from onesuit.explain.calculations import Maker, busts, stands
 from onesuit.explain.kinds.base import Kind
 from onesuit.explain.learner_reasons import lead_for
 from onesuit.explain.pages import load_data
-from onesuit.explain.phrases import situation
 from onesuit.explain.update_sums import table_updates, weight_updates
+from onesuit.explain.wording import situation
 from onesuit.learning.learner import NOWHERE, Reading
 from onesuit.learning.own.model import OwnLearner
 from onesuit.learning.own_code import without_docstrings

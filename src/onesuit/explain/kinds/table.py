@@ -12,9 +12,8 @@ from onesuit.document import Document, Section
 from onesuit.explain.calculations import Maker, busts, counts, stands
 from onesuit.explain.kinds.base import Kind, borrows
 from onesuit.explain.learner_reasons import count_section, lead_for
-from onesuit.explain.phrases import situation
-from onesuit.explain.states import in_words
 from onesuit.explain.update_sums import table_updates
+from onesuit.explain.wording import in_words, situation
 from onesuit.learning.learner import OWN_ROW, Reading
 from onesuit.learning.storage.state_names import state_columns, state_names
 from onesuit.learning.tabular.base import Table

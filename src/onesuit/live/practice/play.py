@@ -15,9 +15,9 @@ from onesuit.blackjack.rules import Rules, check_seat
 from onesuit.document import Document, Section
 from onesuit.errors import FileError, IllegalActionError, NoDecisionError, collected_warnings, warn
 from onesuit.explain.learner_reasons import count_section
-from onesuit.explain.phrases import counted_cards
 from onesuit.explain.review import Review, review
 from onesuit.explain.why import explain
+from onesuit.explain.wording import counted_cards
 from onesuit.files.settings import from_pairs, pairs_of
 from onesuit.live.game.fields import agent_title
 from onesuit.live.practice.script import dealer_for

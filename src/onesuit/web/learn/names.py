@@ -1,8 +1,7 @@
 """What a run is called, and its settings in words."""
 
 from onesuit.blackjack.rules import Rules, house_of
-from onesuit.explain.phrases import plural
-from onesuit.explain.states import count_title
+from onesuit.explain.wording import count_title, plural
 from onesuit.files.settings import as_pairs
 from onesuit.learning.algorithms import usual_hyperparameters
 from onesuit.learning.hyperparameters import Hyperparameters
