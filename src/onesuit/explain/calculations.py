@@ -15,8 +15,7 @@ from onesuit.blackjack.hands import BEST_TOTAL, DEALER_STANDS, add_card, hand_na
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.rules import CLASS_ROUNDS, house_of
 from onesuit.errors import OnesuitError
-from onesuit.explain.decisions import Seating
-from onesuit.explain.sampling import positions
+from onesuit.explain.decisions import Seating, positions
 from onesuit.explain.wording import (
     count_title,
     counted_cards,

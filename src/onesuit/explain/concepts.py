@@ -10,18 +10,18 @@ from typing import Any
 from onesuit.agents.base import Agent
 from onesuit.blackjack.rules import house_of
 from onesuit.explain.calculations import Calculation
-from onesuit.explain.decisions import Seating
-from onesuit.explain.gain import gain_in_words, measure_gain
-from onesuit.explain.kinds import learners_kind
-from onesuit.explain.methods import decision_process
-from onesuit.explain.pages import load_data
-from onesuit.explain.sampling import (
+from onesuit.explain.decisions import (
     FEWEST_GAMES,
     Estimate,
+    Seating,
     in_short_games,
     mean_of_games,
     positions,
 )
+from onesuit.explain.gain import gain_in_words, measure_gain
+from onesuit.explain.kinds import learners_kind
+from onesuit.explain.methods import decision_process
+from onesuit.explain.pages import load_data
 from onesuit.explain.traits import traits_of
 
 # Few enough for plain Python on a phone. The answers give their intervals.

@@ -1,6 +1,12 @@
-"""An agent at its table, and a decision of its beside the solver's values. For measuring only."""
+"""An agent at its table, and its decisions beside the solver's values.
 
-from dataclasses import dataclass
+The small samples here are dealt in plain Python, so that they run on a phone too.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean, stdev
 from typing import NamedTuple
 
 from onesuit.agents.base import Agent
@@ -8,9 +14,17 @@ from onesuit.agents.opponents import Opponents
 from onesuit.agents.solvers import ExactAgent, TextbookAgent
 from onesuit.blackjack.charts import SeatCharts
 from onesuit.blackjack.features import TOTAL, cell_of
-from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.observation import Observation, by_chart
+from onesuit.blackjack.round import ACTIONS
 from onesuit.blackjack.rules import CLASS_ROUNDS, Rules
+from onesuit.simulation.chance import Purpose, root_seed
+from onesuit.simulation.dealing import Dealer
+from onesuit.simulation.policies import without_doubling
 from onesuit.solver.solve import solve
+
+FEWEST_GAMES = 10  # For an interval.
+
+_Z95 = 1.96
 
 
 @dataclass(frozen=True)
@@ -60,3 +74,49 @@ def fast_twin(agent: Agent) -> Agent:
 def judge(seen: Observation, action: str, later_seats: SeatCharts) -> Decision:
     values = solve(seen, later_seats).values
     return Decision(seen, action, {name: value.points for name, value in values.items()})
+
+
+class Estimate(NamedTuple):
+    value: float
+    ci95: float
+
+
+def mean_of_games(values: Sequence[float]) -> Estimate:
+    """With few games the spread is itself uncertain, so the interval is Student's."""
+    freedom = len(values) - 1
+    # Two terms of the series for Student's t. From `FEWEST_GAMES` on, it is right to 0.2%.
+    t95 = _Z95 + 2.372 / freedom + 2.823 / freedom**2
+    return Estimate(fmean(values), t95 * stdev(values) / math.sqrt(len(values)))
+
+
+def in_short_games(seating: Seating) -> Seating:
+    """An interval needs many games, and a few long ones would take the whole sample."""
+    return replace(seating, rounds=min(seating.rounds, CLASS_ROUNDS))
+
+
+def my_turns(seating: Seating, game: int) -> Iterator[Dealer]:
+    """One game. At each of my turns it hands over the dealer, who must be given my action."""
+    dealer = Dealer(seating.rules, seating.rounds)
+    dealer.begin(root_seed(seating.seed, Purpose.EVALUATION), game)
+    for _ in range(seating.rounds):
+        dealer.deal()
+        while dealer.turn is not None:
+            seat = dealer.turn + 1
+            if seat == seating.seat:
+                yield dealer
+            else:
+                dealer.act(ACTIONS.index(seating.opponents.at(seat).act(dealer.observe())))
+
+
+def look(dealer: Dealer, may_double: bool) -> Observation:
+    seen = dealer.observe()
+    return seen if may_double else without_doubling(seen)
+
+
+def positions(seating: Seating, game: int, may_double: bool = True) -> list[Observation]:
+    """My decisions in one game, if I play the chart. No solver is needed for them."""
+    found = []
+    for dealer in my_turns(seating, game):
+        found.append(look(dealer, may_double))
+        dealer.act(ACTIONS.index(by_chart(found[-1])))
+    return found

@@ -15,8 +15,16 @@ from onesuit.agents.learners import doubles
 from onesuit.blackjack.observation import Observation, by_chart
 from onesuit.blackjack.round import ACTIONS, HIT
 from onesuit.document import Section
-from onesuit.explain.decisions import Seating, fast_twin, judge
-from onesuit.explain.sampling import Estimate, in_short_games, look, mean_of_games, my_turns
+from onesuit.explain.decisions import (
+    Estimate,
+    Seating,
+    fast_twin,
+    in_short_games,
+    judge,
+    look,
+    mean_of_games,
+    my_turns,
+)
 from onesuit.explain.wording import signed, with_interval
 from onesuit.simulation.dealing import Dealer
 

@@ -14,7 +14,7 @@ from onesuit.blackjack.charts import HANDS, UP_CARDS, cell
 from onesuit.blackjack.grading import GRADES
 from onesuit.document import Document, Section
 from onesuit.explain.charting import chart_of, how_flattened
-from onesuit.explain.decisions import Decision, Seating
+from onesuit.explain.decisions import FEWEST_GAMES, Decision, Estimate, Seating, in_short_games
 from onesuit.explain.gain import gain_section, measure_gain
 from onesuit.explain.kinds import learners_kind
 from onesuit.explain.methods import decision_process, method_of
@@ -28,7 +28,6 @@ from onesuit.explain.results import (
     measure_named,
     points_section,
 )
-from onesuit.explain.sampling import FEWEST_GAMES, Estimate, in_short_games
 from onesuit.explain.survey import survey, votes_by_cell
 from onesuit.explain.wording import situation, with_interval
 from onesuit.learning.hyperparameters import Hyperparameters
