@@ -15,7 +15,6 @@ from onesuit.blackjack.rules import check_seat
 from onesuit.document import Document, Section
 from onesuit.errors import NoDecisionError
 from onesuit.explain.decisions import Decision, judge
-from onesuit.explain.plotted import PlottedDocument
 from onesuit.explain.wording import plural, signed
 from onesuit.simulation.policies import without_doubling
 from onesuit.transcript.log import Log
@@ -24,6 +23,17 @@ from onesuit.transcript.tokens import Kind
 
 _PLOT_ROWS = 9
 _PLOT_COLUMNS = 20
+
+
+@dataclass(frozen=True)
+class PlottedDocument:
+    """A `Document`, and the scores for a plot that the page draws itself."""
+
+    lead: str
+    sections: list[Section]
+    history: list[list[int]]  # Every seat's score at the start, and after each round.
+    seat: int
+    mine: bool  # Whether that seat is the user's own.
 
 
 @dataclass

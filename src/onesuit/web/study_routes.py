@@ -12,7 +12,7 @@ from onesuit.agents.loading import load_opponents
 from onesuit.blackjack.rules import HABITS, Rules, check_seat
 from onesuit.document import Document
 from onesuit.errors import OnesuitError, collected_warnings
-from onesuit.explain.plotted import PlottedDocument
+from onesuit.explain.review import PlottedDocument
 from onesuit.files.settings import as_pairs
 from onesuit.libraries import installing_notice
 from onesuit.live.game.fields import Field, table_fields

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from onesuit.document import Document
 from onesuit.errors import OnesuitError
-from onesuit.explain.plotted import PlottedDocument
+from onesuit.explain.review import PlottedDocument
 from onesuit.live.game.menu import MenuItem
 from onesuit.live.game.value import Game
 from onesuit.live.live import LiveGame
