@@ -2,18 +2,24 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from statistics import fmean
 
-from onesuit.agents.base import Agent
+from onesuit.agents.base import Agent, NeverDouble
 from onesuit.agents.learners import doubles
+from onesuit.agents.loading import load_agent
+from onesuit.agents.opponents import Opponents
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS
 from onesuit.explain.decisions import Decision, Seating, fast_twin, judge
+from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.contests import lineup_of
 from onesuit.simulation.policies import OUTSIDE, Policy
 from onesuit.simulation.stepping import Games
 from onesuit.solver.engines import search_compiled
 from onesuit.solver.solve import solve
+
+_PROBE_ROUNDS = 3000
 
 
 def survey(
@@ -44,3 +50,17 @@ def votes_by_cell(decisions: Iterable[Decision]) -> dict[int, Counter[str]]:
     for decision in decisions:
         votes[decision.cell][decision.action] += 1
     return dict(votes)
+
+
+class Probes:
+    def __init__(self, hyper: Hyperparameters, opponents: Opponents) -> None:
+        exact = load_agent("exact", hyper.rules, opponents)
+        self._decisions: list[Decision] = []
+        for seat in hyper.seats:
+            seating = Seating(hyper.rules, seat, opponents, hyper.rounds, hyper.seed)
+            games = seating.games_for(_PROBE_ROUNDS // len(hyper.seats))
+            self._decisions += survey(exact if hyper.double else NeverDouble(exact), seating, games)
+
+    def regret(self, agent: Agent) -> float:
+        costs = (made._replace(action=agent.act(made.seen)).cost for made in self._decisions)
+        return round(fmean(costs), 5)
