@@ -15,10 +15,9 @@ from onesuit.blackjack.round import ACTIONS, DOUBLE, HIT, STAND
 from onesuit.blackjack.rules import house_of
 from onesuit.blackjack.shares import STAGES, weighted
 from onesuit.document import Document, Section
-from onesuit.explain.calculations import Maker, busts, stands
+from onesuit.explain.calculations import Maker, busts, stands, weight_updates
 from onesuit.explain.kinds.base import Kind, borrows
 from onesuit.explain.learner_reasons import lead_for
-from onesuit.explain.update_sums import weight_updates
 from onesuit.explain.wording import (
     DOING,
     a_card,

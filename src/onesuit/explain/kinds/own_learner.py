@@ -15,11 +15,10 @@ from typing import Any, NamedTuple
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS
 from onesuit.document import Document, Section
-from onesuit.explain.calculations import Maker, busts, stands
+from onesuit.explain.calculations import Maker, busts, stands, table_updates, weight_updates
 from onesuit.explain.kinds.base import Kind
 from onesuit.explain.learner_reasons import lead_for
 from onesuit.explain.pages import load_data
-from onesuit.explain.update_sums import table_updates, weight_updates
 from onesuit.explain.wording import situation
 from onesuit.learning.learner import NOWHERE, Reading
 from onesuit.learning.own.model import OwnLearner
