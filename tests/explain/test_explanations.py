@@ -9,7 +9,7 @@ from onesuit.agents.loading import load_agent
 from onesuit.agents.opponents import Opponents
 from onesuit.blackjack.charts import ALL_BASIC
 from onesuit.explain.decisions import Seating
-from onesuit.explain.learner_reasons import lead_for
+from onesuit.explain.kinds.base import lead_for
 from onesuit.explain.review import review
 from onesuit.explain.survey import survey
 from onesuit.explain.trace import describe_update

@@ -16,8 +16,7 @@ from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS
 from onesuit.document import Document, Section
 from onesuit.explain.calculations import Maker, busts, stands, table_updates, weight_updates
-from onesuit.explain.kinds.base import Kind
-from onesuit.explain.learner_reasons import lead_for
+from onesuit.explain.kinds.base import Kind, lead_for
 from onesuit.explain.pages import load_data
 from onesuit.explain.wording import situation
 from onesuit.learning.learner import NOWHERE, Reading

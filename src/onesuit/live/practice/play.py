@@ -14,7 +14,7 @@ from onesuit.blackjack.round import ACTIONS, DEALING, HOLE_CARD
 from onesuit.blackjack.rules import Rules, check_seat
 from onesuit.document import Document, Section
 from onesuit.errors import FileError, IllegalActionError, NoDecisionError, collected_warnings, warn
-from onesuit.explain.learner_reasons import count_section
+from onesuit.explain.kinds.base import count_section
 from onesuit.explain.review import Review, review
 from onesuit.explain.why import explain
 from onesuit.explain.wording import counted_cards
