@@ -1,14 +1,18 @@
-"""The oral's questions on concepts, with answers that are true of this agent at this table."""
+"""An agent's method in words, and the oral's questions on it, with answers that are true of it."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from onesuit.agents.base import Agent
-from onesuit.blackjack.rules import house_of
+from onesuit.agents.baselines import ChartAgent
+from onesuit.agents.learners import doubles
+from onesuit.agents.opponents import SOLVERS
+from onesuit.blackjack.charts import CHARTS
+from onesuit.blackjack.rules import Rules, house_of
 from onesuit.explain.calculations import Calculation
 from onesuit.explain.decisions import (
     FEWEST_GAMES,
@@ -20,13 +24,65 @@ from onesuit.explain.decisions import (
 )
 from onesuit.explain.gain import gain_in_words, measure_gain
 from onesuit.explain.kinds import learners_kind
-from onesuit.explain.methods import decision_process
 from onesuit.explain.pages import load_data
-from onesuit.explain.traits import traits_of
 
 # Few enough for plain Python on a phone. The answers give their intervals.
 _HOLE_ROUNDS = 600
 _GAIN_ROUNDS = 600
+
+
+class Method(NamedTuple):
+    title: str
+    state: str
+    paragraphs: list[str]
+    limits: list[str]
+
+
+def method_of(agent: Agent) -> Method:
+    methods = load_data("methods.toml")
+    kind = learners_kind(agent)
+    if kind is None:
+        entry = methods[agent.method]
+        return Method(entry["title"], entry["state"], [*entry["method"]], [*entry["limits"]])
+    entry = methods[kind.method_key]
+    return Method(
+        kind.filled(entry["title"]),
+        kind.holds,
+        [*map(kind.filled, entry["method"]), *kind.where_unsure()],
+        [*map(kind.filled, entry["limits"]), kind.hides, *methods["every-learner"]["limits"]],
+    )
+
+
+def decision_process(agent: Agent) -> dict[str, str]:
+    """The agent's state, actions and reward."""
+    kind = learners_kind(agent)
+    actions = "stand, hit, or as a first action double: twice the bet, and exactly one more card"
+    reward = "0 until the round ends, and then +1, 0 or −1, or twice that after a double"
+    if kind and not kind.hyper.double:
+        actions = "stand and hit"
+        reward = "0 until the round ends, and then +1, 0 or −1"
+    if agent.method == "grade":
+        reward = "the grade at the game's end; a round's points only move the scores"
+    return {"state": method_of(agent).state, "actions": actions, "reward": reward}
+
+
+def traits_of(agent: Agent, rules: Rules) -> set[str]:
+    traits = {"all", rules.reshuffle}
+    traits.add("late hole" if rules.hole == "late" else "hole")
+    if rules.cut < house_of(rules).deck_size:
+        traits.add("carries over")
+    if doubles(agent):
+        traits.add("doubles")
+    if not (isinstance(agent, ChartAgent) and agent.chart == CHARTS["basic"]):
+        traits.add("not the chart")
+
+    if kind := learners_kind(agent):
+        return traits | kind.traits()
+    if agent.method in SOLVERS:
+        return traits | {agent.method, "solvers", "sees hole"}
+    if agent.method == "custom":
+        return traits | {"fixed", "custom"}
+    return traits | {agent.method, "fixed", "blind to hole"}
 
 
 @dataclass(frozen=True)

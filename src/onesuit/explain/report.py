@@ -14,10 +14,10 @@ from onesuit.blackjack.charts import HANDS, UP_CARDS, cell
 from onesuit.blackjack.grading import GRADES
 from onesuit.document import Document, Section
 from onesuit.explain.charting import chart_of, how_flattened
+from onesuit.explain.concepts import decision_process, method_of
 from onesuit.explain.decisions import FEWEST_GAMES, Decision, Estimate, Seating, in_short_games
 from onesuit.explain.gain import gain_section, measure_gain
 from onesuit.explain.kinds import learners_kind
-from onesuit.explain.methods import decision_process, method_of
 from onesuit.explain.pages import as_html
 from onesuit.explain.plots import as_bytes
 from onesuit.explain.results import (
