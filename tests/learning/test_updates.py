@@ -2,7 +2,7 @@
 
 import pytest
 
-from onesuit.learning.training.schedules import alpha_at, epsilon_at
+from onesuit.learning.training.steps import alpha_at, epsilon_at
 from onesuit.learning.update_rules import (
     RULES,
     double_q,

@@ -19,7 +19,7 @@ from onesuit.errors import OnesuitError
 from onesuit.learning.dqn.layers import Layers, forward, inputs
 from onesuit.learning.dqn.model import Network
 from onesuit.learning.learner import Trainer
-from onesuit.learning.training.schedules import epsilon_at
+from onesuit.learning.training.steps import epsilon_at
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.policies import Policy
 from onesuit.simulation.stepping import Chair, Games

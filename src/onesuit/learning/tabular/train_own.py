@@ -14,14 +14,13 @@ from onesuit.errors import AgentError, describe_raised
 from onesuit.learning.own.check import check_table
 from onesuit.learning.tabular.base import DECIMALS, Table
 from onesuit.learning.tabular.own_features import OwnTable
-from onesuit.learning.training.schedules import alpha_at
 from onesuit.learning.training.step_trainer import (
     StepTrainer,
     deal_episode,
     spread_rows,
     visited_rows,
 )
-from onesuit.learning.training.steps import Trainee, choose_action, end_episode, learn
+from onesuit.learning.training.steps import Trainee, alpha_at, choose_action, end_episode, learn
 from onesuit.learning.transition import OwnRule, Transition
 from onesuit.simulation.policies import Policy
 

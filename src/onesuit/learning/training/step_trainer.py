@@ -12,8 +12,14 @@ from onesuit.compiling import allocate, jitable, kernel
 from onesuit.errors import require_range
 from onesuit.learning.borrowing import Row
 from onesuit.learning.learner import Learner, Trainer
-from onesuit.learning.training.schedules import alpha_at
-from onesuit.learning.training.steps import EARLY_VISITS, MOST_TRACED, Trainee, Update, set_epsilon
+from onesuit.learning.training.steps import (
+    EARLY_VISITS,
+    MOST_TRACED,
+    Trainee,
+    Update,
+    alpha_at,
+    set_epsilon,
+)
 from onesuit.learning.update_rules import RULES
 from onesuit.simulation.chance import Purpose, Seed, root_seed
 from onesuit.simulation.lineup import search_for

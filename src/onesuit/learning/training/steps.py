@@ -1,15 +1,13 @@
 """The two jobs of learning step by step: choose an action, and learn from a finished episode.
 
 Nothing here knows about blackjack. `values[table, state, action]` has two tables for double
-Q-learning and otherwise one. The legal actions are always the first `legal` ones.
-"""
+Q-learning and otherwise one. The legal actions are always the first `legal` ones."""
 
 from collections.abc import Callable
 from typing import Annotated, Any
 
 from onesuit.blackjack.shares import TERMS
 from onesuit.compiling import Fixed, jitable
-from onesuit.learning.training.schedules import alpha_at, epsilon_at
 from onesuit.learning.update_rules import RULES
 from onesuit.learning.update_rules.base import Experience, update
 from onesuit.simulation.chance import RandomGenerator, random_below, uniform
@@ -17,6 +15,18 @@ from onesuit.simulation.chance import RandomGenerator, random_below, uniform
 MOST_STEPS = 22
 MOST_TRACED = 100
 EARLY_VISITS = 50_000
+
+
+@jitable
+def epsilon_at(episode: int, start: float, floor: float, decay_episodes: float) -> float:
+    """A straight line from `start` down to `floor`, where it stays."""
+    return floor + (start - floor) * max(0.0, 1 - episode / decay_episodes)
+
+
+@jitable
+def alpha_at(visits: Any, alpha: float, decay: float) -> Any:
+    """α / n^decay for an action's nth visit. Decay 0 is constant; 1 is the plain average."""
+    return alpha / visits**decay
 
 
 class Step:
