@@ -10,15 +10,15 @@ from onesuit.learning.learner import Learner
 from onesuit.learning.linear.model import Linear
 from onesuit.learning.own.model import OwnLearner
 from onesuit.learning.storage.sheet import find_learner_sheet
-from onesuit.learning.tabular.base import Table
+from onesuit.learning.tabular.base import TableLearner
 from onesuit.learning.tabular.policy import PolicyTable
 from onesuit.libraries import require_libraries
 
 MAX_BYTES = 500_000_000  # Of a CSV.
 
 # A column that only this kind's CSV has.
-_KIND_BY_COLUMN: dict[str, type[Table | Linear | OwnLearner]] = {
-    "stand_value": Table,
+_KIND_BY_COLUMN: dict[str, type[TableLearner | Linear | OwnLearner]] = {
+    "stand_value": TableLearner,
     "stand_score": PolicyTable,
     "weight_a": Linear,
     "self_attribute": OwnLearner,

@@ -14,11 +14,11 @@ from onesuit.explain.kinds.base import Kind, borrows, count_section, lead_for
 from onesuit.explain.wording import in_words, situation
 from onesuit.learning.learner import OWN_ROW, Reading
 from onesuit.learning.storage.state_names import state_columns, state_names
-from onesuit.learning.tabular.base import Table
+from onesuit.learning.tabular.base import TableLearner
 from onesuit.learning.tabular.model import SELDOM, QTable
 from onesuit.learning.tabular.own_features import OwnTable
 
-HeldTable = TypeVar("HeldTable", bound=Table, covariant=True)
+HeldTable = TypeVar("HeldTable", bound=TableLearner, covariant=True)
 
 
 class TableKind(Kind[HeldTable]):

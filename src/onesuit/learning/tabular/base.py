@@ -32,7 +32,7 @@ _LARGEST_REWARD = 2
 
 
 @dataclass
-class Table(Learner):
+class TableLearner(Learner):
     FORMAT = "Q-table"
     VERSION = 3
 

@@ -23,7 +23,7 @@ from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learner import OWN_ROW, SAME_CELL, Reading
 from onesuit.learning.storage.sheet import LearnerSheet, column_name
 from onesuit.learning.storage.state_names import state_columns, state_named, state_names
-from onesuit.learning.tabular.base import Table, values_in
+from onesuit.learning.tabular.base import TableLearner, values_in
 from onesuit.learning.update_rules.base import greedy
 from onesuit.simulation.policies import DOUBLE_OR_STAND, TABLE, Policy
 
@@ -34,7 +34,7 @@ _COMPOSITION_EPISODES = 100_000_000
 
 
 @dataclass
-class QTable(Table):
+class QTable(TableLearner):
     # Whether a first action has states of its own. Without doubling it needs none.
     tells_first: bool = field(init=False)
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from onesuit.blackjack.observation import Observation
 from onesuit.errors import AgentError, OnesuitError, describe_raised
 from onesuit.learning.learner import NOWHERE, OWN_ROW, Reading
-from onesuit.learning.tabular.base import Table, values_in
+from onesuit.learning.tabular.base import TableLearner, values_in
 from onesuit.simulation.policies import without_doubling
 
 
 @dataclass
-class OwnTable(Table):
+class OwnTable(TableLearner):
     PLAYS_BY = "features"
 
     def state(self, seen: Observation) -> str:

@@ -12,7 +12,7 @@ from onesuit.blackjack.round import ACTIONS
 from onesuit.compiling import kernel
 from onesuit.errors import AgentError, describe_raised
 from onesuit.learning.own.check import check_table
-from onesuit.learning.tabular.base import DECIMALS, Table
+from onesuit.learning.tabular.base import DECIMALS, TableLearner
 from onesuit.learning.tabular.own_features import OwnTable
 from onesuit.learning.training.step_trainer import (
     StepTrainer,
@@ -43,9 +43,9 @@ def _learn(trainee: Trainee, values: Any, visits: Any, reward: float) -> None:
 
 class OwnFunctionsTrainer(StepTrainer):
     chunk = 2000
-    learner: Table
+    learner: TableLearner
 
-    def __init__(self, table: Table, lineup: Sequence[Policy], episodes: int) -> None:
+    def __init__(self, table: TableLearner, lineup: Sequence[Policy], episodes: int) -> None:
         super().__init__(table, lineup, episodes)
         # Each state gets the next place in the arrays when it is first met.
         self._places = {state: place for place, state in enumerate(table.rows)}

@@ -14,7 +14,7 @@ from onesuit.learning.learner import Learner, Trainer
 from onesuit.learning.linear.model import Linear
 from onesuit.learning.linear.train import LinearTrainer
 from onesuit.learning.own.model import OwnLearner
-from onesuit.learning.tabular.base import Table
+from onesuit.learning.tabular.base import TableLearner
 from onesuit.learning.tabular.model import QTable
 from onesuit.learning.tabular.train import TabularTrainer
 from onesuit.learning.tabular.train_own import OwnFunctionsTrainer
@@ -37,7 +37,7 @@ def _trainer_for(learner: Learner, lineup: Sequence[Policy], episodes: int, trac
         return TabularTrainer(learner, lineup, episodes, trace)
     if trace:
         raise OnesuitError("--trace is for the built-in tables and linear.")
-    if isinstance(learner, Table):
+    if isinstance(learner, TableLearner):
         return OwnFunctionsTrainer(learner, lineup, episodes)
     if isinstance(learner, OwnLearner):
         from onesuit.learning.own.train import OwnLoopTrainer  # It imports Gymnasium.
