@@ -15,7 +15,7 @@ from onesuit.blackjack.shares import TERMS
 from onesuit.errors import FileError, OnesuitError, require_choice, require_range
 from onesuit.files.storage import reporting, unused
 from onesuit.learning.algorithms import usual_hyperparameters
-from onesuit.learning.borrowing import Row, empty_row
+from onesuit.learning.borrowing import LearnedRow, empty_row
 from onesuit.learning.hyperparameters import MAX_EPISODES, is_own_file
 from onesuit.learning.learner import Learner
 from onesuit.learning.linear.model import Linear
@@ -89,7 +89,7 @@ def as_built_in(name: str, own: OwnLearner) -> Learner:
     usual = usual_hyperparameters(name)
     settings = {setting: getattr(usual, setting) for setting in own.UNUSED}
     hyper = replace(own.hyperparameters, algorithm=name, **settings)
-    rows: dict[int, Row] = {}
+    rows: dict[int, LearnedRow] = {}
     for (state, action), visits in learned.visits.items():
         if name == "linear":
             row = rows.setdefault(_linear_state(state), empty_row(TERMS))

@@ -18,32 +18,32 @@ RULE = (
 _HAND_CELLS = 2 * ROWS
 
 
-class Row(NamedTuple):
+class LearnedRow(NamedTuple):
     """What a learner holds for one state. Both lists have an entry for each action."""
 
     numbers: list[list[float]]  # A table's value (one for each table), or linear weights.
     visits: list[int]
 
 
-def empty_row(width: int) -> Row:
-    return Row([[0.0] * width for _ in ACTIONS], [0] * len(ACTIONS))
+def empty_row(width: int) -> LearnedRow:
+    return LearnedRow([[0.0] * width for _ in ACTIONS], [0] * len(ACTIONS))
 
 
 class Lender:
     """Averages of the rows that were visited. A state's cell is its number modulo `cells`."""
 
-    def __init__(self, rows: Mapping[int, Row], cells: int, width: int) -> None:
+    def __init__(self, rows: Mapping[int, LearnedRow], cells: int, width: int) -> None:
         self._width = width
-        self._in_cell: dict[int, list[Row]] = defaultdict(list)
-        self._in_hand: dict[int, list[Row]] = defaultdict(list)
+        self._in_cell: dict[int, list[LearnedRow]] = defaultdict(list)
+        self._in_hand: dict[int, list[LearnedRow]] = defaultdict(list)
         for state, row in rows.items():
             if any(row.visits):
                 self._in_cell[state % cells].append(row)
                 self._in_hand[state % _HAND_CELLS].append(row)
-        self._by_cell: dict[int, Row] = {}
-        self._by_hand: dict[int, tuple[int, Row]] = {}
+        self._by_cell: dict[int, LearnedRow] = {}
+        self._by_hand: dict[int, tuple[int, LearnedRow]] = {}
 
-    def lend(self, cell: int) -> tuple[int, Row]:
+    def lend(self, cell: int) -> tuple[int, LearnedRow]:
         """Where the average comes from, and the average."""
         if cell in self._in_cell:
             if cell not in self._by_cell:
@@ -54,7 +54,7 @@ class Lender:
             self._by_hand[hand] = self._for_hand(hand)
         return self._by_hand[hand]
 
-    def _for_hand(self, hand: int) -> tuple[int, Row]:
+    def _for_hand(self, hand: int) -> tuple[int, LearnedRow]:
         alike = sorted(met for met in self._in_hand if met % 2 == hand % 2)  # Odd ones may double.
         if not alike:
             return NOWHERE, empty_row(self._width)
@@ -63,7 +63,7 @@ class Lender:
         return source, _average(self._in_hand[nearest])
 
 
-def _average(rows: Sequence[Row]) -> Row:
+def _average(rows: Sequence[LearnedRow]) -> LearnedRow:
     """Each action's numbers, over the rows that tried it, weighted by each row's visits."""
     average = empty_row(len(rows[0].numbers[0]))
     for action in range(len(ACTIONS)):

@@ -29,7 +29,7 @@ from onesuit.blackjack.shares import (
 from onesuit.errors import require_choice
 from onesuit.files.sheets import as_csv
 from onesuit.files.storage import write_whole
-from onesuit.learning.borrowing import Lender, Row, empty_row
+from onesuit.learning.borrowing import LearnedRow, Lender, empty_row
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learner import OWN_ROW, Learner, Reading, require_composition
 from onesuit.learning.storage.sheet import (
@@ -61,7 +61,7 @@ class Linear(Learner):
     FORMAT = "linear learner"
     VERSION = 2
 
-    rows: dict[int, Row] = field(default_factory=dict)  # Those that were visited.
+    rows: dict[int, LearnedRow] = field(default_factory=dict)  # Those that were visited.
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -75,7 +75,7 @@ class Linear(Learner):
     def usual_episodes(self) -> int:
         return _ANY_TABLE_EPISODES if self.hyperparameters.any_table else _EPISODES
 
-    def take_rows(self, rows: dict[int, Row]) -> None:
+    def take_rows(self, rows: dict[int, LearnedRow]) -> None:
         self.rows = dict(sorted(rows.items()))
         self._lender = Lender(self.rows, COMPOSITION_CELLS, TERMS)
 
@@ -119,7 +119,7 @@ class Linear(Learner):
 
     def load(self, path: Path, content: LearnerSheet) -> None:
         found = list(read_rows(path, content, _COLUMNS, _place_named, _LARGEST_WEIGHT))
-        rows: dict[int, Row] = {}
+        rows: dict[int, LearnedRow] = {}
         for (state, action), weights, [visits] in found:
             if state not in rows:
                 rows[state] = empty_row(TERMS)
@@ -128,7 +128,7 @@ class Linear(Learner):
         self.take_rows(rows)
         require_all_rows(path, content, "rows", len(found))
 
-    def _row_at(self, state: int) -> tuple[int, Row]:
+    def _row_at(self, state: int) -> tuple[int, LearnedRow]:
         row = self.rows.get(state)
         if row is not None and any(row.visits):
             return OWN_ROW, row

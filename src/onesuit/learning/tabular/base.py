@@ -11,7 +11,7 @@ from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS
 from onesuit.files.sheets import as_csv
 from onesuit.files.storage import write_whole
-from onesuit.learning.borrowing import Row, empty_row
+from onesuit.learning.borrowing import LearnedRow, empty_row
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learner import (
     OWN_CODE_EPISODES,
@@ -36,7 +36,7 @@ class TableLearner(Learner):
     FORMAT = "Q-table"
     VERSION = 3
 
-    rows: dict[Any, Row] = field(default_factory=dict)  # By state: those that were visited.
+    rows: dict[Any, LearnedRow] = field(default_factory=dict)  # By state: those that were visited.
 
     @abstractmethod
     def state(self, seen: Observation) -> Any:
@@ -78,7 +78,7 @@ class TableLearner(Learner):
     def check(self, hyper: Hyperparameters) -> None:
         require_use_for_count(hyper)
 
-    def take_rows(self, rows: dict[Any, Row]) -> None:
+    def take_rows(self, rows: dict[Any, LearnedRow]) -> None:
         self.rows = rows
 
     def save(self, path: Path) -> None:
@@ -116,6 +116,6 @@ class TableLearner(Learner):
             yield [*self._names_of(state), *written(values, DECIMALS), *row.visits[:actions]]
 
 
-def values_in(row: Row, legal: int) -> list[float]:
+def values_in(row: LearnedRow, legal: int) -> list[float]:
     """The legal actions' values. With two tables, their mean."""
     return [sum(each) / len(each) for each in row.numbers[:legal]]

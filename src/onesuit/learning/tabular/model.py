@@ -18,7 +18,7 @@ from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS, DOUBLE, HIT, STAND, legal_actions
 from onesuit.blackjack.rules import Rules
 from onesuit.errors import OnesuitError
-from onesuit.learning.borrowing import Lender, Row
+from onesuit.learning.borrowing import LearnedRow, Lender
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learner import OWN_ROW, SAME_CELL, Reading
 from onesuit.learning.storage.sheet import LearnerSheet, column_name
@@ -60,7 +60,7 @@ class QTable(TableLearner):
             return super().usual_episodes
         return _COMPOSITION_EPISODES if self._features == COMPOSITION else _EPISODES
 
-    def take_rows(self, rows: dict[int, Row]) -> None:
+    def take_rows(self, rows: dict[int, LearnedRow]) -> None:
         self.rows = dict(sorted(rows.items()))
         self._lender = Lender(self.rows, cell_count(self._features), self.tables)
 
@@ -132,7 +132,7 @@ class QTable(TableLearner):
         legal = self.legal(seen)
         return Reading(source, values_in(row, legal), row.visits[:legal])
 
-    def _best(self, state: int, row: Row) -> int:
+    def _best(self, state: int, row: LearnedRow) -> int:
         values = values_in(row, self._trained_in(state))
         action = greedy(values)
         if action == DOUBLE and values[STAND] >= values[HIT]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from onesuit.blackjack.features import state_count
 from onesuit.blackjack.observation import Observation
-from onesuit.learning.borrowing import Row, empty_row
+from onesuit.learning.borrowing import LearnedRow, empty_row
 from onesuit.learning.learner import Reading
 from onesuit.learning.storage.sheet import Columns, LearnerSheet, read_rows, require_all_rows
 from onesuit.learning.tabular.model import QTable
@@ -15,7 +15,7 @@ from onesuit.learning.tabular.model import QTable
 FROM_POLICY = "from-policy"  # What stands for its algorithm.
 
 
-def row_of(scores: Sequence[float]) -> Row:
+def row_of(scores: Sequence[float]) -> LearnedRow:
     """A state's row. Each has one visit, so that all weigh the same when another borrows."""
     row = empty_row(1)
     for action, score in enumerate(scores):

@@ -10,7 +10,7 @@ from onesuit.blackjack.round import ACTIONS, OVER, legal_actions, points
 from onesuit.blackjack.rules import House
 from onesuit.compiling import allocate, jitable, kernel
 from onesuit.errors import require_range
-from onesuit.learning.borrowing import Row
+from onesuit.learning.borrowing import LearnedRow
 from onesuit.learning.learner import Learner, Trainer
 from onesuit.learning.training.steps import (
     EARLY_VISITS,
@@ -103,17 +103,17 @@ def new_trainee(learner: Learner, episodes: int, trace: int = 0) -> Trainee:
     return trainee
 
 
-def spread_rows(rows: Mapping[int, Row], numbers: Any, visits: Any) -> None:
+def spread_rows(rows: Mapping[int, LearnedRow], numbers: Any, visits: Any) -> None:
     """Write a learner's rows into arrays: `numbers[state, action, :]` and `visits[state, :]`."""
     for state, row in rows.items():
         numbers[state] = row.numbers
         visits[state] = row.visits
 
 
-def visited_rows(numbers: Any, visits: Any, decimals: int) -> dict[int, Row]:
+def visited_rows(numbers: Any, visits: Any, decimals: int) -> dict[int, LearnedRow]:
     """The inverse. They are rounded as a file will, so that the saved learner is this very one."""
     states = np.unique(np.flatnonzero(visits) // len(ACTIONS))
-    rows = map(Row, numbers[states].round(decimals).tolist(), visits[states].tolist())
+    rows = map(LearnedRow, numbers[states].round(decimals).tolist(), visits[states].tolist())
     return dict(zip(states.tolist(), rows, strict=True))
 
 
