@@ -29,7 +29,7 @@ def alpha_at(visits: Any, alpha: float, decay: float) -> Any:
     return alpha / visits**decay
 
 
-class Step:
+class TrainingStep:
     state: int
     legal: int
     action: int
@@ -40,13 +40,13 @@ class Update:
     """One update as it was made, for `train --trace`."""
 
     episode: int
-    step: Step
+    step: TrainingStep
     values: Annotated[Any, Fixed(3, float)]  # Those that it chose between. Of two tables, the mean.
     epsilon: float
     table: int
     steps_after: int
     final_reward: float
-    next_step: Step
+    next_step: TrainingStep
     next_values: Annotated[Any, Fixed((2, 3), float)]  # For each table.
     later_values: Annotated[Any, Fixed(MOST_STEPS, float)]
     alpha: float  # The share of the error that it corrected.
@@ -74,7 +74,7 @@ class Trainee:
     episodes: int  # Finished so far.
     epsilon: float  # In the episode under way, as are the next three.
     step_count: int
-    steps: Annotated[list[Step], Fixed(MOST_STEPS + 1, Step)]
+    steps: Annotated[list[TrainingStep], Fixed(MOST_STEPS + 1, TrainingStep)]
     later_values: Annotated[Any, Fixed(MOST_STEPS, float)]
 
     trace_every: int  # Updates.
