@@ -8,7 +8,7 @@ from typing import Any
 
 from onesuit.agents.base import Agent
 from onesuit.agents.learners import learned_by
-from onesuit.explain.kinds.base import Kind
+from onesuit.explain.kinds.base import LearnerKind
 from onesuit.explain.kinds.linear import LinearKind
 from onesuit.explain.kinds.network import NetworkKind
 from onesuit.explain.kinds.own_learner import OwnLearnerKind
@@ -21,7 +21,7 @@ from onesuit.learning.tabular.model import QTable
 from onesuit.learning.tabular.own_features import OwnTable
 from onesuit.learning.tabular.policy import PolicyTable
 
-KINDS: dict[type[Learner], type[Kind[Any]]] = {
+KINDS: dict[type[Learner], type[LearnerKind[Any]]] = {
     QTable: QTableKind,
     OwnTable: OwnTableKind,
     PolicyTable: PolicyKind,
@@ -31,11 +31,11 @@ KINDS: dict[type[Learner], type[Kind[Any]]] = {
 }
 
 
-def kind_of(learned: Learner) -> Kind[Learner]:
+def kind_of(learned: Learner) -> LearnerKind[Learner]:
     return KINDS[type(learned)](learned)
 
 
-def learners_kind(agent: Agent) -> Kind[Learner] | None:
+def learners_kind(agent: Agent) -> LearnerKind[Learner] | None:
     """None for an agent that does not learn."""
     learned = learned_by(agent)
     return kind_of(learned) if learned else None

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 Held = TypeVar("Held", bound=Learner, covariant=True)
 
 
-class Kind(ABC, Generic[Held]):
+class LearnerKind(ABC, Generic[Held]):
     # Whether its own values, averaged, give its chart. Otherwise its play is watched for that.
     HAS_OWN_CHART: ClassVar[bool] = False
     # What one of its values is learned from.

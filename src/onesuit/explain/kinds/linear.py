@@ -16,7 +16,7 @@ from onesuit.blackjack.rules import house_of
 from onesuit.blackjack.shares import STAGES, weighted
 from onesuit.document import Document, Section
 from onesuit.explain.calculations import Maker, busts, stands, weight_updates
-from onesuit.explain.kinds.base import Kind, borrows, lead_for
+from onesuit.explain.kinds.base import LearnerKind, borrows, lead_for
 from onesuit.explain.wording import (
     DOING,
     a_card,
@@ -44,7 +44,7 @@ _CLOSE_CALLS = {
 }
 
 
-class LinearKind(Kind[Linear]):
+class LinearKind(LearnerKind[Linear]):
     @property
     def method_key(self) -> str:
         return "linear"

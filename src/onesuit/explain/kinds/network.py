@@ -7,13 +7,13 @@ from onesuit.blackjack.hands import hand_name
 from onesuit.blackjack.observation import Observation
 from onesuit.document import Document, Section
 from onesuit.explain.calculations import Maker, busts, network_errors, stands
-from onesuit.explain.kinds.base import Kind, lead_for
+from onesuit.explain.kinds.base import LearnerKind, lead_for
 from onesuit.explain.wording import counted_cards, situation
 from onesuit.learning.dqn.model import Network
 from onesuit.learning.learner import Reading
 
 
-class NetworkKind(Kind[Network]):
+class NetworkKind(LearnerKind[Network]):
     @property
     def method_key(self) -> str:
         return "network"

@@ -16,7 +16,7 @@ from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS
 from onesuit.document import Document, Section
 from onesuit.explain.calculations import Maker, busts, stands, table_updates, weight_updates
-from onesuit.explain.kinds.base import Kind, lead_for
+from onesuit.explain.kinds.base import LearnerKind, lead_for
 from onesuit.explain.pages import load_data
 from onesuit.explain.wording import situation
 from onesuit.learning.learner import NOWHERE, Reading
@@ -32,7 +32,7 @@ class Definition(NamedTuple):
     meaning: str  # Its code without comments, docstrings or layout.
 
 
-class OwnLearnerKind(Kind[OwnLearner]):
+class OwnLearnerKind(LearnerKind[OwnLearner]):
     SHARING = "Its own values are what its `values` returns."
 
     @property

@@ -10,7 +10,7 @@ from onesuit.blackjack.round import ACTIONS
 from onesuit.blackjack.rules import house_of
 from onesuit.document import Document, Section
 from onesuit.explain.calculations import Maker, busts, counts, stands, table_updates
-from onesuit.explain.kinds.base import Kind, borrows, count_section, lead_for
+from onesuit.explain.kinds.base import LearnerKind, borrows, count_section, lead_for
 from onesuit.explain.wording import in_words, situation
 from onesuit.learning.learner import OWN_ROW, Reading
 from onesuit.learning.storage.state_names import state_columns, state_names
@@ -21,7 +21,7 @@ from onesuit.learning.tabular.own_features import OwnTable
 HeldTable = TypeVar("HeldTable", bound=TableLearner, covariant=True)
 
 
-class TableKind(Kind[HeldTable]):
+class TableKind(LearnerKind[HeldTable]):
     SHARING = "A Q-value is learned from all the positions that look alike to the learner."
 
     @property
