@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from onesuit.agents.base import Agent, Choice
+from onesuit.agents.base import Agent, AgentChoice
 from onesuit.agents.learners import doubles
 from onesuit.agents.loading import AgentSource, Sources, load_agent, load_opponents
 from onesuit.blackjack.cards import card_name
@@ -67,7 +67,7 @@ def advice_from(agent: Agent, seen: Observation, later_seats: SeatCharts) -> Adv
     choice = agent.choose(seen)
     if choice.never_met:
         action = by_chart(seen if doubles(agent) else without_doubling(seen))
-        choice = Choice(action, f"{choice.note} This is the basic chart's action.")
+        choice = AgentChoice(action, f"{choice.note} This is the basic chart's action.")
     exact = solution.exact and choice.exact
     caveat = "" if exact else _why_estimated(seen, solution.exact)
     return Advice(

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-class Choice(NamedTuple):
+class AgentChoice(NamedTuple):
     action: str
     note: str = ""  # What the user should know about it.
     exact: bool = True  # False if it rests on a sum that was cut short.
@@ -29,7 +29,7 @@ class Agent(ABC):
         return f"<agent {self.name}>"
 
     @abstractmethod
-    def choose(self, seen: Observation) -> Choice:
+    def choose(self, seen: Observation) -> AgentChoice:
         """A legal action."""
 
     def act(self, seen: Observation) -> str:
@@ -66,7 +66,7 @@ class NeverDouble(Agent):
         self.name = inner.name
         self.method = inner.method
 
-    def choose(self, seen: Observation) -> Choice:
+    def choose(self, seen: Observation) -> AgentChoice:
         return self.inner.choose(without_doubling(seen))
 
     def on_average(self, seen: Observation) -> str:

@@ -2,7 +2,7 @@
 
 import random
 
-from onesuit.agents.base import Agent, Choice
+from onesuit.agents.base import Agent, AgentChoice
 from onesuit.blackjack.charts import Chart
 from onesuit.blackjack.observation import Observation, by_chart
 from onesuit.simulation.policies import CHART, RANDOM, Policy
@@ -11,9 +11,9 @@ from onesuit.simulation.policies import CHART, RANDOM, Policy
 class RandomAgent(Agent):
     name = method = "random"
 
-    def choose(self, seen: Observation) -> Choice:
+    def choose(self, seen: Observation) -> AgentChoice:
         # Seeded by the position, so that a redrawn screen shows the same advice.
-        return Choice(random.Random(repr(seen)).choice(seen.legal_actions))
+        return AgentChoice(random.Random(repr(seen)).choice(seen.legal_actions))
 
     def policy(self, seat: int) -> Policy:
         return Policy(RANDOM)
@@ -26,8 +26,8 @@ class ChartAgent(Agent):
         self.name = name
         self.chart = chart
 
-    def choose(self, seen: Observation) -> Choice:
-        return Choice(by_chart(seen, self.chart))
+    def choose(self, seen: Observation) -> AgentChoice:
+        return AgentChoice(by_chart(seen, self.chart))
 
     def policy(self, seat: int) -> Policy:
         return Policy(CHART, self.chart)

@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from onesuit.agents.base import Agent, Choice
+from onesuit.agents.base import Agent, AgentChoice
 from onesuit.agents.learners import LearnedAgent
 from onesuit.agents.names import LEARNERS
 from onesuit.agents.opponents import Opponents
@@ -65,7 +65,7 @@ class BuiltInLearner(Agent):
             self._by_seat[hyper.seat] = LearnedAgent(self.name, self._trained(hyper))
         return self._by_seat[hyper.seat]
 
-    def choose(self, seen: Observation) -> Choice:
+    def choose(self, seen: Observation) -> AgentChoice:
         return self._seated(seen.seat).choose(seen)
 
     def on_average(self, seen: Observation) -> str:

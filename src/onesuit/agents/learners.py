@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from onesuit.agents.base import Agent, Choice, NeverDouble
+from onesuit.agents.base import Agent, AgentChoice, NeverDouble
 from onesuit.agents.own.trust import note_saved
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS
@@ -104,9 +104,9 @@ class LearnedAgent(Agent):
         """Its values here, and where they come from."""
         return self.learned.read(seen)
 
-    def choose(self, seen: Observation) -> Choice:
+    def choose(self, seen: Observation) -> AgentChoice:
         reading = self.read(seen)
-        return Choice(
+        return AgentChoice(
             ACTIONS[reading.action], self._note(seen, reading), never_met=reading.source == NOWHERE
         )
 
@@ -143,7 +143,7 @@ class CountingAgent(Agent):
     def share_never_met(self) -> float:
         return self._never_met / max(1, self._decisions)
 
-    def choose(self, seen: Observation) -> Choice:
+    def choose(self, seen: Observation) -> AgentChoice:
         choice = self.inner.choose(seen)
         self._decisions += 1
         self._never_met += choice.never_met

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from onesuit.agents.base import Agent, Choice
+from onesuit.agents.base import Agent, AgentChoice
 from onesuit.blackjack.charts import SeatCharts
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.rules import Rules
@@ -23,8 +23,8 @@ class ExactAgent(Agent):
     def __init__(self, later_seats: SeatCharts) -> None:
         self.later_seats = later_seats
 
-    def choose(self, seen: Observation) -> Choice:
-        return Choice(solve(seen, self.later_seats).action)
+    def choose(self, seen: Observation) -> AgentChoice:
+        return AgentChoice(solve(seen, self.later_seats).action)
 
     def policy(self, seat: int) -> Policy:
         return Policy(EXACT, self.later_seats)
@@ -35,10 +35,12 @@ class TextbookAgent(ExactAgent):
 
     name = "textbook"
 
-    def choose(self, seen: Observation) -> Choice:
+    def choose(self, seen: Observation) -> AgentChoice:
         values = action_values(seen, self.later_seats)
         most = max(values.values())
-        return Choice(next(action for action in values if values[action] >= most - _TEXTBOOK_TIE))
+        return AgentChoice(
+            next(action for action in values if values[action] >= most - _TEXTBOOK_TIE)
+        )
 
     def on_average(self, seen: Observation) -> str:
         """A chart needs hundreds of sums over 52 cards, which the compiled twin does."""
@@ -59,14 +61,14 @@ class GradeAgent(Agent):
         """The play for the grade. None where a score is not known, so that only points count."""
         return solve(seen, self.later_seats, self.edge) if seen.scores_known else None
 
-    def choose(self, seen: Observation) -> Choice:
+    def choose(self, seen: Observation) -> AgentChoice:
         for_points = solve(seen, self.later_seats)
         for_grade = self.solution(seen)
         if for_grade is None:
-            return Choice(for_points.action, SCORE_UNKNOWN if len(seen.scores) > 1 else "")
+            return AgentChoice(for_points.action, SCORE_UNKNOWN if len(seen.scores) > 1 else "")
         departs = for_grade.action != for_points.action
         note = departure(for_grade, for_points.action) if departs else ""
-        return Choice(for_grade.action, note, for_grade.exact)
+        return AgentChoice(for_grade.action, note, for_grade.exact)
 
     def policy(self, seat: int) -> Policy:
         return Policy(GRADE, self.later_seats, edge=self.edge)

@@ -5,7 +5,7 @@ import inspect
 import operator
 from typing import Any
 
-from onesuit.agents.base import Agent, Choice
+from onesuit.agents.base import Agent, AgentChoice
 from onesuit.agents.own import folders
 from onesuit.blackjack.cards import card_name, card_names
 from onesuit.blackjack.observation import Observation
@@ -31,14 +31,14 @@ class CustomAgent(Agent):
                 f"{name} is not an agent: it must be a function or have an act method."
             )
 
-    def choose(self, seen: Observation) -> Choice:
+    def choose(self, seen: Observation) -> AgentChoice:
         folders.enter(self._folder)
         legal = seen.legal_actions
         try:  # Reading the answer may run their code too.
             answer = self._act(seen)
             action = _named(answer, legal)
             if action in legal:
-                return Choice(action)
+                return AgentChoice(action)
             shown = repr(answer)[:200]
         except KeyboardInterrupt:
             raise
