@@ -21,7 +21,10 @@ def save_keeping(path: Path, write: Callable[[Path], None], keep: bool = True) -
     With `keep`, what the file held before stays beside it, as name-earlier.
     """
     try:
-        return _replace(path, write) if keep and path.is_file() else _plainly(path, write)
+        if keep and path.is_file():
+            return _replace(path, write)
+        write(path)
+        return Saved(path)
     except FileError as refusal:
         for other in (unused(path), unused(home() / path.name)):
             try:
@@ -30,11 +33,6 @@ def save_keeping(path: Path, write: Callable[[Path], None], keep: bool = True) -
                 continue
             return Saved(other, f"{refusal} Is it open in another program? Saved {other} instead.")
         raise
-
-
-def _plainly(path: Path, write: Callable[[Path], None]) -> Saved:
-    write(path)
-    return Saved(path)
 
 
 def _replace(path: Path, write: Callable[[Path], None]) -> Saved:

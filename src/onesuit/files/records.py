@@ -10,7 +10,7 @@ Record = TypeVar("Record")
 
 
 def from_json(value: Any, kind: type[Record]) -> Record:
-    """`value` is what `json.loads` gave. One that does not fit `kind` raises ValueError."""
+    """Build a `kind` from what `json.loads` gave, or raise ValueError."""
     try:
         return _converter().structure(value, kind)
     except (TypeError, LookupError, AttributeError, OverflowError, ExceptionGroup) as error:
@@ -22,13 +22,13 @@ def _converter() -> "Converter":
     from cattrs import Converter  # The table starts without it.
 
     converter = Converter()
-    converter.register_structure_hook(str, _as_it_is)
-    converter.register_structure_hook(bool, _as_it_is)
+    converter.register_structure_hook(str, _require_type)
+    converter.register_structure_hook(bool, _require_type)
     return converter
 
 
-def _as_it_is(value: Any, kind: type) -> Any:
-    """Left to itself, cattrs would make text of null, and true of "no"."""
+def _require_type(value: Any, kind: type) -> Any:
+    """Refuse a value of another type. Left to itself, cattrs would make text of null."""
     if not isinstance(value, kind):
         raise TypeError(f"{value!r} is no {kind.__name__}.")
     return value

@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 _IN_A_BROWSER = sys.platform == "emscripten"
 _LOCK_SECONDS = 3
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.3)  # Seconds between tries.
-_waited_in_vain: set[tuple[str, Path]] = set()
+_given_up_on: set[tuple[str, Path]] = set()
 
 
 def home() -> Path:
@@ -63,28 +63,28 @@ def reporting(verb: str, path: Path) -> Iterator[None]:
         raise FileError(f"Cannot {verb} {path}: {error.strerror or error}.") from error
 
 
-def _patiently(verb: str, path: Path, action: Callable[[], Result]) -> Result:
-    """Try for a second: on Windows, a virus scanner holds each new file for a moment.
+def _with_retries(verb: str, path: Path, action: Callable[[], Result]) -> Result:
+    """Retry for a second. On Windows, a virus scanner holds each new file for a moment.
 
     A file that stays held is not waited for again, or each key at the table would take a second.
     """
     attempt = verb, path.absolute()
-    for pause in () if attempt in _waited_in_vain else _PAUSES:
+    for pause in () if attempt in _given_up_on else _PAUSES:
         try:
             return action()
         except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
             raise
         except OSError:
             time.sleep(pause)
-    _waited_in_vain.add(attempt)
+    _given_up_on.add(attempt)
     result = action()
-    _waited_in_vain.discard(attempt)
+    _given_up_on.discard(attempt)
     return result
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
     too_large = FileError(f"{path} is too large. The limit is {limit // 10**6:,} MB.")
-    with reporting("read", path), _patiently("read", path, lambda: path.open("rb")) as file:
+    with reporting("read", path), _with_retries("read", path, lambda: path.open("rb")) as file:
         if (size := os.fstat(file.fileno()).st_size) > limit:
             raise too_large
         content = file.read(-1 if size else limit + 1)  # A pipe has no size.
@@ -104,11 +104,11 @@ def write_whole(path: Path, content: str | bytes, private: bool = False) -> None
     """Write beside `path` and then rename, so a crash leaves the old file or the new one."""
     with _draft_of(path) as draft:
         draft.touch(0o600 if private else 0o666)
-        with _patiently("draft", path, lambda: draft.open("wb")) as file:
+        with _with_retries("draft", path, lambda: draft.open("wb")) as file:
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
-        _patiently("replace", path, lambda: draft.replace(path))
+        _with_retries("replace", path, lambda: draft.replace(path))
 
 
 def check_writable(path: Path) -> None:
