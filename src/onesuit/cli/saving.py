@@ -4,8 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from onesuit.files.keeping import save_keeping
-from onesuit.files.storage import check_writable
+from onesuit.files.storage import check_writable, save_keeping
 from onesuit.progress import note
 
 if TYPE_CHECKING:
