@@ -63,6 +63,12 @@ def test_cards_that_were_face_down_are_filled_in_at_the_showdown():
     assert shown(game).table.scores_are_sure
 
 
+def test_a_deal_that_lacks_a_card_is_not_mended_by_removing_a_stand():
+    game = game_after("T T 8 7 5 9 2 s s", seats=3)
+    game.do(Edit(6, 1, ""))
+    assert (waiting(game), offers(game)[0]) == ("s s", "A card was skipped")
+
+
 def test_a_seat_is_given_the_turn_and_can_have_it_back():
     game = game_after("2 3 4 5 6 7 8", seats=3)
     game.do(Turn(3))

@@ -12,6 +12,7 @@ from onesuit.live.game.value import Game
 from onesuit.live.practice.rehearsal import Rehearsal
 from onesuit.live.storage.kept import KeptGame
 from onesuit.live.views.game import GameView, game_view, wants_advice
+from onesuit.transcript.tokens import BLANK
 
 
 @dataclass
@@ -71,4 +72,5 @@ class LiveGame:
         return self.adviser.worker.submit(document)
 
     def menu(self) -> list[MenuItem]:
-        return menu_items(self.game, self.agents)
+        by_seat = any(BLANK.text in patch.insert.split() for patch in self.kept.stored.history.past)
+        return menu_items(self.game, self.agents, by_seat)

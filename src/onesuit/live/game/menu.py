@@ -52,7 +52,9 @@ class AgentOffer:
     typed: bool  # Whether any other name may be typed too.
 
 
-def menu_items(game: Game, agents: AgentOffer) -> list[MenuItem]:
+def menu_items(game: Game, agents: AgentOffer, by_seat: bool = False) -> list[MenuItem]:
+    """The menu for this game. `by_seat` is whether a deal was keyed seat by seat."""
+    hands = _hands_field(game, by_seat or BLANK in game.keys)
     setup = game.in_force
     settings = table_fields(setup)
     since = _choice("since", "Since when?", _SINCE)
@@ -60,7 +62,7 @@ def menu_items(game: Game, agents: AgentOffer) -> list[MenuItem]:
     keyed = "only my cards and the dealer's" if game.state.only is None else "every seat again"
     return [
         MenuItem("table", "Correct the seats or the deck", [*settings, since]),
-        MenuItem(ORDER, "Change the deal's order", [order_field(setup), *_hands_field(game)]),
+        MenuItem(ORDER, "Change the deal's order", [order_field(setup), *hands]),
         MenuItem("habits", "Say how the dealer shuffles", habits),
         MenuItem("scores", "Set the scores", _score_fields(game)),
         MenuItem("resynchronise", "I lost track, or joined late", _late_fields(game)),
@@ -122,12 +124,12 @@ def _scores(game: Game, values: Mapping[str, str]) -> dict[int, int]:
     }
 
 
-def _hands_field(game: Game) -> list[Field]:
-    """In a deal that is keyed seat by seat, each card was put where it lies."""
+def _hands_field(game: Game, by_seat: bool) -> list[Field]:
+    """Ask whether the hands are right. Keyed seat by seat, each card was put where it lies."""
     if not any(key.kind == Kind.CARD for key in game.log.tokens):
         return []
     field = _choice("hands", "Are the hands on the screen right?", _HANDS)
-    return [replace(field, value="right") if BLANK in game.keys else field]
+    return [replace(field, value="right") if by_seat else field]
 
 
 def _seats(game: Game) -> range:

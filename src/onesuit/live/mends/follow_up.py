@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from onesuit.blackjack.round import CHOICE
+from onesuit.blackjack.round import CHOICE, DEALING
 from onesuit.live.game.alignment import aligned
 from onesuit.live.game.value import Game
 from onesuit.live.mends.question import Option, Question
@@ -20,6 +20,8 @@ def follow_up_of(before: Game, after: Game) -> Question | None:
         return None
     at, was, now = moved
     key = after.keys[at]
+    if now.phase == DEALING and now.round == was.round:  # The deal lacks a card, which comes first.
+        return None
     if key == STAND_KEY and now.hand > was.hand:
         text = f"{who(was.owner).capitalize()}'s turn now ends before its Stand."
         option = Option.leading_to(after.edited(at, 1), "Remove that Stand")
