@@ -95,6 +95,14 @@ def test_a_pipe_gets_advice_or_the_line_that_is_wrong(run):
     assert "Open it with --file" in run("table", saved, code=2)
 
 
+def test_a_pipe_says_when_advice_rests_on_a_guess(run):
+    keys = "T 5 6 9 A 8 7 2 K J Q s 3 7 s"
+    guessed = run("table --seat 3", keys)
+    assert ("rests on a guess" in guessed, "Exact" in guessed) == (True, False)
+    stated = run("table --seat 3 --reshuffle fresh", keys)
+    assert ("rests on a guess" in stated, "Exact" in stated) == (False, True)
+
+
 def test_a_saved_game_cannot_choose_code_to_run(run):
     text = (DATA / "formats" / "game-1.txt").read_text()
     Path("game.txt").write_text(text.replace("agent=exact", "agent=os:abort"))

@@ -83,7 +83,7 @@ def test_a_whole_game_with_slips_a_kill_and_a_resume():
         terminal.shows(
             "[z] ", "Waiting:", after=rounds[2][: single + 1] + rounds[2][single]
         )  # A doubled key.
-        terminal.shows("Round 4 of 20", after=rounds[2][single + 1 :])
+        terminal.shows("Round 4 of 20", after="z" + rounds[2][single + 1 :])
         stand = rounds[3].index("s")  # A forgotten s, with one more key after it.
         terminal.shows("Pointing at", after=rounds[3][:stand] + rounds[3][stand + 1] + "e")
         terminal.shows("Round 5 of 20", after="is" + rounds[3][stand + 2 :])
@@ -118,7 +118,7 @@ def test_a_narrow_screen_without_colour_and_the_menu():
         terminal.shows("THE CHANCE OF EACH GRADE", after="w")
         terminal.shows("Dealer, hole card", after="s")  # It goes through to the table.
         terminal.shows("must be 10", "[z] ", after="5")
-        terminal.shows("Round 2 of", after="t")
+        terminal.shows("Round 2 of", after="ut")
         terminal.shows("Set the scores", after="m")
         terminal.shows("whole number", "twelve", after="4\ttwelve\r")
         terminal.shows("gap 11, grade 20", after="\x7f" * 6 + "12\r")
@@ -149,7 +149,7 @@ def test_an_earlier_round_is_pointed_at_and_more_lists_every_mend():
         terminal.shows("Keys: 10 5 9 10 4 Stand Stand [Burn] 10", after=f"e<<{LEFT}")
         terminal.shows("Seat 2, first card", after="\x7f")
         terminal.shows("Waiting: 2", "[f] More", after="2222")
-        terminal.shows("Drop that", "Which one?", after="f")
+        terminal.shows("1  Undo that 2", "Just go on", "Which one?", after="f")
 
 
 def test_a_whole_game_against_a_dealer_with_13_cards_and_unknown_habits():

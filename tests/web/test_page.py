@@ -30,6 +30,20 @@ LAYOUT_FAULTS = """() => {
     ...all(".advice > *, .asking > p").filter((part) => outside(box(part), panel)),
   ].map((part) => part.outerHTML.slice(0, 80));
 }"""
+# The answers that lie outside the panel, and the listed keys that a tap would miss.
+OUT_OF_REACH = """() => {
+  const panel = document.querySelector(".panel").getBoundingClientRect();
+  const below = (answer) => answer.getBoundingClientRect().bottom > panel.bottom + 1;
+  const missed = (chip) => {
+    chip.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const { x, y, width, height } = chip.getBoundingClientRect();
+    return !chip.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  };
+  return [
+    ...[...document.querySelectorAll(".options button")].filter(below),
+    ...[...document.querySelectorAll(".chip")].filter(missed),
+  ].map((part) => part.innerText);
+}"""
 PLACES = """() => [...document.querySelectorAll(".keypad button, .hand")]
   .map((part) => JSON.stringify(part.getBoundingClientRect()))"""
 
@@ -220,6 +234,32 @@ def test_everything_fits_and_nothing_moves(tab):
         tab.settle()
 
 
+def test_every_key_and_answer_is_in_reach_on_a_small_phone(tab):
+    keys = "a268t57tt3td4ss"
+    tab.resize(320, 568)
+    tab.begin("New game", seat="4")
+    tab.type(keys)
+    tab.shows("DOUBLE", "rests on a guess", "What did the dealer shuffle?")
+    assert tab.run(OUT_OF_REACH) == []
+    tab.type("3s44" + "s" * 40)
+    tab.shows("41 keys wait")
+    assert (len(tab.texts(".chip")), tab.run(OUT_OF_REACH)) == (len(keys) + 44, [])
+
+
+def test_a_deal_that_was_keyed_seat_by_seat_keeps_its_hands_in_another_order(tab):
+    tab.begin("New game", seats="2")
+    tab.choose('[aria-label="Seat 1\'s empty place 2"]', "[data-key='3']")
+    tab.settle()
+    tab.keys("4 5 9 2")
+    tab.settle()
+    hands = tab.texts(".hand .cards")
+    tab.choose("Menu", "Change the deal's order", "[value='pairs no second']")
+    tab.shows("Are the hands on the screen right?")
+    tab.choose("Apply")
+    tab.wait("() => !document.querySelector('dialog')")
+    assert (tab.keyed(), tab.texts(".hand .cards")) == ("2 3 4 5 9", hands)
+
+
 def test_playing_watching_and_deleting(tab, server):
     tab.begin("Play against", seat="2", rounds="1", seed="1")
     tab.has("[data-waits-for=action]")
@@ -337,8 +377,8 @@ def test_a_rehearsal_pauses_when_it_is_left(tab):
 def test_the_keyboard_answers_and_waiting_keys_stay_in_view(tab):
     tab.begin("New game", seats="2")
     tab.type("23452")
-    tab.shows("More")
-    assert len(tab.texts(".refusal .options button")) == 3
+    tab.shows("Undo that 2")
+    assert len(tab.texts(".refusal .options button")) == 4
     tab.choose(".seat .slot")
     tab.shows("key the true card")
     assert tab.texts(".chip.waiting span") == ["2"]

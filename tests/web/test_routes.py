@@ -107,8 +107,9 @@ def test_a_game_goes_on_between_the_terminal_and_the_page(client):
 def test_a_refusal_comes_with_mends(client):
     game = change(client, client.post("/api/games", json={}).json(), kind="enter", text="2 3 4")
     game = change(client, game, kind="key", text="2")
-    assert game["trouble"]["mends"][0]["asks_card"]
-    assert keyed(change(client, game, kind="answer", number=0, card="9")) == "9 3 4 2"
+    undo, mend, *_ = game["trouble"]["mends"]
+    assert (undo["text"], mend["asks_card"]) == ("Undo that 2", True)
+    assert keyed(change(client, game, kind="answer", number=1, card="9")) == "9 3 4 2"
 
 
 def test_play_never_sends_a_card_or_the_seed_early(client):

@@ -23,20 +23,13 @@ export function fieldsOf(fields, seats, legend) {
     rare.length > 0 && el("details", {}, el("summary", {}, "More rules"), rare),
   );
   if (order) {
-    const draw = () => {
+    const draw = (/** @type {boolean} */ open) => {
       const answers = answersIn(box);
       const chosen = answers[order.name] ?? order.value;
-      drawOrders(
-        picker,
-        order,
-        chosen,
-        Number(answers.seats ?? seats),
-        legend,
-        fields[0] === order,
-      );
+      drawOrders(picker, order, chosen, Number(answers.seats ?? seats), legend, open);
     };
-    box.addEventListener("change", draw);
-    draw();
+    box.addEventListener("change", () => draw(false));
+    draw(fields[0] === order);
   }
   return box;
 }
@@ -68,9 +61,9 @@ function plainField({ name, label, value, choices }) {
  * @param {string} chosen
  * @param {number} seats
  * @param {string} legend
- * @param {boolean} alone Whether the form is about the order alone.
+ * @param {boolean} open Whether every order is listed.
  */
-function drawOrders(picker, { name, label, choices }, chosen, seats, legend, alone) {
+function drawOrders(picker, { name, label, choices }, chosen, seats, legend, open) {
   /** @param {import("./views.js").Choice} choice */
   const radio = ({ value, text, pictures }) =>
     el(
@@ -87,7 +80,7 @@ function drawOrders(picker, { name, label, choices }, chosen, seats, legend, alo
     el("p", {}, label),
     choices.filter((choice) => choice.value === chosen).map(radio),
     el("small", {}, legend),
-    el("details", { open: alone && !focused }, el("summary", {}, "Another order"), others),
+    el("details", { open }, el("summary", {}, "Another order"), others),
   );
   if (focused) picker.querySelector("input")?.focus();
 }

@@ -249,7 +249,7 @@ class LiveTable {
     const line = (text, ...more) => text && el("p", { class: "line" }, text, more);
     const link = (text, item) => button(text, () => showMenu(this, item), { class: "link" });
     const prompt = (text, ...more) => {
-      if (!behind) announce([rehearsal?.recent.at(-1), said, text, question?.reason].filter(Boolean).join(". "));
+      if (!behind) announce([rehearsal?.recent.at(-1), said, text, question?.reason].filter(Boolean).join(". ").replaceAll("..", "."));
       return el("div", { class: "prompt" }, el("strong", {}, text), more);
     };
     const asking = (asked) => asked && this.pointer.ask(asked);
