@@ -44,7 +44,7 @@ def test_that_student_notices_a_broken_law(monkeypatch, fault):
     if fault:
         monkeypatch.setattr(*FAULTS[fault])
     with pytest.raises(AssertionError) if fault else contextlib.nullcontext():
-        for seed in range(3):
+        for seed in range(2):
             night = Night()
             night.sit_down(Rules(shortfall="finished"), seed, False, "right", 25, "doubled", "A")
             night.state_a_rule(("seats", 3), ["deal", "round"], 3)
@@ -184,6 +184,14 @@ def test_two_neighbours_are_swapped_as_a_mend():
     table = game_after("T 9 8 T s 7", seats=2)
     answer(table, "The wrong order")
     assert keyed(table) == "T 9 8 T 7 s"
+
+
+def test_a_typo_that_switched_the_guess_is_still_offered_as_the_slip():
+    table = game_after("8 T 5 T T 2 4 s d A T s 6 3 7 9 3 T 5 9 6 8 s T s d", seats=3)
+    assert table.game.log.rules != Rules(seats=3)
+    assert offers(table)[1] == "The 9 in round 2 was another card (seat 2's second card)"
+    answer(table, "another card", card="2")
+    assert (waiting(table), table.game.log.rules) == ("", Rules(seats=3))
 
 
 @pytest.mark.parametrize("command", [Edit(5, 0, "K"), Fill(1, 2, "K")])

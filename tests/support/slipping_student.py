@@ -109,6 +109,11 @@ def outcome(game):
     return table_view(game.state, game.setup.seat, ROUNDS), game.waiting, advice
 
 
+def has_little_stated(night):
+    """After many wrong statements every key would wait, and nothing else would be tried."""
+    return night.statements < 4
+
+
 class Night(RuleBasedStateMachine):
     @initialize(
         rules=TABLES,
@@ -137,7 +142,7 @@ class Night(RuleBasedStateMachine):
         seat = 1 + seed % stated.seats
         self.history = History(Game(Setup(rules=stated, seat=seat, rounds=ROUNDS, known=known)))
         self.done, self.slips, self.hands = 0, 0, None
-        self.past, self.future = [], []
+        self.past, self.future, self.statements = [], [], 0
         self.failed = False
         if start > 6:
             self.key_and_slip(start, slip, card)
@@ -165,6 +170,8 @@ class Night(RuleBasedStateMachine):
             self.check_the_keys(before, command)
             fresh = Game(self.game.setup, self.game.keys, self.game.cursor)
             assert outcome(fresh) == outcome(self.game)
+        self.statements += isinstance(command, Submit)
+        MET["statements"] += isinstance(command, Submit)
         MET["steps with waiting keys"] += bool(self.game.waiting)
         return True
 
@@ -303,6 +310,7 @@ class Night(RuleBasedStateMachine):
             return
         self.do(Answer(number, card, place % len(option.outcomes)))
 
+    @precondition(has_little_stated)
     @rule(first=STATEMENTS, since=st.lists(SINCE, min_size=1, max_size=2), which=ANY)
     def state_a_rule(self, first, since, which):
         """A second statement is on the same subject."""
@@ -310,7 +318,6 @@ class Night(RuleBasedStateMachine):
         for when in since:
             values = {name.replace("_", "-"): spelled_setting(value), "since": when}
             if self.do(Submit("table", values)):
-                MET["statements"] += 1
                 with self.checking():
                     assert getattr(self.game.state.next_rules, name) == value or self.is_moot(name)
                     if when != "deal":
@@ -322,41 +329,42 @@ class Night(RuleBasedStateMachine):
         """A statement about the next deal counts once the keys before it are in."""
         return any(key.rule == name for key in self.game.waiting)
 
+    @precondition(has_little_stated)
     @rule(seat=st.integers(1, 5), since=st.lists(st.sampled_from(["round", "deal"]), max_size=2))
     def sit_out_or_come_back(self, seat, since):
         for when in since:
             was_out = seat - 1 in self.game.state.sitting_out
             if self.do(Submit("out", {"seat": str(seat), "since": when})):
-                MET["statements"] += 1
                 with self.checking():
                     assert (seat - 1 in self.game.state.sitting_out) != was_out or self.game.waiting
 
+    @precondition(has_little_stated)
     @rule(seat=st.integers(1, 5), since=SINCE, score=st.integers(20, 30))
     def set_my_score_and_move(self, seat, since, score):
         if not self.do(Submit("scores", {f"score{self.game.setup.seat}": str(score)})):
             return
         has_one = self.game.setup.seat <= self.game.state.rules.seats
         if self.do(Submit("table", {"seat": str(seat), "since": since})) and has_one:
-            MET["statements"] += 1
             with self.checking():
                 assert self.game.state.scores[seat - 1] >= 18 or self.game.waiting
 
+    @precondition(has_little_stated)
     @rule(times=st.integers(1, 3))
     def switch_whose_cards_are_keyed(self, times):
         for _ in range(times):
             was_all = self.game.state.only is None
             if self.do(Submit("only")):
-                MET["statements"] += 1
                 with self.checking():
                     assert (self.game.state.only is None) != was_all or self.game.waiting
 
+    @precondition(has_little_stated)
     @rule(item=st.sampled_from(["resynchronise", "gather", "order", "habits", "agent"]), which=ANY)
     def use_another_item(self, item, which):
         values = {}
         for field in next(it for it in menu_items(self.game, ANY_AGENT) if it.name == item).fields:
             if field.choices:
                 values[field.name] = field.choices[which % len(field.choices)].value
-        MET["statements"] += self.do(Submit(item, values | {"waiting": "keep"}))
+        self.do(Submit(item, values | {"waiting": "keep"}))
 
     @precondition(lambda self: self.past)
     @rule()
