@@ -20,7 +20,7 @@ from onesuit.blackjack.observation import by_chart
 from onesuit.blackjack.rules import HABITS
 from onesuit.live.commands import Answer
 from onesuit.live.game.value import Game
-from onesuit.live.mends.asking import about_the_rules
+from onesuit.live.questions.asking import about_the_rules
 from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.evidence import candidates
 from onesuit.transcript.observing import observe

@@ -21,8 +21,8 @@ from onesuit.blackjack.observation import by_chart
 from onesuit.blackjack.round import CHOICE
 from onesuit.blackjack.rules import HABITS
 from onesuit.live.game.value import Game
-from onesuit.live.mends.asking import question_of
-from onesuit.live.mends.doubts import doubtful_hit
+from onesuit.live.questions.asking import question_of
+from onesuit.live.questions.doubts import doubtful_hit
 from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.log import Log
 from onesuit.transcript.tokens import HIT_KEY, STAND_KEY, Kind, parse

@@ -9,7 +9,7 @@ from onesuit.blackjack.rules import HABITS
 from onesuit.live.adviser import Adviser
 from onesuit.live.commands import Edit, Enter, Fill, Step, Submit, Swap
 from onesuit.live.live import LiveGame
-from onesuit.live.mends.ranking import ranked_mends
+from onesuit.live.questions.ranking import ranked_mends
 from onesuit.live.views.game import round_view
 from tests.support.card_dealer import CardDealer, loose_game
 from tests.support.live_table import (

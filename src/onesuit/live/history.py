@@ -11,9 +11,9 @@ from onesuit.live.game.changes import described, described_keying
 from onesuit.live.game.menu import AgentOffer
 from onesuit.live.game.settings import settings_of, with_settings
 from onesuit.live.game.value import Game
-from onesuit.live.mends.asking import question_of
-from onesuit.live.mends.follow_up import follow_up_of
-from onesuit.live.mends.question import FIRST_SHOWN, Option, Outcome, Question
+from onesuit.live.questions.asking import question_of
+from onesuit.live.questions.follow_up import follow_up_of
+from onesuit.live.questions.question import FIRST_SHOWN, Option, Outcome, Question
 from onesuit.transcript.tokens import common_length, parse, parse_token, spelled
 from onesuit.transcript.wording import key_name
 

@@ -10,7 +10,7 @@ from onesuit.live.commands import DEALER_SEAT
 from onesuit.live.game import keying, pointing
 from onesuit.live.game.value import Game
 from onesuit.live.history import History
-from onesuit.live.mends.question import FIRST_SHOWN, Question, Topic
+from onesuit.live.questions.question import FIRST_SHOWN, Question, Topic
 from onesuit.live.storage.saved_game import Setup
 from onesuit.live.views.keyboard import ANSWER_KEYS
 from onesuit.live.views.table import AdviceView, HandView, RehearsalView, TableView, table_view

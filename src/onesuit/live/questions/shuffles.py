@@ -7,7 +7,7 @@ from onesuit.blackjack.round import CHOICE
 from onesuit.blackjack.rules import HABITS, OPTIONS
 from onesuit.live.game.guess import SURE, LikelyDealer, rivals
 from onesuit.live.game.value import Game
-from onesuit.live.mends.question import Option, Question
+from onesuit.live.questions.question import Option, Question
 from onesuit.transcript.meanings import refill_name
 from onesuit.transcript.tally import Refill, Tally
 from onesuit.transcript.tokens import REFILLS, Kind, parse

@@ -12,10 +12,10 @@ from onesuit.errors import ImpossibleCardError
 from onesuit.live.game import guess
 from onesuit.live.game.fields import order_words
 from onesuit.live.game.value import Game
-from onesuit.live.mends.plausibility import Budget, chance_of_choice
-from onesuit.live.mends.question import Option, Outcome
-from onesuit.live.mends.repairs import LOOK_BACK, suggest_repairs
-from onesuit.live.mends.shuffles import without_last_answer
+from onesuit.live.questions.mends import LOOK_BACK, suggest_repairs
+from onesuit.live.questions.plausibility import Budget, chance_of_choice
+from onesuit.live.questions.question import Option, Outcome
+from onesuit.live.questions.shuffles import without_last_answer
 from onesuit.transcript.evidence import candidates
 from onesuit.transcript.log import Log
 from onesuit.transcript.meanings import rule_in_words

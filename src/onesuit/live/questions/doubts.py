@@ -11,7 +11,7 @@ from typing import NamedTuple
 from onesuit.blackjack.cards import RANKS
 from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.hands import Hand, add_card, dealer_draws, outcome, total
-from onesuit.live.mends.plausibility import Budget, chance_of_choice
+from onesuit.live.questions.plausibility import Budget, chance_of_choice
 from onesuit.transcript.log import Log, Slot
 from onesuit.transcript.state import State
 from onesuit.transcript.styles import play_in

@@ -4,8 +4,8 @@ from onesuit.blackjack.rules import MAX_ROUNDS
 from onesuit.errors import ImpossibleCardError
 from onesuit.live.game import keying
 from onesuit.live.game.value import Game
-from onesuit.live.mends.question import Option, Question
-from onesuit.live.mends.ranking import ranked_mends
+from onesuit.live.questions.question import Option, Question
+from onesuit.live.questions.ranking import ranked_mends
 from onesuit.transcript.tokens import Kind, parse
 from onesuit.transcript.wording import counted, key_name, key_names
 

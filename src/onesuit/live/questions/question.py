@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from onesuit.errors import OnesuitError, require_range
 from onesuit.live.game.value import Game
-from onesuit.live.mends.repairs import Place, Repair
+from onesuit.live.questions.mends import Place, Repair
 from onesuit.transcript.tokens import MISSED, Kind, Token, parse_token
 
 Topic = Literal["refusal", "stand", "rules", "habit", "dealer"]

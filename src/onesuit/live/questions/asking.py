@@ -5,11 +5,11 @@ from functools import lru_cache
 
 from onesuit.blackjack.hands import hand_name
 from onesuit.live.game.value import Game
-from onesuit.live.mends.doubts import doubtful_hit
-from onesuit.live.mends.question import Option, Question
-from onesuit.live.mends.ranking import ranked_mends, wrong_statements
-from onesuit.live.mends.refusal import refusal
-from onesuit.live.mends.shuffles import about_a_habit, about_the_shuffle
+from onesuit.live.questions.doubts import doubtful_hit
+from onesuit.live.questions.question import Option, Question
+from onesuit.live.questions.ranking import ranked_mends, wrong_statements
+from onesuit.live.questions.refusal import refusal
+from onesuit.live.questions.shuffles import about_a_habit, about_the_shuffle
 from onesuit.transcript.tokens import HIT_KEY, STAND_KEY
 
 # Under the right rules, the odds against them reach this in at most one game in this many.
