@@ -53,14 +53,14 @@ _ENDED_EARLY = 0.2
 _CLEARED_UNSEEN_BUST = 50.0
 
 
-class Place(NamedTuple):
+class MendPlace(NamedTuple):
     at: int
     text: str
     burned: bool = False  # The card went to no hand.
 
 
 @dataclass(frozen=True)
-class Repair:
+class Mend:
     """At `index`, take out `remove` tokens and put in `insert`, or a card that the user names.
 
     With `places`, the user also says at which of them it was.
@@ -71,40 +71,38 @@ class Repair:
     remove: int = 0
     insert: tuple[Token, ...] = ()
     asks_card: bool = False
-    places: tuple[Place, ...] = ()
+    places: tuple[MendPlace, ...] = ()
 
 
 class Candidate(NamedTuple):
-    repair: Repair
+    mend: Mend
     commonness: float
     card: Token | None = None  # One answer that the user may give.
 
 
-def suggest_repairs(
-    log: Log, coming: Sequence[Token], budget: Budget
-) -> list[tuple[float, Repair]]:
+def suggest_mends(log: Log, coming: Sequence[Token], budget: Budget) -> list[tuple[float, Mend]]:
     """The mends that let in `coming`, whose first token was refused, each with its weight."""
-    found: dict[Hashable, dict[Repair, float]] = defaultdict(lambda: defaultdict(float))
+    found: dict[Hashable, dict[Mend, float]] = defaultdict(lambda: defaultdict(float))
     tokens = [*log.tokens, *coming]
-    for repair, weight, after in _weighed(log, tokens, budget):
-        found[_outcome(repair, tokens, after)][repair] += weight
-        if repair.insert == (_BURN,):
+    for mend, weight, after in _weighed(log, tokens, budget):
+        found[_outcome(mend, tokens, after)][mend] += weight
+        if mend.insert == (_BURN,):
             # The keys can seldom tell a burn from a skipped card, but the student can.
-            place = Place(repair.index, repair.text, burned=True)
-            found[_MISSING][Repair(_MISSING, repair.index, 0, (), True, (place,))] += weight
-    skips = (repair for repair in found[_MISSING] if not repair.places[0].burned)
+            place = MendPlace(mend.index, mend.text, burned=True)
+            found[_MISSING][Mend(_MISSING, mend.index, 0, (), True, (place,))] += weight
+    skips = (mend for mend in found[_MISSING] if not mend.places[0].burned)
     if sum(map(found[_MISSING].__getitem__, skips)) <= 0.1 * sum(found[_MISSING].values()):
         found[_MISSING] = {r: w for r, w in found[_MISSING].items() if not r.places[0].burned}
     return [(sum(each.values()), _as_one(each)) for each in found.values() if each]
 
 
-def _as_one(repairs: dict[Repair, float]) -> Repair:
+def _as_one(mends: dict[Mend, float]) -> Mend:
     """The keys say little about where a card went wrong, but the table shows it at a glance."""
-    best = max(repairs, key=repairs.__getitem__)
+    best = max(mends, key=mends.__getitem__)
     if not best.asks_card:
         return best
-    least = _UNLIKELY_PLACE * repairs[best]
-    places = sorted(repair.places[0] for repair, weight in repairs.items() if weight >= least)
+    least = _UNLIKELY_PLACE * mends[best]
+    places = sorted(mend.places[0] for mend, weight in mends.items() if weight >= least)
     text = "A card was skipped" if best.text == _MISSING else best.text
     if len(places) == 1 and not places[0].burned:
         return replace(best, text=f"{text} ({places[0].text.partition(':')[0].lower()})", places=())
@@ -113,9 +111,7 @@ def _as_one(repairs: dict[Repair, float]) -> Repair:
     )
 
 
-def _weighed(
-    log: Log, tokens: list[Token], budget: Budget
-) -> Iterator[tuple[Repair, float, State]]:
+def _weighed(log: Log, tokens: list[Token], budget: Budget) -> Iterator[tuple[Mend, float, State]]:
     """Each possible mend, latest first, with its weight and the state that it leads to."""
     refused = len(log.tokens)
     start = max(0, len(log.tokens) - LOOK_BACK)
@@ -127,14 +123,14 @@ def _weighed(
     as_keyed = 1.0  # The chance of the keys from `index` to the refused one.
     for index, before, chance in reversed([*stops, (refused, log.state, 1.0)]):
         as_keyed *= chance
-        for repair, commonness, card in _candidates(tokens, index, before, index == refused):
+        for mend, commonness, card in _candidates(tokens, index, before, index == refused):
             if budget.left <= 0:
                 return
             after = before.copy()
-            put = [card] if card else repair.insert
-            mended = budget.chance_of(after, [*put, *tokens[index + repair.remove :]])
+            put = [card] if card else mend.insert
+            mended = budget.chance_of(after, [*put, *tokens[index + mend.remove :]])
             if mended > 0:
-                yield repair, commonness * mended / as_keyed, after
+                yield mend, commonness * mended / as_keyed, after
 
 
 def _candidates(
@@ -153,7 +149,7 @@ def _candidates(
     when = f"in {round}, before {key}" if inside else f"before {round}"
 
     def inserting(text: str, new: Token, commonness: float) -> Candidate:
-        return Candidate(Repair(text, index, 0, (new,)), commonness)
+        return Candidate(Mend(text, index, 0, (new,)), commonness)
 
     if phase == CHOICE:
         held = f"on {_hand_on_turn(state)} in {round}"
@@ -191,17 +187,17 @@ def _misplaced(
     following = tokens[index + 1]
     name = wording.key_name(token)
     if index > 0 and tokens[index - 1] == token:
-        yield Candidate(Repair(f"Keyed twice {when}: delete {key}", index, 1), _DOUBLED_KEY)
+        yield Candidate(Mend(f"Keyed twice {when}: delete {key}", index, 1), _DOUBLED_KEY)
     elif is_refused:
-        yield Candidate(Repair(f"Drop that {name}, and enter the rest", index, 1), _KEYED_AGAIN)
+        yield Candidate(Mend(f"Drop that {name}, and enter the rest", index, 1), _KEYED_AGAIN)
     elif token.kind != Kind.CARD:
-        yield Candidate(Repair(f"A stray key {when}: delete {key}", index, 1), _STRAY_KEY)
+        yield Candidate(Mend(f"A stray key {when}: delete {key}", index, 1), _STRAY_KEY)
     if following == _SHUFFLE and is_refused:
         late = f"The dealer shuffled before that {name}: swap them"
-        yield Candidate(Repair(late, index, 2, (following, token)), _LATE_SHUFFLE)
+        yield Candidate(Mend(late, index, 2, (following, token)), _LATE_SHUFFLE)
     elif following != token:
         swap = f"The wrong order {when}: swap {key} and the {wording.key_name(following)} after it"
-        yield Candidate(Repair(swap, index, 2, (following, token)), _REVERSED_KEYS)
+        yield Candidate(Mend(swap, index, 2, (following, token)), _REVERSED_KEYS)
 
 
 def _card_candidates(
@@ -210,10 +206,10 @@ def _card_candidates(
     key = wording.key_name(token)
     round = f"round {state.rounds_played + 1}"
     slot = wording.slot_name(state.due, len(state.hands[state.due]))
-    place = Place(index, f"{slot[0].upper()}{slot[1:]}: keyed {key}")
+    place = MendPlace(index, f"{slot[0].upper()}{slot[1:]}: keyed {key}")
     dated = place._replace(text=f"{round.capitalize()}, {slot}: keyed {key}")
-    skipped = Repair(_MISSING, index, 0, (), True, (dated,))
-    wrong = Repair(f"The {key} in {round} was another card", index, 1, (), True, (place,))
+    skipped = Mend(_MISSING, index, 0, (), True, (dated,))
+    wrong = Mend(f"The {key} in {round} was another card", index, 1, (), True, (place,))
     may_be_wrong = token.kind == Kind.CARD and token.number != UNKNOWN_CARD and not is_latest
     for card in _CARDS:
         yield Candidate(skipped, _SKIPPED_CARD, card)
@@ -237,7 +233,7 @@ def _two_stands(tokens: list[Token], index: int, state: State) -> Iterator[Candi
                 f"Seats {first} and {after.due + 1} both stood in round {state.rounds_played + 1}, "
                 f"on {_hand_on_turn(state)} and {_hand_on_turn(after)}"
             )
-            both = Repair(text, index, at - index, (STAND_KEY, *tokens[index:at], STAND_KEY))
+            both = Mend(text, index, at - index, (STAND_KEY, *tokens[index:at], STAND_KEY))
             yield Candidate(both, _FORGOTTEN_STAND * _ANOTHER_STAND)
         if not budget.chance_of(after, [tokens[at]]):
             return
@@ -250,12 +246,10 @@ def _hand_on_turn(state: State) -> str:
     return hand_name(hand)
 
 
-def _outcome(repair: Repair, tokens: list[Token], after: State) -> Hashable:
+def _outcome(mend: Mend, tokens: list[Token], after: State) -> Hashable:
     """Only mends that give the same game are one suggestion, or those that ask for the place."""
-    if repair.asks_card:
-        return repair.text
-    if repair.insert in ((_SHUFFLE,), (_BURN,)):  # These move no card from one hand to another.
-        return repair.insert, repr(after.tally.pile), frozenset(after.tally.belief.worlds)
-    return spelled(
-        [*tokens[: repair.index], *repair.insert, *tokens[repair.index + repair.remove :]]
-    )
+    if mend.asks_card:
+        return mend.text
+    if mend.insert in ((_SHUFFLE,), (_BURN,)):  # These move no card from one hand to another.
+        return mend.insert, repr(after.tally.pile), frozenset(after.tally.belief.worlds)
+    return spelled([*tokens[: mend.index], *mend.insert, *tokens[mend.index + mend.remove :]])

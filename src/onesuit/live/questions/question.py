@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from onesuit.errors import OnesuitError, require_range
 from onesuit.live.game.value import Game
-from onesuit.live.questions.mends import Place, Repair
+from onesuit.live.questions.mends import Mend, MendPlace
 from onesuit.transcript.tokens import MISSED, Kind, Token, parse_token
 
 Topic = Literal["refusal", "stand", "rules", "habit", "dealer"]
@@ -32,16 +32,16 @@ class Option:
         return cls(text, (Outcome(game),), is_guess=is_guess)
 
     @classmethod
-    def of_repair(cls, game: Game, repair: Repair) -> "Option":
-        if not repair.asks_card:
-            mended = game.edited(repair.index, repair.remove, repair.insert)
-            return cls.leading_to(mended, repair.text)
+    def of_mend(cls, game: Game, mend: Mend) -> "Option":
+        if not mend.asks_card:
+            mended = game.edited(mend.index, mend.remove, mend.insert)
+            return cls.leading_to(mended, mend.text)
         outcomes = []
-        for place in repair.places or [Place(repair.index, "")]:
+        for place in mend.places or [MendPlace(mend.index, "")]:
             unnamed = parse_token("burn") if place.burned else MISSED
-            mended = game.edited(place.at, repair.remove, [unnamed])
+            mended = game.edited(place.at, mend.remove, [unnamed])
             outcomes.append(Outcome(mended, place.text, place.at))
-        return cls(repair.text, tuple(outcomes))
+        return cls(mend.text, tuple(outcomes))
 
     @property
     def asks_card(self) -> bool:

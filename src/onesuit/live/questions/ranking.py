@@ -12,7 +12,7 @@ from onesuit.errors import ImpossibleCardError
 from onesuit.live.game import guess
 from onesuit.live.game.fields import order_words
 from onesuit.live.game.value import Game
-from onesuit.live.questions.mends import LOOK_BACK, suggest_repairs
+from onesuit.live.questions.mends import LOOK_BACK, suggest_mends
 from onesuit.live.questions.plausibility import Budget, chance_of_choice
 from onesuit.live.questions.question import Option, Outcome
 from onesuit.live.questions.shuffles import without_last_answer
@@ -25,7 +25,7 @@ _EARLY = 120  # Tokens. Wrong seats or a wrong order cannot stay unnoticed for l
 _TABLES_WORK = 5000
 _SETTINGS_KEPT = 2
 _DEALERS_SEARCHED = 3
-# How common each wrong setting is, on the scale of the slips in `repairs`.
+# How common each wrong setting is, on the scale of the slips in `mends`.
 _WRONG_RULE = 60.0
 _WRONG_SEATS = 15.0
 _WRONG_ORDER = 0.3
@@ -112,9 +112,9 @@ def _slips(game: Game, suspect: int, end: int, work: int) -> list[Weighed]:
         # The seats' choices are the same under every dealer, and must count in all or none.
         for at, state, token in game.log.steps(start):
             odds /= chance_of_choice(state, token) if at < suspect else 1.0
-        for weight, repair in suggest_repairs(log, game.keys[start:end], budget):
-            weights[repair.text] = weights.get(repair.text, 0.0) + odds * weight
-            options.setdefault(repair.text, Option.of_repair(game, repair))
+        for weight, mend in suggest_mends(log, game.keys[start:end], budget):
+            weights[mend.text] = weights.get(mend.text, 0.0) + odds * weight
+            options.setdefault(mend.text, Option.of_mend(game, mend))
     return [(weights[text], option) for text, option in options.items()]
 
 
