@@ -107,7 +107,7 @@ def slipped_game(slip, rng):
     return clean, keys
 
 
-def trial(slip, seed, known=HABITS):
+def trial(slip, seed):
     """The verdict, the suggestion that was judged, and whether that followed a Yes and a No."""
     rng = random.Random(f"{slip}{seed}")
     clean, keys = slipped_game(slip, rng)
@@ -115,7 +115,7 @@ def trial(slip, seed, known=HABITS):
     if slip == "wrong number of seats":
         rules = replace(rules, seats=rng.choice([n for n in (2, 3, 4, 5) if n != rules.seats]))
     start = next((at for at, words in enumerate(keys) if words != [clean.tokens[at].text]), 0)
-    game = Game(Setup(rules=rules, known=known), tuple(clean.tokens[:start]))
+    game = Game(Setup(rules=rules, known=HABITS), tuple(clean.tokens[:start]))
     for at in range(start, len(keys)):
         for token in parse(" ".join(keys[at])):
             game = _after_true_noes(game.appended(token), clean, at)
@@ -184,7 +184,7 @@ def _advises_alike(log, clean, at):
 
 
 def _facts(state):
-    count = state.rules.seats, state.tally.drawable, state.tally.belief
+    count = state.rules, state.tally.pile, state.tally.belief
     return state.hands, state.last, state.scores, state.round, *count
 
 

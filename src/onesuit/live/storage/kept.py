@@ -1,15 +1,15 @@
 """A game that is kept in a file, which two programs may have open at once."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from onesuit.agents.copies import keep_copy
 from onesuit.errors import FileError, OnesuitError
-from onesuit.files.storage import read_text, unused
+from onesuit.files.storage import lock_of, locked, read_text, unused, write_whole
 from onesuit.live.game.value import Game
 from onesuit.live.history import History
-from onesuit.live.storage.game_file import GameFile
 from onesuit.live.storage.game_text import Stored, stored_in, text_of
 from onesuit.live.storage.saved import new_path
 from onesuit.live.storage.saved_game import MAX_BYTES, Setup, parse_game
@@ -26,7 +26,45 @@ def with_agent_kept(setup: Setup) -> Setup:
     return replace(setup, agent_digest=setup.agent_digest or keep_copy(setup.agent))
 
 
+class GameFile:
+    """A saved game's file, and what this program last knew it to hold."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._known: str | None = None  # The text as this program last read or wrote it.
+        self._unreadable = ""  # Why it could not be opened just now.
+
+    def read_if_changed(self) -> str | None:
+        """A file that another program holds counts as unchanged, until it can be read."""
+        self._unreadable = ""
+        if not os.path.isfile(self.path):  # noqa: PTH113 - unlike Path.is_file, it never raises.
+            return None  # It is new, or was moved away. The next save makes it.
+        try:
+            text = read_text(self.path, MAX_BYTES)
+        except FileError as error:
+            if not isinstance(error.__cause__, OSError):
+                raise  # It was read, and is no game.
+            self._unreadable = str(error)
+            return None
+        return None if text == self._known else text
+
+    def accept(self, text: str) -> None:
+        self._known = text
+
+    def write(self, text: str) -> None:
+        if self._unreadable:  # It may hold another window's keys.
+            raise FileError(self._unreadable)
+        write_whole(self.path, text)
+        self._known = text
+
+    def delete(self) -> None:
+        self.path.unlink()
+        lock_of(self.path).unlink(missing_ok=True)
+
+
 class KeptGame:
+    """A game with its history, which every change saves."""
+
     def __init__(self, path: Path, stored: Stored) -> None:
         self.file = GameFile(path)
         self.stored = stored
@@ -55,7 +93,7 @@ class KeptGame:
 
     def change(self, step: Callable[[History], History], request: str = "") -> None:
         """If `step` raises, nothing has changed."""
-        with self.file.locked():
+        with locked(self.file.path):
             if self.refresh():
                 raise StaleError("The game changed in another window. Check it, then key again.")
             history, revision, requests, notes = self.stored
