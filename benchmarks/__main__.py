@@ -1,4 +1,4 @@
-"""Run the benchmarks, and print the tables of docs/results.md.
+"""Run the benchmarks, and print the tables of docs/results.md and benchmarks/README.md.
 
 python -m benchmarks                  all of them, in about two hours on two cores
 python -m benchmarks table page       only these
