@@ -49,8 +49,8 @@ class Adviser:
             if self._asked:
                 self._asked[1].cancel()
             _observe(game)  # It raises if there is nothing to decide.
-            job = partial(checked_advice, game.dealers, game.setup.rounds)
-            answer = chosen.then(job)
+            advise = partial(checked_advice, game.dealers, game.setup.rounds)
+            answer = chosen.then(lambda agent, charts: advise(chosen.watched(agent), charts))
             self._asked = game, answer
         return self._asked[1]
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from contextlib import nullcontext
 from typing import NamedTuple
 
-from onesuit.agents.base import Agent
+from onesuit.agents.base import Agent, Choice
 from onesuit.agents.built_in import must_train
 from onesuit.agents.copies import digest_of, file_name, find_agent
-from onesuit.agents.learners import LearnedAgent
+from onesuit.agents.learners import plays_by_own_code
 from onesuit.agents.loading import agent_for_game, load_opponents
 from onesuit.agents.opponents import Opponents
 from onesuit.blackjack.charts import SeatCharts
+from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.rules import Rules
 from onesuit.errors import AgentError, OnesuitError, collected_warnings, warn
 from onesuit.libraries import installing_notice
@@ -40,6 +40,20 @@ class _Loaded(NamedTuple):
     agent: Agent
     opponents: Opponents
     failure: str = ""  # Why `agent` is only the stand-in.
+
+
+class _Watched(Agent):
+    """The user's own code, each of whose choices the worker may put a time limit on."""
+
+    def __init__(self, inner: Agent, digest: str, worker: Worker) -> None:
+        self.name = inner.name
+        self._inner = inner
+        self._digest = digest
+        self._worker = worker
+
+    def choose(self, seen: Observation) -> Choice:
+        with self._worker.running(self._digest):
+            return self._inner.choose(seen)
 
 
 class ChosenAgent:
@@ -92,6 +106,11 @@ class ChosenAgent:
         worker = self._loader if self.is_loading else self._worker
         return worker.submit(lambda: self._do(job, loaded.result(), place))
 
+    def watched(self, agent: Agent) -> Agent:
+        """A job's agent, for advice, which must not wait long."""
+        is_own_code = agent.method == "custom" or plays_by_own_code(agent)
+        return _Watched(agent, self.digest, self._worker) if is_own_code else agent
+
     @property
     def notice(self) -> str:
         if not self.is_loading:
@@ -105,10 +124,8 @@ class ChosenAgent:
         self, job: Callable[[Agent, SeatCharts], Answer], loaded: _Loaded, place: Place
     ) -> Answer:
         agent, opponents, failure = loaded
-        watch = self._worker.running(self.digest or self.name)
         try:
-            with watch if _runs_own_code(agent) else nullcontext():
-                answer = job(agent, opponents.charts)
+            answer = job(agent, opponents.charts)
         except AgentError as error:
             failure = str(error)
             answer = job(_stand_in(place, opponents), opponents.charts)
@@ -130,6 +147,8 @@ class ChosenAgent:
         return _Loaded(agent, opponents)
 
     def _source(self) -> str:
+        if self.digest in self._worker.hung:
+            raise AgentError(f"{file_name(self.name)} did not answer, and was stopped.")
         source = find_agent(self.name, self.digest)
         file = file_name(self.name)
         self._is_missing = source is None
@@ -150,9 +169,3 @@ class ChosenAgent:
 
 def _stand_in(place: Place, opponents: Opponents) -> Agent:
     return agent_for_game(_STAND_IN, place.rules, opponents, place.seat)
-
-
-def _runs_own_code(agent: Agent) -> bool:
-    if isinstance(agent, LearnedAgent):
-        return bool(agent.learned.PLAYS_BY)
-    return agent.method == "custom"

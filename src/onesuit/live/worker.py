@@ -2,7 +2,7 @@
 
 import queue
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeVar
@@ -12,6 +12,8 @@ Answer = TypeVar("Answer")
 
 class Worker:
     """One thread that does not hold up the program's exit, as a pool's would."""
+
+    hung: Collection[str] = ()  # The digests of agents that never returned. Only the site has any.
 
     def __init__(self) -> None:
         self._jobs: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
@@ -36,7 +38,7 @@ class Worker:
         self._last = future
         return future
 
-    def running(self, agent: str) -> AbstractContextManager[None]:
+    def running(self, digest: str) -> AbstractContextManager[None]:
         """Marks where a job runs the user's own code. Only the site has to watch that."""
         return nullcontext()
 

@@ -60,7 +60,7 @@ def test_an_agent_that_never_returns_costs_no_key(tab):
     tab.begin("New game", agent="stuck.py", seats="1", suits="4")
     tab.keys("T 9 6 2")
     assert tab.keyed() == "T 9 6 2"
-    tab.shows("Your agent did not answer", "the solver's advice", "STAND")
+    tab.shows("stuck.py did not answer", "the solver's advice", "STAND")
 
 
 def test_a_laptops_game_opens_and_never_runs_code(tab):

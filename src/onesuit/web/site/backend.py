@@ -23,7 +23,7 @@ _BOOLEANS = {"true": True, "false": False}
 
 
 class Backend:
-    """`tell_agent` hears the name of an agent whose own code begins to run, and then ""."""
+    """`tell_agent` hears the digest of an agent whose own code begins to run, and then ""."""
 
     def __init__(self, tell_agent: Callable[[str], object] = str) -> None:
         # An agent then goes by its file's bare name, which means something on a laptop too.

@@ -31,15 +31,12 @@ class WatchedWorker(InlineWorker):
     def __init__(self, tell: Callable[[str], object]) -> None:
         super().__init__()
         self._tell = tell
-        self.hung: set[str] = set()
 
     @contextlib.contextmanager
-    def running(self, agent: str) -> Iterator[None]:
-        if agent in self.hung:
-            raise AgentError("Your agent did not answer, and was stopped.")
+    def running(self, digest: str) -> Iterator[None]:
         with contextlib.suppress(ImportError):
             importlib.import_module("numpy")  # Its seconds must not count against the agent.
-        self._tell(agent)
+        self._tell(digest)
         try:
             yield
         finally:

@@ -14,7 +14,6 @@ const HAS_VIEW = /^(games|rehearsals|games\/[^/]+(\/changes|\/pause)?)$/;
 
 /** @type {Map<string, string>} */
 const views = new Map();
-let isExplaining = false; // That asks an agent many times, so it gets longer than advice does.
 const plainFetch = fetch.bind(globalThis);
 /** @type {Promise<void> | undefined} */
 let numpyLoading;
@@ -55,9 +54,9 @@ function watchStart() {
   };
 }
 
-/** @param {string} agent The user's own, whose code is about to run. It is empty afterwards. */
+/** @param {string} agent The digest of one whose own code is about to run. Empty afterwards. */
 function tellAgent(agent) {
-  if (!isExplaining) postMessage({ agent });
+  postMessage({ agent });
 }
 
 /** @param {any} python */
@@ -95,7 +94,6 @@ async function start() {
  */
 async function answer({ python, backend, mirror }, { path, body, file, needsNumpy, hungAgents }) {
   const { FS } = python;
-  isExplaining = path.endsWith("/why");
   // The file is read in place, so that one past the limit is refused without reading it.
   if (file) FS.mount(FS.filesystems.WORKERFS, { files: [file] }, PICKED);
   if (needsNumpy) numpyLoading = numpyLoading?.catch(() => loadNumpy(python));
