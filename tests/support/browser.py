@@ -41,7 +41,8 @@ _WATCH = """async () => {
   addEventListener("error", (event) => errors.push(event.message));
   addEventListener("unhandledrejection", (event) => errors.push(String(event.reason)));
   // By the first screen, the site has put its own host in place.
-  while (!document.querySelector("#screen > div")) await new Promise((r) => setTimeout(r, 5));
+  const screens = ".home, .game, .quiz, .starting";
+  while (!document.querySelector(screens)) await new Promise((r) => setTimeout(r, 5));
   const main = document.querySelector("[src$='main.js']").src;
   window.load = (name) => import(new URL(name, main));
   const { host } = await load("api.js");

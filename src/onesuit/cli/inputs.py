@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from onesuit.agents.built_in import must_train
-from onesuit.agents.copies import file_name, find_agent, is_python
+from onesuit.agents.copies import file_name, is_python
 from onesuit.agents.loading import load_agent, load_opponents
 from onesuit.agents.names import (
     LEARNERS,
@@ -101,8 +101,7 @@ def _is_another_agent(named: str | None, stored: Setup) -> bool:
     """A game's Python file must be named again for it to run, and that alone changes nothing."""
     if named is None:
         return False
-    is_same_code = is_python(named) and file_name(named) == file_name(stored.agent)
-    return not (is_same_code and find_agent(named, stored.agent_digest))
+    return not (is_python(named) and file_name(named) == file_name(stored.agent))
 
 
 def with_agents_checked(setup: Setup) -> Setup:

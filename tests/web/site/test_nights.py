@@ -130,6 +130,17 @@ def test_if_python_cannot_start_it_says_why_and_the_game_can_be_saved(phone, hos
     assert (log.lines(), log.state.rules.seats) == (["2 3 5"], 2)
 
 
+@only_chromium
+def test_an_old_browser_is_told_so(phone, host):
+    host.hold(".wasm")
+    old = phone.another()
+    tools = old.page.context.new_cdp_session(old.page)
+    tools.send("Emulation.setUserAgentOverride", {"userAgent": "Mozilla/5.0 Chrome/111.0"})
+    old.load(host.url)
+    old.shows("too old", "Chrome 112")
+    old.page.close()
+
+
 def test_with_storage_refused_it_says_not_saved_and_plays_on(phone, host, tmp_path):
     phone.open(host.url)
     phone.begin("New game", seats="1", suits="4")

@@ -111,7 +111,9 @@ async function answer({ python, backend, mirror }, { path, body, file, needsNump
   } while (!(await mirror.push()));
   if (file) FS.unmount(PICKED);
   const { status, content } = JSON.parse(text);
-  if (status === 200 && HAS_VIEW.test(path)) await remember(content.name, content);
+  // A stored screen must never be ahead of its stored game, as the outbox goes by it.
+  const isStored = !(mirror.failures.has("games") || mirror.failures.has("rehearsals"));
+  if (status === 200 && isStored && HAS_VIEW.test(path)) await remember(content.name, content);
   const heap = python._module.HEAPU8.length;
   const failures = Object.fromEntries(mirror.failures);
   return { status, content, failures, heap, isStoreLost, usesNumpy: backend.uses_numpy() };
