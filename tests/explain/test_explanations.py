@@ -123,7 +123,9 @@ def test_a_linear_learners_spoken_sum_is_the_margin_between_its_values():
 def test_a_chart_shows_its_cell_and_a_network_its_inputs():
     table = table_after("T 9 6", seats=1)
     assert re.search(r"hard 16( +S){5} +H +H +\[H\]", text_of("basic", table))
-    assert "Drawable cards: A 2 3 4 5 7 8 T×3" in text_of(DATA / "formats" / "network-1.npz", table)
+    assert "Drawable cards: A, 2, 3, 4, 5, 7, 8, T×3" in text_of(
+        DATA / "formats" / "network-1.npz", table
+    )
 
 
 @pytest.mark.parametrize("algorithm", [*TABULAR, "linear"])

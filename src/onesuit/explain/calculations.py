@@ -33,6 +33,7 @@ from onesuit.learning.learner import Learner
 from onesuit.learning.linear.model import Linear, terms_of
 from onesuit.learning.update_rules.base import Experience, update
 from onesuit.solver.solve import solve
+from onesuit.transcript.wording import signed as signed_whole
 
 _GAMES_TO_CHOOSE_FROM = 10**9
 _GAMES_AT_MY_TABLE = 5
@@ -93,17 +94,19 @@ def counts(hyper: Hyperparameters, game: Sequence[Observation]) -> Iterator[Calc
         question = (
             f"These cards of the current deck have been seen: {counted_cards(deck - unseen)}."
         )
-        working = f"The tags are {tags_in_words(hyper)}. These cards' sum to {running - start:+d}."
+        added = signed_whole(running - start)
+        working = f"The tags are {tags_in_words(hyper)}. These cards' sum to {added}."
         if start:
-            question += f" Your count starts at {start:+d}."
-            working += f" From {start:+d}, that makes {running:+d}."
+            question += f" Your count starts at {signed_whole(start)}."
+            working += f" From {signed_whole(start)}, that makes {signed_whole(running)}."
         if hyper.feature_set == TRUE_COUNT:
             true = true_count(unseen, hyper.tags)
             yield Calculation(
                 f"{question} That leaves {size(unseen)} unseen. What is the {count_title(hyper)} "
                 "true count, as a whole number? A half rounds up.",
                 true,
-                f"{working} Then {running:+d} × 52 / {size(unseen)} rounds to {true:+d}.",
+                f"{working} Then {signed_whole(running)} × 52 / {size(unseen)} "
+                f"rounds to {signed_whole(true)}.",
             )
         else:
             asked = f"{question} What is the {count_title(hyper)} running count?"

@@ -19,6 +19,7 @@ from onesuit.explain.wording import (
 from onesuit.solver.grade import WEIGHT_OF_LAST_POINTS, WEIGHT_OF_POINTS
 from onesuit.solver.payoff import TIE, Value
 from onesuit.solver.solve import Solution, solve
+from onesuit.transcript.wording import signed as signed_whole
 
 
 def explain_grade(agent: GradeAgent, seen: Observation) -> Document:
@@ -106,7 +107,7 @@ def _bands(seen: Observation, solution: Solution, digits: int) -> Section:
         for action, value in solution.values.items()
     ]
     scale = (
-        f"Scores: {' '.join(f'{score:+d}' for score in seen.scores)}. I am seat {seen.seat}. "
+        f"Scores: {' '.join(map(signed_whole, seen.scores))}. I am seat {seen.seat}. "
         f"Ending up to {WIDEST_GAPS[0]} behind the best score earns {GRADES[0]}, up to "
         f"{WIDEST_GAPS[1]} earns {GRADES[1]}, and further behind earns {GRADES[2]}."
     )

@@ -14,6 +14,7 @@ from onesuit.explain.wording import with_interval
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import evaluate
 from onesuit.simulation.policies import EXACT, GRADE, NETWORK, OUTSIDE
+from onesuit.transcript.wording import signed as signed_whole
 
 BASELINES = ("random", "basic", "exact")
 Result = Mapping[str, Any]  # `AgentRecord.to_dict`, and "agent".
@@ -74,7 +75,7 @@ def grades_section(results: Sequence[Result]) -> Section:
             result["agent"],
             f"{result['expected_grade']:.3f} ± {result['expected_grade_ci95']:.3f}",
             *(f"{share:.1%}" for share in result["bands"].values()),
-            "{:+d} to {:+d}".format(*(result["score_percentiles"][n] for n in ("5", "95"))),
+            " to ".join(signed_whole(result["score_percentiles"][n]) for n in ("5", "95")),
         ]
         for result in results
     ]

@@ -20,6 +20,7 @@ from onesuit.simulation.policies import without_doubling
 from onesuit.transcript.log import Log
 from onesuit.transcript.observing import observe
 from onesuit.transcript.tokens import Kind
+from onesuit.transcript.wording import signed as signed_whole
 
 _PLOT_ROWS = 9
 _PLOT_COLUMNS = 20
@@ -146,7 +147,7 @@ def _standing(found: Review) -> str:
     if not found.rounds_played:
         return "No round is over yet."
     score = f"After round {found.rounds_played}, seat {found.seat} has "
-    score += f"{found.scores[found.seat - 1]:+d}"
+    score += signed_whole(found.scores[found.seat - 1])
     if found.gap is None:
         return f"{score}."
     place = f"{found.gap} behind the best" if found.gap else "the best score"
@@ -194,7 +195,7 @@ def _document(found: Review, with_plot: bool) -> Document:
     ]
     scores = [
         [f"seat {n}" for n in range(1, len(found.scores) + 1)],
-        [f"{s:+d}" for s in found.scores],
+        [signed_whole(s) for s in found.scores],
     ]
     sections = [
         Section("Scores", table=scores, closing=_text_plot(found) if with_plot else []),
@@ -220,7 +221,7 @@ def _rows(found: Review) -> list[list[str]]:
             made.action,
             made.best if made.cost else "=",
             f"{made.cost:.3f}" if made.cost else "",
-            f"{round.points:+d}"
+            signed_whole(round.points)
             if made is round.decisions[-1] and round.points is not None
             else "",
         ]

@@ -25,6 +25,7 @@ from onesuit.explain.wording import (
 from onesuit.solver.payoff import TIE
 from onesuit.solver.solve import Solution, solve
 from onesuit.transcript.table import Table
+from onesuit.transcript.wording import signed as signed_whole
 
 _ALWAYS_STANDS = (make_chart(lambda _hand, _up_card: "S"),) * MAX_SEATS
 _SHOE = 24  # Suits: the six packs that printed charts are made for.
@@ -107,7 +108,7 @@ def _standing(seen: Observation, solution: Solution) -> Section:
         if chance > 0
     ]
     rows = [
-        [str(total) if total <= BEST_TOTAL else "bust", fraction(chance), f"{result:+d}"]
+        [str(total) if total <= BEST_TOTAL else "bust", fraction(chance), signed_whole(result)]
         for total, chance, result in ends
     ]
     return Section(

@@ -8,6 +8,7 @@ from onesuit.blackjack.counting import SYSTEMS, tag_of
 from onesuit.blackjack.hands import hand_name
 from onesuit.blackjack.observation import Observation
 from onesuit.learning.hyperparameters import Hyperparameters
+from onesuit.transcript.wording import signed as signed_whole
 
 _LARGEST_DENOMINATOR = 400
 DOING = {"stand": "standing", "hit": "hitting", "double": "doubling"}
@@ -81,7 +82,7 @@ def situation(seen: Observation) -> str:
 
 
 def counted_cards(cards: Cards) -> str:
-    """Such as "A 4 T×3"."""
+    """Such as "A, 4, T×3". Without the commas, "4 T" would read as four tens."""
     names = []
     for card in RANKS:
         count = copies(cards, card)
@@ -89,7 +90,7 @@ def counted_cards(cards: Cards) -> str:
             names.append(f"{card_name(card)}×{count}")
         elif count == 1:
             names.append(card_name(card))
-    return " ".join(names) or "none"
+    return ", ".join(names) or "none"
 
 
 def runner_up(values: Mapping[str, float], chosen: str) -> str:
@@ -106,7 +107,11 @@ def tags_in_words(hyper: Hyperparameters) -> str:
     cards: dict[int, list[str]] = {}
     for card in RANKS:
         cards.setdefault(tag_of(card, hyper.tags), []).append(card_name(card))
-    parts = [f"{tag:+d} for {' '.join(cards[tag])}" for tag in sorted(cards, reverse=True) if tag]
+    parts = [
+        f"{signed_whole(tag)} for {' '.join(cards[tag])}"
+        for tag in sorted(cards, reverse=True)
+        if tag
+    ]
     return "; ".join(parts) or "0 for every card"
 
 
@@ -122,4 +127,4 @@ def _part(column: str, name: str) -> str:
         column = "up_card"
     if column == "unseen":
         name = name.strip("[]") or "none"
-    return _PARTS[column].format(f"{int(name):+d}" if column.endswith("count") else name)
+    return _PARTS[column].format(signed_whole(int(name)) if column.endswith("count") else name)

@@ -27,6 +27,7 @@ from onesuit.learning import borrowing
 from onesuit.learning.learner import NOWHERE, OWN_ROW, Learner, Reading
 from onesuit.learning.update_rules.base import UpdateRule, factor
 from onesuit.solver.solve import Solution
+from onesuit.transcript.wording import signed as signed_whole
 
 if TYPE_CHECKING:
     from onesuit.learning.training.steps import Update
@@ -203,14 +204,19 @@ def count_section(
 ) -> Section:
     used = sorted({tag_of(card, tags) for card in RANKS}, reverse=True)
     by_tag = {tag: tagged(deck - unseen, tag, tags) for tag in used}
-    rows = [[f"{tag:+d}", counted_cards(c), f"{tag * size(c):+d}"] for tag, c in by_tag.items()]
-    result = f"The running count is {running_count(unseen, tags):+d}."
+    rows = [
+        [signed_whole(tag), counted_cards(c), signed_whole(tag * size(c))]
+        for tag, c in by_tag.items()
+    ]
+    result = f"The running count is {signed_whole(running_count(unseen, tags))}."
     if start := running_count(deck, tags):
-        result = f"These tags do not balance, so the count starts at {start:+d}. {result}"
+        result = (
+            f"These tags do not balance, so the count starts at {signed_whole(start)}. {result}"
+        )
     if with_true_count:
         result += (
             f" The true count is that × 52 / {max(1, size(unseen))}, the number of unseen cards, "
-            f"which rounds to {true_count(unseen, tags):+d}."
+            f"which rounds to {signed_whole(true_count(unseen, tags))}."
         )
     return Section(
         "The count", table=[["each counts", "seen in this deck", "sum"], *rows], closing=[result]

@@ -32,6 +32,7 @@ from onesuit.learning.learner import OWN_ROW, Reading
 from onesuit.learning.linear.model import Linear, pushes
 from onesuit.learning.storage.state_names import LINEAR_COLUMNS, linear_names
 from onesuit.learning.update_rules.base import factor
+from onesuit.transcript.wording import signed as signed_whole
 
 if TYPE_CHECKING:
     from onesuit.learning.training.steps import Update
@@ -181,7 +182,7 @@ def weights_section(linear: Linear) -> Section:
         [
             ["a missing", *map(card_name, RANKS)],
             *rows,
-            [f"{title}'s tag", *(f"{t:+d}" for t in tags)],
+            [f"{title}'s tag", *(signed_whole(t) for t in tags)],
         ],
         [
             f"The correlation with {title}'s tags is {', and '.join(alike)}. A counting system "

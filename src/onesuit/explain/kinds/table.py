@@ -17,6 +17,7 @@ from onesuit.learning.storage.state_names import state_columns, state_names
 from onesuit.learning.tabular.base import TableLearner
 from onesuit.learning.tabular.model import SELDOM, QTable
 from onesuit.learning.tabular.own_features import OwnTable
+from onesuit.transcript.wording import signed as signed_whole
 
 HeldTable = TypeVar("HeldTable", bound=TableLearner, covariant=True)
 
@@ -47,7 +48,7 @@ class QTableKind(TableKind[QTable]):
         start = running_count(house_of(self.hyper.rules).deck, self.hyper.tags)
         facts = super().facts() | {
             "seldom": str(SELDOM),
-            "count-start": f"{start:+d}" if start else "0",
+            "count-start": signed_whole(start),
             "count-limit": str(COUNT_LIMIT),
         }
         if not self.learned.tells_first:
@@ -63,9 +64,9 @@ class QTableKind(TableKind[QTable]):
             if self.hyper.counts:
                 count = count_of(features, seen.position.unseen, self.hyper.tags)
                 name = "true count" if features == TRUE_COUNT else "count"
-                detail = f" at a {name} of {count:+d}"
+                detail = f" at a {name} of {signed_whole(count)}"
                 if abs(count) == COUNT_LIMIT:
-                    state += f" Every count beyond {count:+d} shares this state."
+                    state += f" Every count beyond {signed_whole(count)} shares this state."
             elif features == COMPOSITION:
                 detail = " and these unseen cards"
         sections = [Section("The state, as it sees it", [state])]
