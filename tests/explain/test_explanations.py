@@ -85,7 +85,7 @@ def test_a_learner_shows_its_state_count_values_and_blind_spots():
     )
     text = explain(agent, seen, BASIC).as_text(200)
     assert "hard 16, first action, up-card 2, running count +1" in text
-    assert re.search(r"\+1 +2 6 +\+2", text)
+    assert re.search(r"\+1 +2, 6 +\+2", text)
     assert f"{agent.read(seen).values[0]:+.3f}  {agent.read(seen).visits[0]:,}" in text
     assert "cannot see" in text
 

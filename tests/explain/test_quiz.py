@@ -30,7 +30,7 @@ def decimals_in(question):
 
 
 def cards_in(question):
-    listed = re.search(r"(?:seen:|cards are) ([^.,]+)", question)[1].split()
+    listed = re.search(r"(?:seen:|cards are) ([^.]+)", question)[1].split(", ")
     return ["?A23456789T".index(word[0]) for word in listed for _ in range(int(word[2:] or 1))]
 
 

@@ -124,7 +124,7 @@ def busts(game: Sequence[Observation]) -> Iterator[Calculation]:
             if seen.position.known_hole:
                 known = f"The hole card is known, and the pile's cards are {counted_cards(cards)}"
             elif seen.hole_odds:
-                known = f"The unseen cards are {counted_cards(cards)}, and one is the hole card"
+                known = f"The unseen cards are {counted_cards(cards)}. One is the hole card"
             else:
                 known = f"The unseen cards are {counted_cards(cards)}"
             yield Calculation(
