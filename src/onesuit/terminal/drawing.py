@@ -52,7 +52,7 @@ def advice_lines(view: AdviceView, width: int) -> list[Line]:
         return wrapped(f"Working. {view.note}" if view.pending else view.note, width)
     word = advice.action.upper()
     kind = "Exact" if advice.exact else "ESTIMATED"
-    values = "  ".join(f"{action} {value:+.3f}" for action, value in advice.ev.items())
+    values = "  ".join(f"{action} {_points(value)}" for action, value in advice.ev.items())
     beside = [f"{word}, says {agent_title(advice.agent)}", f"{kind} points, by the solver:", values]
     style = f"bold {_COLOURS[view.action]}"
     if width < _WIDE:
@@ -98,6 +98,10 @@ def final_lines(view: TableView, width: int) -> list[Line]:
 def _is_graded(view: TableView) -> bool:
     """Whether there is a grade. Whoever plays alone has nobody to be behind."""
     return view.gap is not None and len(view.seats) > 1
+
+
+def _points(value: float) -> str:
+    return f"{value:+.3f}" if round(value, 3) else "0.000"
 
 
 def _flag(hand: HandView) -> str:

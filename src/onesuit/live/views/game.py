@@ -23,6 +23,7 @@ from onesuit.transcript.tokens import BLANK, Kind
 _RECENT_KEYS = 30  # The fewest that are listed. The round on the felt is listed whole.
 _WAITING_KEYS = 100  # The most that are listed.
 _ON_THE_KEYPAD = (Kind.CARD, Kind.ACTION, Kind.SHUFFLE, Kind.NEXT)
+_STATEMENTS = {Kind.REFILL: "New pile", Kind.IN: "Back", Kind.ONLY: "Keying", Kind.SWAP: "Seats"}
 _LABELS = {"_": "·", "mix": "Shuffle"}
 _ORDER_TIP = "Cards landing in the wrong places? Change the deal's order; nothing is keyed again."
 
@@ -149,7 +150,7 @@ def _key_view(game: Game, at: int) -> KeyView:
         label = _LABELS.get(key.text) or wording.key_name(key)
         name = f"{label} ({place}, round {round})"
     else:
-        label = key.kind.name.capitalize()
+        label = _STATEMENTS.get(key.kind) or key.kind.name.capitalize()
         next_deal = log.state_before(min(at, len(log.tokens))).next_deal
         name = wording.sentence(token_in_words(key, next_deal)).removesuffix(".")
     target = Target("burn" if key.kind == Kind.BURN else "key", name, {"index": at})

@@ -118,7 +118,7 @@ def table_view(state: State, seat: int | None, rounds: int, names: Sequence[str]
                 name=names[at] if names else f"Seat {at + 1}",
                 cards=_faces(hands[at]),
                 total=_total(hands[at]),
-                due=state.due == at,
+                due=state.due == at and not state.is_over(rounds),
                 mine=at + 1 == seat,
                 doubled=stakes[at : at + 1] == (DOUBLED_STAKE,),
                 out=at not in state.playing,
