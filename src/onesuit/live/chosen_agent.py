@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import NamedTuple
 
-from onesuit.agents.base import Agent, Choice
+from onesuit.agents.base import Agent, AgentChoice
 from onesuit.agents.built_in import must_train
 from onesuit.agents.copies import digest_of, file_name, find_agent
 from onesuit.agents.learners import plays_by_own_code
@@ -51,7 +51,7 @@ class _Watched(Agent):
         self._digest = digest
         self._worker = worker
 
-    def choose(self, seen: Observation) -> Choice:
+    def choose(self, seen: Observation) -> AgentChoice:
         with self._worker.running(self._digest):
             return self._inner.choose(seen)
 
