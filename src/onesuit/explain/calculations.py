@@ -183,85 +183,92 @@ def hits(game: Sequence[Observation]) -> Iterator[Calculation]:
 ABOUT_THE_CARDS: dict[str, Maker] = {"bust": busts, "value": stands, "hit": hits}
 
 
-def table_updates(table: Learner, game: Sequence[Observation]) -> Iterator[Calculation]:
-    rule = table.rule
-    assert rule is not None
-    for before, after in _safe_hits(game):
-        step = _experience(table, after)
-        old = _short(table.read(before).values[HIT])
-        target = rule.target(step)
-        new = update(old, target, _ALPHA)
-        sentences = [
-            f"Suppose that with {situation(before)}, Q(hit) = {old}.",
-            _outcome(after, step),
-            rule.givens(step),
-            f"With α = {_ALPHA} and γ = {step.gamma:g}, what is that Q(hit) after one "
-            f"{rule.title} update?",
-        ]
-        yield Calculation(
-            " ".join(filter(None, sentences)),
-            new,
-            f"The target is {rule.formula}, which is {target:.4g}. "
-            f"New Q = {old} + {_ALPHA} × ({target:.4g} − ({old})) = {new:.4g}.",
-        )
-
-
-def weight_updates(linear: Learner, game: Sequence[Observation]) -> Iterator[Calculation]:
-    rule = linear.rule
-    assert rule is not None
-    for before, after in _safe_hits(game):
-        step = _experience(linear, after)
-        terms = terms_of(before)
-        card = max(RANKS, key=lambda rank: abs(terms[rank]))
-        term = _short(terms[card])
-        weight = _MADE_UP_WEIGHT
-        which = "one term"  # The user's own features and weights may be in any order.
-        if isinstance(linear, Linear):
-            weight = _short(linear.weights_at(linear.state(before))[HIT][card])
-            which = f"the rank {card_name(card)}"
-        value = _short(linear.read(before).values[HIT])
-        target = rule.target(step)
-        new = weight + _STEP * (target - value) * term
-        if abs(new - weight) < 10 * _THREE_DECIMALS:  # The old weight would pass for the answer.
-            continue
-        yield Calculation(
-            f"Suppose that with {situation(before)}, Q(hit) = w · x = {value}. In that sum, "
-            f"{which} has the weight {weight} and the feature x = {term}. "
-            f"{_outcome(after, step)} With a step of {_STEP} and γ = {step.gamma:g}, what is that "
-            "weight after one semi-gradient update, to three decimals?",
-            new,
-            f"The target is {rule.formula}, which is {target:.4g}, so the TD error is "
-            f"{target:.4g} − ({value}) = {target - value:.4g}. New weight = {weight} + {_STEP} × "
-            f"({target - value:.4g}) × ({term}) = {new:.4f}. The row's other weights move too, "
-            "each by its own feature.",
-            _THREE_DECIMALS,
-        )
-
-
-def network_errors(network: Learner, game: Sequence[Observation]) -> Iterator[Calculation]:
-    """A network has no update to do on paper, but its loss is made of these."""
-    rule = network.rule
-    assert rule is not None
-    for before, after in _safe_hits(game):
-        step = _experience(network, after)
-        value = _short(network.read(before).values[HIT])
-        target = rule.target(step)
-        yield Calculation(
-            f"Suppose that with {situation(before)}, the network has Q(hit) = {value}. "
-            f"{_outcome(after, step)} There the target network has {step.other_values[STAND]} for "
-            f"standing and {step.other_values[HIT]} for hitting. With γ = {step.gamma:g}, what is "
-            "this step's TD error?",
-            target - value,
-            "The network picks the next action, and the target network values it, so the target "
-            f"is {target:.4g}. The TD error is {target:.4g} − ({value}) = {target - value:.4g}.",
-        )
-
-
-def _safe_hits(game: Sequence[Observation]) -> Iterator[tuple[Observation, Observation]]:
+class _SafeHit:
     """A hit and the decision after it, where either action could lose the round."""
-    for before, after in pairwise(game):
-        if len(after.cards) > 2 and not after.soft and after.total >= _CAN_BUST:
-            yield before, after
+
+    def __init__(self, learner: Learner, before: Observation, after: Observation) -> None:
+        assert learner.rule is not None
+        self.learner = learner
+        self.rule = learner.rule
+        self.before = before
+        self.step = step = _experience(learner, after)
+        self.value = _short(learner.read(before).values[HIT])
+        self.target = learner.rule.target(step)
+        self.outcome = (
+            f"You hit, draw {a_card(after.cards[-1])} and have {hand_name(after.position.hand)}, "
+            f"where Q(stand) = {step.next_values[STAND]} and Q(hit) = {step.next_values[HIT]}."
+        )
+
+
+def with_update(
+    make: Callable[[_SafeHit], Calculation | None], learner: Learner
+) -> dict[str, Maker]:
+    """A learner's sums: its own update, which `make` words, and two about the cards."""
+
+    def updates(game: Sequence[Observation]) -> Iterator[Calculation]:
+        for before, after in pairwise(game):
+            if len(after.cards) > 2 and not after.soft and after.total >= _CAN_BUST:
+                yield from filter(None, [make(_SafeHit(learner, before, after))])
+
+    return {"update-sum": updates, "bust": busts, "value": stands}
+
+
+def table_update(hit: _SafeHit) -> Calculation:
+    new = update(hit.value, hit.target, _ALPHA)
+    sentences = [
+        f"Suppose that with {situation(hit.before)}, Q(hit) = {hit.value}.",
+        hit.outcome,
+        hit.rule.givens(hit.step),
+        f"With α = {_ALPHA} and γ = {hit.step.gamma:g}, what is that Q(hit) after one "
+        f"{hit.rule.title} update?",
+    ]
+    return Calculation(
+        " ".join(filter(None, sentences)),
+        new,
+        f"The target is {hit.rule.formula}, which is {hit.target:.4g}. "
+        f"New Q = {hit.value} + {_ALPHA} × ({hit.target:.4g} − ({hit.value})) = {new:.4g}.",
+    )
+
+
+def weight_update(hit: _SafeHit) -> Calculation | None:
+    terms = terms_of(hit.before)
+    card = max(RANKS, key=lambda rank: abs(terms[rank]))
+    term = _short(terms[card])
+    weight = _MADE_UP_WEIGHT
+    which = "one term"  # The user's own features and weights may be in any order.
+    if isinstance(hit.learner, Linear):
+        weight = _short(hit.learner.weights_at(hit.learner.state(hit.before))[HIT][card])
+        which = f"the rank {card_name(card)}"
+    error = hit.target - hit.value
+    new = weight + _STEP * error * term
+    if abs(new - weight) < 10 * _THREE_DECIMALS:  # The old weight would pass for the answer.
+        return None
+    return Calculation(
+        f"Suppose that with {situation(hit.before)}, Q(hit) = w · x = {hit.value}. In that sum, "
+        f"{which} has the weight {weight} and the feature x = {term}. "
+        f"{hit.outcome} With a step of {_STEP} and γ = {hit.step.gamma:g}, what is that "
+        "weight after one semi-gradient update, to three decimals?",
+        new,
+        f"The target is {hit.rule.formula}, which is {hit.target:.4g}, so the TD error is "
+        f"{hit.target:.4g} − ({hit.value}) = {error:.4g}. New weight = {weight} + {_STEP} × "
+        f"({error:.4g}) × ({term}) = {new:.4f}. The row's other weights move too, "
+        "each by its own feature.",
+        _THREE_DECIMALS,
+    )
+
+
+def network_error(hit: _SafeHit) -> Calculation:
+    """A network has no update to do on paper, but its loss is made of these."""
+    standing, hitting = hit.step.other_values
+    error = hit.target - hit.value
+    return Calculation(
+        f"Suppose that with {situation(hit.before)}, the network has Q(hit) = {hit.value}. "
+        f"{hit.outcome} There the target network has {standing} for standing and {hitting} for "
+        f"hitting. With γ = {hit.step.gamma:g}, what is this step's TD error?",
+        error,
+        "The network picks the next action, and the target network values it, so the target "
+        f"is {hit.target:.4g}. The TD error is {hit.target:.4g} − ({hit.value}) = {error:.4g}.",
+    )
 
 
 def _experience(learner: Learner, after: Observation) -> Experience:
@@ -278,13 +285,6 @@ def _experience(learner: Learner, after: Observation) -> Experience:
         other_values=[_short(values[STAND] - 0.1), _short(values[HIT] + 0.1)],
         later_values=[values[worse]],
         final_reward=-1.0,
-    )
-
-
-def _outcome(after: Observation, step: Experience) -> str:
-    return (
-        f"You hit, draw {a_card(after.cards[-1])} and have {hand_name(after.position.hand)}, where "
-        f"Q(stand) = {step.next_values[STAND]} and Q(hit) = {step.next_values[HIT]}."
     )
 
 

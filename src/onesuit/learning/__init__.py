@@ -10,5 +10,6 @@
 | `storage`       | what their files share                                                 |
 | `training`      | what their training shares. Only training needs numpy and numba        |
 
+`learner.py` is what every kind can do, and `own_code.py` the user's source as a learner keeps it.
 `algorithms.py` pairs a kind of learner with a rule, under the name that `--algorithm` takes.
 """

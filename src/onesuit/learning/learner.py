@@ -2,7 +2,7 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
@@ -12,6 +12,8 @@ from onesuit.blackjack.round import legal_actions
 from onesuit.blackjack.rules import Rules
 from onesuit.errors import OnesuitError
 from onesuit.files.settings import as_pairs
+from onesuit.files.sheets import as_csv
+from onesuit.files.storage import write_whole
 from onesuit.learning.hyperparameters import Hyperparameters, same_method
 from onesuit.learning.own_code import OwnCode
 from onesuit.learning.storage.header import Header
@@ -159,8 +161,12 @@ class Learner(Header, ABC):
 
     # Its file.
 
-    @abstractmethod
-    def save(self, path: Path) -> None: ...
+    def save(self, path: Path) -> None:
+        write_whole(path, as_csv(self.sheet_rows()))
+
+    def sheet_rows(self) -> Iterable[Sequence[object]]:
+        """The rows of its CSV. Each kind that has one adds its title and its numbers to these."""
+        return self.header_rows()
 
     @abstractmethod
     def load(self, path: Path, content: Any) -> None:

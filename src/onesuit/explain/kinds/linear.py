@@ -1,6 +1,5 @@
 """A linear learner's weights, told as each missing card's push on a decision."""
 
-from functools import partial
 from itertools import product
 from operator import sub
 from statistics import correlation
@@ -15,7 +14,7 @@ from onesuit.blackjack.round import ACTIONS, DOUBLE, HIT, STAND
 from onesuit.blackjack.rules import house_of
 from onesuit.blackjack.shares import STAGES, weighted
 from onesuit.document import Document, Section
-from onesuit.explain.calculations import Maker, busts, stands, weight_updates
+from onesuit.explain.calculations import Maker, weight_update, with_update
 from onesuit.explain.kinds.base import LearnerKind, borrows, lead_for
 from onesuit.explain.wording import (
     DOING,
@@ -46,13 +45,8 @@ _CLOSE_CALLS = {
 
 
 class LinearKind(LearnerKind[Linear]):
-    @property
-    def method_key(self) -> str:
-        return "linear"
-
-    @property
-    def features_key(self) -> str:
-        return "linear"
+    method_key = "linear"
+    features_key = "linear"
 
     def reasons(self, seen: Observation, reading: Reading, note: str) -> Document:
         row = self.learned.state(seen)
@@ -82,7 +76,7 @@ class LinearKind(LearnerKind[Linear]):
         return super().traits() | {"linear", "sees hole"}
 
     def sums(self) -> dict[str, Maker]:
-        return {"update-sum": partial(weight_updates, self.learned), "bust": busts, "value": stands}
+        return with_update(weight_update, self.learned)
 
 
 def _pushes_on(

@@ -1,12 +1,10 @@
 """A neural network."""
 
-from functools import partial
-
 from onesuit.blackjack.features import known_dealer
 from onesuit.blackjack.hands import hand_name
 from onesuit.blackjack.observation import Observation
 from onesuit.document import Document, Section
-from onesuit.explain.calculations import Maker, busts, network_errors, stands
+from onesuit.explain.calculations import Maker, network_error, with_update
 from onesuit.explain.kinds.base import LearnerKind, lead_for
 from onesuit.explain.wording import counted_cards, situation
 from onesuit.learning.dqn.model import Network
@@ -14,9 +12,7 @@ from onesuit.learning.learner import Reading
 
 
 class NetworkKind(LearnerKind[Network]):
-    @property
-    def method_key(self) -> str:
-        return "network"
+    method_key = "network"
 
     def reasons(self, seen: Observation, reading: Reading, note: str) -> Document:
         position = seen.position
@@ -40,4 +36,4 @@ class NetworkKind(LearnerKind[Network]):
         return super().traits() | {"network", "sees hole"}
 
     def sums(self) -> dict[str, Maker]:
-        return {"update-sum": partial(network_errors, self.learned), "bust": busts, "value": stands}
+        return with_update(network_error, self.learned)

@@ -8,14 +8,19 @@ import ast
 import difflib
 import textwrap
 from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any, NamedTuple
 
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS
 from onesuit.document import Document, Section
-from onesuit.explain.calculations import Maker, busts, stands, table_updates, weight_updates
+from onesuit.explain.calculations import (
+    Maker,
+    table_update,
+    weight_update,
+    with_update,
+)
 from onesuit.explain.kinds.base import LearnerKind, lead_for
 from onesuit.explain.pages import load_data
 from onesuit.explain.wording import situation
@@ -34,10 +39,7 @@ class Definition(NamedTuple):
 
 class OwnLearnerKind(LearnerKind[OwnLearner]):
     SHARING = "Its own values are what its `values` returns."
-
-    @property
-    def method_key(self) -> str:
-        return "own-learner"
+    method_key = "own-learner"
 
     @property
     def features_key(self) -> str:
@@ -91,8 +93,8 @@ class OwnLearnerKind(LearnerKind[OwnLearner]):
         by_the_book = replace(
             self.learned, rule=q_learning.RULE, hyperparameters=replace(self.hyper, gamma=gamma)
         )
-        updates = table_updates if self._textbook == "q_learning" else weight_updates
-        return {"update-sum": partial(updates, by_the_book), "bust": busts, "value": stands}
+        updates = table_update if self._textbook == "q_learning" else weight_update
+        return with_update(updates, by_the_book)
 
     def code_questions(self) -> dict[str, dict[str, Any]]:
         questions = {}

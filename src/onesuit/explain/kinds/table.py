@@ -9,7 +9,7 @@ from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS
 from onesuit.blackjack.rules import house_of
 from onesuit.document import Document, Section
-from onesuit.explain.calculations import Maker, busts, counts, stands, table_updates
+from onesuit.explain.calculations import Maker, counts, table_update, with_update
 from onesuit.explain.kinds.base import LearnerKind, borrows, count_section, lead_for
 from onesuit.explain.wording import in_words, situation
 from onesuit.learning.learner import OWN_ROW, Reading
@@ -38,7 +38,7 @@ class TableKind(LearnerKind[HeldTable]):
     def sums(self) -> dict[str, Maker]:
         if self.learned.rule is None:
             return super().sums()
-        return {"update-sum": partial(table_updates, self.learned), "bust": busts, "value": stands}
+        return with_update(table_update, self.learned)
 
 
 class QTableKind(TableKind[QTable]):
@@ -110,9 +110,7 @@ class QTableKind(TableKind[QTable]):
 
 
 class OwnTableKind(TableKind[OwnTable]):
-    @property
-    def features_key(self) -> str:
-        return "own"
+    features_key = "own"
 
     def reasons(self, seen: Observation, reading: Reading, note: str) -> Document:
         state = f"The function {self.hyper.features} gives {self.learned.state(seen)} here."
@@ -132,9 +130,7 @@ class PolicyKind(QTableKind):
 
     SHARING = "Q is what the policy gave: its values or, if it gave only an action, 1 for that one."
 
-    @property
-    def method_key(self) -> str:
-        return "policy"
+    method_key = "policy"
 
     def facts(self) -> dict[str, str]:
         return super().facts() | {"file": "my own script", "experience": self.learned.experience}

@@ -27,8 +27,6 @@ from onesuit.blackjack.shares import (
     write_terms,
 )
 from onesuit.errors import require_choice
-from onesuit.files.sheets import as_csv
-from onesuit.files.storage import write_whole
 from onesuit.learning.borrowing import LearnedRow, Lender, empty_row
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learner import OWN_ROW, Learner, Reading, require_composition
@@ -114,9 +112,6 @@ class Linear(Learner):
         numbers += numbers[: (LINEAR_ROWS - self.row_count) * len(ACTIONS) * TERMS]
         return Policy(LINEAR, numbers, may_double=self.hyperparameters.double)
 
-    def save(self, path: Path) -> None:
-        write_whole(path, as_csv(self._sheet_rows()))
-
     def load(self, path: Path, content: LearnerSheet) -> None:
         found = list(read_rows(path, content, _COLUMNS, _place_named, _LARGEST_WEIGHT))
         rows: dict[int, LearnedRow] = {}
@@ -134,7 +129,7 @@ class Linear(Learner):
             return OWN_ROW, row
         return self._lender.lend(state % COMPOSITION_CELLS)
 
-    def _sheet_rows(self) -> Iterator[Sequence[object]]:
+    def sheet_rows(self) -> Iterator[Sequence[object]]:
         """A row of the sheet is one action that it tried."""
         tried = [
             [*linear_names(state), action, *written(weights, WEIGHT_DECIMALS), visits]

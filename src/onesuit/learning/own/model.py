@@ -11,8 +11,6 @@ from typing import NamedTuple, Self
 
 from onesuit.blackjack.observation import Observation
 from onesuit.errors import FileError, OnesuitError
-from onesuit.files.sheets import as_csv
-from onesuit.files.storage import write_whole
 from onesuit.learning.hyperparameters import Hyperparameters, is_own, same_method
 from onesuit.learning.learner import (
     NOWHERE,
@@ -127,9 +125,6 @@ class OwnLearner(Learner):
         if self.states_met is not None and ascii(self.state(seen)) not in self.states_met:
             return reading._replace(source=NOWHERE)
         return reading
-
-    def save(self, path: Path) -> None:
-        write_whole(path, as_csv(self.sheet_rows()))
 
     def sheet_rows(self) -> Iterator[Sequence[object]]:
         noted: Memory = {}

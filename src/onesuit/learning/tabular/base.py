@@ -9,8 +9,6 @@ from typing import Any
 
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS
-from onesuit.files.sheets import as_csv
-from onesuit.files.storage import write_whole
 from onesuit.learning.borrowing import LearnedRow, empty_row
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learner import (
@@ -80,9 +78,6 @@ class TableLearner(Learner):
 
     def take_rows(self, rows: dict[Any, LearnedRow]) -> None:
         self.rows = rows
-
-    def save(self, path: Path) -> None:
-        write_whole(path, as_csv(self.sheet_rows()))
 
     def load(self, path: Path, content: LearnerSheet) -> None:
         largest = _LARGEST_REWARD if self.rule else math.inf
