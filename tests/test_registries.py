@@ -24,7 +24,7 @@ from onesuit.explain.quiz import Quiz
 from onesuit.explain.why import explain
 from onesuit.files.settings import spelled_setting
 from onesuit.learning.algorithms import ALGORITHMS, TABULAR
-from onesuit.learning.any_table import every_table
+from onesuit.learning.hyperparameters import every_table
 from onesuit.live.commands import Step, Submit
 from onesuit.live.game.fields import answered, table_fields
 from onesuit.live.game.menu import menu_items

@@ -14,7 +14,7 @@ from onesuit.agents.opponents import Opponents
 from onesuit.blackjack.observation import by_chart
 from onesuit.experiments.textbook import source_of
 from onesuit.learning.algorithms import TABULAR
-from onesuit.learning.any_table import every_table
+from onesuit.learning.hyperparameters import every_table
 from onesuit.learning.tabular.model import QTable
 from tests.support.helpers import needs_jax, short_curves, table_after  # noqa: F401
 

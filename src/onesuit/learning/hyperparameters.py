@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import product
 from numbers import Real
 from typing import Any
 
 from onesuit.blackjack.counting import Tags, count_name, tags_of
 from onesuit.blackjack.deal import MAX_SEATS
 from onesuit.blackjack.features import FEATURE_SETS, FEATURES
-from onesuit.blackjack.rules import CLASS_ROUNDS, Rules, check_rounds, check_seat
+from onesuit.blackjack.rules import CLASS_ROUNDS, OPTIONS, Rules, check_rounds, check_seat
 from onesuit.errors import OnesuitError, require_choice, require_range
 from onesuit.files.settings import ADDED_LATER, KEEPS_CASE
-from onesuit.learning.any_table import every_table
 from onesuit.simulation.chance import MAX_SEED
 
 ANY_SEAT = "any"
@@ -20,6 +20,10 @@ MAX_EPISODES = 10**12
 
 _SHARES = ("alpha", "alpha_decay", "gamma", "epsilon", "epsilon_min", "epsilon_decay")
 _ABOVE_ZERO = ("alpha", "epsilon_decay")
+_DRAWN = {name: option.values for name, option in OPTIONS.items() if option.topic != "deck"}
+_MIXES = [dict(zip(_DRAWN, values, strict=True)) for values in product(*_DRAWN.values())]
+# A fresh deck never falls short, so it counts as a fourth shortfall and not as half of all tables.
+_TABLES = [mix for mix in _MIXES if mix["reshuffle"] != "fresh" or mix["shortfall"] == "new-deck"]
 
 
 def is_own(name: str) -> bool:
@@ -162,3 +166,9 @@ def _share(name: str, value: object) -> float:
         return 0.0
     least = "above 0 and at most" if name in _ABOVE_ZERO else "from 0 to"
     raise OnesuitError(f"{name.replace('_', '-')} must be {least} 1, not {value!r}.")
+
+
+@cache
+def every_table(rules: Rules) -> tuple[Rules, ...]:
+    """With this deck and its cut: every number of seats, under every mix of the other options."""
+    return tuple(replace(rules, **table) for table in _TABLES)
