@@ -22,6 +22,10 @@ DEALER_KINDS = {
     "`--shortfall finished`": {"shortfall": "finished"},
     "`--shortfall face-up`": {"shortfall": "face-up"},
     "`--shortfall finished --clear-busts`": {"shortfall": "finished", "clear_busts": True},
+    "`--shortfall finished --shuffle-when empty`": {
+        "shortfall": "finished",
+        "shuffle_when": "empty",
+    },
     "`--reshuffle fresh`": {"reshuffle": "fresh"},
     "`--dealer-first`": {"dealer_first": True},
     "`--hole first`": {"hole": "first"},
