@@ -15,7 +15,6 @@ class Home:
     games: list[Listed]  # At the table.
     others: list[Listed]  # Rehearsals, practice games and orals.
     usual: dict[str, int | str | bool]
-    agents: list[str]
     agent_choices: list[Choice]
     fields: list[Field]  # The set-up's. Their answers go in a form's `answers`.
     order_legend: str

@@ -1,12 +1,60 @@
 """All that the page can ask for, on the laptop and on the site. Only Learn needs the laptop."""
 
-from onesuit.web.home_routes import home_routes
-from onesuit.web.router import Route
+from onesuit.files.storage import read_text
+from onesuit.live.game.fields import ORDER_LEGEND, Choice, agent_title, table_fields
+from onesuit.live.storage import saved
+from onesuit.live.storage.saved_game import MAX_BYTES
+from onesuit.live.views.game import form_values
+from onesuit.live.views.keyboard import PLAY_KEYS, TABLE_KEYS
+from onesuit.live.views.targets import CORRECTIONS
+from onesuit.web import forms
+from onesuit.web.answers import Home, SavedFile
+from onesuit.web.learn import runs
+from onesuit.web.router import Route, Router
 from onesuit.web.server_state import ServerState
 from onesuit.web.study_routes import study_routes
 from onesuit.web.table_routes import table_routes
 
 
 def routes_of(shared: ServerState) -> list[Route]:
-    routers = home_routes(shared), table_routes(shared), study_routes(shared)
+    routers = _home_routes(shared), table_routes(shared), study_routes(shared)
     return [route for router in routers for route in router.routes]
+
+
+def _home_routes(shared: ServerState) -> Router:
+    """The routes of the first screen: what can be begun, and what is saved."""
+    router = Router(prefix="/api")
+
+    @router.get("/home")
+    def home() -> Home:
+        titles = {file: f"My run: {title}" for file, title in runs.as_agents().items()}
+        return Home(
+            open=shared.first.file.path.name if shared.first else None,
+            games=saved.listed("games"),
+            others=saved.listed("rehearsals") + saved.listed("practices") + saved.listed("quizzes"),
+            usual=form_values(shared.usual),
+            agent_choices=[
+                Choice(name, titles.get(name) or agent_title(name)) for name in shared.agents
+            ],
+            fields=table_fields(shared.usual),
+            order_legend=ORDER_LEGEND,
+            table_keys=TABLE_KEYS,
+            play_keys=PLAY_KEYS,
+            corrections=CORRECTIONS,
+        )
+
+    @router.post("/deletions")
+    def delete_or_restore(form: forms.Deletion) -> Home:
+        """A deleted game is only moved aside, so `deleted: false` brings it back."""
+        saved.set_deleted(form.category, form.name, form.deleted)
+        shared.close(form.name)
+        return home()
+
+    @router.get("/files/{name}")
+    def saved_file(name: str) -> SavedFile:
+        """A game at the table, as the text of its file."""
+        if (path := saved.find("games", name)) is None:
+            raise saved.MissingError("There is no such game.")
+        return SavedFile(read_text(path, MAX_BYTES))
+
+    return router

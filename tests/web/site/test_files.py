@@ -36,7 +36,7 @@ def test_my_own_agents_are_kept_and_advise_as_on_the_laptop(tab):
     for name in files:
         assert f"{name} is now among the agents." in tab.pick("agents", name, sample(name))
     tab.reopen()
-    offered = tab.ask("home")["agents"]
+    offered = [choice["value"] for choice in tab.ask("home")["agent_choices"]]
     assert {"linear", *files} <= set(offered)
     assert "q-learning" not in offered
     table = Table()

@@ -5,7 +5,7 @@ import os
 import re
 import traceback
 from collections.abc import Callable, Iterable
-from dataclasses import asdict
+from dataclasses import fields
 from functools import cache
 from pathlib import PurePath
 from typing import Any, get_type_hints
@@ -40,7 +40,9 @@ class Backend:
         """
         self._worker.hung = set(hung)
         try:
-            return json.dumps({"status": 200, "content": self._call(address, body)}, default=asdict)
+            return json.dumps(
+                {"status": 200, "content": self._call(address, body)}, default=_fields
+            )
         except OnesuitError as error:
             return _problem(status_of(error), str(error))
         except ModuleNotFoundError:
@@ -84,6 +86,11 @@ def _arguments(handler: Callable[..., object], given: dict[str, Any]) -> dict[st
         return {name: from_json(given[name], kinds[name]) for name in given.keys() & kinds.keys()}
     except ValueError:
         raise OnesuitError("The request cannot be that.") from None
+
+
+def _fields(record: Any) -> dict[str, object]:
+    """A dataclass as a dictionary. `asdict` would copy every part, which is slow."""
+    return {field.name: getattr(record, field.name) for field in fields(record)}
 
 
 def _problem(status: int, message: str) -> str:

@@ -216,7 +216,8 @@ class LiveTable {
     this.element.classList.toggle("in-the-past", Boolean(earlier));
     this.parts.earlier.disabled = finished === 0;
     this.parts.menu.disabled = Boolean(earlier); // Its items are about the game as it stands.
-    updateKeypad(this.parts.keypad, table, (token) => this.#deedOf(token), this.#isLive());
+    this.#redraw("keypad", [revision, table.prompt, step?.title, earlier?.number, earlier && behind], () =>
+      updateKeypad(this.parts.keypad, table, (token) => this.#deedOf(token), this.#isLive()));
     this.#redraw("felt", [table, earlier, step?.target], () => {
       drawStanding(this.parts.standing, earlier?.table ?? table);
       drawFelt(this.parts.felt, earlier?.table ?? table, this.pointer);
