@@ -128,7 +128,7 @@ def test_code_does_not_run_until_i_agree(phone, tmp_path):
     text = f"open({str(tmp_path / 'ran')!r}, 'w').close()\n{script('H')}"
     assert "holds Python code" in phone.pick("agents", "mine.py", text)["note"]
     assert not (tmp_path / "ran").exists()
-    assert "mine.py" not in phone.ask("home")["agents"]
+    assert "mine.py" not in [choice["value"] for choice in phone.ask("home")["agent_choices"]]
 
 
 @pytest.mark.parametrize(("name", "cause"), [("mine.py", "imports torch"), ("a.npz", "a network")])

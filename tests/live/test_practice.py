@@ -6,7 +6,7 @@ from onesuit.files.settings import as_pairs
 from onesuit.live.commands import Edit, Step, Swap
 from onesuit.live.practice.play import Practice, PracticeRecord
 from onesuit.live.practice.rehearsal import Rehearsal
-from onesuit.live.practice.script import write_script
+from onesuit.live.practice.script import cues_of, write_script
 from onesuit.live.storage import saved
 from onesuit.live.storage.records import read_record
 from onesuit.live.storage.saved_game import Setup
@@ -111,6 +111,16 @@ def test_a_rehearsal_is_paused_and_goes_on_after_a_restart():
     assert [len(hand.cards) for hand in again.view().hands] == [1, 1, 1]
 
 
+def test_a_cue_tells_of_a_shuffle_when_the_dealer_makes_it():
+    def shuffles(when):
+        script = Log(Rules(shortfall="finished", shuffle_when=when))
+        script.extend(parse("A 2 6 8 T 5 7 T T 3 T d 4 s s 7"))
+        return [cue.text for cue in cues_of(script, 4) if "shuffl" in cue.text]
+
+    assert shuffles("empty") == ["Seat 1: 4. Then the dealer shuffles the finished hands"]
+    assert shuffles("needed") == ["You: 7, after shuffling the finished hands"]
+
+
 def test_a_dealer_of_unknown_habits_is_named_in_the_report():
     dealers = [rehearsed(5, 1, True, seed)[0] for seed in range(4)]
     other = next(each for each in dealers if each.script.rules != Rules())
@@ -150,6 +160,20 @@ def scripted(transcript):
     setup = Setup(rules=Rules(seats=3))
     rehearsal = Rehearsal.begin(setup, Log(setup.rules).following(parse(transcript)), 1.0)
     return rehearsal, live(rehearsal.kept, rehearsal)
+
+
+@pytest.mark.parametrize("moved", [False, True])
+def test_a_reversed_pair_is_one_slip_even_if_keys_then_wait(moved):
+    transcript = "5 T 2 7 9 4 8 3 s A s d 6 T"
+    words = transcript.split()
+    for at in range(len(words) - 1):
+        rehearsal, game = scripted(transcript)
+        key(game, " ".join([*words[:at], words[at + 1], words[at], *words[at + 2 :]]))
+        if moved:
+            game.do(Edit(at + 1, 1, ""))
+            game.do(Edit(at, 0, words[at]))
+        [(_, slip, mended)] = slips_of(rehearsal)
+        assert (at, slip.split()[0], mended) == (at, "swapped", "yes" if moved else "no")
 
 
 def test_the_shuffle_of_an_empty_pile_is_no_slip():
