@@ -203,13 +203,13 @@ class Tab:
 
     def shows(self, *texts):
         for text in texts:
-            self.wait("(text) => document.body.innerText.includes(text)", text)
+            self.wait("(text) => document.body?.innerText.includes(text)", text)
 
     def has(self, selector):
         self.wait("(selector) => document.querySelector(selector)", selector)
 
     def text(self):
-        return self.run("() => document.body.innerText")
+        return self.run("() => document.body?.innerText")
 
     def texts(self, selector):
         return self.run(

@@ -159,10 +159,9 @@ def test_with_storage_full_it_saves_again_once_there_is_room(phone, host):
         tools.send("Storage.overrideQuotaForOrigin", {"origin": origin, **size})
 
     tools = phone.page.context.new_cdp_session(phone.page)
-    host.hold(".wasm")
-    phone.open_at_once(host.url)
-    limit(quotaSize=1)
-    host.release()
+    phone.load(f"{host.url}manifest.json")
+    limit(quotaSize=1)  # Before the first write, as Chromium remembers how much room it had.
+    phone.open(host.url)
     phone.begin("New game")
     phone.keys("2 3")
     phone.shows("NOT SAVED. The browser's storage is full.")

@@ -3,14 +3,15 @@
 Compiling Python's sources takes most of a start, and only that very Python can do it beforehand.
 """
 
+import io
 import json
 import py_compile
 import sys
+import zipfile
 from importlib.util import cache_from_source
 from pathlib import Path
 
 import onesuit
-from onesuit.web.site.archives import unzipped, zipped
 from onesuit.web.site.backend import Backend
 
 _LIBRARIES = Path(onesuit.__file__).parent.parent
@@ -28,6 +29,20 @@ def bake(folder: str) -> None:
     used = {getattr(module, "__file__", None) for module in list(sys.modules.values())}
     Path(folder, "core.zip").write_bytes(zipped(_core(Path(folder, "sources.zip"), used)))
     Path(folder, "stdlib.zip").write_bytes(zipped(_standard_library(used)))
+
+
+def unzipped(content: bytes) -> dict[str, bytes]:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def zipped(files: dict[str, bytes]) -> bytes:
+    """A zip file. It holds no dates, so the same files always give the same bytes."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name in sorted(files):
+            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
+    return content.getvalue()
 
 
 def _content(answer: str) -> dict[str, object]:

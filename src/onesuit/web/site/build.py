@@ -21,7 +21,7 @@ import onesuit
 from onesuit.errors import FileError
 from onesuit.files.storage import check_writable, reporting, write_whole
 from onesuit.web.site import pyodide
-from onesuit.web.site.archives import unzipped, zipped
+from onesuit.web.site.baking import unzipped, zipped
 
 Files = dict[str, bytes]
 
