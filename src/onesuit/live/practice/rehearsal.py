@@ -8,7 +8,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
 
 from onesuit.blackjack.rules import Rules
 from onesuit.document import Document, Section
@@ -43,12 +42,13 @@ class RehearsalRecord:
     refusals: int = 0
 
 
-class _Mending(NamedTuple):
-    """A row of undos, or of other corrections, with the keys and slips as they were before it."""
+@dataclass
+class _Mending:
+    """A row of corrections, with the keys and the slips as they were before it."""
 
     keys: list[Token]
     slips: list[Slip]
-    undoing: bool
+    undos: list[bool] = field(default_factory=list)  # Whether each only took back the last keys.
 
 
 class Rehearsal:
@@ -127,14 +127,12 @@ class Rehearsal:
     def _note_correction(self, old: list[Token], new: list[Token]) -> None:
         """Corrections in a row are judged together, as a mend may take several."""
         record = self._record
-        undoing = new == old[: len(new)]
-        if self._mending is None or self._mending.undoing != undoing:
-            self._mending = _Mending(old, record.slips, undoing)
+        mending = self._mending = self._mending or _Mending(old, record.slips)
+        mending.undos.append(new == old[: len(new)])
+        if mending.undos[-2:] != [True, True]:  # Several undos in a row count as one correction.
             record.corrections += 1
-        elif not undoing:  # Several undos in a row count as one correction.
-            record.corrections += 1
-        mended = self._marker.mended(self._mending.keys, new)
-        record.slips = sorted({*self._mending.slips, *mended})
+        mended = self._marker.mended(mending.keys, new, any(mending.undos))
+        record.slips = sorted({*mending.slips, *mended})
 
     def report(self) -> Document:
         record = self._record

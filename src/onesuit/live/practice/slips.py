@@ -61,10 +61,9 @@ class Marker:
                 at += 1
         return slips, self._places[at]
 
-    def mended(self, before: list[Token], after: list[Token]) -> list[Slip]:
-        """The slips that are in `before` and no longer in `after`."""
+    def mended(self, before: list[Token], after: list[Token], was_undone: bool) -> list[Slip]:
+        """The slips in `before` that `after` lacks. Unless keys were undone, both reach as far."""
         left, reach = self.slips_in(after)
-        was_undone = after == before[: len(after)]
         found, _ = self.slips_in(before, None if was_undone else reach)
         return [slip for slip in found if slip not in left]
 
