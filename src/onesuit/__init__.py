@@ -24,13 +24,14 @@ from onesuit.errors import (
 )
 from onesuit.learning.transition import Transition
 from onesuit.libraries import require_libraries
+from onesuit.simulation.result import Result
 from onesuit.transcript.evidence import likely_rules
 from onesuit.transcript.table import Table
 
 if TYPE_CHECKING:
     from onesuit.betting.run import Bankroll, bankroll
     from onesuit.envs.tabulating import from_policy
-    from onesuit.experiments.evaluation import Evaluation, Result, evaluate
+    from onesuit.experiments.evaluation import Evaluation, evaluate
     from onesuit.experiments.ranking import Ranking, Standing, tournament
     from onesuit.experiments.study import Study, Trial, tune
     from onesuit.experiments.training import train
@@ -40,7 +41,7 @@ _ON_FIRST_USE = {
     "train": "experiments.training",
     "from_policy": "envs.tabulating",
     **dict.fromkeys(("Bankroll", "bankroll"), "betting.run"),
-    **dict.fromkeys(("Evaluation", "Result", "evaluate"), "experiments.evaluation"),
+    **dict.fromkeys(("Evaluation", "evaluate"), "experiments.evaluation"),
     **dict.fromkeys(("Ranking", "Standing", "tournament"), "experiments.ranking"),
     **dict.fromkeys(("Study", "Trial", "tune"), "experiments.study"),
 }

@@ -125,8 +125,8 @@ def test_any_agent_can_be_kept_from_doubling_alike_at_the_table_and_compiled(nam
     plain = NeverDouble(agent)
     players = [agent.policy, plain.policy, load_agent(plain.act).policy]
     free, compiled, asked = evaluate(Series(Rules(), 15), players, 2, load_agent("basic").policy)
-    assert free.to_dict()["doubles"] > compiled.to_dict()["doubles"] == 0
-    assert asked.to_dict()["doubles"] == 0
+    assert free.result().doubles > compiled.result().doubles == 0
+    assert asked.result().doubles == 0
     assert name == "random" or compiled.points == asked.points
 
 

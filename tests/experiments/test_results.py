@@ -1,5 +1,6 @@
 import shutil
 import sqlite3
+import time
 from pathlib import Path
 
 import optuna
@@ -8,6 +9,7 @@ import pytest
 import onesuit
 from onesuit import AgentError, OnesuitError, Rules
 from onesuit.learning.training.run import Training
+from onesuit.simulation.stepping import Games
 from tests.support.helpers import DATA
 
 STORAGE = "sqlite:///study.db"
@@ -115,3 +117,21 @@ def test_an_entry_that_changes_folder_does_not_lose_the_others():
     Path("class/a.py").write_text("import os\nos.chdir('class')\nagent = lambda seen: 0")
     Path("class/b.py").write_text("agent = lambda seen: 0")
     assert len(onesuit.tournament("class", games=2)) == 2
+
+
+def test_compiling_is_not_on_the_clock_and_no_agent_sees_the_round_that_does_it(monkeypatch):
+    play, clock, games, asked = Games.play, time.perf_counter, [], []
+
+    def counted(*arguments):
+        games.append(arguments)
+        return play(*arguments)
+
+    def agent(seen):
+        asked.append(seen)
+        return "stand"
+
+    monkeypatch.setattr(Games, "play", counted)
+    monkeypatch.setattr(time, "perf_counter", lambda: clock() + 10**6 * bool(games))
+    [result] = onesuit.evaluate(agent, games=2, rounds=3)
+    assert result.hands_per_second > 0.001  # The first game took a million seconds.
+    assert len(asked) == 6

@@ -128,7 +128,9 @@ def test_whole_games_match_the_reference(seats, seat, name, opponents, expected,
 
 def test_an_agent_paired_with_itself_differs_by_nothing():
     players = [agent("basic").policy, agent("basic").policy, agent("dealer").policy]
-    _, same, worse = (r.to_dict() for r in evaluate(Series(CLASS, 2000), players, 2, players[0]))
+    _, same, worse = (
+        vars(r.result()) for r in evaluate(Series(CLASS, 2000), players, 2, players[0])
+    )
     assert same["versus_first"]["ev_per_round"] == same["versus_first"]["ci95"] == 0
     assert worse["versus_first"]["ev_per_round"] < -worse["versus_first"]["ci95"]
     assert same["wins"] + same["draws"] + same["losses"] == pytest.approx(1)

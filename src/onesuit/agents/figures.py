@@ -6,7 +6,6 @@ Colours are from the Okabe-Ito palette, and never carry meaning alone.
 import io
 from collections.abc import Mapping, Sequence
 from itertools import cycle
-from typing import Any
 
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
@@ -17,6 +16,7 @@ from onesuit.blackjack.cards import card_name
 from onesuit.blackjack.charts import HANDS, UP_CARDS
 from onesuit.blackjack.hands import hand_name
 from onesuit.learning.curve import CurvePoint
+from onesuit.simulation.result import Result
 
 BLUE = "#0072B2"
 ORANGE = "#E69F00"
@@ -71,10 +71,10 @@ def heat_maps(grids: Mapping[str, Grid]) -> Figure:
 
 def learning_curves(
     curve: Sequence[CurvePoint],
-    baselines: Sequence[Mapping[str, Any]] = (),
+    baselines: Sequence[Result] = (),
     regrets: Mapping[int, float] | None = None,
 ) -> Figure:
-    """Each baseline is a result with its "agent", "ev_per_round" and "wins"."""
+    """Points, wins, ε and any regrets along the training, with `baselines` as level lines."""
     figure = new_figure(8, 5.5 if regrets else 3.2)
     panels = figure.subplots(2, 2).ravel() if regrets else figure.subplots(1, 3)
     episodes, points, margins, wins, epsilons = zip(*curve, strict=True)
@@ -86,9 +86,9 @@ def learning_curves(
     else:
         panels[2].plot(episodes, epsilons, color=BLUE, marker=".")
     for result, (colour, style) in zip(baselines, cycle(LINES), strict=False):
-        name = as_label(result["agent"])
-        panels[0].axhline(result["ev_per_round"], color=colour, linestyle=style, label=name)
-        panels[1].axhline(result["wins"], color=colour, linestyle=style)
+        name = as_label(result.agent)
+        panels[0].axhline(result.ev_per_round, color=colour, linestyle=style, label=name)
+        panels[1].axhline(result.wins, color=colour, linestyle=style)
     if regrets:
         panels[3].plot(list(regrets), list(regrets.values()), color=BLUE, marker=".")
         panels[3].set_ylim(bottom=0)

@@ -67,7 +67,7 @@ class Curve(Results[CurvePoint]):
         levels = list(baselines) if isinstance(baselines, Iterable) else [baselines]
         if not all(hasattr(result, "wins") for result in levels):
             raise OnesuitError('The baselines are results, as of evaluate(["basic", "random"]).')
-        return learning_curves(self, list(map(vars, levels)), self.regrets)
+        return learning_curves(self, levels, self.regrets)
 
 
 class LearnedAgent(Agent):

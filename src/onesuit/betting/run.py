@@ -4,8 +4,9 @@ from collections.abc import Generator, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from typing import TYPE_CHECKING, Any
 
-from onesuit.agents.base import Agent, NeverDouble
+from onesuit.agents.base import NeverDouble
 from onesuit.agents.loading import AgentSource, load_agent
+from onesuit.agents.opponents import Opponents
 from onesuit.betting.bettors import CountBettor, LinearBettor
 from onesuit.betting.ledger import STRETCH, Ledger
 from onesuit.betting.result import (
@@ -23,9 +24,9 @@ from onesuit.blackjack.counting import count_name, tags_of, true_count
 from onesuit.blackjack.rules import MAX_SUITS, PACK, Rules, house_of
 from onesuit.document import Document
 from onesuit.errors import OnesuitError, require_choice, require_range
+from onesuit.explain.results import usual_games
 from onesuit.progress import run_with_progress
 from onesuit.simulation.chance import Purpose, root_seed
-from onesuit.simulation.policies import EXACT, GRADE, NETWORK, OUTSIDE
 from onesuit.simulation.statistics import Numbers
 
 if TYPE_CHECKING:
@@ -124,7 +125,7 @@ def bankroll(
     if not double:
         player = NeverDouble(player)
     policy = player.policy(1)
-    usual = _usual_rounds(player, rules)
+    usual = 10 * usual_games([player], Opponents(), rules, chair=1, rounds=1)  # Under a minute.
     episodes = usual if episodes is None else episodes
     rounds = usual if test_rounds is None else test_rounds
     batch = min(max(STRETCH, usual // 200), _LARGEST_BATCH)
@@ -204,15 +205,3 @@ def _batches(shoes: Shoes, rounds: int, largest: int) -> Iterator[Rounds]:
         played = shoes.play(min(max(STRETCH, done // 10), largest, rounds - done))
         done += len(played.points)
         yield played
-
-
-def _usual_rounds(player: Agent, rules: Rules) -> int:
-    """As many as this agent plays in well under a minute."""
-    kind = player.policy(1).kind
-    if player.name == "textbook":
-        return STRETCH
-    if kind == OUTSIDE or (kind in (EXACT, GRADE) and rules.suits > 1):
-        return 200_000
-    if kind in (EXACT, GRADE, NETWORK):
-        return 2_000_000
-    return 20_000_000

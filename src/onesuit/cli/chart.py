@@ -54,13 +54,13 @@ def chart(
         later = replace(seating, seed=seed + 1)  # Not the games that the chart was drawn from.
         sheet = measure(ChartAgent("sheet", grid), later)
         exact = measure_named("exact", later)
-    points = [with_interval(result["ev_per_round"], result["ci95"], 3) for result in (sheet, exact)]
-    cost = (exact["ev_per_round"] - sheet["ev_per_round"]) * seating.rounds
+    points = [with_interval(result.ev_per_round, result.ci95, 3) for result in (sheet, exact)]
+    cost = (exact.ev_per_round - sheet.ev_per_round) * seating.rounds
     lead = (
         f"Seat {seating.seat}; {seating.rules}. {charting.how_flattened(source)} It scores "
         f"{points[0]} a round, and exact counting {points[1]}: a cost of {cost:.1f} points in "
-        f"{seating.rounds} rounds. It earns 25 in {sheet['top_band']:.1%} of games, against "
-        f"{exact['top_band']:.1%}."
+        f"{seating.rounds} rounds. It earns 25 in {sheet.top_band:.1%} of games, against "
+        f"{exact.top_band:.1%}."
     )
     document = Document(lead, charting.chart_sections(grid))
     if out is not None:

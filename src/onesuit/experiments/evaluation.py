@@ -18,56 +18,13 @@ from onesuit.learning.hyperparameters import chair_of
 from onesuit.progress import run_with_progress
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import Comparison
+from onesuit.simulation.result import Result
+from onesuit.simulation.statistics import AgentRecord
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Agents: TypeAlias = Sources | Mapping[str, AgentSource]  # A mapping gives each a name.
-
-
-@dataclass(frozen=True)
-class Result:
-    """One agent's games. Each `ci95` is the half-width of a 95% interval, over whole games.
-
-    Attributes:
-        ev_per_round: Its mean points a round.
-        top_band: The share of games that earned 25. `bands` has each grade's share.
-        wins: The share of rounds that it won, and likewise `draws`, `losses` and `doubles`.
-        score_sd: The standard deviation of a game's score.
-        versus_first: Its points and grade less the first agent's, on the same shuffles.
-        hands_per_second: The simulation's speed, counting every seat's hand.
-    """
-
-    agent: str
-    games: int
-    ev_per_round: float
-    ci95: float
-    top_band: float
-    top_band_ci95: float
-    expected_grade: float
-    expected_grade_ci95: float
-    bands: dict[str, float]
-    wins: float
-    draws: float
-    losses: float
-    doubles: float
-    score_sd: float
-    score_percentiles: dict[str, int]
-    versus_first: dict[str, float]
-    hands_per_second: float
-
-    def __str__(self) -> str:
-        return f"{self._points()}, and the top grade in {self.top_band:.1%} of {self.games:,} games"
-
-    def _points(self) -> str:
-        return f"{self.agent}: {self.ev_per_round:+.4f} ± {self.ci95:.4f} points a round"
-
-
-class _ResultAlone(Result):
-    """With no rival every game earns the top grade, which says nothing."""
-
-    def __str__(self) -> str:
-        return f"{self._points()} in {self.games:,} games"
 
 
 @dataclass(frozen=True, repr=False)
@@ -87,13 +44,12 @@ class Evaluation(Results[Result]):
         return [_flat(asdict(result)) for result in self]
 
     def document(self) -> Document:
-        results = [asdict(result) for result in self]
         has_rivals = self.rules.seats > 1  # A grade follows the gap to the best of them.
-        sections = [tables.points_section(results)]
+        sections = [tables.points_section(self)]
         if has_rivals:
-            sections.append(tables.grades_section(results))
-        if len(results) > 1:
-            sections.append(tables.paired_section(results, with_grades=has_rivals))
+            sections.append(tables.grades_section(self))
+        if len(self) > 1:
+            sections.append(tables.paired_section(self, with_grades=has_rivals))
         unmet = [
             f"{name} made {share:.2%} of its decisions in states that it never met, or learned "
             "nothing in. Here it played them as it is. At the table the basic chart stands in."
@@ -169,11 +125,7 @@ def evaluate(
     comparison = Comparison(series, [agent.policy for agent in seated], chair, others.policy)
     finished = run_with_progress("Playing", games, comparison.run(), progress, interruptible)
     names = told_apart([name for name, _ in entries], [agent.name for agent in seated])
-    kind = _ResultAlone if rules.seats == 1 else Result
-    results = tuple(
-        kind(name, **record.to_dict())
-        for name, record in zip(names, comparison.records, strict=True)
-    )
+    results = tuple(map(AgentRecord.result, comparison.records, names))
     never_met = {
         name: agent.share_never_met
         for name, agent in zip(names, loaded, strict=True)

@@ -22,7 +22,6 @@ from onesuit.explain.pages import as_html
 from onesuit.explain.plots import as_bytes
 from onesuit.explain.results import (
     BASELINES,
-    Result,
     grades_section,
     measure,
     measure_named,
@@ -31,6 +30,7 @@ from onesuit.explain.results import (
 from onesuit.explain.survey import survey, votes_by_cell
 from onesuit.explain.wording import situation, with_interval
 from onesuit.learning.hyperparameters import Hyperparameters
+from onesuit.simulation.result import Result
 
 STEPS = 100  # Of progress.
 _SURVEY_ROUNDS = 12_000
@@ -85,12 +85,12 @@ def report(agent: Agent, seating: Seating, advance: Callable[[int], None]) -> st
 
 
 def _summary(result: Result, seating: Seating) -> str:
-    scores = f"it scores {with_interval(result['ev_per_round'], result['ci95'], 3)} points a round"
+    scores = f"it scores {with_interval(result.ev_per_round, result.ci95, 3)} points a round"
     if seating.rules.seats == 1:
         return f"Alone at the table {scores}. The table: {seating.rules}."
     return (
         f"In seat {seating.seat} among {seating.opponents.name} opponents {scores}, and earns the "
-        f"top grade, {GRADES[0]}, in {result['top_band']:.1%} of {seating.rounds}-round games. "
+        f"top grade, {GRADES[0]}, in {result.top_band:.1%} of {seating.rounds}-round games. "
         f"The table: {seating.rules}."
     )
 
@@ -168,7 +168,7 @@ def _count_caption(agent: Agent, grids: dict[str, Grid]) -> str:
 
 
 def _results(agent: Agent, seating: Seating, results: Sequence[Result]) -> list[Section]:
-    games = ", ".join(f"{result['games']:,} for {result['agent']}" for result in results)
+    games = ", ".join(f"{result.games:,} for {result.agent}" for result in results)
     note = f"± is a 95% interval over whole games, of which there were {games}."
     if learned_by(agent):
         note += " Their seeds were never used in training."
@@ -186,7 +186,7 @@ def _results(agent: Agent, seating: Seating, results: Sequence[Result]) -> list[
 def _gain(agent: Agent, seating: Seating, mine: Result, charts: Result) -> Section:
     games = max(FEWEST_GAMES, in_short_games(seating).games_for(_GAIN_ROUNDS))
     # The two results share their seeds, so the sum of their intervals is on the safe side.
-    lead = Estimate(mine["ev_per_round"] - charts["ev_per_round"], mine["ci95"] + charts["ci95"])
+    lead = Estimate(mine.ev_per_round - charts.ev_per_round, mine.ci95 + charts.ci95)
     return gain_section(measure_gain(agent, seating, games), lead)
 
 

@@ -1,7 +1,6 @@
 """Simulated results as tables."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from onesuit.agents.base import Agent, NeverDouble
 from onesuit.agents.loading import load_agent
@@ -13,16 +12,13 @@ from onesuit.explain.decisions import Seating, fast_twin
 from onesuit.explain.wording import with_interval
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import evaluate
-from onesuit.simulation.policies import EXACT, GRADE, NETWORK, OUTSIDE
+from onesuit.simulation.lineup import slowdown
+from onesuit.simulation.result import Result
 from onesuit.transcript.wording import signed as signed_whole
 
 BASELINES = ("random", "basic", "exact")
-Result = Mapping[str, Any]  # `AgentRecord.to_dict`, and "agent".
 
-_LOOKUP_ROUNDS = 2_000_000
-_SOLVER_ROUNDS = 300_000  # A network takes about as long.
-_PYTHON_ROUNDS = 40_000
-_BIG_DECK_ROUNDS = 10_000
+_USUAL_ROUNDS = 2_000_000  # Where every action is looked up.
 _TEXTBOOK_ROUNDS = 200
 
 
@@ -32,18 +28,9 @@ def usual_games(
     """Enough games for a useful interval, and few enough to take seconds."""
     policies = [agent.policy(chair or 1) for agent in agents]
     policies += [opponents.policy(seat) for seat in range(1, rules.seats + 1) if seat != chair]
-    kinds = {policy.kind for policy in policies}
-    solves = not kinds.isdisjoint((EXACT, GRADE))
-    limits = [_LOOKUP_ROUNDS]
-    if solves or NETWORK in kinds:
-        limits.append(_SOLVER_ROUNDS)
-    if OUTSIDE in kinds:
-        limits.append(_PYTHON_ROUNDS)
-    if solves and rules.suits > 1:
-        limits.append(_BIG_DECK_ROUNDS)
     if any(agent.name == "textbook" for agent in (*agents, *opponents.agents)):
-        limits.append(_TEXTBOOK_ROUNDS)
-    return max(2, min(limits) // rounds)
+        return max(2, _TEXTBOOK_ROUNDS // rounds)
+    return max(2, round(_USUAL_ROUNDS / slowdown(policies, rules)) // rounds)
 
 
 def measure(agent: Agent, seating: Seating) -> Result:
@@ -51,7 +38,7 @@ def measure(agent: Agent, seating: Seating) -> Result:
     games = usual_games([twin], seating.opponents, seating.rules, seating.seat, seating.rounds)
     series = Series(seating.rules, games, seating.seed, seating.rounds)
     record = evaluate(series, [twin.policy], seating.seat, seating.opponents.policy)[0]
-    return {"agent": agent.name, **record.to_dict()}
+    return record.result(agent.name)
 
 
 def measure_named(name: str, seating: Seating, double: bool = True) -> Result:
@@ -62,8 +49,8 @@ def measure_named(name: str, seating: Seating, double: bool = True) -> Result:
 def points_section(results: Sequence[Result]) -> Section:
     rates = ("wins", "draws", "losses", "doubles")
     rows = [
-        [result["agent"], with_interval(result["ev_per_round"], result["ci95"])]
-        + [f"{result[rate]:.1%}" for rate in rates]
+        [result.agent, with_interval(result.ev_per_round, result.ci95)]
+        + [f"{getattr(result, rate):.1%}" for rate in rates]
         for result in results
     ]
     return Section("Points", table=[["agent", "points a round", *rates], *rows])
@@ -72,10 +59,10 @@ def points_section(results: Sequence[Result]) -> Section:
 def grades_section(results: Sequence[Result]) -> Section:
     rows = [
         [
-            result["agent"],
-            f"{result['expected_grade']:.3f} ± {result['expected_grade_ci95']:.3f}",
-            *(f"{share:.1%}" for share in result["bands"].values()),
-            " to ".join(signed_whole(result["score_percentiles"][n]) for n in ("5", "95")),
+            result.agent,
+            f"{result.expected_grade:.3f} ± {result.expected_grade_ci95:.3f}",
+            *(f"{share:.1%}" for share in result.bands.values()),
+            " to ".join(signed_whole(result.score_percentiles[n]) for n in ("5", "95")),
         ]
         for result in results
     ]
@@ -89,13 +76,13 @@ def paired_section(results: Sequence[Result], with_grades: bool) -> Section:
         header.append("grade")
     rows = []
     for result in results[1:]:
-        gain = result["versus_first"]
-        row = [result["agent"], with_interval(gain["ev_per_round"], gain["ci95"])]
+        gain = result.versus_first
+        row = [result.agent, with_interval(gain["ev_per_round"], gain["ci95"])]
         if with_grades:
             row.append(with_interval(gain["expected_grade"], gain["expected_grade_ci95"], digits=3))
         rows.append(row)
     return Section(
         "Paired differences",
-        [f"Each agent less {results[0]['agent']}, game by game on the same shuffles."],
+        [f"Each agent less {results[0].agent}, game by game on the same shuffles."],
         [header, *rows],
     )

@@ -5,24 +5,26 @@ import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from onesuit.blackjack.round import STAND
 from onesuit.blackjack.rules import CLASS_ROUNDS, Rules, check_rounds
 from onesuit.compiling import kernel
 from onesuit.errors import require_range
 from onesuit.simulation.chance import Purpose, Seed, root_seed
-from onesuit.simulation.lineup import PackedLineup, pack_lineup, play_seats, search_for
-from onesuit.simulation.policies import NETWORK, OUTSIDE, Policy
+from onesuit.simulation.lineup import PackedLineup, pack_lineup, play_seats, search_for, slowdown
+from onesuit.simulation.policies import OUTSIDE, Policy
 from onesuit.simulation.state import GameState, begin_game, begin_round, end_round, new_games
 from onesuit.simulation.stepping import Games
 from onesuit.solver.search import Search
 
 MAX_GAMES = 10**10
 MAX_THREADS = 256
+_ROUNDS_A_BATCH = 100_000  # Where every action is looked up.
 
 Lineup = Sequence[Policy]  # One policy for each seat.
 
@@ -76,10 +78,11 @@ def play_batches(
     """The games in order, a fraction of a second's worth at a time: all, or these."""
     games = range(series.games) if games is None else games
     seated = [pack_lineup(lineup) for lineup in lineups]
-    size = _batch_size(series, lineups)
+    slowest = max(slowdown(lineup, series.rules) for lineup in lineups)
+    size = max(1, round(_ROUNDS_A_BATCH / slowest / series.rounds))
     # Python agents keep state of their own, so they meet the games one by one.
     threads = 1 if any(map(_has_outsider, lineups)) else series.threads or os.cpu_count() or 1
-    _play_batch(series, lineups, seated, range(0))  # Compile before the clock starts.
+    _compile(series, lineups, seated)  # Before the clock starts.
     clock = time.perf_counter()
     starts = iter(games[::size])
     pending: deque[Future[Batch]] = deque()
@@ -103,15 +106,10 @@ def _has_outsider(lineup: Lineup) -> bool:
     return any(policy.kind == OUTSIDE for policy in lineup)
 
 
-def _batch_size(series: Series, lineups: Sequence[Lineup]) -> int:
-    rounds = 100_000
-    if any(policy.kind == NETWORK for lineup in lineups for policy in lineup):
-        rounds = 20_000
-    if any(search_for(lineup) is not None for lineup in lineups):
-        rounds = 1000 if series.rules.suits == 1 else 100
-    if any(map(_has_outsider, lineups)):
-        rounds = min(rounds, 2000)
-    return max(1, rounds // series.rounds)
+def _compile(series: Series, lineups: Sequence[Lineup], seated: Sequence[PackedLineup]) -> None:
+    """Play a round that does not count. No agent in Python sees it, as each may keep state."""
+    stand_ins = [[replace(each, act=lambda _: STAND) for each in lineup] for lineup in lineups]
+    _play_batch(replace(series, rounds=1), stand_ins, seated, range(1))
 
 
 def _play_batch(

@@ -37,7 +37,7 @@ class Comparison:
     def __init__(
         self, series: Series, policies: Sequence[PolicyBySeat], chair: int, opponent: PolicyBySeat
     ) -> None:
-        self.records = [AgentRecord(series.rounds) for _ in policies]
+        self.records = [AgentRecord(series.rounds, series.rules.seats > 1) for _ in policies]
         self._lineups = {
             seat: [lineup_of(series.rules, policy, seat, opponent) for policy in policies]
             for seat in ([chair] if chair else range(1, series.rules.seats + 1))

@@ -13,6 +13,7 @@ from onesuit.blackjack.features import state_of
 from onesuit.blackjack.hands import EMPTY_HAND, add_card
 from onesuit.blackjack.pile import seen_discards
 from onesuit.blackjack.round import CHOICE, DOUBLE, HIT, STAND, legal_actions
+from onesuit.blackjack.rules import Rules
 from onesuit.compiling import Fixed, allocate_many, jitable
 from onesuit.simulation.chance import random_below, uniform
 from onesuit.simulation.models import linear_action, network_action
@@ -80,6 +81,17 @@ def pack_lineup(policies: Sequence[Policy]) -> PackedLineup:
         else:
             seat.charts[: len(numbers)] = numbers
     return PackedLineup(at, np.concatenate(actions), np.concatenate(weights))
+
+
+def slowdown(policies: Sequence[Policy], rules: Rules) -> float:
+    """Roughly how many times as long a round takes as where every action is looked up."""
+    kinds = {policy.kind for policy in policies}
+    solves = not kinds.isdisjoint((EXACT, GRADE))
+    if solves and rules.suits > 1:
+        return 200
+    if any(policy.act for policy in policies):
+        return 50
+    return 20 / 3 if solves or NETWORK in kinds else 1
 
 
 def search_for(policies: Sequence[Policy]) -> Search | None:

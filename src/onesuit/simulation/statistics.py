@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from onesuit.blackjack.grading import GRADES, band
+from onesuit.simulation.result import Result, ResultAlone
 from onesuit.simulation.state import DOUBLES, DRAWS, LOSSES, WINS
 
 Numbers = NDArray[Any]
@@ -51,9 +52,10 @@ def grades_of(scores: Numbers, seat: int) -> Numbers:
 
 @dataclass
 class AgentRecord:
-    """One agent's results in one seat."""
+    """The running sums of one agent's games, from which its `Result` follows."""
 
     rounds: int
+    has_rivals: bool
     points: Mean = field(default_factory=Mean)  # A round.
     grade: Mean = field(default_factory=Mean)
     top_band: Mean = field(default_factory=Mean)
@@ -83,32 +85,34 @@ class AgentRecord:
         running = np.cumsum([self.final_scores[score] for score in scores])
         return scores[int(np.searchsorted(running, share * self.points.count))]
 
-    def to_dict(self) -> dict[str, Any]:
+    def result(self, agent: str = "") -> Result:
         games = self.points.count
         rates = (self.counts / (games * self.rounds)).tolist()
-        return {
-            "games": games,
-            "ev_per_round": self.points.value,
-            "ci95": self.points.ci95,
-            "top_band": self.top_band.value,
-            "top_band_ci95": self.top_band.ci95,
-            "expected_grade": self.grade.value,
-            "expected_grade_ci95": self.grade.ci95,
-            "bands": {str(grade): self.grades[grade] / games for grade in GRADES},
-            "wins": rates[WINS],
-            "draws": rates[DRAWS],
-            "losses": rates[LOSSES],
-            "doubles": rates[DOUBLES],
-            "score_sd": self.points.deviation * self.rounds,
-            "score_percentiles": {str(n): self.percentile(n / 100) for n in (5, 50, 95)},
-            "versus_first": {
+        kind = Result if self.has_rivals else ResultAlone
+        return kind(
+            agent=agent,
+            games=games,
+            ev_per_round=self.points.value,
+            ci95=self.points.ci95,
+            top_band=self.top_band.value,
+            top_band_ci95=self.top_band.ci95,
+            expected_grade=self.grade.value,
+            expected_grade_ci95=self.grade.ci95,
+            bands={str(grade): self.grades[grade] / games for grade in GRADES},
+            wins=rates[WINS],
+            draws=rates[DRAWS],
+            losses=rates[LOSSES],
+            doubles=rates[DOUBLES],
+            score_sd=self.points.deviation * self.rounds,
+            score_percentiles={str(n): self.percentile(n / 100) for n in (5, 50, 95)},
+            versus_first={
                 "ev_per_round": self.points_gained.value,
                 "ci95": self.points_gained.ci95,
                 "expected_grade": self.grade_gained.value,
                 "expected_grade_ci95": self.grade_gained.ci95,
             },
-            "hands_per_second": self.hands / self.seconds,
-        }
+            hands_per_second=self.hands / self.seconds,
+        )
 
 
 def _tally(values: Numbers) -> dict[int, int]:

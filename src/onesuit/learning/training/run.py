@@ -21,8 +21,8 @@ from onesuit.learning.tabular.train_own import OwnFunctionsTrainer
 from onesuit.learning.training.steps import Update
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import PolicyBySeat, evaluate, lineup_around
-from onesuit.simulation.lineup import search_for
-from onesuit.simulation.policies import NETWORK, Policy
+from onesuit.simulation.lineup import slowdown
+from onesuit.simulation.policies import Policy
 
 _ROUNDS_A_POINT = 100_000  # Fewer where a network, the solver or Python decides.
 _FIRST_CHECK = 100  # Episodes. A learner that cannot be saved is stopped this early.
@@ -111,16 +111,12 @@ class Training:
         policy = learner.policy(hyper.rules)
         if learner.PLAYS_BY:
             policy = replace(policy, act=self._act_and_note)
-        policies = [policy, *self._lineup]
-        rounds = _ROUNDS_A_POINT
-        if search_for(policies) is not None or any(each.act for each in policies):
-            rounds //= 25
-        elif any(each.kind == NETWORK for each in policies):
-            rounds //= 4
+        rounds = round(_ROUNDS_A_POINT / slowdown([policy, *self._lineup], hyper.rules))
+        rounds = max(rounds, _ROUNDS_A_POINT // 25)  # Fewer would tell nothing.
         games = max(len(hyper.seats) + 1, rounds // hyper.rounds)
         series = Series(hyper.rules, games, hyper.seed, hyper.rounds, threads=1)
-        result = evaluate(series, [lambda _: policy], hyper.chair, self._opponent)[0].to_dict()
-        points, ci95, wins = (round(result[key], 4) for key in ("ev_per_round", "ci95", "wins"))
+        result = evaluate(series, [lambda _: policy], hyper.chair, self._opponent)[0].result()
+        points, ci95, wins = (round(x, 4) for x in (result.ev_per_round, result.ci95, result.wins))
         epsilon = self.trainer.epsilon and round(self.trainer.epsilon, 4)
         learner.curve.append(CurvePoint(learner.episodes, points, ci95, wins, epsilon))
         return True

@@ -22,7 +22,7 @@ from onesuit.learning.training.steps import (
 )
 from onesuit.learning.update_rules import RULES
 from onesuit.simulation.chance import Purpose, Seed, root_seed
-from onesuit.simulation.lineup import search_for
+from onesuit.simulation.lineup import slowdown
 from onesuit.simulation.policies import Policy
 from onesuit.simulation.state import (
     GameState,
@@ -132,7 +132,7 @@ class StepTrainer(Trainer):
         loop.chair = hyper.chair
         loop.tags = hyper.tags
         loop.may_double = hyper.double
-        if search_for(lineup) is not None or any(policy.act for policy in lineup):
+        if slowdown(lineup, hyper.rules) > 1:
             self.chunk = 2000
 
     @property

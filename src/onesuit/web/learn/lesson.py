@@ -126,7 +126,7 @@ class Lesson:
             [record] = contests.evaluate(
                 series, [lambda _: policy], hyper.chair, self._opponents.policy
             )
-            wins = round(record.to_dict()["wins"], 4)
+            wins = round(record.result().wins, 4)
             self._exploring.append(ExploringPoint(self.learned.episodes, wins))
         self.grid = self._grid_now()
 
