@@ -126,6 +126,9 @@ class OwnLearner(Learner):
             return reading._replace(source=NOWHERE)
         return reading
 
+    def act(self, seen: Observation) -> int:
+        return self.player.act(seen)
+
     def sheet_rows(self) -> Iterator[Sequence[object]]:
         noted: Memory = {}
         if self.last_step:

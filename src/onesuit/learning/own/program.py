@@ -72,6 +72,13 @@ class Program:
             action = greedy(values) if values and seen.position.first_action else HIT
         return Reading(NOWHERE if len(set(values)) == 1 else OWN_ROW, values, [], action)
 
+    def act(self, seen: Observation) -> int:
+        """`read`'s choice, without the time that its values take."""
+        with blaming(self.title):
+            action = self.checked(self.object.best_action(self.state(seen)))
+        is_legal = action < legal_actions(seen.can_double and self._hyper.double)
+        return action if is_legal else self.read(seen).action
+
     def checked(self, action: Any) -> int:
         """An action's number, from that or from its name."""
         if action in ACTIONS:
