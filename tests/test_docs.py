@@ -7,6 +7,7 @@ import sys
 import pytest
 import typer
 
+import onesuit
 from onesuit.cli.app import app
 from tests.support.helpers import ROOT
 
@@ -24,6 +25,13 @@ def test_the_python_examples_are_true(name):
         example.examples = [line for line in example.examples if "AECEnv(" not in line.source]
     result = doctest.DocTestRunner().run(example)
     assert (result.failed, result.attempted > 0) == (0, True)
+
+
+def test_the_guides_own_code_saves_an_agent():
+    code = re.search(r"```python\n(.*?)```", PAGES["guide.md"], re.DOTALL)[1]
+    exec(code.replace("300_000", "3000"), {})
+    table = onesuit.Table.from_position(onesuit.Rules(), "T T", "9")
+    assert onesuit.advise(table, agent="mine.csv").action == "stand"
 
 
 def test_each_command_that_a_sentence_names_takes_its_flags():

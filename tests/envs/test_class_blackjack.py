@@ -100,6 +100,7 @@ POLICIES = {
     "values": {(*state[:2], bool(state[2])): np.array(values(state)) for state in STATES},
     "nested": {state: dict(enumerate(values(state))) for state in STATES},
     "pairs": {(state, action): values(state)[action] for state in STATES for action in (0, 1)},
+    "spare keys": {state: rule(state) for state in product(range(32), range(12), range(2))},
     "array of actions": as_array(rule),
     "array of values": as_array(values, 2),
     "lists": as_array(values, 2).tolist(),

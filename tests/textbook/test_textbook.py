@@ -7,6 +7,7 @@ import sys
 from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
@@ -14,9 +15,11 @@ import onesuit
 from onesuit import OnesuitError, Rules, Table, advise
 from onesuit.cli.app import app
 from onesuit.envs import OneSuitEnv
-from onesuit.experiments.textbook import as_built_in, source_of, train_textbook
+from onesuit.experiments.textbook import as_built_in, copy_textbook, source_of, train_textbook
 from onesuit.explain.grade_reasons import expected_grade
 from onesuit.textbook import action_values, expectimax
+from onesuit.textbook.batch import TABLES_AT_ONCE, BatchLearner
+from onesuit.textbook.linear import LinearLearner
 from tests.support.helpers import DATA, ROOT, short_curves, table_after  # noqa: F401
 
 PAGES = ROOT / "docs" / "textbook"
@@ -120,6 +123,49 @@ def test_the_table_reads_the_values_that_a_learner_learned(name):
             assert reading.values == pytest.approx(learner.values(state))
             compared += any(reading.values)
     assert compared > 20
+
+
+def test_a_batch_of_one_makes_the_linear_learners_updates():
+    plain, many = LinearLearner(), BatchLearner()
+    env = OneSuitEnv(features="composition", hashable=True, seat="any")
+    env.action_space.seed(0)
+    for episode in range(300):
+        (state, _), over = env.reset(seed=episode % 40), False
+        while not over:
+            action = min(env.action_space.sample(), 1 + state[2])
+            after, reward, over, _, _ = env.step(action)
+            plain.update(state, action, reward, None if over else after)
+            target = reward if over else max(many.values(after))
+            many.update(np.array([state]), np.array([action]), np.array([target]))
+            assert many.values(state) == pytest.approx(plain.values(state))
+            state = after
+
+
+@pytest.mark.parametrize("settings", [{}, {"any_table": True, "double": False}])
+def test_a_copy_of_the_batch_learner_trains_at_many_tables_and_plays_from_its_file(settings):
+    copy_textbook("batch", Path("mine.py"))
+    Path("mine.py").write_text(Path("mine.py").read_text().replace("15_000_000", "60_000"))
+    trained = onesuit.train(algorithm="mine.py", **settings)
+    assert 60_000 <= trained.episodes < 60_000 + TABLES_AT_ONCE
+    assert trained.learned.player.object.visits[:, 2].any() == settings.get("double", True)
+    trained.save("mine.csv")
+    agent = onesuit.load_agent("mine.csv")
+    for hand, action in (("T T", "stand"), ("T 2", "hit")):
+        assert agent.act(Table.from_position(Rules(suits=4), hand, "T").observe()) == action
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("= 2048", "= 0", "TABLES_AT_ONCE must be from 1"),
+        ('FEATURES = "composition"', "FEATURES = lambda seen: (0,) * 16", "must be a name"),
+        ("envs.step(actions)", "envs.step(actions + 3)", "Give 2048 of 0"),
+    ],
+)
+def test_a_batch_learners_mistake_is_named(old, new, cause):
+    Path("mine.py").write_text(source_of("batch").read_text().replace(old, new))
+    with pytest.raises(OnesuitError, match=cause):
+        onesuit.train(algorithm="mine.py", episodes=100)
 
 
 @pytest.mark.parametrize("name", ["q-learning", "linear"])

@@ -97,7 +97,9 @@ def _states(hyper: Hyperparameters) -> Iterator[tuple[int, list[int]]]:
 def _asker(policy: Any, game: ClassBlackjackEnv, is_wrapped: bool) -> Callable[[Any], Any]:
     """The policy as a function of a state, which gives None for one that it lacks."""
     if isinstance(policy, Mapping):
-        by_state = _by_state(policy, game, is_wrapped)
+        by_state = _by_state(policy)
+        if not is_wrapped:
+            _check_keys(by_state, game)
         return lambda state: by_state.get(_hashable(state))
     if isinstance(policy, np.ndarray | list | tuple):
         array = np.asarray(policy)
@@ -115,7 +117,7 @@ def _hashable(state: Any) -> Any:
     return tuple(state.tolist()) if isinstance(state, np.ndarray) else state
 
 
-def _by_state(policy: Mapping[Any, Any], game: ClassBlackjackEnv, is_wrapped: bool) -> Any:
+def _by_state(policy: Mapping[Any, Any]) -> dict[Any, Any]:
     """A plain copy, so that a defaultdict does not grow. Keys of state and action are joined."""
     by_state: dict[Any, Any] = {}
     for key, answer in policy.items():
@@ -123,9 +125,16 @@ def _by_state(policy: Mapping[Any, Any], game: ClassBlackjackEnv, is_wrapped: bo
             by_state.setdefault(key[0], {})[key[1]] = answer
         else:
             by_state[key] = answer
+    return by_state
+
+
+def _check_keys(by_state: dict[Any, Any], game: ClassBlackjackEnv) -> None:
+    """A key that is no state is a mistake, unless the policy has every state besides."""
+    if all(game.state_of(columns) in by_state for _, columns in _states(game.settings)):
+        return
     parts = game.parts.values()
     for state in by_state:
-        if is_wrapped or not isinstance(state, tuple):
+        if not isinstance(state, tuple):  # Such as "bust".
             continue
         if len(state) != len(parts) or not all(map(contains, parts, state)):
             raise AgentError(
@@ -133,7 +142,6 @@ def _by_state(policy: Mapping[Any, Any], game: ClassBlackjackEnv, is_wrapped: bo
                 f"({', '.join(game.parts)}). Give the one that it learned in, with the same count= "
                 "and double=, or a function from its states."
             )
-    return by_state
 
 
 def _index(array: Any, state: Any) -> Any:
