@@ -15,7 +15,6 @@ from onesuit.blackjack.round import CHOICE, STAND, legal_actions
 from onesuit.blackjack.rules import CLASS_ROUNDS, Rules
 from onesuit.envs.rendering import MODES, check_mode, places, rendered
 from onesuit.envs.spaces import (
-    as_tuple_space,
     checked_features,
     checked_rules,
     new_root,
@@ -52,8 +51,8 @@ class OneSuitVectorEnv(VectorEnv[Any, Any, Any]):
         **rule_options: Any,
     ) -> None:
         require_range("num_envs", num_envs, 1, MAX_GAMES_AT_ONCE)
-        check_mode(render_mode)
         rules = checked_rules(rules, rule_options, rounds)
+        check_mode(render_mode)
         chair = Chair(chair_of(rules, seat), *checked_features(features, count))
         others = load_opponents(opponents, rules, chair.seat)
         lineup = lineup_around(rules, chair.seat, others.policy)
@@ -69,7 +68,7 @@ class OneSuitVectorEnv(VectorEnv[Any, Any, Any]):
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.games = Games([rules], lineup, rounds, chair, num_envs)
-        self._latest: Steps | None = None
+        self.has_begun = False
         self._observations = np.full(num_envs, None) if with_observation else None
 
     def reset(
@@ -78,33 +77,29 @@ class OneSuitVectorEnv(VectorEnv[Any, Any, Any]):
         """New games, with new decks: all, or those that `options["reset_mask"]` marks."""
         chosen = (options or {}).get("reset_mask")
         if chosen is not None:
-            self._steps()
+            self._require_reset()
             chosen = np.array(chosen)
             if chosen.shape != (self.num_envs,) or chosen.dtype != np.bool_:
                 raise OnesuitError(f"reset_mask must be {self.num_envs} of True or False.")
         super().reset(seed=seed)
-        root = new_root(self.np_random)
-        for index in range(self.num_envs) if chosen is None else np.flatnonzero(chosen).tolist():
-            self.games.begin(root, index, index)
-            self.games.step(STAND, index)
-        steps = self.games.latest.copy()
-        self._arrive_at(steps)
-        return steps.rows, self._info(steps)
+        self.has_begun = True
+        steps = self.games.begin_all(new_root(self.np_random), chosen)
+        return steps.rows, self._show(steps)
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
-        self._steps()
+        self._require_reset()
         steps = self.games.step_all(checked_actions(actions, self.num_envs, self._choices))
-        self._arrive_at(steps)
         truncated = np.zeros(self.num_envs, bool)
-        return steps.rows, steps.rewards, steps.ended, truncated, self._info(steps)
+        return steps.rows, steps.rewards, steps.ended, truncated, self._show(steps)
 
     def action_masks(self) -> NDArray[np.bool_]:
         """For each game, whether each action is legal."""
-        return self._steps().masks[:, : self._choices].astype(np.bool_)
+        self._require_reset()
+        return self.games.latest.masks[:, : self._choices].astype(np.bool_)
 
     def render(self) -> Any:
         """A text or a picture for each game, as `render_mode` says."""
-        self._steps()
+        self._require_reset()
         if self.render_mode is None:
             return None
         frames = []
@@ -115,17 +110,14 @@ class OneSuitVectorEnv(VectorEnv[Any, Any, Any]):
             frames.append(rendered(self.render_mode, table))
         return tuple(frames)
 
-    def _steps(self) -> Steps:
-        if self._latest is None:
+    def _require_reset(self) -> None:
+        if not self.has_begun:
             raise ResetNeeded("Call reset first.")
-        return self._latest
 
-    def _arrive_at(self, steps: Steps) -> None:
-        self._latest = steps
+    def _show(self, steps: Steps) -> dict[str, Any]:
+        """Print the tables if that is the mode, and return the step's `info`."""
         if self.render_mode == "human":
             self.render()
-
-    def _info(self, steps: Steps) -> dict[str, Any]:
         present = np.ones(self.num_envs, np.bool_)
         info = {"action_mask": steps.masks[:, : self._choices], "_action_mask": present}
         if self._observations is not None:
@@ -149,9 +141,12 @@ class OneSuitEnv(Env[Any, Any]):
     def __init__(self, **options: Any) -> None:
         self._hashable = bool(options.pop("hashable", False))
         self.vector = vector = OneSuitVectorEnv(1, **options)
-        box = vector.single_observation_space
-        assert isinstance(box, spaces.Box)
-        self.observation_space = as_tuple_space(box) if self._hashable else box
+        self.observation_space = box = vector.single_observation_space
+        if self._hashable:
+            assert isinstance(box, spaces.Box)
+            sizes = box.high - box.low + 1
+            parts = (spaces.Discrete(n, start=low) for n, low in zip(sizes, box.low, strict=True))
+            self.observation_space = spaces.Tuple(parts)
         self.action_space = vector.single_action_space
         self.render_mode = vector.render_mode
         self._playing = False
@@ -160,7 +155,7 @@ class OneSuitEnv(Env[Any, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
-        if seed is not None or self.vector._latest is None:
+        if seed is not None or not self.vector.has_begun:
             self.vector.np_random = self.np_random
             rows, info = self.vector.reset()
         else:

@@ -1,4 +1,4 @@
-"""What the environments share: their options, and the space of their observations."""
+"""What the environments share: their checks of options, and their observations."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -45,7 +45,7 @@ def encode(
 
 def checked_features(features: str, count: str | Sequence[int]) -> tuple[int, Tags]:
     require_choice("features", features, FEATURES)
-    usual = isinstance(count, str) and count == "hi-lo"
+    usual = isinstance(count, str) and count == "hi-lo"  # `encode` asks at every decision.
     return FEATURES.index(features), HI_LO_TAGS if usual else tags_of(count)
 
 
@@ -66,11 +66,6 @@ def observation_box(rules: Rules, features: int) -> spaces.Box:
         bounds += [(-COUNT_LIMIT, COUNT_LIMIT)]
     low, high = np.array(bounds).T
     return spaces.Box(low, high, dtype=np.int64)
-
-
-def as_tuple_space(box: spaces.Box) -> spaces.Space[Any]:
-    bounds = zip(box.low.tolist(), box.high.tolist(), strict=True)
-    return spaces.Tuple(spaces.Discrete(high - low + 1, start=low) for low, high in bounds)
 
 
 def new_root(rng: np.random.Generator) -> Seed:

@@ -163,11 +163,16 @@ class Games:
         """Put a new game in this place. Its cards follow from `root` and its number alone."""
         _begin(self.states, index, self.houses, self._chair.seat, root, number)
 
-    def begin_all(self, root: Seed) -> Steps:
-        """New games, numbered from 0, each dealt up to the chair's first decision."""
-        for index in range(len(self.states)):
+    def begin_all(self, root: Seed, chosen: NDArray[np.bool_] | None = None) -> Steps:
+        """New games, dealt up to the chair's first decision: all, or the chosen ones."""
+        if chosen is None:
+            for index in range(len(self.states)):
+                self.begin(root, index, index)
+            return self.step_all(STAND)
+        for index in np.flatnonzero(chosen).tolist():
             self.begin(root, index, index)
-        return self.step_all(STAND)
+            self.step(STAND, index)
+        return self.latest.copy()
 
     def step(self, action: int = STAND, index: int = 0) -> None:
         """Step one game."""
@@ -175,6 +180,7 @@ class Games:
         self._run(index, index + 1)
 
     def step_all(self, actions: Any) -> Steps:
+        """Step every game, each with its own action."""
         self._actions[:] = actions
         self._run(0, len(self.states))
         return self.latest.copy()

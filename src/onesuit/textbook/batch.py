@@ -38,8 +38,8 @@ def features_of(states: Array) -> Array:
     """x: a constant, and how far each rank's share of the drawable cards is from its usual one."""
     drawable = states[:, 6:]
     count = drawable.sum(axis=1, keepdims=True)
-    shares = np.where(count > 0, drawable / np.maximum(count, 1), USUAL_SHARES)
-    return np.column_stack([np.ones(len(states)), SCALE * (shares - USUAL_SHARES)])
+    surplus = drawable - count * USUAL_SHARES  # In cards. With none to draw, it is all 0.
+    return np.hstack([np.ones_like(count), surplus * (SCALE / np.maximum(count, 1))])
 
 
 def epsilon_at(episode: int, episodes: int) -> float:
@@ -57,7 +57,8 @@ class BatchLearner:
 
     def q(self, states: Array) -> Array:
         """Q(s, a) = w · x, for each state and action. A double that is not allowed gets -inf."""
-        q = np.einsum("saf,sf->sa", self.weights[rows_of(states)], features_of(states))
+        weights = self.weights.take(rows_of(states), axis=0)
+        q = np.einsum("saf,sf->sa", weights, features_of(states))
         q[states[:, 2] == 0, 2] = -np.inf
         return q
 
@@ -78,11 +79,11 @@ class BatchLearner:
         """The semi-gradient step: each weight moves by the TD error times its own feature."""
         keys = rows_of(states), actions
         x = features_of(states)
-        td_errors = targets - (self.weights[keys] * x).sum(axis=1)
+        td_errors = targets - np.vecdot(self.weights[keys], x)
         before = self.visits[keys]
         np.add.at(self.visits, keys, 1)  # Unlike +=, this counts a key each time that it comes.
         sharing = self.visits[keys] - before  # Tables with the same key share one step.
-        steps = np.minimum(ALPHA / sharing / (x * x).sum(axis=1), 25 / (self.visits[keys] + 50))
+        steps = np.minimum(ALPHA / sharing / np.vecdot(x, x), 25 / (self.visits[keys] + 50))
         np.add.at(self.weights, keys, (steps * td_errors)[:, None] * x)
 
     def train(self, envs: Any, episodes: int) -> None:
