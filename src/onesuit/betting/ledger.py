@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 
 from onesuit.betting.shoes import Rounds
-from onesuit.simulation.statistics import Mean, Numbers
+from onesuit.simulation.statistics import Z95, Mean, Numbers
 
 STRETCH = 1000  # Rounds.
 COUNT_REACH = 5  # True counts further than this from a full deck's share the last row.
-Z95 = 1.96
 RISK = 0.05  # Of ever losing the safe bankroll.
 
 _ROUNDS_KEPT = 100 * STRETCH
@@ -80,10 +79,10 @@ class Account:
         Winnings with the drift μ and the variance σ² a round ever fall by B with the chance
         exp(-2μB / σ²). μ is taken at the low end of its interval, and σ² from whole shoes.
         """
-        drift = self.mean.value - self.mean.ci95
+        drift = float(self.mean.value - self.mean.ci95)
         if drift <= 0:
             return None
-        variance = (self.mean.ci95 / Z95) ** 2 * self.mean.rounds
+        variance = float(self.mean.ci95 / Z95) ** 2 * int(self.mean.rounds)
         return math.ceil(-math.log(RISK) * variance / (2 * drift))
 
     def _add_stretches(self, won: Numbers) -> None:

@@ -2,13 +2,14 @@
 
 import math
 
-from onesuit.betting.ledger import RISK, STRETCH, Z95
+from onesuit.betting.ledger import RISK, STRETCH
 from onesuit.betting.result import GRIFFIN, AtCount, BettingResult, Terms, correlation
 from onesuit.blackjack.cards import CARDS_IN_A_SUIT, RANKS
 from onesuit.blackjack.counting import tag_of, tags_of
 from onesuit.blackjack.rules import PACK
 from onesuit.document import Document, Section
 from onesuit.explain.wording import signed, with_interval
+from onesuit.simulation.statistics import Z95
 
 _ROUNDS_TO_SETTLE = 1_000_000
 

@@ -33,19 +33,8 @@ from onesuit.errors import OnesuitError, OnesuitWarning
 from onesuit.libraries import require_libraries
 
 _BAD_INPUT = 2
-# These run on the table's libraries alone, unless they meet a learner that must train.
-_LIGHT = (
-    "table",
-    "serve",
-    "site",
-    "advise",
-    "explain",
-    "play",
-    "review",
-    "quiz",
-    "trust",
-    "doctor",
-)
+# The other commands run on the table's libraries alone, unless a learner must train.
+_HEAVY = ("evaluate", "tournament", "bankroll", "chart", "train", "tune", "textbook", "report")
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -59,7 +48,7 @@ app = typer.Typer(
 def _with_libraries(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def wrapper(*given: Any, **options: Any) -> None:
-        if command.__name__ not in _LIGHT:
+        if command.__name__ in _HEAVY:
             require_libraries(f"`onesuit {command.__name__}`")
         command(*given, **options)
 

@@ -10,8 +10,7 @@ from typer import Option
 import onesuit
 from onesuit.blackjack.counting import SYSTEMS
 from onesuit.cli.options import AgentName, AsJson, Double, Seed, only_given
-from onesuit.cli.output import print_document, print_json
-from onesuit.cli.saving import check_plot, save_figure
+from onesuit.cli.output import check_plot, print_document, print_json, save_figure
 
 _USUAL_ROUNDS = "[default: 20 million, or fewer for a slow agent]"
 

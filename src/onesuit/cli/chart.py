@@ -10,14 +10,13 @@ from onesuit.agents.baselines import ChartAgent
 from onesuit.agents.charts.file import chart_as_csv
 from onesuit.cli.inputs import agent_in, seating_from
 from onesuit.cli.options import AgentName, GivenRules, Opponents, Rounds, Seat, Seed
-from onesuit.cli.output import note, print_document
-from onesuit.cli.saving import save
+from onesuit.cli.output import print_document, save
 from onesuit.document import Document
 from onesuit.errors import OnesuitError
 from onesuit.explain.pages import as_html
 from onesuit.explain.wording import with_interval
 from onesuit.files.storage import check_writable, write_whole
-from onesuit.progress import progress_bar
+from onesuit.progress import note, progress_bar
 
 _SURVEY_ROUNDS = 30_000
 

@@ -18,7 +18,6 @@ from onesuit.agents.names import (
 )
 from onesuit.blackjack.rules import HABITS, check_seat
 from onesuit.cli.options import GivenRules, only_given
-from onesuit.cli.output import note
 from onesuit.errors import OnesuitError
 from onesuit.live.game.guess import LikelyDealer
 from onesuit.live.game.value import Game
@@ -26,6 +25,7 @@ from onesuit.live.storage import saved
 from onesuit.live.storage.game_text import load_game
 from onesuit.live.storage.kept import KeptGame, with_agent_kept
 from onesuit.live.storage.saved_game import Setup
+from onesuit.progress import note
 
 if TYPE_CHECKING:
     from onesuit.agents.base import Agent

@@ -10,7 +10,10 @@ from typing import Annotated, Any
 from typer import Option
 
 from onesuit.agents.names import NAMES
+from onesuit.blackjack.counting import SYSTEMS
+from onesuit.blackjack.features import FEATURES
 from onesuit.blackjack.rules import OPTIONS, RuleOption, Rules
+from onesuit.learning.algorithms import ALGORITHMS
 
 _AGENTS = f"{', '.join(NAMES)}, a chart or a learner's file, or file.py:name"
 
@@ -52,6 +55,40 @@ GameFile = Annotated[
     Path | None, Option("--file", metavar="FILE", help="A saved game, or a bare transcript.")
 ]
 Resume = Annotated[bool, Option("--resume", help="Go on with the latest saved game.")]
+
+# Those of `train` and `tune`.
+_OWN = "or your own function, as file.py:name"
+
+Algorithm = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help=f"{', '.join(ALGORITHMS)}, "
+        "your own learner's file.py, or your own update rule, as file.py:name. "
+        "[default: q-learning]",
+    ),
+]
+Features = Annotated[
+    str | None, Option(metavar="NAME", help=f"{', '.join(FEATURES)}, {_OWN}. [default: hi-lo]")
+]
+Count = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help=f'{", ".join(SYSTEMS)}, or ten tags for A to T, as in "-1 1 1 1 1 1 0 0 0 -1". '
+        "[default: hi-lo]",
+    ),
+]
+AnyTable = Annotated[
+    bool | None,
+    Option(
+        "--any-table/--no-any-table",
+        help="Draw the seats, my seat and the dealer's habits for each game. The deck stays.",
+    ),
+]
+Episodes = Annotated[
+    int | None, Option(metavar="N", help="Rounds to train on. [default: by the method]")
+]
 
 
 def _flag(name: str, rule: RuleOption) -> Any:

@@ -1,14 +1,21 @@
-"""How commands print."""
+"""How commands print, and save what they made. No earlier file is destroyed."""
 
 import json
 import shlex
 import shutil
 import subprocess
 import sys
-from typing import Any
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from onesuit.document import Document
 from onesuit.files.settings import as_pairs, pairs_of
+from onesuit.files.storage import check_writable, save_keeping
+from onesuit.progress import note
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _WIDEST = 100
 
@@ -21,12 +28,8 @@ def print_json(content: dict[str, Any]) -> None:
     print(json.dumps(content, allow_nan=False))
 
 
-def note(text: str) -> None:
-    print(text, file=sys.stderr)
-
-
 def quoted(word: str) -> str:
-    """As one word of a command that the user may copy."""
+    """The text as one word of a command that the user may copy."""
     return subprocess.list2cmdline([word]) if sys.platform == "win32" else shlex.quote(word)
 
 
@@ -43,3 +46,24 @@ def as_flags(settings: Any, usual: Any) -> str:
             switches = {"yes": f"--{name}", "no": f"--no-{name}"}
             flags.append(switches.get(value, f"--{name} {quoted(value)}"))
     return " ".join(flags)
+
+
+def save(path: Path, write: Callable[[Path], None], keep: bool = True) -> Path:
+    """Write a file, and tell the user if another was in the way. Returns where it went."""
+    saved = save_keeping(path, write, keep)
+    if saved.note:
+        note(saved.note)
+    return saved.path
+
+
+def check_plot(path: Path) -> None:
+    from onesuit.explain.plots import check_plot_name  # It imports matplotlib.
+
+    check_plot_name(path)
+    check_writable(path)
+
+
+def save_figure(figure: "Figure", path: Path) -> None:
+    from onesuit.explain.plots import save_plot
+
+    note(f"Saved {save(path, lambda to: save_plot(figure, to))}")

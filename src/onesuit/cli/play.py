@@ -8,13 +8,14 @@ from typer import Option
 from onesuit.agents.loading import load_agent
 from onesuit.cli.inputs import setup_from, with_agents_checked
 from onesuit.cli.options import AgentNames, Double, FreshSeed, GivenRules, Rounds, Seat, only_given
-from onesuit.cli.output import note, print_document
+from onesuit.cli.output import print_document
 from onesuit.cli.table import run_screen
 from onesuit.errors import OnesuitError
 from onesuit.files.settings import as_pairs
 from onesuit.live.practice.rehearsal import USUAL_PACE, Rehearsal
 from onesuit.live.practice.script import fresh_seed, write_script
 from onesuit.live.storage.saved_game import Setup
+from onesuit.progress import note
 from onesuit.terminal.piped import play_piped
 
 _USUAL_PACE = 0.6

@@ -8,11 +8,12 @@ from typer import Option
 from onesuit.agents.loading import load_agent
 from onesuit.cli.inputs import seating_from
 from onesuit.cli.options import AgentName, FreshSeed, GivenRules, Opponents, Rounds, Seat
-from onesuit.cli.output import note, print_document
+from onesuit.cli.output import print_document
 from onesuit.document import Document, Section
 from onesuit.errors import OnesuitError
 from onesuit.live.practice.script import fresh_seed
 from onesuit.live.practice.seating import oral_seat, own_table
+from onesuit.progress import note
 
 if TYPE_CHECKING:
     from onesuit.explain.concepts import QuizQuestion

@@ -8,7 +8,7 @@ from typer import Option
 from onesuit.blackjack.cut import warn_of_missed_cut
 from onesuit.cli.inputs import agent_in, seating_from
 from onesuit.cli.options import AgentName, GivenRules, Opponents, Rounds, Seat, Seed
-from onesuit.cli.saving import save
+from onesuit.cli.output import save
 from onesuit.files.storage import check_writable, unused, write_whole
 from onesuit.progress import progress_bar
 

@@ -7,7 +7,8 @@ from typer import Option
 
 from onesuit.cli.inputs import game_in, latest_game
 from onesuit.cli.options import AsJson, GameFile, GivenRules, Opponents, Rounds, Seat
-from onesuit.cli.output import note, print_document, print_json
+from onesuit.cli.output import print_document, print_json
+from onesuit.progress import note
 
 
 def review(

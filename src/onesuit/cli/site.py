@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
-from onesuit.cli.output import note, quoted
+from onesuit.cli.output import quoted
+from onesuit.progress import note
 
 
 def site(

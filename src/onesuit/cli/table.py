@@ -19,7 +19,7 @@ from onesuit.cli.options import (
     Seat,
     only_given,
 )
-from onesuit.cli.output import note, print_document, quoted
+from onesuit.cli.output import print_document, quoted
 from onesuit.live.adviser import Adviser
 from onesuit.live.game.menu import AgentOffer
 from onesuit.live.game.value import Game
@@ -27,6 +27,7 @@ from onesuit.live.live import LiveGame
 from onesuit.live.practice.rehearsal import Rehearsal
 from onesuit.live.storage import saved
 from onesuit.live.storage.kept import KeptGame
+from onesuit.progress import note
 from onesuit.terminal.piped import run_piped
 from onesuit.terminal.setup import ask_table
 from onesuit.transcript.tokens import spelled

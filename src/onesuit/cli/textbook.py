@@ -6,10 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from onesuit.blackjack.rules import Rules
-from onesuit.cli.learning_options import AnyTable
-from onesuit.cli.options import GivenRules, SeatOrAny, Seed, seat_or_any
-from onesuit.cli.output import as_flags, quoted
-from onesuit.cli.saving import save
+from onesuit.cli.options import AnyTable, GivenRules, SeatOrAny, Seed, seat_or_any
+from onesuit.cli.output import as_flags, quoted, save
 from onesuit.files.storage import check_writable, unused
 
 

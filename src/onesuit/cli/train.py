@@ -10,18 +10,29 @@ from typer import Option
 
 import onesuit
 from onesuit.blackjack.rules import Rules
-from onesuit.cli.learning_options import Algorithm, AnyTable, Count, Episodes, Features
 from onesuit.cli.options import (
+    Algorithm,
+    AnyTable,
     AsJson,
+    Count,
     Double,
+    Episodes,
+    Features,
     GivenRules,
     Opponents,
     Rounds,
     SeatOrAny,
     seat_or_any,
 )
-from onesuit.cli.output import as_flags, print_document, print_json, quoted
-from onesuit.cli.saving import check_plot, save, save_figure
+from onesuit.cli.output import (
+    as_flags,
+    check_plot,
+    print_document,
+    print_json,
+    quoted,
+    save,
+    save_figure,
+)
 from onesuit.document import Document
 from onesuit.errors import FileError, OnesuitError
 from onesuit.explain.wording import with_interval

@@ -9,10 +9,14 @@ from typing import Annotated, Any
 from typer import Option
 
 import onesuit
-from onesuit.cli.learning_options import Algorithm, AnyTable, Count, Episodes, Features
 from onesuit.cli.options import (
+    Algorithm,
+    AnyTable,
     AsJson,
+    Count,
     Double,
+    Episodes,
+    Features,
     Games,
     GivenRules,
     Opponents,
@@ -21,8 +25,7 @@ from onesuit.cli.options import (
     Seed,
     seat_or_any,
 )
-from onesuit.cli.output import as_flags, print_document, print_json, quoted
-from onesuit.cli.saving import check_plot, save_figure
+from onesuit.cli.output import as_flags, check_plot, print_document, print_json, quoted, save_figure
 from onesuit.learning.algorithms import usual_hyperparameters
 from onesuit.learning.hyperparameters import settings_among
 

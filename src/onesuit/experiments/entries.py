@@ -18,7 +18,7 @@ _DEEPEST = 3  # An unpacked archive often has a folder inside a folder.
 
 @dataclass
 class Entries:
-    """Everything in a folder is in one of these two, but for hidden and temporary files."""
+    """What a tournament was given: its agents, and all else but hidden and temporary files."""
 
     entered: list[tuple[str, AgentSource]] = field(default_factory=list)  # As `named` gives them.
     passed_over: dict[str, str] = field(default_factory=dict)  # Why, by name.
@@ -27,7 +27,7 @@ class Entries:
 
 
 def entries(agents: Agents) -> Entries:
-    """Each folder's agents take its place. A mistyped name is refused."""
+    """The agents, with each folder's in its place. A mistyped name is refused."""
     found = Entries()
     given = named(agents)
     several_folders = sum(_names_a_folder(source) for _, source in given) > 1
@@ -48,7 +48,7 @@ def _names_a_folder(source: AgentSource) -> bool:
 
 
 def _add_class(found: Entries, folder: Path, prefix: str) -> None:
-    """Each file is an entry, and each subfolder is a student's."""
+    """Add a class's folder: each file is an entry, and each subfolder is a student's."""
     before = len(found.entered)
     for path in _contents(folder):
         if _is_agent_file(path):
@@ -61,7 +61,7 @@ def _add_class(found: Entries, folder: Path, prefix: str) -> None:
 
 
 def _add_student(found: Entries, folder: Path, name: str, depth: int) -> None:
-    """Its agent.py, or else each of its agents' files, or else what its own folders hold."""
+    """Add a student's agent.py, or else their other agents, or else those in their folders."""
     if not _is_folder(folder):
         found.passed_over[name] = f"It is not a {_KINDS} file."
         return

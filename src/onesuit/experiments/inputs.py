@@ -24,7 +24,7 @@ ROLES = ("algorithm", "features")  # The settings that may be the user's own cod
 
 @dataclass(frozen=True)
 class Inputs:
-    """A file can hold only the names of opponents and of code. Here are the things named."""
+    """A training's settings, with the opponents and the code that they name."""
 
     hyperparameters: Hyperparameters
     opponents: Opponents
@@ -40,7 +40,7 @@ class Inputs:
 
 
 def inputs_from(rules: Rules | None, earlier: Learner | None, **options: Any) -> Inputs:
-    """An option that is None is the `earlier` learner's, or else the algorithm's usual one."""
+    """Check and load the options. One that is None is the `earlier` learner's, or the usual."""
     check_rules(rules)
     given = {name: value for name, value in options.items() if value is not None}
     if inspect.isclass(given.get("algorithm")):
@@ -63,7 +63,7 @@ def inputs_from(rules: Rules | None, earlier: Learner | None, **options: Any) ->
         if name in given:
             option = name.replace("_", "-")
             raise OnesuitError(f"{base.algorithm} has its own settings. Change {option} there.")
-    hyper = replace(base, rules=rules or base.rules, **_with_what_follows(named, base))
+    hyper = replace(base, rules=rules or base.rules, **_with_implied(named, base))
     warn_of_missed_cut(hyper.fullest_table, hyper.rounds)
     sources = given.get("opponents", hyper.opponents)
     try:
@@ -75,8 +75,8 @@ def inputs_from(rules: Rules | None, earlier: Learner | None, **options: Any) ->
     return Inputs(hyper, opponents, code)
 
 
-def _with_what_follows(named: dict[str, Any], base: Hyperparameters) -> dict[str, Any]:
-    """The settings that go with those that were given, unless they were given too."""
+def _with_implied(named: dict[str, Any], base: Hyperparameters) -> dict[str, Any]:
+    """The given settings, and those that they imply."""
     implied: dict[str, Any] = {}
     if "alpha" in named:
         implied["alpha_decay"] = 0.0

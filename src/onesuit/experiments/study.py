@@ -52,7 +52,7 @@ class Study(Results[Trial]):
 
     @property
     def best(self) -> Trial:
-        """Being the best of many flatters its score, so evaluate it afresh after training."""
+        """The trial that scored most. That flatters it, so evaluate it afresh after training."""
         if not self:
             raise OnesuitError("No trial has finished.")
         return max(self, key=lambda trial: trial.ev_per_round)
@@ -141,16 +141,7 @@ def tune(
     each = usual_episodes if episodes is None else episodes
     if games is None:
         games = _PYTHON_GAMES if learner.code else learner.TUNING_GAMES
-    tuning = Tuning(
-        hyper,
-        lambda tried: inputs.training(inputs.untrained(tried), each),
-        inputs.opponents.policy,
-        each,
-        games,
-        storage and str(storage),
-        study,
-        inputs.code,
-    )
+    tuning = Tuning(inputs, each, games, storage and str(storage), study)
 
     def result(trial: FrozenTrial) -> Trial:
         values = {name: getattr(tuning.hyperparameters_of(trial), name) for name in tuning.defaults}

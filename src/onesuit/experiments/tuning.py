@@ -5,7 +5,7 @@ import os
 import platform
 import time
 import zlib
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -17,44 +17,38 @@ from optuna.trial import FrozenTrial, TrialState
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from onesuit.errors import OnesuitError, require_range, warn
+from onesuit.experiments.inputs import Inputs
 from onesuit.files.settings import as_pairs
 from onesuit.learning.algorithms import algorithm_named
 from onesuit.learning.hyperparameters import MAX_EPISODES, Hyperparameters
 from onesuit.learning.own_code import OwnCode
-from onesuit.learning.training.run import Training
 from onesuit.simulation.batches import Series
 from onesuit.simulation.chance import Purpose
-from onesuit.simulation.contests import Comparison, PolicyBySeat
+from onesuit.simulation.contests import Comparison
 
 _TRIES = 5
 _TIME_TO_SIGN = timedelta(seconds=10)  # For a new trial to say which process runs it.
 
 
 class Tuning:
-    """`begin` makes a trial's training, which is then judged on games that it never saw."""
+    """A study, and its trials. Each trains afresh, and is judged on games that it never saw."""
 
     def __init__(
-        self,
-        hyper: Hyperparameters,
-        begin: Callable[[Hyperparameters], Training],
-        opponent: PolicyBySeat,
-        episodes: int,
-        games: int,
-        storage: str | None,
-        name: str | None,
-        code: Mapping[str, OwnCode],
+        self, inputs: Inputs, episodes: int, games: int, storage: str | None, name: str | None
     ) -> None:
         require_range("episodes", episodes, 1, MAX_EPISODES)
-        self._hyper = hyper
-        self._begin = begin
-        self._opponent = opponent
+        self._hyper = hyper = inputs.hyperparameters
+        self._inputs = inputs
+        self._episodes = episodes
         self._series = Series(hyper.rules, games, hyper.seed, hyper.rounds, purpose=Purpose.TUNING)
         self._ranges = algorithm_named(hyper.algorithm).kind.TUNED
         self.defaults = {name: getattr(hyper, name) for name in self._ranges}
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         task = [*as_pairs(hyper, as_released=True), f"episodes={episodes}", f"games={games}"]
         usual_name = f"{hyper.algorithm}-{zlib.crc32(' '.join(task).encode()):08x}"
-        self._study = study = _study_for(code, storage, name or usual_name, may_rename=not name)
+        self._study = study = _study_for(
+            inputs.code, storage, name or usual_name, may_rename=not name
+        )
         with _storing():
             earlier = study.user_attrs.get("task", task)
             if earlier != task:
@@ -77,21 +71,25 @@ class Tuning:
             return self._study.get_trials(False, [TrialState.COMPLETE])
 
     def hyperparameters_of(self, trial: FrozenTrial | optuna.Trial) -> Hyperparameters:
-        """Three digits are plenty, and make a command that can be read."""
+        """A trial's settings, to three digits, which make a command that can be read."""
         short: dict[str, Any] = {name: float(f"{n:.3g}") for name, n in trial.params.items()}
         return replace(self._hyper, **short)
 
     def run_trial(self) -> Generator[int, None, FrozenTrial]:
-        """Yields the episodes of each chunk. A trial that is cut short is marked as failed."""
+        """Train and judge one trial, yielding episodes. One that is cut short has failed."""
         with _storing():
             trial = self._study.ask()
             try:
                 trial.set_user_attr("process", [platform.node(), os.getpid()])
-                training = self._begin(self._suggest(trial))
+                learner = self._inputs.untrained(self._suggest(trial))
+                training = self._inputs.training(learner, self._episodes)
                 yield from training.run(measure=False)
-                policy = training.learner.policy(self._hyper.rules)
+                policy = learner.policy(self._hyper.rules)
                 games = Comparison(
-                    self._series, [lambda _: policy], self._hyper.chair, self._opponent
+                    self._series,
+                    [lambda _: policy],
+                    self._hyper.chair,
+                    self._inputs.opponents.policy,
                 )
                 yield from (0 for _ in games.run())
                 trial.set_user_attr("ci95", games.records[0].points.ci95)
@@ -112,7 +110,7 @@ class Tuning:
 def _study_for(
     code: Mapping[str, OwnCode], storage: str | None, name: str, may_rename: bool
 ) -> optuna.Study:
-    """Trials of a function before and after an edit never share a study."""
+    """Open the study, or another if the user's code has been edited since it began."""
     study = _open_study(storage, name)
     now = {role: each.fingerprint for role, each in code.items() if each.fingerprint}
     with _storing():

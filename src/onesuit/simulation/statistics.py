@@ -14,7 +14,7 @@ from onesuit.simulation.result import Result, ResultAlone
 from onesuit.simulation.state import DOUBLES, DRAWS, LOSSES, WINS
 
 Numbers = NDArray[Any]
-_Z95 = 1.96
+Z95 = 1.96
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Mean:
     @property
     def ci95(self) -> float:
         """The half-width of a 95% interval."""
-        return _Z95 * self.deviation / math.sqrt(self.count)
+        return Z95 * self.deviation / math.sqrt(self.count)
 
 
 def grades_of(scores: Numbers, seat: int) -> Numbers:

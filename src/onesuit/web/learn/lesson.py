@@ -12,19 +12,23 @@ from onesuit.blackjack.charts import HANDS, UP_CARDS, cell, mark
 from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.features import cell_count
 from onesuit.blackjack.hands import hand_name
+from onesuit.blackjack.rules import Rules, house_of
 from onesuit.errors import OnesuitError, require_range
 from onesuit.experiments.evaluation import Evaluation, evaluate
 from onesuit.experiments.inputs import Inputs, inputs_from
 from onesuit.explain.results import BASELINES
+from onesuit.explain.wording import count_title, plural
+from onesuit.files.settings import as_pairs
+from onesuit.learning.algorithms import usual_hyperparameters
+from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learner import Learner
 from onesuit.learning.linear.model import Linear
 from onesuit.learning.tabular.model import QTable
 from onesuit.learning.training.step_trainer import StepTrainer
 from onesuit.simulation import contests
 from onesuit.simulation.batches import Series
-from onesuit.web.learn.names import settings_of, table_of, title_of
 from onesuit.web.learn.scenes import PlayedRound, scenes_of
-from onesuit.web.learn.view import ExploringPoint, GridRow, Run, Scene
+from onesuit.web.learn.view import USUAL_GOAL, ExploringPoint, GridRow, Run, Scene
 
 MAX_EPISODES = 100_000_000
 
@@ -32,6 +36,7 @@ _GROWTH = 0.12  # Each stretch is this share of the episodes so far, as learning
 _SHORTEST = 5
 _LONGEST = 500_000
 _EXPLORING_GAMES = 1000
+_STATES = {"total": "no count", "true-count": "true count", "composition": "each card"}
 
 
 class Lesson:
@@ -46,6 +51,7 @@ class Lesson:
         self.learned = learned
         self.goal = goal
         self.hand: list[Scene] = []
+        self.grid: list[GridRow] = []
         self._exploring = list(exploring)
         self._opponents = inputs.opponents
         self._training = inputs.training(learned, max(0, goal - learned.episodes))
@@ -67,7 +73,7 @@ class Lesson:
 
     @property
     def title(self) -> str:
-        return title_of(self.learned.hyperparameters, self.goal)
+        return _title_of(self.learned.hyperparameters, self.goal)
 
     @property
     def epsilon(self) -> float:
@@ -82,8 +88,8 @@ class Lesson:
         curve = self.learned.curve
         return Run(
             title=title,
-            settings=f"{self.learned.title}; {settings_of(hyper)}; {table_of(hyper)}",
-            table=table_of(hyper),
+            settings=f"{self.learned.title}; {_settings_of(hyper)}; {_table_of(hyper)}",
+            table=_table_of(hyper),
             episodes=[point.episodes for point in curve],
             points=[point.ev_per_round for point in curve],
             wins=[point.win_rate for point in curve],
@@ -144,3 +150,52 @@ class Lesson:
             )
             for hand in HANDS
         ]
+
+
+def _title_of(hyper: Hyperparameters, goal: int) -> str:
+    """Its method, and what differs from the usual choices: "sarsa, α 0.1, 52 cards"."""
+    usual = usual_hyperparameters(hyper.algorithm)
+    parts = [hyper.algorithm]
+    if hyper.features != usual.features:
+        parts.append(_STATES.get(hyper.features, hyper.features))
+    if hyper.count != usual.count:
+        parts.append(count_title(hyper))
+    if (hyper.alpha, hyper.alpha_decay) != (usual.alpha, usual.alpha_decay):
+        parts.append(f"α {hyper.alpha:g}")
+    if hyper.gamma != usual.gamma:
+        parts.append(f"γ {hyper.gamma:g}")
+    if hyper.epsilon != usual.epsilon:
+        parts.append(f"ε {hyper.epsilon:g}")
+    if hyper.epsilon_decay != usual.epsilon_decay:
+        parts.append(f"ε decay {hyper.epsilon_decay:g}")
+    parts += [part for part in _table_parts(hyper) if part not in _table_parts(usual)]
+    if goal != USUAL_GOAL:
+        parts.append(plural(goal, "round"))
+    return ", ".join(parts)
+
+
+def _settings_of(hyper: Hyperparameters) -> str:
+    alpha = f"α {hyper.alpha:g}"
+    if hyper.alpha_decay > 0:
+        alpha += " falling"
+    epsilon = f"ε {hyper.epsilon:g}"
+    if hyper.epsilon_min < hyper.epsilon:
+        epsilon += f" to {hyper.epsilon_min:g} over {100 * hyper.epsilon_decay:g}% of the run"
+    return f"{alpha}, γ {hyper.gamma:g}, {epsilon}"
+
+
+def _table_of(hyper: Hyperparameters) -> str:
+    return ", ".join(_table_parts(hyper))
+
+
+def _table_parts(hyper: Hyperparameters) -> list[str]:
+    rules = hyper.rules
+    parts = [
+        f"{house_of(rules).deck_size} cards",
+        plural(rules.seats, "seat"),
+        f"seat {hyper.seat}" if hyper.chair else "any seat",
+    ]
+    if not hyper.double:
+        parts.append("no doubling")
+    usual_habits = as_pairs(Rules(seats=rules.seats, suits=rules.suits))
+    return parts + [pair.replace("=", " ") for pair in as_pairs(rules) if pair not in usual_habits]

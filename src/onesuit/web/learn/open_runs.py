@@ -39,7 +39,7 @@ class OpenRun:
         self._update_record()
 
     def changed(self) -> None:
-        """Save at once. Only a table that takes seconds to write waits for its turn, or a rest."""
+        """Save now or, if the last save was slow, after more training or once the page pauses."""
         self._update_record()
         self._has_changed = True
         if self._timer:
