@@ -73,7 +73,7 @@ def test_it_finds_that_missing_small_cards_favour_standing(linear):
     tags = learned_tags(linear.learned, STAND, HIT, range(12, 17))
     assert min(tags[3:5]) > 0 > tags[9]
     section = weights_section(linear.learned)
-    assert section.table[-1] == ["Hi-Lo's tag", "-1", *["+1"] * 5, *["+0"] * 3, "-1"]
+    assert section.table[-1] == ["Hi-Lo's tag", "-1", *["+1"] * 5, *["0"] * 3, "-1"]
     assert float(re.search(r"is (\S+) for", section.closing[0])[1]) > 0.3
 
 

@@ -67,9 +67,9 @@ def test_illegal_doubles_are_never_tried():
 def test_a_seldom_visited_state_falls_back_and_says_so():
     agent = agent_of(trained(300_000, rules=Rules(seats=1, suits=4)))
     rare = Table.from_position(Rules(seats=1, suits=4), "T T", "9", "2 3 4 5 6 " * 4).observe()
-    action, note, _ = agent.choose(rare)
-    assert action == "stand"
-    assert "coarser" in note
+    choice = agent.choose(rare)
+    assert choice.action == "stand"
+    assert "coarser" in choice.note
 
 
 @pytest.mark.parametrize("hand", ["2 2", "A A", "2 2 2"])

@@ -34,8 +34,7 @@ def small_samples(monkeypatch):
     monkeypatch.setattr(report, "_SURVEY_ROUNDS", 400)
     monkeypatch.setattr(report, "_GAIN_ROUNDS", 20)
     monkeypatch.setattr(report, "FEWEST_GAMES", 2)
-    for name in ("_LOOKUP_ROUNDS", "_SOLVER_ROUNDS", "_PYTHON_ROUNDS"):
-        monkeypatch.setattr(results, name, 400)
+    monkeypatch.setattr(results, "_USUAL_ROUNDS", 4_000)
     monkeypatch.setattr(concepts, "_HOLE_ROUNDS", 20)
     monkeypatch.setattr(concepts, "_GAIN_ROUNDS", 20)
     monkeypatch.setattr(concepts, "FEWEST_GAMES", 2)

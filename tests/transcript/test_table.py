@@ -53,7 +53,7 @@ def test_ways_to_write_one_transcript(text):
         ("2", "3 4 x", InvalidTokenError, "'x'"),
         ("2", "1", InvalidTokenError, "ace as A"),
         ("2 9", "3 s T 5 s", IllegalActionError, r"Token 5 \(s\)"),
-        ("", "out=1", IllegalActionError, "at least one"),
+        ("", "out=1", IllegalActionError, "At least one"),
         ("", "score2=1", IllegalActionError, "seat must be"),
     ],
 )

@@ -67,10 +67,10 @@ def wrong_statements(game: Game, end: int | None = None) -> Iterator[OtherRule]:
             yield OtherRule(_WRONG_DECK * odds, rule_in_words("suits", suits), mended)
     for name in setup.known:
         yield from _other_habits(game, name, _STATED_WRONGLY, end)
-    if end is not None and (mended := without_last_answer(game)):
-        shorter = len(game.keys) - len(mended.keys)
-        if odds := _odds(game, mended, end - shorter):
-            yield OtherRule(_STATED_WRONGLY * odds, "the last answer about a shuffle", mended)
+    if end is not None and (unanswered := without_last_answer(game)):
+        shorter = len(game.keys) - len(unanswered.keys)
+        if odds := _odds(game, unanswered, end - shorter):
+            yield OtherRule(_STATED_WRONGLY * odds, "the last answer about a shuffle", unanswered)
 
 
 def _rare_dealers(game: Game, end: int) -> Iterator[OtherRule]:
