@@ -9,8 +9,8 @@ from onesuit import FileError, Rules, Table
 from onesuit.agents.opponents import Opponents
 from onesuit.blackjack.cards import gather
 from onesuit.blackjack.charts import ALL_BASIC
+from onesuit.blackjack.features import write_terms
 from onesuit.blackjack.round import HIT, STAND
-from onesuit.blackjack.shares import write_terms
 from onesuit.explain.decisions import Seating
 from onesuit.explain.kinds.linear import learned_tags, weights_section
 from onesuit.explain.survey import survey

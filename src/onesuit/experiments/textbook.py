@@ -8,10 +8,9 @@ from onesuit import textbook
 from onesuit.agents.learners import LearnedAgent
 from onesuit.blackjack.cards import TEN
 from onesuit.blackjack.charts import CELLS, cell, hand_row
-from onesuit.blackjack.features import COMPOSITION_CELLS, COUNT_LIMIT
+from onesuit.blackjack.features import COMPOSITION_CELLS, COUNT_LIMIT, TERMS
 from onesuit.blackjack.hands import SOFT
 from onesuit.blackjack.rules import Rules
-from onesuit.blackjack.shares import TERMS
 from onesuit.errors import FileError, OnesuitError, require_choice, require_range
 from onesuit.files.storage import reporting, unused
 from onesuit.learning.algorithms import usual_hyperparameters

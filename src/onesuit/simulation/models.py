@@ -3,10 +3,16 @@
 from typing import Any
 
 from onesuit.blackjack.cards import ACE, TEN, Cards, copies, size
-from onesuit.blackjack.features import Position, known_dealer
+from onesuit.blackjack.features import (
+    TERMS,
+    Position,
+    known_dealer,
+    linear_row,
+    weighted,
+    write_terms,
+)
 from onesuit.blackjack.hands import EMPTY_HAND, is_soft, total
 from onesuit.blackjack.round import ACTIONS
-from onesuit.blackjack.shares import TERMS, linear_row, weighted, write_terms
 from onesuit.compiling import jitable, kernel
 from onesuit.simulation.policies import HIDDEN
 

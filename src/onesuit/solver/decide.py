@@ -2,12 +2,12 @@
 
 from onesuit.blackjack.round import STAND, legal_actions
 from onesuit.compiling import jitable, separate
-from onesuit.solver.effort import EFFORTS, EXACT
 from onesuit.solver.grade import pay_grade
 from onesuit.solver.later_seats import line_up
 from onesuit.solver.memo import forget
 from onesuit.solver.payoff import TIE, pay_points
 from onesuit.solver.player import value_actions
+from onesuit.solver.question import EFFORTS, EXACT
 from onesuit.solver.search import Search
 
 NO_ANSWER = len(EFFORTS)  # As `SearchAnswer.effort`: even the last try overran.

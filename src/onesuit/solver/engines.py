@@ -21,10 +21,9 @@ from onesuit.compiling import (
 )
 from onesuit.solver.dealer_draws import DealerDraws, list_dealer_draws
 from onesuit.solver.decide import decide
-from onesuit.solver.effort import EFFORTS, EXACT
 from onesuit.solver.hash_table import CAPACITY
 from onesuit.solver.memo import spent
-from onesuit.solver.question import PackedWorld, SearchQuestion
+from onesuit.solver.question import EFFORTS, EXACT, PackedWorld, SearchQuestion
 from onesuit.solver.search import Search, SearchAnswer
 
 Engine: TypeAlias = Callable[[SearchQuestion], SearchAnswer]

@@ -21,11 +21,10 @@ from onesuit.blackjack.pile import FINISHED
 from onesuit.blackjack.round import DOUBLE, DOUBLED_STAKE, STAND
 from onesuit.compiling import jitable, separate
 from onesuit.solver.dealer import dealer_is_done, dealer_totals
-from onesuit.solver.effort import EXACT
 from onesuit.solver.hash_table import NOT_FOUND
 from onesuit.solver.memo import Row, recall, remember
 from onesuit.solver.payoff import DEALER_TOTALS, is_watched, level_count
-from onesuit.solver.question import SearchQuestion, chart_action
+from onesuit.solver.question import EXACT, SearchQuestion, chart_action
 from onesuit.solver.search import Search, last_card_taken, ready_to_draw, turn_ends
 from onesuit.solver.state import (
     NOBODY_WAITS,

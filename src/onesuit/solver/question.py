@@ -1,7 +1,8 @@
-"""What the solver is asked. A search reads this and never changes it."""
+"""What the solver is asked, and how hard it tries. A search reads this and never changes it."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
+from onesuit.blackjack.belief import MAX_WORLDS
 from onesuit.blackjack.cards import Cards
 from onesuit.blackjack.charts import CELLS, cell
 from onesuit.blackjack.deal import MAX_SEATS
@@ -9,7 +10,28 @@ from onesuit.blackjack.hands import Hand, is_bust
 from onesuit.blackjack.round import STAND
 from onesuit.blackjack.rules import House
 from onesuit.compiling import Fixed, jitable
-from onesuit.solver.effort import EFFORTS, MOST_WORLDS
+
+MOST_WORLDS = 2 * MAX_WORLDS  # A belief that was thinned has only about `MAX_WORLDS`.
+
+
+class Effort(NamedTuple):
+    """One try at a question. A search that overruns its budget goes on to the next, smaller one."""
+
+    # Later seats are played out if this share of the most cards that they and the dealer
+    # could take would empty the pile.
+    lookahead: float
+    worlds: int  # About how many of the belief's worlds are kept.
+
+
+EXACT = 0  # The first try. Only it can follow rivals card by card.
+EFFORTS = (
+    Effort(1.0, MOST_WORLDS),
+    Effort(0.5, MOST_WORLDS),
+    Effort(0.0, MOST_WORLDS),
+    Effort(0.0, 250),
+    Effort(0.0, 30),
+    Effort(0.0, 1),
+)
 
 
 class PackedWorld:

@@ -11,11 +11,10 @@ from onesuit.blackjack.pile import is_cleared, refills_at_once
 from onesuit.blackjack.round import ACTIONS, DOUBLED_STAKE
 from onesuit.compiling import Fixed, jitable
 from onesuit.solver.dealer_draws import DealerDraws
-from onesuit.solver.effort import EFFORTS, MOST_WORLDS
 from onesuit.solver.grade import Outlook
 from onesuit.solver.memo import Memo
 from onesuit.solver.payoff import DEALER_TOTALS, FIELDS, Payoff
-from onesuit.solver.question import SearchQuestion
+from onesuit.solver.question import EFFORTS, MOST_WORLDS, SearchQuestion
 from onesuit.solver.state import (
     TAKEN,
     ChanceState,

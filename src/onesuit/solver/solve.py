@@ -17,11 +17,10 @@ from onesuit.blackjack.rules import house_of
 from onesuit.compiling import blank
 from onesuit.errors import OnesuitError
 from onesuit.solver.decide import NO_ANSWER
-from onesuit.solver.effort import EFFORTS, EXACT
 from onesuit.solver.engines import Engine, search_now
 from onesuit.solver.later_seats import most_cards
 from onesuit.solver.payoff import Value
-from onesuit.solver.question import PackedWorld, SearchQuestion, Standings
+from onesuit.solver.question import EFFORTS, EXACT, PackedWorld, SearchQuestion, Standings
 from onesuit.solver.search import SearchAnswer
 from onesuit.solver.state import IN_THE_POOL
 

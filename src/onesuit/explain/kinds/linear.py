@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING
 from onesuit.blackjack.cards import RANKS, Cards, card_name, copies, one, size
 from onesuit.blackjack.charts import cell
 from onesuit.blackjack.counting import tag_of
-from onesuit.blackjack.features import COMPOSITION_CELLS
+from onesuit.blackjack.features import COMPOSITION_CELLS, STAGES, weighted
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS, DOUBLE, HIT, STAND
 from onesuit.blackjack.rules import house_of
-from onesuit.blackjack.shares import STAGES, weighted
 from onesuit.document import Document, Section
 from onesuit.explain.calculations import Maker, weight_update, with_update
 from onesuit.explain.kinds.base import LearnerKind, borrows, lead_for

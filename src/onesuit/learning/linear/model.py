@@ -2,7 +2,7 @@
 
     Q(s, a) = w[row of s, a] · x(s)
 
-`blackjack/shares.py` has the row and x. `train.py` learns the weights.
+`blackjack/features.py` has the row and x. `train.py` learns the weights.
 """
 
 from array import array
@@ -12,20 +12,23 @@ from operator import mul
 from pathlib import Path
 
 from onesuit.blackjack.cards import CARDS_IN_A_SUIT, ONE_SUIT, RANKS, card_name, copies
-from onesuit.blackjack.features import COMPOSITION, COMPOSITION_CELLS, TOTAL, cell_of
-from onesuit.blackjack.observation import Observation
-from onesuit.blackjack.round import ACTIONS
-from onesuit.blackjack.rules import Rules
-from onesuit.blackjack.shares import (
+from onesuit.blackjack.features import (
     ALL_STAGES,
+    COMPOSITION,
+    COMPOSITION_CELLS,
     LINEAR_ROWS,
     SCALE,
     TERMS,
+    TOTAL,
     USUAL_ROWS,
+    cell_of,
     linear_row,
     weighted,
     write_terms,
 )
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.round import ACTIONS
+from onesuit.blackjack.rules import Rules
 from onesuit.errors import require_choice
 from onesuit.learning.borrowing import LearnedRow, Lender, empty_row
 from onesuit.learning.hyperparameters import Hyperparameters

@@ -10,9 +10,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from onesuit.blackjack.features import LINEAR_ROWS, TERMS, linear_row, weighted, write_terms
 from onesuit.blackjack.round import ACTIONS
 from onesuit.blackjack.rules import House
-from onesuit.blackjack.shares import LINEAR_ROWS, TERMS, linear_row, weighted, write_terms
 from onesuit.compiling import Fixed, allocate, jitable, kernel
 from onesuit.learning.linear.model import WEIGHT_DECIMALS, Linear
 from onesuit.learning.training.step_trainer import (

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from onesuit.blackjack.cards import ONE_SUIT, RANKS, TEN, card_name, card_names, copies, gather
 from onesuit.blackjack.charts import HANDS, cell
 from onesuit.blackjack.features import (
+    ALL_STAGES,
     COLUMNS,
     COMPOSITION,
     COUNT_LIMIT,
@@ -14,7 +15,6 @@ from onesuit.blackjack.features import (
     composition_number,
 )
 from onesuit.blackjack.hands import hand_name
-from onesuit.blackjack.shares import ALL_STAGES
 from onesuit.errors import OnesuitError
 from onesuit.files.sheets import without_zero_decimal
 

@@ -6,7 +6,7 @@ Q-learning and otherwise one. The legal actions are always the first `legal` one
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from onesuit.blackjack.shares import TERMS
+from onesuit.blackjack.features import TERMS
 from onesuit.compiling import Fixed, jitable
 from onesuit.learning.update_rules import RULES
 from onesuit.learning.update_rules.base import Experience, update
