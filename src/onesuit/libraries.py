@@ -17,7 +17,7 @@ _installing = threading.Lock()
 
 
 def require_libraries(purpose: str) -> None:
-    """Call this before importing numba, numpy or the like. `purpose` begins a sentence."""
+    """Install numba, numpy and the like if they were put off. `purpose` begins a sentence."""
     with _installing:
         if _are_put_off():
             _install(purpose)
@@ -32,7 +32,7 @@ def require_libraries(purpose: str) -> None:
 
 
 def installing_notice() -> str:
-    """For a screen whose background work waits for the libraries. Otherwise it is empty."""
+    """What a screen says while its background work waits for the libraries, or nothing."""
     if _installing.locked():
         return "Installing the libraries for training, once. It takes a few minutes."
     return ""
@@ -46,7 +46,7 @@ def _are_put_off() -> bool:
 
 
 def _install(purpose: str) -> None:
-    """Progress goes to the terminal, unless this is a screen's background work."""
+    """Have start.py install the rest. Progress shows, unless this is a screen's background work."""
     in_view = threading.current_thread() is threading.main_thread()
     if in_view:
         print(f"{purpose} needs more libraries: about 400 MB, once.", file=sys.stderr, flush=True)

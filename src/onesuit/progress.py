@@ -11,7 +11,7 @@ from collections.abc import Callable, Generator, Iterator
 def progress_bar(
     title: str, total: int, show: bool = True, status: Callable[[], str] = str
 ) -> Iterator[Callable[[int], None]]:
-    """Yields a function that takes how much more is done. `status` follows the title."""
+    """Show a bar, and yield a function that advances it. `status` follows the title."""
     if not show:
         yield lambda _: None
         return
@@ -41,7 +41,7 @@ def run_with_progress(
     interruptible: bool = True,
     status: Callable[[], str] = str,
 ) -> bool:
-    """Returns False if Ctrl-C stopped it early, which it does only between steps.
+    """Take the steps under a progress bar. Returns False if Ctrl-C stopped them early.
 
     Unless it is `interruptible`, Ctrl-C raises `KeyboardInterrupt` as usual.
     """

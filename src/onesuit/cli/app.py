@@ -104,7 +104,7 @@ def _show_warning(message: Warning | str, category: type[Warning], *_: Any, **__
 
 
 def _set_encodings() -> None:
-    """Pipes and files carry UTF-8, where Windows would use a code page that has no α or ε."""
+    """Make pipes and files carry UTF-8, as a code page on Windows has no α or ε."""
     for stream, piped in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8"), (sys.stderr, "utf-8")):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else piped, errors="replace")

@@ -139,7 +139,7 @@ def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def only_given(**options: Any) -> dict[str, Any]:
-    """A repeated option becomes a tuple, as the frozen settings hold it."""
+    """The options that the user gave. A repeated one becomes a tuple, as settings hold it."""
     given = {name: value for name, value in options.items() if value is not None}
     return {name: tuple(v) if isinstance(v, list) else v for name, v in given.items()}
 

@@ -58,7 +58,7 @@ def separate(function: Function) -> Function:
 
 
 def compiled_as(body: Callable[..., Any]) -> Callable[[Function], Function]:
-    """For the few steps that use something of Python's own: compiled code runs `body` instead."""
+    """Have compiled code run `body` instead, where a step uses something of Python's own."""
 
     def mark(function: Function) -> Function:
         _add(JitMark(function, body))

@@ -19,7 +19,7 @@ _TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
 
 
 def as_pairs(settings: Any, as_released: bool = False) -> list[str]:
-    """A dataclass's fields. Dataclasses are spelled out, and a tuple's items are numbered.
+    """A dataclass's fields as `name=value`. Inner ones are spelled out, and items are numbered.
 
     `as_released` leaves out later settings at their defaults, so that a name which is worked
     out from the pairs stays the same in every release.
@@ -98,5 +98,5 @@ def _numbered(key: str) -> Iterator[str]:
 
 
 def _name(text: str) -> str:
-    """A bare word in capitals is a built-in name. A file's name keeps its case."""
+    """Put a built-in name in lower case. A file's name keeps its case."""
     return text.lower() if re.fullmatch("[A-Z-]+", text) else text

@@ -28,7 +28,7 @@ class Sheet(NamedTuple):
 
 
 def find_sheet(path: Path, text: str, is_header: Callable[[list[str]], bool]) -> Sheet | None:
-    """Blank rows are left out, and cells are stripped."""
+    """Find the header row, and split the text there. Blank rows go, and cells are stripped."""
     top = io.StringIO(text[:_CHARACTERS_ABOVE_HEADER], newline=None)
     for number, line in enumerate(islice(top, MOST_LINES_ABOVE + 1), 1):
         for separator in _SEPARATORS if len(line) <= _LONGEST_HEADER else "":
@@ -66,7 +66,7 @@ def decimal(text: str) -> float:
 
 
 def without_zero_decimal(text: str) -> str:
-    """Some programs write 12 as 12.0. But 1.000 is left alone: it may be a thousand."""
+    """Read 12.0, as some programs write it, as 12. But 1.000 stays: it may be a thousand."""
     return text.removesuffix(".0").removesuffix(",0")
 
 

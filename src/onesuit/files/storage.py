@@ -58,7 +58,7 @@ def lock_of(path: Path) -> Path:
 
 @contextlib.contextmanager
 def reporting(verb: str, path: Path) -> Iterator[None]:
-    """Turn the system's errors into ours."""
+    """Turn an `OSError` into a `FileError` that names the path."""
     try:
         yield
     except OSError as error:
@@ -114,7 +114,7 @@ def write_whole(path: Path, content: str | bytes, private: bool = False) -> None
 
 
 def check_writable(path: Path) -> None:
-    """Fail before long work, not after it."""
+    """Refuse a path that cannot be written, before long work and not after it."""
     with _draft_of(path) as draft:
         draft.write_bytes(b"\n")
 

@@ -97,7 +97,7 @@ def _first_state(seed: int, spawn_key: Iterable[int]) -> int:
 
 
 def _words(number: int) -> list[int]:
-    """Lowest first."""
+    """A number's 32-bit words, lowest first."""
     return [number] if number < _WORD else [number % _WORD, *_words(number // _WORD)]
 
 

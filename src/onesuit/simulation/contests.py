@@ -23,7 +23,7 @@ def lineup_of(rules: Rules, mine: PolicyBySeat, seat: int, opponent: PolicyBySea
 
 
 def lineup_around(rules: Rules, chair: int, opponent: PolicyBySeat) -> list[Policy]:
-    """For a game that has a `chair`. If that is 0, any seat may be an opponent's."""
+    """The opponents around a `chair`. If that is 0, any seat may be an opponent's."""
     seats = range(1, rules.seats + 1)
     return [Policy(OUTSIDE) if seat == chair else opponent(seat) for seat in seats]
 
@@ -45,7 +45,7 @@ class Comparison:
         self._series = series
 
     def run(self) -> Generator[int, None, None]:
-        """Yields the games of each batch. The records are whole at every yield."""
+        """Play the games, and yield each batch's size. The records are whole at every yield."""
         seats = list(self._lineups)
         if len(seats) > 1:  # Several laps, so that a run that is stopped early is still fair.
             seats *= min(_LAPS, 1 + self._series.games // _GAMES_A_LAP)
@@ -107,7 +107,7 @@ class Tournament:
                 yield batch.scores.shape[1]
 
     def _add(self, batch: Batch, tables: Numbers) -> None:
-        """`tables[table, seat]` is who sat there."""
+        """Add a batch to the means. `tables[table, seat]` is who sat there."""
         # Both are [table, seat, game].
         points = batch.scores.transpose(0, 2, 1) / self._series.rounds
         grades = np.array([[grades_of(s, at) for at in range(s.shape[1])] for s in batch.scores])

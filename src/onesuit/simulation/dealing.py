@@ -68,7 +68,7 @@ class Dealer:
         self._end_step(first_event)
 
     def shuffle_early(self) -> None:
-        """Only between rounds: compiled policies assume that a hole card's pile runs out."""
+        """Shuffle between rounds. Within one, compiled policies assume that the pile runs out."""
         reshuffle(self.record, not self.record.seen.house.reuses_discards)
         self.untold.append(parse_token("shuffle"))
 

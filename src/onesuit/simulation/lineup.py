@@ -14,7 +14,7 @@ from onesuit.blackjack.hands import EMPTY_HAND, add_card
 from onesuit.blackjack.pile import seen_discards
 from onesuit.blackjack.round import CHOICE, DOUBLE, HIT, STAND, legal_actions
 from onesuit.blackjack.rules import Rules
-from onesuit.compiling import Fixed, allocate_many, jitable
+from onesuit.compiling import Fixed, allocate_many, int64, jitable
 from onesuit.simulation.chance import random_below, uniform
 from onesuit.simulation.models import linear_action, network_action
 from onesuit.simulation.policies import (
@@ -95,7 +95,7 @@ def slowdown(policies: Sequence[Policy], rules: Rules) -> float:
 
 
 def search_for(policies: Sequence[Policy]) -> Search | None:
-    """None where nobody needs the solver, which is then not even compiled."""
+    """The solver's record, or None where nobody needs it. It is then not even compiled."""
     return thread_search() if any(policy.kind in (EXACT, GRADE) for policy in policies) else None
 
 
@@ -109,9 +109,8 @@ def play_seats(game: GameState, seats: PackedLineup, search: Search | None) -> b
         if is_chairs_turn(game):
             return True
         if seat.kind == CHART:
-            action = (
-                seat.charts[cell(round.hands[round.turn], round.first_action, up_card(seen))] + 0
-            )
+            place = cell(round.hands[round.turn], round.first_action, up_card(seen))
+            action = int64(seat.charts[place])
         elif seat.kind <= RANDOM:
             action = _without_search(game, seats, seat)
         elif search is None or seat.kind == OUTSIDE:  # numba drops the solver if it is None.
@@ -139,7 +138,7 @@ def _without_search(game: GameState, seats: PackedLineup, seat: PackedPolicy) ->
 
 @jitable
 def _pose(question: SearchQuestion, seat: PackedPolicy, seen: Seen) -> None:
-    """No card is ever missed here, so there is a single world."""
+    """Fill the solver's question. No card is ever missed here, so there is a single world."""
     round = seen.this_round
     pile = seen.pile
     hole = seen.deduced_hole

@@ -72,7 +72,7 @@ def _look(
 
 @cache
 def _belief(hole_is_down: bool, known_hole: int, of_this_deck: bool) -> Belief:
-    """No card is missed here, so there is a single world."""
+    """What is known of the hole card. No card is missed here, so there is a single world."""
     if known_hole == UNKNOWN_CARD:
         return Belief(pooled=(HOLE,) if hole_is_down else ())
     world = (
@@ -84,7 +84,7 @@ def _belief(hole_is_down: bool, known_hole: int, of_this_deck: bool) -> Belief:
 
 
 class Onlooker:
-    """It sees just what a `Table` that was told the transcript would, in a tenth of the time.
+    """Makes the observations that a `Table` would make of a game, in a tenth of the time.
 
     It reads only each game's `Seen` and its events.
     """

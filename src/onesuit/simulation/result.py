@@ -42,7 +42,7 @@ class Result:
 
 
 class ResultAlone(Result):
-    """With no rival every game earns the top grade, which says nothing."""
+    """A result with no rival. Every game then earns the top grade, so that is left unsaid."""
 
     def __str__(self) -> str:
         return f"{self._points()} in {self.games:,} games"

@@ -65,7 +65,7 @@ class GameState:
 
 
 def new_game(rules: Rules, rounds: int) -> GameState:
-    """For plain Python."""
+    """A game for plain Python to play."""
     game = blank(GameState)
     game.seen.house = house_of(rules)
     _set_up(game, rules, rounds)
@@ -73,7 +73,7 @@ def new_game(rules: Rules, rounds: int) -> GameState:
 
 
 def new_games(rules: Rules, rounds: int, count: int = 1) -> list[GameState]:
-    """For compiled code."""
+    """Games for compiled code to play."""
     games = allocate_many(GameState, count)
     for game in games:
         fill(game.seen.house, house_of(rules))

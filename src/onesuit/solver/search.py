@@ -114,7 +114,7 @@ def after_a_card(search: Search, state: ChanceState) -> ChanceState:
 def last_card_taken(
     search: Search, state: ChanceState, seat: int, hand: Hand, stake: int
 ) -> ChanceState:
-    """The turn of a seat that drew is over. A bust or a double ends it before the dealer looks."""
+    """End the turn of a seat that drew. A bust or a double ends it before the dealer looks."""
     if stake == DOUBLED_STAKE or is_bust(hand):
         return after_a_card(search, turn_ends(search, state, seat, hand))
     return turn_ends(search, after_a_card(search, state), seat, hand)
