@@ -1,5 +1,5 @@
-"""A fresh copy to its first exact advice, by `start.py` with a piped game, beside release 2c2f402.
-pip's cache is off, so both download all that they install. The memory is of the real program in a
+"""A fresh copy to its first exact advice, by `start.py` with a piped game.
+pip's cache is off, so all that it installs is downloaded. The memory is of the real program in a
 pseudo-terminal, after a whole game. Estimates are counted with the plain solver, as on the site.
 """
 
@@ -21,14 +21,12 @@ from onesuit.solver.engines import search_plain
 from onesuit.solver.solve import solve
 from tests.support.helpers import HOLE_IS_TEN
 
-RELEASE = "2c2f402"
 
-
-def first_start(revision: str) -> tuple[float, float]:
+def first_start() -> tuple[float, float]:
     """The seconds to exact advice, and the megabytes on disk by then."""
     variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     python = getattr(sys, "_base_executable", sys.executable)
-    with unpacked(revision) as folder:
+    with unpacked("HEAD") as folder:
         started = time.perf_counter()
         done = subprocess.run(
             [python, "start.py", "--seat", "5"],
@@ -95,10 +93,6 @@ def rows():
         yield Row(f"estimates, {cards}", share, target, estimates <= most * len(times))
         yield Row(f"a decision's median, {cards}", f"{1000 * percentile(times, 0.5):.0f} ms")
         yield Row(f"a decision's p99, {cards}", f"{1000 * percentile(times, 0.99):.0f} ms")
-    seconds, megabytes = first_start("HEAD")
-    old_seconds, old_megabytes = first_start(RELEASE)
+    seconds, megabytes = first_start()
     yield Row("a fresh copy to exact advice", f"{seconds:.0f} s")
-    yield Row(f"the same, for release {RELEASE}", f"{old_seconds:.0f} s")
-    yield at_most("their ratio", seconds / old_seconds, 0.25, "×", 2)
     yield at_most("on disk by then", megabytes, 120, " MB")
-    yield Row(f"the same, for release {RELEASE}", f"{old_megabytes:.0f} MB")

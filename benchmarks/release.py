@@ -1,17 +1,24 @@
-"""This tree beside release b0d1827, by turns in one run. Taps are timed as in `page`, and the
-launch as in `table`. The first turn of each is left out, as it compiles Python's bytecode.
+"""This tree beside release b0d1827, by turns in one run. Each job of `workload.py` is a process
+of its own, in seat 5 of 5, and its time is the processor's. Taps are timed as in `page`, and the
+launch as in `table`. The first turn of each is left out, as it compiles.
 """
 
+import json
+import os
 import statistics
+import subprocess
+import sys
 
+from benchmarks import workload
 from benchmarks.page import advice_times
-from benchmarks.shared import Row, at_most, percentile, unpacked
+from benchmarks.shared import Grid, Row, at_most, percentile, unpacked
 from benchmarks.table import launch
 from tests.support.browser import PHONE, Server, chromium
 
 RELEASE = "b0d1827"
 _MOST_SLOWER = 1.25
 _LAUNCHES = 15
+_TURNS = 3
 
 
 def compared(what, ours, theirs):
@@ -39,8 +46,28 @@ def launch_rows(variables):
     yield from compared("launch to first prompt, median", *pair)
 
 
+def worked(job, **variables):
+    """The job's seconds, its megabytes, and the points a round that were won."""
+    command = [sys.executable, "-P", workload.__file__, job]
+    return json.loads(subprocess.check_output(command, env=os.environ | variables))
+
+
+def work_grid(variables):
+    lines = []
+    for job in workload.JOBS:
+        turns = [(worked(job), worked(job, **variables)) for _ in range(1 + _TURNS)][1:]
+        slower = statistics.median(ours[0] / theirs[0] for ours, theirs in turns)
+        larger = statistics.median(ours[1] / theirs[1] for ours, theirs in turns)
+        ours, theirs = turns[-1]
+        lines.append(
+            [job, f"{slower:.2f}×", f"{larger:.2f}×", f"{ours[2]:+.4f}", f"{theirs[2]:+.4f}"]
+        )
+    return Grid(["against the release", "time", "memory", "points a round", "the release's"], lines)
+
+
 def rows():
     with unpacked(RELEASE) as folder:
         variables = {"PYTHONPATH": str(folder / "src"), "ONESUIT_HOME": str(folder / "home")}
+        yield work_grid(variables)
         yield from launch_rows(variables)
         yield from tap_rows(variables)
