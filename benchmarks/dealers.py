@@ -19,7 +19,7 @@ from onesuit import ImpossibleCardError, Rules, Table, advise, likely_rules
 from onesuit.blackjack.observation import by_chart
 from onesuit.blackjack.rules import HABITS
 from onesuit.live.commands import Answer
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
 from onesuit.live.questions.asking import about_the_rules
 from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.evidence import candidates

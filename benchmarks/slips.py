@@ -20,7 +20,7 @@ from onesuit import Rules, Table, advise
 from onesuit.blackjack.observation import by_chart
 from onesuit.blackjack.round import CHOICE
 from onesuit.blackjack.rules import HABITS
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
 from onesuit.live.questions.asking import question_of
 from onesuit.live.questions.doubts import doubtful_hit
 from onesuit.live.storage.saved_game import Setup

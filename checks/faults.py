@@ -22,7 +22,7 @@ import pexpect
 
 from onesuit import Rules
 from onesuit.agents.loading import load_learned
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
 from onesuit.live.storage.game_text import load_game
 from onesuit.live.storage.kept import KeptGame, StaleError
 from onesuit.live.storage.saved_game import Setup

@@ -27,8 +27,8 @@ from onesuit.learning.algorithms import ALGORITHMS, TABULAR
 from onesuit.learning.hyperparameters import every_table
 from onesuit.live.commands import Step, Submit
 from onesuit.live.game.fields import answered, table_fields
+from onesuit.live.game.game import Game
 from onesuit.live.game.menu import menu_items
-from onesuit.live.game.value import Game
 from onesuit.live.storage.saved_game import Setup
 from onesuit.web.app import create_app
 from onesuit.web.guard import Guard

@@ -8,7 +8,7 @@ from onesuit.cli.inputs import kept_in
 from onesuit.cli.options import GivenRules
 from onesuit.live.adviser import Adviser
 from onesuit.live.commands import Step, Submit
-from onesuit.live.live import LiveGame
+from onesuit.live.live_game import LiveGame
 from onesuit.live.storage import saved
 from onesuit.live.worker import InlineWorker
 from onesuit.web.site.backend import Backend

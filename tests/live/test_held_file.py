@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from onesuit.files import storage
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
 from onesuit.live.storage.kept import KeptGame
 from onesuit.live.storage.saved_game import Setup
 from tests.support.live_table import key, live, restarted

@@ -8,7 +8,7 @@ from onesuit import Rules
 from onesuit.blackjack.rules import HABITS
 from onesuit.live.adviser import Adviser
 from onesuit.live.commands import Edit, Enter, Fill, Step, Submit, Swap
-from onesuit.live.live import LiveGame
+from onesuit.live.live_game import LiveGame
 from onesuit.live.questions.ranking import ranked_mends
 from onesuit.live.views.game import round_view
 from tests.support.card_dealer import CardDealer, loose_game

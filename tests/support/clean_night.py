@@ -9,7 +9,7 @@ from onesuit.blackjack.cards import RANKS, copies
 from onesuit.blackjack.charts import ALL_BASIC
 from onesuit.live.agreement import checked_advice
 from onesuit.live.commands import Answer, Key
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
 from onesuit.live.history import History
 from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.evidence import dealers

@@ -7,9 +7,9 @@ from onesuit.agents.names import NAMES
 from onesuit.blackjack.rules import HABITS
 from onesuit.live.adviser import Adviser
 from onesuit.live.commands import Answer, Key
+from onesuit.live.game.game import Game
 from onesuit.live.game.menu import AgentOffer
-from onesuit.live.game.value import Game
-from onesuit.live.live import LiveGame
+from onesuit.live.live_game import LiveGame
 from onesuit.live.storage.kept import KeptGame
 from onesuit.live.storage.saved_game import Setup
 from onesuit.live.worker import Worker

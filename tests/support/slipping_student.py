@@ -34,9 +34,9 @@ from onesuit.live.agreement import checked_advice
 from onesuit.live.commands import Answer, Edit, Fill, Key, Step, Submit, Swap
 from onesuit.live.game import keying
 from onesuit.live.game.fields import table_fields
+from onesuit.live.game.game import Game
 from onesuit.live.game.guess import without_guess
 from onesuit.live.game.menu import AgentOffer, menu_items
-from onesuit.live.game.value import Game
 from onesuit.live.history import History
 from onesuit.live.storage.game_text import Stored, stored_in, text_of
 from onesuit.live.storage.saved_game import Setup
@@ -83,11 +83,11 @@ def _replacing_a_refused_key(game, *keys):
 FAULTS = {
     "the guess is stored": ("onesuit.live.game.keying.settled", _storing_the_guess),
     "a key replaces a refused one": (
-        "onesuit.live.game.value.Game.appended",
+        "onesuit.live.game.game.Game.appended",
         _replacing_a_refused_key,
     ),
     "a restart forgets": ("onesuit.live.storage.game_text._history_text", lambda *_: ""),
-    "an earlier statement wins": ("onesuit.live.game.corrections._without", lambda _, k: list(k)),
+    "an earlier statement wins": ("onesuit.live.game.statements._without", lambda _, k: list(k)),
 }
 
 

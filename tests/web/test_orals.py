@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
 from onesuit.live.storage import saved
 from onesuit.live.storage.kept import KeptGame
 from onesuit.live.storage.saved_game import Setup

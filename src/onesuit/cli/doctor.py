@@ -17,7 +17,7 @@ from onesuit.compiling import cache_folder
 from onesuit.errors import OnesuitError
 from onesuit.files.storage import HOME_VARIABLE
 from onesuit.libraries import require_libraries
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
 from onesuit.live.storage import saved
 from onesuit.live.storage.kept import KeptGame
 from onesuit.live.storage.saved_game import Setup

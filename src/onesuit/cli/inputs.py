@@ -19,8 +19,8 @@ from onesuit.agents.names import (
 from onesuit.blackjack.rules import HABITS, check_seat
 from onesuit.cli.options import GivenRules, only_given
 from onesuit.errors import OnesuitError
+from onesuit.live.game.game import Game
 from onesuit.live.game.guess import LikelyDealer
-from onesuit.live.game.value import Game
 from onesuit.live.storage import saved
 from onesuit.live.storage.game_text import load_game
 from onesuit.live.storage.kept import KeptGame, with_agent_kept

@@ -21,9 +21,9 @@ from onesuit.cli.options import (
 )
 from onesuit.cli.output import print_document, quoted
 from onesuit.live.adviser import Adviser
+from onesuit.live.game.game import Game
 from onesuit.live.game.menu import AgentOffer
-from onesuit.live.game.value import Game
-from onesuit.live.live import LiveGame
+from onesuit.live.live_game import LiveGame
 from onesuit.live.practice.rehearsal import Rehearsal
 from onesuit.live.storage import saved
 from onesuit.live.storage.kept import KeptGame

@@ -14,7 +14,7 @@ from onesuit.explain.review import Review, review
 from onesuit.explain.why import explain
 from onesuit.live.agreement import CheckedAdvice, checked_advice
 from onesuit.live.chosen_agent import ChosenAgent, place_in
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
 from onesuit.live.views.table import AdviceView
 from onesuit.live.worker import Worker
 from onesuit.transcript.observing import observe

@@ -9,8 +9,8 @@ from typing import ClassVar, Literal
 from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.rules import check_seat
 from onesuit.errors import OnesuitError
-from onesuit.live.game import corrections, keying, menu, pointing
-from onesuit.live.game.value import Game
+from onesuit.live.game import keying, menu, pointing, statements
+from onesuit.live.game.game import Game
 from onesuit.live.storage.saved_game import is_saved_game
 from onesuit.transcript.tokens import Kind, Token, parse, parse_token
 
@@ -122,7 +122,7 @@ def carry_out(game: Game, command: Command, agents: menu.AgentOffer) -> Game:
         case Enter(text):
             tokens = pasted(text)
             if len(tokens) == 1 and tokens[0].kind == Kind.ONLY:
-                return corrections.key_only(game, tokens[0].number or None)
+                return statements.key_only(game, tokens[0].number or None)
             return game.appended(*tokens)
         case Edit(index, remove, text):
             return game.edited(index, remove, parse(text))
@@ -135,7 +135,7 @@ def carry_out(game: Game, command: Command, agents: menu.AgentOffer) -> Game:
         case Turn(seat):
             return pointing.give_turn(game, seat)
         case Score(seat, score):
-            return corrections.set_scores(game, {seat: score})
+            return statements.set_scores(game, {seat: score})
         case Submit(item, values):
             return menu.submit(game, item, values, agents)
     return game

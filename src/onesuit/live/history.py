@@ -8,9 +8,9 @@ from onesuit.files.settings import pairs_of
 from onesuit.live import commands
 from onesuit.live.game import keying
 from onesuit.live.game.changes import described, described_keying
+from onesuit.live.game.game import Game
 from onesuit.live.game.menu import AgentOffer
 from onesuit.live.game.settings import settings_of, with_settings
-from onesuit.live.game.value import Game
 from onesuit.live.questions.asking import question_of
 from onesuit.live.questions.follow_up import follow_up_of
 from onesuit.live.questions.question import FIRST_SHOWN, Option, Outcome, Question

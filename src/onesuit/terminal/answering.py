@@ -3,7 +3,7 @@
 from string import ascii_lowercase
 
 from onesuit.live.commands import Answer
-from onesuit.live.live import LiveGame
+from onesuit.live.live_game import LiveGame
 from onesuit.live.views.game import OptionView, QuestionView
 from onesuit.live.views.keyboard import CARDS, TABLE_KEYS
 from onesuit.terminal.drawing import Line, wrapped

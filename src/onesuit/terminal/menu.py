@@ -5,7 +5,7 @@ from string import ascii_lowercase
 from onesuit.live.commands import Submit
 from onesuit.live.game.fields import ORDER, ORDER_LEGEND, Field
 from onesuit.live.game.menu import MenuItem
-from onesuit.live.live import LiveGame
+from onesuit.live.live_game import LiveGame
 from onesuit.terminal.drawing import Line, choice_texts, wrapped
 from onesuit.terminal.screen import BACKSPACE, DOWN, ENTER, ESCAPE, LEFT, RIGHT, UP, Page
 

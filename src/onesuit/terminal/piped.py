@@ -8,7 +8,7 @@ from onesuit.errors import OnesuitError
 from onesuit.live.adviser import Adviser
 from onesuit.live.commands import pasted
 from onesuit.live.game import keying
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
 from onesuit.live.history import History
 from onesuit.live.storage.kept import KeptGame
 from onesuit.live.views.game import wants_advice

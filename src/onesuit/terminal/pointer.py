@@ -6,7 +6,7 @@ from typing import Any
 from onesuit.errors import OnesuitError
 from onesuit.live.commands import Command, Edit, Fill, Score, Swap, Turn
 from onesuit.live.game.fields import whole_number
-from onesuit.live.live import LiveGame
+from onesuit.live.live_game import LiveGame
 from onesuit.live.views.game import round_view
 from onesuit.live.views.keyboard import CARDS, STEPS, TABLE_KEYS
 from onesuit.live.views.table import HandView

@@ -6,7 +6,7 @@ from onesuit.document import Document, Section
 from onesuit.errors import InvalidTokenError, OnesuitError
 from onesuit.live import commands
 from onesuit.live.game.fields import ORDER
-from onesuit.live.live import LiveGame
+from onesuit.live.live_game import LiveGame
 from onesuit.live.views.game import GameView
 from onesuit.live.views.keyboard import ANSWER_KEYS, STEPS, TABLE_KEYS
 from onesuit.terminal.answering import Answering, question_lines

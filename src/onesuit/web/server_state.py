@@ -18,7 +18,7 @@ from onesuit.errors import collected_warnings, warn
 from onesuit.files.storage import home
 from onesuit.live.adviser import Adviser
 from onesuit.live.game.menu import AgentOffer
-from onesuit.live.live import LiveGame
+from onesuit.live.live_game import LiveGame
 from onesuit.live.practice.rehearsal import Rehearsal
 from onesuit.live.storage import saved
 from onesuit.live.storage.kept import KeptGame

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from onesuit.blackjack.rules import HABITS, OPTIONS
 from onesuit.live.game.alignment import Pair, aligned
 from onesuit.live.game.fields import agent_title
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
 from onesuit.transcript.meanings import other_rules_in_words, rule_in_words, token_in_words
 from onesuit.transcript.tokens import BLANK, NEXT_KEY, Kind, Token, common_length
 from onesuit.transcript.wording import counted, key_name, key_names, sentence, signed, who

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from onesuit.blackjack.round import DEALING
 from onesuit.errors import IllegalActionError, TranscriptError
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
 from onesuit.live.questions.doubts import ROUNDS
 from onesuit.transcript.log import Slot, spot_in
 from onesuit.transcript.tokens import BLANK, Kind

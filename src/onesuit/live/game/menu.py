@@ -7,8 +7,7 @@ from typing import cast
 from onesuit.agents.copies import keep_copy
 from onesuit.blackjack.rules import HABITS, options_on
 from onesuit.errors import OnesuitError, require_choice
-from onesuit.live.game import corrections
-from onesuit.live.game.corrections import Since
+from onesuit.live.game import statements
 from onesuit.live.game.fields import (
     ORDER,
     Choice,
@@ -19,7 +18,8 @@ from onesuit.live.game.fields import (
     table_fields,
     whole_number,
 )
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
+from onesuit.live.game.statements import Since
 from onesuit.transcript.tokens import BLANK, Kind, parse
 from onesuit.transcript.wording import key_names, signed
 
@@ -86,20 +86,20 @@ def submit(game: Game, name: str, typed: Mapping[str, str], agents: AgentOffer) 
     since = cast("Since", values.pop("since", "start"))
     match name:
         case "scores":
-            return corrections.set_scores(game, _scores(game, values))
+            return statements.set_scores(game, _scores(game, values))
         case "resynchronise":
             if values.get("waiting") == "delete":
                 game = game.edited(len(game.log.tokens), len(game.waiting))
             round = whole_number(values["round"], "The round")
-            return corrections.resynchronise(game, round, _scores(game, values))
+            return statements.resynchronise(game, round, _scores(game, values))
         case "only":
-            return corrections.key_only(game, game.setup.seat if state.only is None else None)
+            return statements.key_only(game, game.setup.seat if state.only is None else None)
         case "out":
             seat = whole_number(values["seat"], "The seat")
             way = "in" if seat - 1 in state.sitting_out else "out"
-            return corrections.stated(game, parse(f"{way}={seat}"), since)
+            return statements.stated(game, parse(f"{way}={seat}"), since)
         case "gather":
-            return corrections.inserted(game, parse(f"gather={values['whose']}"))
+            return statements.inserted(game, parse(f"gather={values['whose']}"))
         case "agent":
             agent = agents.check(values["agent"])
             return game.set_up(agent=agent, agent_digest=keep_copy(agent))
@@ -107,12 +107,12 @@ def submit(game: Game, name: str, typed: Mapping[str, str], agents: AgentOffer) 
     new = answered(game.in_force, values)
     repeated = []
     if keeps_hands:
-        game = corrections.with_hands_kept(game, new.rules)
+        game = statements.with_hands_kept(game, new.rules)
     if name == ORDER:
         repeated = list(options_on("order"))
     elif new == game.in_force and "since" in typed and since != "deal":
         repeated = [field.replace("-", "_") for field in typed]  # Only the "since" is news.
-    return corrections.correct_table(game, new, since, repeated)
+    return statements.correct_table(game, new, since, repeated)
 
 
 def _scores(game: Game, values: Mapping[str, str]) -> dict[int, int]:

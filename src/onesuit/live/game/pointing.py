@@ -7,7 +7,7 @@ from onesuit.blackjack.round import DEALING
 from onesuit.blackjack.rules import check_seat
 from onesuit.errors import OnesuitError
 from onesuit.live.game import keying
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
 from onesuit.transcript import wording
 from onesuit.transcript.log import Log, Slot
 from onesuit.transcript.tokens import BLANK, STAND_KEY, Kind, Token

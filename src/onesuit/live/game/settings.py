@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from onesuit.files.settings import as_pairs, from_pairs, pairs_of
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
 from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.log import Slot
 

@@ -13,7 +13,7 @@ from onesuit.blackjack.rules import Rules
 from onesuit.document import Document, Section
 from onesuit.errors import FileError, OnesuitError
 from onesuit.files.settings import as_pairs, from_pairs, pairs_of
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
 from onesuit.live.practice.script import cues_of
 from onesuit.live.practice.slips import Marker, Slip, called_out
 from onesuit.live.storage.kept import KeptGame

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from onesuit.blackjack.hands import hand_name
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
 from onesuit.live.questions.doubts import doubtful_hit
 from onesuit.live.questions.question import Option, Question
 from onesuit.live.questions.ranking import ranked_mends, wrong_statements

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from onesuit.blackjack.round import CHOICE, DEALING
 from onesuit.live.game.alignment import aligned
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
 from onesuit.live.questions.question import Option, Question
 from onesuit.transcript.log import Spot, spot_in
 from onesuit.transcript.tokens import STAND_KEY, Kind, Token

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from onesuit.errors import OnesuitError, require_range
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
 from onesuit.live.questions.mends import Mend, MendPlace
 from onesuit.transcript.tokens import MISSED, Kind, Token, parse_token
 

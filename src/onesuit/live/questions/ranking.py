@@ -11,7 +11,7 @@ from onesuit.blackjack.rules import HABITS, OPTIONS, Rules
 from onesuit.errors import ImpossibleCardError
 from onesuit.live.game import guess
 from onesuit.live.game.fields import order_words
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
 from onesuit.live.questions.mends import LOOK_BACK, suggest_mends
 from onesuit.live.questions.plausibility import Budget, chance_of_choice
 from onesuit.live.questions.question import Option, Outcome

@@ -3,7 +3,7 @@
 from onesuit.blackjack.rules import MAX_ROUNDS
 from onesuit.errors import ImpossibleCardError
 from onesuit.live.game import keying
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
 from onesuit.live.questions.question import Option, Question
 from onesuit.live.questions.ranking import ranked_mends
 from onesuit.transcript.tokens import Kind, parse

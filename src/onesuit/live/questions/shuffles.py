@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from onesuit.blackjack.round import CHOICE
 from onesuit.blackjack.rules import HABITS, OPTIONS
+from onesuit.live.game.game import Game
 from onesuit.live.game.guess import SURE, LikelyDealer, rivals
-from onesuit.live.game.value import Game
 from onesuit.live.questions.question import Option, Question
 from onesuit.transcript.meanings import refill_name
 from onesuit.transcript.tally import Refill, Tally

@@ -12,9 +12,9 @@ from onesuit.errors import warn
 from onesuit.files.sheets import at_line
 from onesuit.files.storage import read_text
 from onesuit.live.game import keying
+from onesuit.live.game.game import Game
 from onesuit.live.game.guess import LikelyDealer, without_guess
 from onesuit.live.game.settings import marks_of, with_marks
-from onesuit.live.game.value import Game
 from onesuit.live.history import History, Patch
 from onesuit.live.storage.saved_game import (
     MAX_BYTES,

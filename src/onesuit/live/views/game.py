@@ -8,7 +8,7 @@ from onesuit.blackjack.round import CHOICE, DOUBLE_CARD
 from onesuit.errors import require_range
 from onesuit.live.commands import DEALER_SEAT
 from onesuit.live.game import keying, pointing
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
 from onesuit.live.history import History
 from onesuit.live.questions.question import FIRST_SHOWN, Question, Topic
 from onesuit.live.storage.saved_game import Setup

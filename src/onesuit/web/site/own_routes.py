@@ -7,7 +7,7 @@ from pathlib import Path
 from onesuit.agents.copies import file_name, find_agent, split_name
 from onesuit.errors import FileError, OnesuitError, collected_warnings
 from onesuit.files.storage import read_text, unused, write_whole
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
 from onesuit.live.storage import saved
 from onesuit.live.storage.game_text import stored_in
 from onesuit.live.storage.kept import KeptGame, with_agent_kept

@@ -7,8 +7,8 @@ from onesuit.document import Document, Section
 from onesuit.live.adviser import Adviser
 from onesuit.live.agreement import GUESS
 from onesuit.live.commands import Command
+from onesuit.live.game.game import Game
 from onesuit.live.game.menu import AgentOffer, MenuItem, menu_items
-from onesuit.live.game.value import Game
 from onesuit.live.practice.rehearsal import Rehearsal
 from onesuit.live.storage.kept import KeptGame
 from onesuit.live.views.game import GameView, game_view, wants_advice

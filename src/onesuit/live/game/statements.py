@@ -14,7 +14,7 @@ from onesuit.blackjack.rules import HABITS, OPTIONS, Rules, check_seat, options_
 from onesuit.errors import OnesuitError
 from onesuit.files.settings import spelled_setting
 from onesuit.live.game import guess, keying
-from onesuit.live.game.value import Game
+from onesuit.live.game.game import Game
 from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.log import Log
 from onesuit.transcript.tokens import BLANK, Kind, Token, parse, parse_token
