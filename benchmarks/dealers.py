@@ -20,8 +20,8 @@ from onesuit.blackjack.observation import by_chart
 from onesuit.blackjack.rules import HABITS
 from onesuit.live.commands import Answer
 from onesuit.live.game.game import Game
+from onesuit.live.game.setup import Setup
 from onesuit.live.questions.asking import about_the_rules
-from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.evidence import candidates
 from onesuit.transcript.observing import observe
 from onesuit.transcript.tokens import parse

@@ -21,9 +21,9 @@ from onesuit.blackjack.observation import by_chart
 from onesuit.blackjack.round import CHOICE
 from onesuit.blackjack.rules import HABITS
 from onesuit.live.game.game import Game
+from onesuit.live.game.setup import Setup
 from onesuit.live.questions.asking import question_of
 from onesuit.live.questions.doubts import doubtful_hit
-from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.log import Log
 from onesuit.transcript.tokens import HIT_KEY, STAND_KEY, Kind, parse
 from tests.support.card_dealer import CardDealer, total

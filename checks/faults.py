@@ -23,9 +23,9 @@ import pexpect
 from onesuit import Rules
 from onesuit.agents.loading import load_learned
 from onesuit.live.game.game import Game
+from onesuit.live.game.setup import Setup
 from onesuit.live.storage.game_text import load_game
 from onesuit.live.storage.kept import KeptGame, StaleError
-from onesuit.live.storage.saved_game import Setup
 from tests.support.browser import Server
 from tests.support.helpers import simulated
 from tests.support.live_table import key, live

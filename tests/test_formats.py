@@ -12,11 +12,11 @@ from onesuit.agents.own.trust import _remembered
 from onesuit.blackjack.charts import CHARTS
 from onesuit.explain.quiz import _recall_missed
 from onesuit.live.commands import Step
+from onesuit.live.game.setup import Setup
 from onesuit.live.practice.play import Practice, PracticeRecord
 from onesuit.live.practice.rehearsal import Rehearsal
 from onesuit.live.storage.kept import KeptGame
 from onesuit.live.storage.records import read_record
-from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.tokens import spelled
 from tests.support.card_dealer import loose_game
 from tests.support.helpers import DATA

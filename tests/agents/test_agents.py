@@ -11,7 +11,7 @@ from onesuit.agents.loading import load_agent
 from onesuit.agents.names import checked_name, refuse_unasked_code
 from onesuit.learning.linear.model import Linear
 from onesuit.learning.tabular.model import QTable
-from onesuit.live.storage.saved_game import Setup
+from onesuit.live.game.setup import Setup
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import evaluate
 from tests.support.helpers import DATA, ROOT, short_curves, table_after, trained  # noqa: F401

@@ -7,7 +7,7 @@ import pytest
 from onesuit import Rules
 from onesuit.blackjack.rules import HABITS
 from onesuit.live.commands import Answer, Edit, Submit
-from onesuit.live.storage.saved_game import Setup
+from onesuit.live.game.setup import Setup
 from tests.support.card_dealer import CardDealer, loose_game
 from tests.support.clean_night import DEALERS, clean_night
 from tests.support.live_table import (

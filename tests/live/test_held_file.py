@@ -6,8 +6,8 @@ import pytest
 
 from onesuit.files import storage
 from onesuit.live.game.game import Game
+from onesuit.live.game.setup import Setup
 from onesuit.live.storage.kept import KeptGame
-from onesuit.live.storage.saved_game import Setup
 from tests.support.live_table import key, live, restarted
 
 PATH = Path("game.txt")

@@ -4,12 +4,12 @@ from onesuit import OnesuitError, Rules
 from onesuit.agents.loading import load_agent
 from onesuit.files.settings import as_pairs
 from onesuit.live.commands import Edit, Step, Swap
+from onesuit.live.game.setup import Setup
 from onesuit.live.practice.play import Practice, PracticeRecord
 from onesuit.live.practice.rehearsal import Rehearsal
 from onesuit.live.practice.script import cues_of, write_script
 from onesuit.live.storage import saved
 from onesuit.live.storage.records import read_record
-from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.log import Log
 from onesuit.transcript.tokens import parse
 from tests.support.live_table import key, live

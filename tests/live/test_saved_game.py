@@ -7,14 +7,9 @@ from hypothesis import strategies as st
 
 from onesuit import FileError, OnesuitWarning, Rules
 from onesuit.blackjack.rules import HABITS
+from onesuit.live.game.setup import Setup
 from onesuit.live.storage.game_text import load_game
-from onesuit.live.storage.saved_game import (
-    MAX_BYTES,
-    SavedGame,
-    Setup,
-    game_text,
-    parse_game,
-)
+from onesuit.live.storage.saved_game import MAX_BYTES, SavedGame, game_text, parse_game
 from onesuit.transcript.tokens import parse
 from tests.support.helpers import DATA, EVERY_RULE, simulated
 

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from onesuit import OnesuitError, OnesuitWarning, Rules
 from onesuit.live.commands import Edit, Enter, Step
+from onesuit.live.game.setup import Setup
 from onesuit.live.storage.game_text import load_game
 from onesuit.live.storage.kept import KeptGame, StaleError
 from onesuit.live.storage.saved import latest_begun
-from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.tokens import spelled
 from tests.support.card_dealer import loose_game
 from tests.support.live_table import game_after, key, keyed, live, restarted, said, waiting

@@ -10,8 +10,8 @@ from onesuit.blackjack.charts import ALL_BASIC
 from onesuit.live.agreement import checked_advice
 from onesuit.live.commands import Answer, Key
 from onesuit.live.game.game import Game
+from onesuit.live.game.setup import Setup
 from onesuit.live.history import History
-from onesuit.live.storage.saved_game import Setup
 from onesuit.transcript.evidence import dealers
 from tests.support.card_dealer import CardDealer
 

@@ -9,9 +9,9 @@ from onesuit.live.adviser import Adviser
 from onesuit.live.commands import Answer, Key
 from onesuit.live.game.game import Game
 from onesuit.live.game.menu import AgentOffer
+from onesuit.live.game.setup import Setup
 from onesuit.live.live_game import LiveGame
 from onesuit.live.storage.kept import KeptGame
-from onesuit.live.storage.saved_game import Setup
 from onesuit.live.worker import Worker
 from onesuit.transcript.tokens import spelled
 

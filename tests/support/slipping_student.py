@@ -35,11 +35,10 @@ from onesuit.live.commands import Answer, Edit, Fill, Key, Step, Submit, Swap
 from onesuit.live.game import keying
 from onesuit.live.game.fields import table_fields
 from onesuit.live.game.game import Game
-from onesuit.live.game.guess import without_guess
 from onesuit.live.game.menu import AgentOffer, menu_items
+from onesuit.live.game.setup import Setup, without_guess
 from onesuit.live.history import History
 from onesuit.live.storage.game_text import Stored, stored_in, text_of
-from onesuit.live.storage.saved_game import Setup
 from onesuit.live.views.game import game_view, wants_advice
 from onesuit.live.views.table import table_view
 from tests.support.card_dealer import CardDealer

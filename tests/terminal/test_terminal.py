@@ -8,7 +8,7 @@ import pyte
 import pytest
 
 from onesuit import Rules
-from onesuit.live.storage.saved_game import Setup
+from onesuit.live.game.setup import Setup
 from onesuit.terminal.setup import ask_table
 from tests.support.browser import PATIENCE
 from tests.support.card_dealer import CardDealer

@@ -8,8 +8,8 @@ from fastapi.testclient import TestClient
 
 import onesuit
 from onesuit.blackjack.hands import hand_name, hand_of
+from onesuit.live.game.setup import Setup
 from onesuit.live.storage import saved
-from onesuit.live.storage.saved_game import Setup
 from onesuit.web.app import create_app
 from onesuit.web.guard import Guard
 from onesuit.web.learn import open_runs, runs

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from onesuit.live.game.game import Game
+from onesuit.live.game.setup import Setup
 from onesuit.live.storage import saved
 from onesuit.live.storage.kept import KeptGame
-from onesuit.live.storage.saved_game import Setup
 from tests.support.helpers import DATA
 from tests.web.test_learn import started
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from onesuit.agents.built_in import BuiltInLearner
 from onesuit.learning.algorithms import untrained
+from onesuit.live.game.setup import Setup
 from onesuit.live.storage.saved import listed
-from onesuit.live.storage.saved_game import Setup
 from onesuit.web.app import create_app
 from onesuit.web.forms import TableForm
 from onesuit.web.guard import MAX_REQUEST_BYTES, Guard

@@ -8,7 +8,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from onesuit import OnesuitError
-from onesuit.live.storage.saved_game import Setup
+from onesuit.live.game.setup import Setup
 from onesuit.web.app import create_app
 from onesuit.web.guard import Guard
 from onesuit.web.server_state import ServerState

@@ -25,7 +25,7 @@ from onesuit.cli.output import print_document, print_json
 from onesuit.errors import OnesuitError
 from onesuit.live.agreement import CheckedAdvice, checked_advice
 from onesuit.live.game.guess import LikelyDealer
-from onesuit.live.storage.saved_game import Setup
+from onesuit.live.game.setup import Setup
 from onesuit.transcript.observing import observe
 from onesuit.transcript.table import Table
 

@@ -18,9 +18,9 @@ from onesuit.errors import OnesuitError
 from onesuit.files.storage import HOME_VARIABLE
 from onesuit.libraries import require_libraries
 from onesuit.live.game.game import Game
+from onesuit.live.game.setup import Setup
 from onesuit.live.storage import saved
 from onesuit.live.storage.kept import KeptGame
-from onesuit.live.storage.saved_game import Setup
 from onesuit.solver.engines import search_compiled, search_plain
 from onesuit.solver.solve import solve
 from onesuit.transcript.table import Table

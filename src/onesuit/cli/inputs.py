@@ -21,10 +21,10 @@ from onesuit.cli.options import GivenRules, only_given
 from onesuit.errors import OnesuitError
 from onesuit.live.game.game import Game
 from onesuit.live.game.guess import LikelyDealer
+from onesuit.live.game.setup import Setup
 from onesuit.live.storage import saved
 from onesuit.live.storage.game_text import load_game
 from onesuit.live.storage.kept import KeptGame, with_agent_kept
-from onesuit.live.storage.saved_game import Setup
 from onesuit.progress import note
 
 if TYPE_CHECKING:

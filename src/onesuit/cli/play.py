@@ -12,9 +12,9 @@ from onesuit.cli.output import print_document
 from onesuit.cli.table import run_screen
 from onesuit.errors import OnesuitError
 from onesuit.files.settings import as_pairs
+from onesuit.live.game.setup import Setup
 from onesuit.live.practice.rehearsal import USUAL_PACE, Rehearsal
 from onesuit.live.practice.script import fresh_seed, write_script
-from onesuit.live.storage.saved_game import Setup
 from onesuit.progress import note
 from onesuit.terminal.piped import play_piped
 

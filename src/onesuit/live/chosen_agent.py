@@ -16,7 +16,7 @@ from onesuit.blackjack.rules import Rules
 from onesuit.errors import AgentError, OnesuitError, collected_warnings, warn
 from onesuit.libraries import installing_notice
 from onesuit.live.game.game import Game
-from onesuit.live.game.guess import without_guess
+from onesuit.live.game.setup import without_guess
 from onesuit.live.worker import Answer, Worker
 
 _STAND_IN = "grade"

@@ -2,7 +2,7 @@
 
 from onesuit.errors import OnesuitError
 from onesuit.live.game.fields import ORDER, ORDER_LEGEND, Field, answered, table_fields
-from onesuit.live.storage.saved_game import Setup
+from onesuit.live.game.setup import Setup
 from onesuit.terminal.drawing import choice_texts
 
 _MORE = ("m", "more")

@@ -18,12 +18,12 @@ from onesuit.errors import collected_warnings, warn
 from onesuit.files.storage import home
 from onesuit.live.adviser import Adviser
 from onesuit.live.game.menu import AgentOffer
+from onesuit.live.game.setup import Setup
 from onesuit.live.live_game import LiveGame
 from onesuit.live.practice.rehearsal import Rehearsal
 from onesuit.live.storage import saved
 from onesuit.live.storage.kept import KeptGame
 from onesuit.live.storage.saved import MissingError
-from onesuit.live.storage.saved_game import Setup
 from onesuit.live.worker import Worker
 from onesuit.web.learn import runs
 

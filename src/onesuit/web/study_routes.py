@@ -16,12 +16,12 @@ from onesuit.explain.review import PlottedDocument
 from onesuit.files.settings import as_pairs
 from onesuit.libraries import installing_notice
 from onesuit.live.game.fields import Field, table_fields
+from onesuit.live.game.setup import Setup
 from onesuit.live.practice.rehearsal import Rehearsal
 from onesuit.live.practice.script import fresh_seed, write_script
 from onesuit.live.practice.seating import free_seat, in_seats, oral_seat, own_table
 from onesuit.live.storage import saved
 from onesuit.live.storage.records import read_record
-from onesuit.live.storage.saved_game import Setup
 from onesuit.live.views.game import GameView
 from onesuit.live.views.table import PracticeView
 from onesuit.web import forms

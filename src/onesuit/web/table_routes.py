@@ -7,9 +7,9 @@ from onesuit.errors import OnesuitError
 from onesuit.explain.review import PlottedDocument
 from onesuit.live.game.game import Game
 from onesuit.live.game.menu import MenuItem
+from onesuit.live.game.setup import Setup
 from onesuit.live.live_game import LiveGame
 from onesuit.live.storage.kept import KeptGame, StaleError
-from onesuit.live.storage.saved_game import Setup
 from onesuit.live.views.game import GameView, RoundView, round_view
 from onesuit.web import forms
 from onesuit.web.answers import Done, NotDone

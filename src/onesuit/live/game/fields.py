@@ -9,8 +9,7 @@ from onesuit.blackjack.deal import DEALER, HOLE, deal_order
 from onesuit.blackjack.rules import HABITS, OPTIONS, options_on
 from onesuit.errors import OnesuitError
 from onesuit.files.settings import as_pairs, from_pairs, pairs_of, spelled_setting
-from onesuit.live.game.guess import without_guess
-from onesuit.live.storage.saved_game import UNKNOWN, Setup
+from onesuit.live.game.setup import UNKNOWN, Setup, without_guess
 
 ORDER = "order"  # The field that stands for the rules in `_ORDER_RULES`.
 ORDER_LEGEND = "Each number is a card to that seat. U is the up-card, and # the hole card."

@@ -9,7 +9,7 @@ from onesuit.blackjack.round import DEALING
 from onesuit.blackjack.rules import HABITS, MAX_ROUNDS, Rules
 from onesuit.errors import OnesuitError
 from onesuit.live.game import guess
-from onesuit.live.storage.saved_game import Setup, rounds_begun
+from onesuit.live.game.setup import Setup, without_guess
 from onesuit.transcript.log import Log, Slot
 from onesuit.transcript.state import State
 from onesuit.transcript.tokens import Kind, Token, check_length
@@ -77,7 +77,7 @@ class Game:
     def in_force(self) -> Setup:
         """The set-up, with what the user has stated about the next deal."""
         known = self.known
-        rules = guess.without_guess(self.state.next_rules, known)
+        rules = without_guess(self.state.next_rules, known)
         return replace(self.setup, rules=rules, known=known)
 
     def seat_before(self, index: int) -> int:
@@ -118,3 +118,9 @@ class Game:
             if log.tokens[at].kind == Kind.CARD and (past_the_end or past_the_deal):
                 return at
         return length
+
+
+def rounds_begun(log: Log) -> int:
+    """The number of the last round that has a card, as far as a game can be that long."""
+    cards = (at for at in reversed(range(len(log.tokens))) if log.tokens[at].kind == Kind.CARD)
+    return min(next((log.spots[at].round for at in cards), 0), MAX_ROUNDS)

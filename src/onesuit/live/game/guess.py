@@ -4,12 +4,13 @@ Nothing here is stored. The same keys and statements always give the same guess.
 """
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from onesuit.blackjack.rules import HABITS, OPTIONS, Rules
+from onesuit.live.game.setup import without_guess
 from onesuit.transcript import evidence
 from onesuit.transcript.log import Log
 from onesuit.transcript.state import State
@@ -23,11 +24,6 @@ _TYPO = 1e-5  # The chance of one given typo. A dealer who is less likely lets n
 class LikelyDealer(NamedTuple):
     log: Log  # The game under this dealer's habits.
     probability: float
-
-
-def without_guess(rules: Rules, known: Collection[str]) -> Rules:
-    """`rules` with the default for each habit that is not `known`."""
-    return replace(rules, **{name: OPTIONS[name].default for name in HABITS if name not in known})
 
 
 @lru_cache

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from onesuit.files.settings import as_pairs, from_pairs, pairs_of
 from onesuit.live.game.game import Game
-from onesuit.live.storage.saved_game import Setup
+from onesuit.live.game.setup import Setup
 from onesuit.transcript.log import Slot
 
 

@@ -13,9 +13,9 @@ from onesuit.blackjack.round import DEALING
 from onesuit.blackjack.rules import HABITS, OPTIONS, Rules, check_seat, options_on
 from onesuit.errors import OnesuitError
 from onesuit.files.settings import spelled_setting
-from onesuit.live.game import guess, keying
+from onesuit.live.game import keying
 from onesuit.live.game.game import Game
-from onesuit.live.storage.saved_game import Setup
+from onesuit.live.game.setup import Setup, without_guess
 from onesuit.transcript.log import Log
 from onesuit.transcript.tokens import BLANK, Kind, Token, parse, parse_token
 
@@ -148,7 +148,7 @@ def _from_the_start(game: Game, new: Setup, named: Sequence[str]) -> Game:
     known = tuple(name for name in HABITS if name in (new if name in named else game.setup).known)
     settled = [name for name in named if _said(new, name) is not None]
     subjects = {*named, *_subjects(_rule_tokens(rules, settled))}
-    game = game.set_up(rules=guess.without_guess(rules, known), known=known)
+    game = game.set_up(rules=without_guess(rules, known), known=known)
     return replace(game, keys=tuple(_without(subjects, game.keys)))
 
 

@@ -14,12 +14,12 @@ from onesuit.document import Document, Section
 from onesuit.errors import FileError, OnesuitError
 from onesuit.files.settings import as_pairs, from_pairs, pairs_of
 from onesuit.live.game.game import Game
+from onesuit.live.game.setup import Setup
 from onesuit.live.practice.script import cues_of
 from onesuit.live.practice.slips import Marker, Slip, called_out
 from onesuit.live.storage.kept import KeptGame
 from onesuit.live.storage.records import read_record, write_record
 from onesuit.live.storage.saved import new_path
-from onesuit.live.storage.saved_game import Setup
 from onesuit.live.views.table import RehearsalView, table_view
 from onesuit.transcript.log import Log
 from onesuit.transcript.tokens import Token, parse

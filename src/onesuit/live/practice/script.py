@@ -9,7 +9,7 @@ from onesuit.agents.loading import load_agent, load_opponents
 from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.round import ACTIONS, CHOICE
 from onesuit.blackjack.rules import Rules, check_rounds
-from onesuit.live.storage.saved_game import Setup
+from onesuit.live.game.setup import Setup
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.dealing import Dealer
 from onesuit.transcript import wording

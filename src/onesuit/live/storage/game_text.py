@@ -12,17 +12,16 @@ from onesuit.errors import warn
 from onesuit.files.sheets import at_line
 from onesuit.files.storage import read_text
 from onesuit.live.game import keying
-from onesuit.live.game.game import Game
-from onesuit.live.game.guess import LikelyDealer, without_guess
+from onesuit.live.game.game import Game, rounds_begun
+from onesuit.live.game.guess import LikelyDealer
 from onesuit.live.game.settings import marks_of, with_marks
+from onesuit.live.game.setup import Setup, without_guess
 from onesuit.live.history import History, Patch
 from onesuit.live.storage.saved_game import (
     MAX_BYTES,
     SavedGame,
-    Setup,
     game_text,
     parse_game,
-    rounds_begun,
     spelled_setup,
 )
 from onesuit.transcript.log import Log

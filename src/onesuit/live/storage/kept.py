@@ -9,10 +9,11 @@ from onesuit.agents.copies import keep_copy
 from onesuit.errors import FileError, OnesuitError
 from onesuit.files.storage import lock_of, locked, read_text, unused, write_whole
 from onesuit.live.game.game import Game
+from onesuit.live.game.setup import Setup
 from onesuit.live.history import History
 from onesuit.live.storage.game_text import Stored, stored_in, text_of
 from onesuit.live.storage.saved import new_path
-from onesuit.live.storage.saved_game import MAX_BYTES, Setup, parse_game
+from onesuit.live.storage.saved_game import MAX_BYTES, parse_game
 
 _REQUESTS_KEPT = 20
 

@@ -11,21 +11,14 @@ import contextlib
 import re
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote, unquote
 
 from onesuit.blackjack.rules import (
-    CLASS_ROUNDS,
     HABITS,
-    MAX_ROUNDS,
     Rules,
-    check_rounds,
-    check_seat,
 )
 from onesuit.errors import FileError, InvalidTokenError, OnesuitError, require_range, warn
 from onesuit.files.settings import (
-    ADDED_LATER,
-    KEEPS_CASE,
     as_pairs,
     check_version,
     from_pairs,
@@ -33,12 +26,11 @@ from onesuit.files.settings import (
     read_setting,
 )
 from onesuit.files.sheets import at_line
-from onesuit.transcript.log import Log
-from onesuit.transcript.tokens import MAX_CHARACTERS, Kind, Token, parse_lines, parse_token
+from onesuit.live.game.setup import UNKNOWN, Setup
+from onesuit.transcript.tokens import MAX_CHARACTERS, Token, parse_lines, parse_token
 
 VERSION = 4
 MAX_BYTES = MAX_CHARACTERS
-UNKNOWN = "unknown"  # As the setting of a habit that the user has not stated.
 
 _FIRST_WORDS = "# onesuit game version"
 _MARKER = re.compile(r"#[\s,;]*onesuit[\s,;]+game[\s,;]+version\s*=", re.IGNORECASE)
@@ -46,34 +38,6 @@ _PAIR = re.compile(r"(?<![\w-])([\w-]+)\s*=\s*([^\s,;\"=]+)")
 _COMMENT = re.compile(r"[\s\"]*#[#\s,;]*")
 _FILLER = ' \t,;"'  # What a spreadsheet leaves around a line.
 _FEWEST_SETTINGS = 4  # On a line that marks a saved game whose first line is lost.
-
-
-@dataclass(frozen=True, kw_only=True)
-class Setup:
-    """All that a saved game holds besides its keys."""
-
-    rules: Rules = field(default_factory=Rules)
-    seat: int = 1
-    rounds: int = CLASS_ROUNDS
-    agent: str = field(default="grade", metadata=KEEPS_CASE)
-    opponents: tuple[str, ...] = ("basic",)  # One for all, or one for each seat.
-    # The dealer's habits that the user has stated. A game works out the others from its cards.
-    known: tuple[str, ...] = field(default=(), metadata=ADDED_LATER)
-    agent_digest: str = field(default="", metadata=ADDED_LATER)  # Of an agent that is a file.
-
-    def __post_init__(self) -> None:
-        check_seat(Rules(), self.seat)  # A token may still add seats.
-        check_rounds(self.rounds)
-
-    def stating(self, habit: str, value: Any) -> "Setup":
-        """With the user's word on one of the dealer's habits."""
-        known = tuple(name for name in HABITS if name == habit or name in self.known)
-        return replace(self, rules=replace(self.rules, **{habit: value}), known=known)
-
-    def opponents_at(self, seats: int) -> tuple[str, ...]:
-        """For a table that may have grown or shrunk since they were named."""
-        listed = (self.opponents + ("basic",) * seats)[:seats]
-        return self.opponents if len(self.opponents) == 1 else listed
 
 
 _RULE_NAMES = {rule.name.replace("_", "-") for rule in fields(Rules)}
@@ -162,12 +126,6 @@ def parse_game(path: Path, text: str) -> SavedGame:
     notes = game.notes + [line.partition("#")[2] for line in lines[end:]]
     game.notes = [note.strip() for note in notes if note.strip(_FILLER)]
     return game
-
-
-def rounds_begun(log: Log) -> int:
-    """The number of the last round that has a card, as far as a game can be that long."""
-    cards = (at for at in reversed(range(len(log.tokens))) if log.tokens[at].kind == Kind.CARD)
-    return min(next((log.spots[at].round for at in cards), 0), MAX_ROUNDS)
 
 
 def _settings_text(line: str) -> str:

@@ -9,9 +9,9 @@ from onesuit.errors import require_range
 from onesuit.live.commands import DEALER_SEAT
 from onesuit.live.game import keying, pointing
 from onesuit.live.game.game import Game
+from onesuit.live.game.setup import Setup
 from onesuit.live.history import History
 from onesuit.live.questions.question import FIRST_SHOWN, Question, Topic
-from onesuit.live.storage.saved_game import Setup
 from onesuit.live.views.keyboard import ANSWER_KEYS
 from onesuit.live.views.table import AdviceView, HandView, RehearsalView, TableView, table_view
 from onesuit.live.views.targets import Target

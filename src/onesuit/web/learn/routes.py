@@ -16,7 +16,7 @@ from onesuit.blackjack.deal import MAX_SEATS
 from onesuit.blackjack.features import FEATURE_SETS, FEATURES
 from onesuit.errors import OnesuitError
 from onesuit.files.storage import reporting
-from onesuit.live.storage.saved_game import Setup
+from onesuit.live.game.setup import Setup
 from onesuit.live.views.table import PracticeView
 from onesuit.web import forms
 from onesuit.web.learn.forms import METHODS, LessonComparison, LessonDeletion, LessonStep, NewLesson

@@ -12,10 +12,10 @@ from onesuit.errors import AgentError, FileError
 from onesuit.files.storage import home, read_bytes, write_whole
 from onesuit.learning.opening import MAX_BYTES
 from onesuit.learning.own_code import OwnCode
+from onesuit.live.game.setup import Setup
 from onesuit.live.history import History
 from onesuit.live.storage import saved
 from onesuit.live.storage.kept import KeptGame
-from onesuit.live.storage.saved_game import Setup
 from onesuit.web.site.state import agents_folder, numpy_mark
 
 _LONGEST_NAME = 60

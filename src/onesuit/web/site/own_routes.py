@@ -8,10 +8,11 @@ from onesuit.agents.copies import file_name, find_agent, split_name
 from onesuit.errors import FileError, OnesuitError, collected_warnings
 from onesuit.files.storage import read_text, unused, write_whole
 from onesuit.live.game.game import Game
+from onesuit.live.game.setup import Setup
 from onesuit.live.storage import saved
 from onesuit.live.storage.game_text import stored_in
 from onesuit.live.storage.kept import KeptGame, with_agent_kept
-from onesuit.live.storage.saved_game import MAX_BYTES, Setup
+from onesuit.live.storage.saved_game import MAX_BYTES
 from onesuit.web import forms
 from onesuit.web.router import Router
 from onesuit.web.site.own_agents import Said, add_agent, name_here, plain_stem, remove_agent, set_up

@@ -9,7 +9,7 @@ from onesuit.agents.copies import copies_of, keep_copy
 from onesuit.agents.names import LEARNERS, NAMES
 from onesuit.errors import AgentError
 from onesuit.files.storage import home
-from onesuit.live.storage.saved_game import Setup
+from onesuit.live.game.setup import Setup
 from onesuit.live.worker import InlineWorker
 from onesuit.web.server_state import ServerState
 
