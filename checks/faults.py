@@ -24,8 +24,8 @@ from onesuit import Rules
 from onesuit.agents.loading import load_learned
 from onesuit.live.game.game import Game
 from onesuit.live.game.setup import Setup
-from onesuit.live.storage.game_text import load_game
-from onesuit.live.storage.kept import KeptGame, StaleError
+from onesuit.live.storage.game_format import load_game
+from onesuit.live.storage.saved_game import SavedGame, StaleError
 from tests.support.browser import Server
 from tests.support.helpers import simulated
 from tests.support.live_table import key, live
@@ -116,14 +116,14 @@ def fill_the_disk(path):
 
 def share_one_game(path):
     def key_on():
-        table, mine = live(KeptGame.open(path, Setup())), 0
+        table, mine = live(SavedGame.open(path, Setup())), 0
         while (count := len(table.game.keys)) < 300:
             with contextlib.suppress(StaleError):
                 key(table, GAME[count])
                 mine += 1
         return mine
 
-    KeptGame.begin(Game(Setup()), path)
+    SavedGame.begin(Game(Setup()), path)
     with ThreadPoolExecutor(2) as pool:
         keyed = [future.result() for future in [pool.submit(key_on), pool.submit(key_on)]]
     assert sum(keyed) == saved_keys(path) == 300

@@ -15,8 +15,8 @@ from onesuit.live.commands import Step
 from onesuit.live.game.setup import Setup
 from onesuit.live.practice.play import Practice, PracticeRecord
 from onesuit.live.practice.rehearsal import Rehearsal
-from onesuit.live.storage.kept import KeptGame
 from onesuit.live.storage.records import read_record
+from onesuit.live.storage.saved_game import SavedGame
 from onesuit.transcript.tokens import spelled
 from tests.support.card_dealer import loose_game
 from tests.support.helpers import DATA
@@ -25,7 +25,7 @@ FORMATS = DATA / "formats"
 
 
 def opened(name):
-    return KeptGame.open(Path(shutil.copyfile(FORMATS / name, name)), Setup())
+    return SavedGame.open(Path(shutil.copyfile(FORMATS / name, name)), Setup())
 
 
 def test_a_version_1_game_opens():
@@ -44,9 +44,9 @@ def test_a_version_2_game_opens():
 
 
 def test_a_version_3_game_opens_with_its_past():
-    kept = opened("game-3.txt")
-    assert (spelled(kept.game.waiting), kept.game.cursor) == ("4", (2, 1, 0))
-    history = kept.stored.history
+    saved = opened("game-3.txt")
+    assert (spelled(saved.game.waiting), saved.game.cursor) == ("4", (2, 1, 0))
+    history = saved.stored.history
     for _ in range(4):
         history = history.after(Step("undo"), None)
     assert spelled(history.game.keys) == "2 3 4 5 T 9 6 7 8 T T s s A s refill=finished s s T"
@@ -59,7 +59,7 @@ def test_a_version_3_game_drops_its_guess():
     header = (FORMATS / "game-3.txt").read_text().split("# cursor")[0]
     text = header.replace("=discards", "=fresh").replace("=finished", "=new-deck")
     Path("old.txt").write_text(f"{text}# revision=1\n{keys}\n")
-    assert KeptGame.open(Path("old.txt"), Setup()).game.setup.rules == onesuit.Rules()
+    assert SavedGame.open(Path("old.txt"), Setup()).game.setup.rules == onesuit.Rules()
 
 
 def test_a_version_4_game_opens_with_its_past():

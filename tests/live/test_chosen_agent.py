@@ -4,12 +4,12 @@ import json
 
 import pytest
 
-from onesuit.cli.inputs import kept_in
+from onesuit.cli.inputs import saved_game_at
 from onesuit.cli.options import GivenRules
 from onesuit.live.adviser import Adviser
 from onesuit.live.commands import Step, Submit
 from onesuit.live.live_game import LiveGame
-from onesuit.live.storage import saved
+from onesuit.live.storage import catalogue
 from onesuit.live.worker import InlineWorker
 from onesuit.web.site.backend import Backend
 from tests.support.live_table import ANY_AGENT, key
@@ -36,8 +36,8 @@ FILES = pytest.mark.parametrize(("name", "text"), [("mine.csv", chart), ("mine.p
 
 
 def at_the_laptop(path, agent=None):
-    kept = kept_in(path, GivenRules({}), agent=agent, opponents=None)
-    return LiveGame(kept, Adviser(InlineWorker(), InlineWorker()), ANY_AGENT)
+    saved = saved_game_at(path, GivenRules({}), agent=agent, opponents=None)
+    return LiveGame(saved, Adviser(InlineWorker(), InlineWorker()), ANY_AGENT)
 
 
 class Phone:
@@ -117,7 +117,7 @@ def test_replacing_asks_first_and_changes_no_game(phone, name, text):
 
 def test_a_game_that_knows_its_agent_only_by_name_keeps_it_too(phone):
     phone.pick("agents", "mine.csv", chart("H"))
-    games = saved.folder("games")
+    games = catalogue.folder("games")
     games.mkdir()
     (games / "old.txt").write_text(VERSION_3 + TWENTY)
     phone.pick("agents", "mine.csv", chart("D"), agreed=True)

@@ -7,7 +7,7 @@ import pytest
 from onesuit.files import storage
 from onesuit.live.game.game import Game
 from onesuit.live.game.setup import Setup
-from onesuit.live.storage.kept import KeptGame
+from onesuit.live.storage.saved_game import SavedGame
 from tests.support.live_table import key, live, restarted
 
 PATH = Path("game.txt")
@@ -33,22 +33,22 @@ def saved_games():
 
 @pytest.mark.parametrize("method", ["open", "replace"])
 def test_a_moment_goes_unnoticed(method):
-    table = live(KeptGame.begin(Game(Setup()), PATH))
+    table = live(SavedGame.begin(Game(Setup()), PATH))
     key_while_held(table, "2", method, 2)
-    assert (table.kept.unsaved, saved_games()) == ("", {"game.txt": "2"})
+    assert (table.saved.unsaved, saved_games()) == ("", {"game.txt": "2"})
 
 
 @pytest.mark.parametrize("method", ["open", "replace"])
 def test_a_long_hold_is_shown_and_the_next_key_saves_the_same_file(method):
-    table = live(KeptGame.begin(Game(Setup()), PATH))
+    table = live(SavedGame.begin(Game(Setup()), PATH))
     key_while_held(table, "2", method, 1000)
-    assert table.kept.unsaved.startswith("NOT SAVED")
+    assert table.saved.unsaved.startswith("NOT SAVED")
     key(table, "3")
-    assert (table.kept.unsaved, saved_games()) == ("", {"game.txt": "2 3"})
+    assert (table.saved.unsaved, saved_games()) == ("", {"game.txt": "2 3"})
 
 
 def test_another_windows_keys_are_not_overwritten_unread():
-    table = live(KeptGame.begin(Game(Setup()), PATH))
+    table = live(SavedGame.begin(Game(Setup()), PATH))
     key(restarted(table), "9")
     key_while_held(table, "2", "open", 1000)
     key(table, "3")

@@ -205,7 +205,7 @@ def test_a_skipped_bust_card_gives_the_stand_to_the_seat_that_made_it(command):
 def test_a_hit_that_the_table_advised_is_never_doubted():
     table = game_after("T 5 9 T 4", **PACK)
     table.do(Submit("agent", {"agent": "tests.support.slipping_student:always_hit"}))
-    advised = LiveGame(table.kept, Adviser(), ANY_AGENT)
+    advised = LiveGame(table.saved, Adviser(), ANY_AGENT)
     advised.adviser.prepare(advised.game).wait()
     assert advised.view(patience=100).advice.action == "hit"
     key(advised, "7")

@@ -8,7 +8,7 @@ from onesuit.live.game.setup import Setup
 from onesuit.live.practice.play import Practice, PracticeRecord
 from onesuit.live.practice.rehearsal import Rehearsal
 from onesuit.live.practice.script import cues_of, write_script
-from onesuit.live.storage import saved
+from onesuit.live.storage import catalogue
 from onesuit.live.storage.records import read_record
 from onesuit.transcript.log import Log
 from onesuit.transcript.tokens import parse
@@ -50,13 +50,13 @@ def test_agents_can_be_watched_asked_why_and_reviewed_in_any_seat():
 
 @pytest.mark.parametrize("until", [0, 7, 40])
 def test_a_practice_game_goes_on_after_a_restart(until):
-    path = saved.new_path("practices")
+    path = catalogue.new_path("practices")
     first = played(practice_of(1, path=path), until=until)
     first.save()
     again = Practice(read_record(path, PracticeRecord), load_agent, path)
     assert again.view().table.seats == first.view().table.seats
     assert played(again).log.tokens == played(first).log.tokens
-    assert [game.name for game in saved.listed("practices")] == [path.name]
+    assert [game.name for game in catalogue.listed("practices")] == [path.name]
 
 
 def rehearsed(seats=2, rounds=40, unknown_habits=False, seed=3):
@@ -64,7 +64,7 @@ def rehearsed(seats=2, rounds=40, unknown_habits=False, seed=3):
     rehearsal = Rehearsal.begin(
         setup, write_script(setup, seed, unknown_habits), 1.0, lambda: now[0]
     )
-    return rehearsal, live(rehearsal.kept, rehearsal), now
+    return rehearsal, live(rehearsal.saved, rehearsal), now
 
 
 @pytest.mark.parametrize("seats", [1, 2, 5])
@@ -106,7 +106,7 @@ def test_a_rehearsal_is_paused_and_goes_on_after_a_restart():
     game.do(Step("undo"))
     rehearsal.pause(True)
     now[0] = 50
-    again = Rehearsal.open(rehearsal.kept.file.path)
+    again = Rehearsal.open(rehearsal.saved.file.path)
     assert (again.view(), again.report()) == (rehearsal.view(), rehearsal.report())
     assert [len(hand.cards) for hand in again.view().hands] == [1, 1, 1]
 
@@ -124,16 +124,16 @@ def test_a_cue_tells_of_a_shuffle_when_the_dealer_makes_it():
 def test_a_dealer_of_unknown_habits_is_named_in_the_report():
     dealers = [rehearsed(5, 1, True, seed)[0] for seed in range(4)]
     other = next(each for each in dealers if each.script.rules != Rules())
-    assert other.kept.game.setup.rules == Rules()
+    assert other.saved.game.setup.rules == Rules()
     assert "The dealer's rules" in other.report().as_text(200)
 
 
 def test_every_game_is_listed_and_a_deleted_one_comes_back():
-    games = [rehearsed(rounds=1)[0].kept.file.path.name for _ in range(7)]
-    saved.set_deleted("rehearsals", games[0], True)
-    assert {game.name for game in saved.listed("rehearsals")} == set(games[1:])
-    saved.set_deleted("rehearsals", games[0], False)
-    assert {game.name for game in saved.listed("rehearsals")} == set(games)
+    games = [rehearsed(rounds=1)[0].saved.file.path.name for _ in range(7)]
+    catalogue.set_deleted("rehearsals", games[0], True)
+    assert {game.name for game in catalogue.listed("rehearsals")} == set(games[1:])
+    catalogue.set_deleted("rehearsals", games[0], False)
+    assert {game.name for game in catalogue.listed("rehearsals")} == set(games)
 
 
 def slips_of(rehearsal):
@@ -159,7 +159,7 @@ def test_two_reversed_cards_are_one_slip(at, mend):
 def scripted(transcript):
     setup = Setup(rules=Rules(seats=3))
     rehearsal = Rehearsal.begin(setup, Log(setup.rules).following(parse(transcript)), 1.0)
-    return rehearsal, live(rehearsal.kept, rehearsal)
+    return rehearsal, live(rehearsal.saved, rehearsal)
 
 
 @pytest.mark.parametrize("moved", [False, True])

@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 from onesuit import FileError, OnesuitWarning, Rules
 from onesuit.blackjack.rules import HABITS
 from onesuit.live.game.setup import Setup
-from onesuit.live.storage.game_text import load_game
-from onesuit.live.storage.saved_game import MAX_BYTES, SavedGame, game_text, parse_game
+from onesuit.live.storage.game_format import load_game
+from onesuit.live.storage.parsing import MAX_BYTES, ParsedGame, game_text, parse_game
 from onesuit.transcript.tokens import parse
 from tests.support.helpers import DATA, EVERY_RULE, simulated
 
 AGENTS = st.text(min_size=1, max_size=20).map("./{}".format)  # A bare word would lose its case.
 PATH = Path("game.txt")
-GAME = SavedGame(
+GAME = ParsedGame(
     Setup(rules=Rules(seats=2), seat=2), parse("2 T 9 3 T 4 T s s T 5 6"), extras={"revision": "0"}
 )
 TEXT = game_text(GAME, ["2 T 9 3 T 4 T s s T", "5 6"])
@@ -27,7 +27,7 @@ def test_a_saved_game_round_trips(rules, seed, agent):
         simulated(rules, seed, rounds=3)[0]._log,
         Setup(rules=rules, agent=agent, known=HABITS),
     )
-    game = parse_game(PATH, game_text(SavedGame(setup, extras={"revision": "7"}), log.lines()))
+    game = parse_game(PATH, game_text(ParsedGame(setup, extras={"revision": "7"}), log.lines()))
     assert (game.setup, game.tokens, game.extras) == (setup, log.tokens, {"revision": "7"})
 
 

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from onesuit import OnesuitError, OnesuitWarning, Rules
 from onesuit.live.commands import Edit, Enter, Step
 from onesuit.live.game.setup import Setup
-from onesuit.live.storage.game_text import load_game
-from onesuit.live.storage.kept import KeptGame, StaleError
-from onesuit.live.storage.saved import latest_begun
+from onesuit.live.storage.catalogue import latest_begun
+from onesuit.live.storage.game_format import load_game
+from onesuit.live.storage.saved_game import SavedGame, StaleError
 from onesuit.transcript.tokens import spelled
 from tests.support.card_dealer import loose_game
 from tests.support.live_table import game_after, key, keyed, live, restarted, said, waiting
@@ -85,7 +85,7 @@ def test_undo_goes_on_after_a_resume():
 
 def test_resuming_skips_games_without_a_card():
     begun, _ = after_pasting("2"), after_pasting("")
-    assert latest_begun().name == begun.kept.file.path.name
+    assert latest_begun().name == begun.saved.file.path.name
 
 
 def test_two_programs_on_one_game_never_lose_or_double_a_card():
@@ -95,7 +95,7 @@ def test_two_programs_on_one_game_never_lose_or_double_a_card():
     with pytest.raises(StaleError):
         key(second, "3")
     key(second, "4")
-    assert first.kept.refresh()
+    assert first.saved.refresh()
     assert contents(first)[1] == "2 3 4"
 
 
@@ -107,25 +107,25 @@ def test_a_full_disk_is_shown_and_the_game_goes_on(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
         key(table, "3")
-        assert "No space left" in table.kept.unsaved
+        assert "No space left" in table.saved.unsaved
         assert contents(restarted(table))[1] == "2"
     key(table, "4")
-    assert (table.kept.unsaved, contents(restarted(table))[1]) == ("", "2 3 4")
-    assert not list(table.kept.file.path.parent.glob("*.tmp"))
+    assert (table.saved.unsaved, contents(restarted(table))[1]) == ("", "2 3 4")
+    assert not list(table.saved.file.path.parent.glob("*.tmp"))
 
 
 def test_an_unwritable_folder_is_shown_and_the_game_goes_on(home):
     home.write_text("a file where the folder should be")
     table = after_pasting("2 3")
-    assert "NOT SAVED" in table.kept.unsaved
+    assert "NOT SAVED" in table.saved.unsaved
     assert contents(table)[1] == "2 3"
 
 
 def test_a_file_that_someone_broke_is_left_alone_and_comments_are_kept():
     table = after_pasting("2 3")
-    path = table.kept.file.path
+    path = table.saved.file.path
     path.write_text(path.read_text() + "# the dealer is slow\n")
-    table.kept.refresh()
+    table.saved.refresh()
     key(table, "4")
     assert "# the dealer is slow" in path.read_text()
     path.write_text("something else")
@@ -135,14 +135,14 @@ def test_a_file_that_someone_broke_is_left_alone_and_comments_are_kept():
 
 def test_a_bare_transcript_is_copied_and_not_changed():
     Path("bare.txt").write_text("2 3")
-    key(live(KeptGame.open(Path("bare.txt"), TWO)), "4")
+    key(live(SavedGame.open(Path("bare.txt"), TWO)), "4")
     assert Path("bare.txt").read_text() == "2 3"
 
 
 def test_after_an_edit_by_hand_undo_takes_back_keys_and_no_stale_correction():
     table = game_after("2 3 4", seats=2)
     table.do(Edit(0, 1, "5"))
-    path = table.kept.file.path
+    path = table.saved.file.path
     path.write_text(path.read_text().replace("\n5 3 4", "\n5 6 7"))
     table = restarted(table)
     table.do(Step("undo"))
@@ -151,7 +151,7 @@ def test_after_an_edit_by_hand_undo_takes_back_keys_and_no_stale_correction():
 
 def test_other_commands_read_a_game_without_its_waiting_keys_and_say_so():
     with pytest.warns(OnesuitWarning, match="left out here: 2"):
-        _, (dealer, *_) = load_game(game_after("2 3 2").kept.file.path, Rules())
+        _, (dealer, *_) = load_game(game_after("2 3 2").saved.file.path, Rules())
     assert spelled(dealer.log.tokens) == "2 3"
 
 
@@ -164,7 +164,7 @@ OLD_HEADER = """# onesuit game version=2
 def test_an_older_games_shuffle_and_extra_round_replay_as_they_did():
     path = Path("old.txt")
     path.write_text(OLD_HEADER + "T 9 8 7 6 5 T 2 T T A s 3 shuffle s 9 s s 4 next shuffle 6")
-    table = live(KeptGame.open(path, Setup()))
+    table = live(SavedGame.open(path, Setup()))
     assert keyed(table) == "T 9 8 7 6 5 T 2 T T A s 3 mix s 9 s s 4 next shuffle 6"
     assert (waiting(table), load_game(path, Rules())[1][0].log.tokens) == (
         "",

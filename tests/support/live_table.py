@@ -11,7 +11,7 @@ from onesuit.live.game.game import Game
 from onesuit.live.game.menu import AgentOffer
 from onesuit.live.game.setup import Setup
 from onesuit.live.live_game import LiveGame
-from onesuit.live.storage.kept import KeptGame
+from onesuit.live.storage.saved_game import SavedGame
 from onesuit.live.worker import Worker
 from onesuit.transcript.tokens import spelled
 
@@ -28,28 +28,28 @@ class Idle(Worker):
         return Future()
 
 
-def live(kept, rehearsal=None):
-    return LiveGame(kept, Adviser(Idle(), Idle()), ANY_AGENT, rehearsal)
+def live(saved, rehearsal=None):
+    return LiveGame(saved, Adviser(Idle(), Idle()), ANY_AGENT, rehearsal)
 
 
 def game_after(text="", seat=1, rounds=20, known=(), **rules):
     """A habit among `rules` is one that the student has stated."""
     known = tuple(name for name in HABITS if name in known or name in rules)
     setup = Setup(rules=Rules(**rules), seat=seat, rounds=rounds, known=known)
-    table = live(KeptGame.begin(Game(setup)))
+    table = live(SavedGame.begin(Game(setup)))
     key(table, text)
     return table
 
 
 def advised(table):
     """The view of the same game, once its advice is there."""
-    advising = LiveGame(table.kept, Adviser(), ANY_AGENT)
+    advising = LiveGame(table.saved, Adviser(), ANY_AGENT)
     advising.adviser.prepare(advising.game).wait()
     return advising.view(patience=100)
 
 
 def restarted(table):
-    return live(KeptGame.open(table.kept.file.path, Setup()))
+    return live(SavedGame.open(table.saved.file.path, Setup()))
 
 
 def key(table, text):
@@ -66,11 +66,11 @@ def waiting(table):
 
 
 def said(table):
-    return table.kept.stored.history.said
+    return table.saved.stored.history.said
 
 
 def asked(table):
-    return table.kept.stored.history.question
+    return table.saved.stored.history.question
 
 
 def shown(table):

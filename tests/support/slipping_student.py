@@ -38,7 +38,7 @@ from onesuit.live.game.game import Game
 from onesuit.live.game.menu import AgentOffer, menu_items
 from onesuit.live.game.setup import Setup, without_guess
 from onesuit.live.history import History
-from onesuit.live.storage.game_text import Stored, stored_in, text_of
+from onesuit.live.storage.game_format import Stored, stored_in, text_of
 from onesuit.live.views.game import game_view, wants_advice
 from onesuit.live.views.table import table_view
 from tests.support.card_dealer import CardDealer
@@ -85,7 +85,7 @@ FAULTS = {
         "onesuit.live.game.game.Game.appended",
         _replacing_a_refused_key,
     ),
-    "a restart forgets": ("onesuit.live.storage.game_text._history_text", lambda *_: ""),
+    "a restart forgets": ("onesuit.live.storage.game_format._history_text", lambda *_: ""),
     "an earlier statement wins": ("onesuit.live.game.statements._without", lambda _, k: list(k)),
 }
 

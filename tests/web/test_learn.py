@@ -9,7 +9,7 @@ from fastapi.testclient import TestClient
 import onesuit
 from onesuit.blackjack.hands import hand_name, hand_of
 from onesuit.live.game.setup import Setup
-from onesuit.live.storage import saved
+from onesuit.live.storage import catalogue
 from onesuit.web.app import create_app
 from onesuit.web.guard import Guard
 from onesuit.web.learn import open_runs, runs
@@ -99,7 +99,7 @@ def test_a_run_is_an_agent_and_a_game_keeps_it_as_it_was(client):
     step(client, lesson, "stretch")
     client.post(f"/api/lessons/{lesson['name']}/deletion", json={"deleted": True})
     assert started().get(f"/api/practices/{games[0]['name']}").json() == games[0]
-    [copy] = (saved.folder("runs").parent / "learners").iterdir()
+    [copy] = (catalogue.folder("runs").parent / "learners").iterdir()
     assert onesuit.load_agent(copy).episodes == 5
 
 
@@ -125,7 +125,7 @@ def test_play_watching_and_the_oral_use_a_runs_own_table_and_seat_unless_told(cl
     fields = client.post("/api/tables", json={"agents": [mine]}).json()
     assert [field["value"] for field in fields[:2]] == ["3", "1"]
     client.post("/api/quizzes", json={"agent": mine})
-    [oral] = saved.listed("quizzes")
+    [oral] = catalogue.listed("quizzes")
     assert (oral.seats, oral.seat, oral.opening) == (3, 2, f"oral on {title}")
 
 
@@ -198,7 +198,7 @@ def test_a_run_that_is_slow_to_save_is_saved_once_it_rests(client, monkeypatch):
 
 
 def test_a_version_1_run_opens_and_a_damaged_one_hides_no_other(client):
-    saved.folder("runs").mkdir(parents=True)
+    catalogue.folder("runs").mkdir(parents=True)
     for name in ("old", "no-record", "no-learner"):
         shutil.copy(DATA / "formats" / "run-1.json", runs.learner_path(name).with_suffix(".json"))
         shutil.copy(DATA / "formats" / "run-1.csv", runs.learner_path(name))

@@ -6,8 +6,8 @@ import pytest
 
 from onesuit.live.game.game import Game
 from onesuit.live.game.setup import Setup
-from onesuit.live.storage import saved
-from onesuit.live.storage.kept import KeptGame
+from onesuit.live.storage import catalogue
+from onesuit.live.storage.saved_game import SavedGame
 from tests.support.helpers import DATA
 from tests.web.test_learn import started
 
@@ -54,10 +54,10 @@ def test_a_drill_goes_on_after_every_restart_and_is_listed():
 
 def test_a_version_1_oral_opens_and_leaves_out_a_question_that_is_gone():
     def opened():
-        (saved.folder("quizzes") / "oral.json").write_text(json.dumps(record))
+        (catalogue.folder("quizzes") / "oral.json").write_text(json.dumps(record))
         return started().get("/api/quizzes/oral.json").json()
 
-    saved.folder("quizzes").mkdir(parents=True)
+    catalogue.folder("quizzes").mkdir(parents=True)
     record = json.loads((DATA / "formats" / "oral-1.json").read_text())
     state = opened()
     assert (state["position"], state["reply"], len(state["misses"])) == ("Question 2 of 3", "x", 1)
@@ -70,7 +70,7 @@ def test_a_version_1_oral_opens_and_leaves_out_a_question_that_is_gone():
 def test_without_a_disk_an_oral_says_so_and_two_games_of_one_second_stay_apart(home):
     home.write_text("A file, where the folder should be.")
     assert "NOT SAVED" in started().post("/api/quizzes", json={"agent": "basic"}).json()["unsaved"]
-    assert len({KeptGame.begin(Game(Setup())).file.path for _ in range(5)}) == 5
+    assert len({SavedGame.begin(Game(Setup())).file.path for _ in range(5)}) == 5
 
 
 def test_an_oral_is_found_again_on_home(tab):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from onesuit.agents.built_in import BuiltInLearner
 from onesuit.learning.algorithms import untrained
 from onesuit.live.game.setup import Setup
-from onesuit.live.storage.saved import listed
+from onesuit.live.storage.catalogue import listed
 from onesuit.web.app import create_app
 from onesuit.web.forms import TableForm
 from onesuit.web.guard import MAX_REQUEST_BYTES, Guard
@@ -100,7 +100,7 @@ def test_a_game_goes_on_between_the_terminal_and_the_page(client):
         assert game["advice"]["note"].endswith("basic chart.")
     assert game["advice"]["advice"]["hole"] == {"T": 1}
     change(client, game, kind="enter", text="s T")
-    terminal.kept.refresh()
+    terminal.saved.refresh()
     assert terminal.game.state.scores[4] == 1
 
 

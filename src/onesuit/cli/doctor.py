@@ -19,8 +19,8 @@ from onesuit.files.storage import HOME_VARIABLE
 from onesuit.libraries import require_libraries
 from onesuit.live.game.game import Game
 from onesuit.live.game.setup import Setup
-from onesuit.live.storage import saved
-from onesuit.live.storage.kept import KeptGame
+from onesuit.live.storage import catalogue
+from onesuit.live.storage.saved_game import SavedGame
 from onesuit.solver.engines import search_compiled, search_plain
 from onesuit.solver.solve import solve
 from onesuit.transcript.table import Table
@@ -82,12 +82,12 @@ def _require(condition: bool, problem: str) -> None:
 
 def _saving() -> str:
     game = Game(Setup(), (parse_token("A"),))
-    kept = KeptGame.begin(game, saved.new_path("games").with_suffix(".check"))
-    _require(not kept.unsaved, f"{kept.unsaved} Set {HOME_VARIABLE} to another folder.")
-    reopened = KeptGame.open(kept.file.path, Setup())
-    kept.file.delete()
+    saved = SavedGame.begin(game, catalogue.new_path("games").with_suffix(".check"))
+    _require(not saved.unsaved, f"{saved.unsaved} Set {HOME_VARIABLE} to another folder.")
+    reopened = SavedGame.open(saved.file.path, Setup())
+    saved.file.delete()
     _require(reopened.game == game, "a saved game came back changed.")
-    return f"in {saved.folder('games')}"
+    return f"in {catalogue.folder('games')}"
 
 
 def _solver() -> str:

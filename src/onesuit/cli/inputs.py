@@ -22,9 +22,9 @@ from onesuit.errors import OnesuitError
 from onesuit.live.game.game import Game
 from onesuit.live.game.guess import LikelyDealer
 from onesuit.live.game.setup import Setup
-from onesuit.live.storage import saved
-from onesuit.live.storage.game_text import load_game
-from onesuit.live.storage.kept import KeptGame, with_agent_kept
+from onesuit.live.storage import catalogue
+from onesuit.live.storage.game_format import load_game
+from onesuit.live.storage.saved_game import SavedGame, with_agent_copied
 from onesuit.progress import note
 
 if TYPE_CHECKING:
@@ -65,9 +65,11 @@ def game_in(path: Path, given: GivenRules, **options: Any) -> tuple[Setup, list[
 
 
 def latest_game() -> Path:
-    if (latest := saved.latest_begun()) is None:
-        raise OnesuitError(f"There is no saved game with a card in it in {saved.folder('games')}.")
-    return saved.folder("games") / latest.name
+    if (latest := catalogue.latest_begun()) is None:
+        raise OnesuitError(
+            f"There is no saved game with a card in it in {catalogue.folder('games')}."
+        )
+    return catalogue.folder("games") / latest.name
 
 
 def game_to_open(file: Path | None, resume: bool) -> Path | None:
@@ -76,25 +78,25 @@ def game_to_open(file: Path | None, resume: bool) -> Path | None:
     return latest_game() if resume and file is None else file
 
 
-def kept_in(path: Path, given: GivenRules, **options: Any) -> KeptGame:
+def saved_game_at(path: Path, given: GivenRules, **options: Any) -> SavedGame:
     """Open the game at `path`, or begin one there. Options correct what it was set up with."""
     if not os.path.exists(path):  # noqa: PTH110 - unlike Path.exists, it never raises.
-        return KeptGame.begin(Game(with_agents_checked(setup_from(given, **options))), path)
-    kept = KeptGame.open(path, Setup(rules=given.over(), known=_stated(given)))
-    stored = kept.game.setup
+        return SavedGame.begin(Game(with_agents_checked(setup_from(given, **options))), path)
+    saved = SavedGame.open(path, Setup(rules=given.over(), known=_stated(given)))
+    stored = saved.game.setup
     refuse_unasked_code(path, stored, agent=options["agent"], opponents=options["opponents"])
     setup = replace(stored, rules=given.over(stored.rules), **only_given(**options))
     setup = replace(setup, known=_stated(given, setup.known))
     if options.get("seat") is not None:
-        check_seat(given.over(kept.game.state.rules), setup.seat)
+        check_seat(given.over(saved.game.state.rules), setup.seat)
     if options["opponents"] is None:
         setup = replace(setup, opponents=setup.opponents_at(setup.rules.seats))
     if _is_another_agent(options["agent"], stored):
         setup = replace(setup, agent_digest="")
     if setup != stored:
-        game = replace(kept.game, setup=with_agent_kept(with_agents_checked(setup)))
-        kept.change(lambda history: history.leading_to(game))
-    return kept
+        game = replace(saved.game, setup=with_agent_copied(with_agents_checked(setup)))
+        saved.change(lambda history: history.leading_to(game))
+    return saved
 
 
 def _is_another_agent(named: str | None, stored: Setup) -> bool:

@@ -63,7 +63,7 @@ def play(
         setup = with_agents_checked(setup_from(given, seat=seat, rounds=rounds, agent=adviser))
         script = write_script(setup, seed, unknown_habits)
         rehearsal = Rehearsal.begin(setup, script, USUAL_PACE if pace is None else pace)
-        run_screen(rehearsal.kept, rehearsal)
+        run_screen(rehearsal.saved, rehearsal)
         return
     from onesuit.live.practice.play import USUAL_RIVALS, Practice, PracticeRecord
     from onesuit.live.practice.seating import free_seat, in_seats, own_table

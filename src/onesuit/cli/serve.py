@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from onesuit.cli.inputs import game_to_open, kept_in, setup_from, with_agents_checked
+from onesuit.cli.inputs import game_to_open, saved_game_at, setup_from, with_agents_checked
 from onesuit.cli.options import (
     GameFile,
     GivenRules,
@@ -53,7 +53,7 @@ def serve(
     if file is None:
         shared = ServerState(with_agents_checked(setup_from(given, **options)), None)
     else:
-        kept = kept_in(file, given, **options)
-        shared = ServerState(kept.game.setup, kept)
+        saved = saved_game_at(file, given, **options)
+        shared = ServerState(saved.game.setup, saved)
     run(shared, port, lan, address, browser)
     leave_if_busy(shared.busy)

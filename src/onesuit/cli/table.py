@@ -8,7 +8,7 @@ from typing import Any
 import typer
 
 from onesuit.agents.names import NAMES, checked_name, findable
-from onesuit.cli.inputs import game_to_open, kept_in, setup_from, with_agents_checked
+from onesuit.cli.inputs import game_to_open, saved_game_at, setup_from, with_agents_checked
 from onesuit.cli.options import (
     GameFile,
     GivenRules,
@@ -25,8 +25,8 @@ from onesuit.live.game.game import Game
 from onesuit.live.game.menu import AgentOffer
 from onesuit.live.live_game import LiveGame
 from onesuit.live.practice.rehearsal import Rehearsal
-from onesuit.live.storage import saved
-from onesuit.live.storage.kept import KeptGame
+from onesuit.live.storage import catalogue
+from onesuit.live.storage.saved_game import SavedGame
 from onesuit.progress import note
 from onesuit.terminal.piped import run_piped
 from onesuit.terminal.setup import ask_table
@@ -59,31 +59,31 @@ def table(
     if file is None and interactive and not given.fields and not only_given(**options):
         file = _offer_to_resume()
     if file is None and interactive and seat is None and not given.fields:
-        kept = KeptGame.begin(Game(with_agents_checked(ask_table(setup_from(given, **options)))))
+        saved = SavedGame.begin(Game(with_agents_checked(ask_table(setup_from(given, **options)))))
     else:
-        kept = kept_in(file or saved.new_path("games"), given, **options)
+        saved = saved_game_at(file or catalogue.new_path("games"), given, **options)
     if interactive:
-        run_screen(kept, None)
+        run_screen(saved, None)
     else:
-        run_piped(kept)
+        run_piped(saved)
 
 
-def run_screen(kept: KeptGame, rehearsal: Rehearsal | None) -> None:
+def run_screen(saved: SavedGame, rehearsal: Rehearsal | None) -> None:
     from onesuit.terminal.screen import Screen
     from onesuit.terminal.table_page import TablePage
 
     offer = AgentOffer(lambda: NAMES, _checked_agent, typed=True)
-    live = LiveGame(kept, Adviser(), offer, rehearsal)
+    live = LiveGame(saved, Adviser(), offer, rehearsal)
     Screen().run(TablePage(live))
     if rehearsal:
         rehearsal.pause(True)
-    if rehearsal or kept.game.is_over:
+    if rehearsal or saved.game.is_over:
         print_document(live.review().result())
-    if kept.unsaved:
-        note(f"{kept.unsaved}\nHere is the game, to paste into a new table:")
-        print(*kept.game.log.lines(), spelled(kept.game.waiting), sep="\n")
+    if saved.unsaved:
+        note(f"{saved.unsaved}\nHere is the game, to paste into a new table:")
+        print(*saved.game.log.lines(), spelled(saved.game.waiting), sep="\n")
     elif not rehearsal:
-        print(f"Saved. To go on: onesuit table --file {quoted(str(kept.file.path))}")
+        print(f"Saved. To go on: onesuit table --file {quoted(str(saved.file.path))}")
     leave_if_busy(live.adviser.busy)
 
 
@@ -99,8 +99,8 @@ def _checked_agent(name: str) -> str:
 
 
 def _offer_to_resume() -> Path | None:
-    if (game := saved.latest_begun()) and game.played < game.rounds:
+    if (game := catalogue.latest_begun()) and game.played < game.rounds:
         stopped = f"{game.name} stopped in round {game.played + 1} of {game.rounds}."
         if typer.confirm(f"{stopped} Go on with it?", default=True):
-            return saved.folder("games") / game.name
+            return catalogue.folder("games") / game.name
     return None

@@ -10,35 +10,35 @@ from onesuit.live.commands import Command
 from onesuit.live.game.game import Game
 from onesuit.live.game.menu import AgentOffer, MenuItem, menu_items
 from onesuit.live.practice.rehearsal import Rehearsal
-from onesuit.live.storage.kept import KeptGame
+from onesuit.live.storage.saved_game import SavedGame
 from onesuit.live.views.game import GameView, game_view, wants_advice
 from onesuit.transcript.tokens import BLANK
 
 
 @dataclass
 class LiveGame:
-    kept: KeptGame
+    saved: SavedGame
     adviser: Adviser
     agents: AgentOffer
     rehearsal: Rehearsal | None = None
 
     @property
     def game(self) -> Game:
-        return self.kept.game
+        return self.saved.game
 
     def do(self, command: Command, request: str = "") -> None:
         """If it raises, nothing has changed."""
         before = self.game
         advised = self.adviser.advised(before)
         advised_hit = advised is not None and advised.advice.action == "hit"
-        self.kept.change(lambda history: history.after(command, self.agents, advised_hit), request)
+        self.saved.change(lambda history: history.after(command, self.agents, advised_hit), request)
         if self.rehearsal:
             self.rehearsal.note(before, self.game)
 
     def view(self, patience: float) -> GameView:
         """It waits `patience` seconds for advice."""
-        kept = self.kept
-        view = game_view(kept.stored.history)
+        saved = self.saved
+        view = game_view(saved.stored.history)
         advice = self.adviser.view(self.game, patience) if wants_advice(self.game) else None
         checked = self.adviser.advised(self.game)
         notice = self.adviser.prepare(self.game).notice
@@ -48,9 +48,9 @@ class LiveGame:
             view = view if is_needed else replace(view, question=None)
         return replace(
             view,
-            name=kept.file.path.name,
-            revision=kept.stored.revision,
-            unsaved=kept.unsaved,
+            name=saved.file.path.name,
+            revision=saved.stored.revision,
+            unsaved=saved.unsaved,
             advice=advice,
             guess=GUESS if checked and checked.is_guess else "",
             notice="" if advice and notice in advice.note else notice,
@@ -72,5 +72,7 @@ class LiveGame:
         return self.adviser.worker.submit(document)
 
     def menu(self) -> list[MenuItem]:
-        by_seat = any(BLANK.text in patch.insert.split() for patch in self.kept.stored.history.past)
+        by_seat = any(
+            BLANK.text in patch.insert.split() for patch in self.saved.stored.history.past
+        )
         return menu_items(self.game, self.agents, by_seat)

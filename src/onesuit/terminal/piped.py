@@ -10,7 +10,7 @@ from onesuit.live.commands import pasted
 from onesuit.live.game import keying
 from onesuit.live.game.game import Game
 from onesuit.live.history import History
-from onesuit.live.storage.kept import KeptGame
+from onesuit.live.storage.saved_game import SavedGame
 from onesuit.live.views.game import wants_advice
 from onesuit.live.views.keyboard import PLAY_KEYS
 from onesuit.live.views.table import table_view
@@ -25,28 +25,28 @@ _WIDTH = 79
 _PATIENCE = 3600.0  # Seconds.
 
 
-def run_piped(kept: KeptGame) -> None:
+def run_piped(saved: SavedGame) -> None:
     adviser = Adviser()
     number = 0
     while line := sys.stdin.buffer.readline(MAX_CHARACTERS + 1):
         number += 1
         try:
             if tokens := pasted(line.decode("utf-8-sig", errors="replace")):
-                kept.change(partial(_with_line, tokens))
+                saved.change(partial(_with_line, tokens))
         except OnesuitError as error:
-            saved = f"Earlier lines are saved in {kept.file.path}."
-            raise OnesuitError(f"Line {number}: {error}\n{kept.unsaved or saved}") from None
-        _print_advice(kept.game, adviser)
+            saved = f"Earlier lines are saved in {saved.file.path}."
+            raise OnesuitError(f"Line {number}: {error}\n{saved.unsaved or saved}") from None
+        _print_advice(saved.game, adviser)
     if number == 0:
-        _print_advice(kept.game, adviser)
-    game = kept.game
+        _print_advice(saved.game, adviser)
+    game = saved.game
     view = table_view(game.state, game.setup.seat, game.setup.rounds)
     ending = final_lines(view, _WIDTH) if view.over else [("", view.prompt)]
     lines = table_lines(view, _WIDTH) + waiting_lines(key_names(game.waiting), _WIDTH) + ending
     print(*(text for _, text in lines), sep="\n")
-    if kept.unsaved:
-        raise OnesuitError(kept.unsaved)
-    print(f"Saved in {kept.file.path}")
+    if saved.unsaved:
+        raise OnesuitError(saved.unsaved)
+    print(f"Saved in {saved.file.path}")
 
 
 def _with_line(tokens: list[Token], history: History) -> History:

@@ -75,7 +75,7 @@ class TablePage(Page):
 
     def draw(self, width: int, height: int) -> list[Line]:
         if self.screen.pages[-1] is self:
-            self._live.kept.refresh()
+            self._live.saved.refresh()
         view = self._live.view(_PATIENCE)
         top = table_lines(view.table, width) + waiting_lines(view.waiting, width)
         top += wrapped(view.unsaved, width, "bold ansired")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from onesuit.live.game.fields import Choice, Field
-from onesuit.live.storage.saved import Listed
+from onesuit.live.storage.catalogue import Listed
 from onesuit.live.views.game import GameView
 from onesuit.live.views.targets import Correction, TargetKind
 

@@ -2,8 +2,8 @@
 
 from onesuit.files.storage import read_text
 from onesuit.live.game.fields import ORDER_LEGEND, Choice, agent_title, table_fields
-from onesuit.live.storage import saved
-from onesuit.live.storage.saved_game import MAX_BYTES
+from onesuit.live.storage import catalogue
+from onesuit.live.storage.parsing import MAX_BYTES
 from onesuit.live.views.game import form_values
 from onesuit.live.views.keyboard import PLAY_KEYS, TABLE_KEYS
 from onesuit.live.views.targets import CORRECTIONS
@@ -30,8 +30,10 @@ def _home_routes(shared: ServerState) -> Router:
         titles = {file: f"My run: {title}" for file, title in runs.as_agents().items()}
         return Home(
             open=shared.first.file.path.name if shared.first else None,
-            games=saved.listed("games"),
-            others=saved.listed("rehearsals") + saved.listed("practices") + saved.listed("quizzes"),
+            games=catalogue.listed("games"),
+            others=catalogue.listed("rehearsals")
+            + catalogue.listed("practices")
+            + catalogue.listed("quizzes"),
             usual=form_values(shared.usual),
             agent_choices=[
                 Choice(name, titles.get(name) or agent_title(name)) for name in shared.agents
@@ -46,14 +48,14 @@ def _home_routes(shared: ServerState) -> Router:
     @router.post("/deletions")
     def delete_or_restore(form: forms.Deletion) -> Home:
         """A deleted game is only moved aside, so `deleted: false` brings it back."""
-        saved.set_deleted(form.category, form.name, form.deleted)
+        catalogue.set_deleted(form.category, form.name, form.deleted)
         shared.close(form.name)
         return home()
 
     @router.get("/files/{name}")
     def saved_file(name: str) -> SavedFile:
         """A game at the table, as the text of its file."""
-        if (path := saved.find("games", name)) is None:
+        if (path := catalogue.find("games", name)) is None:
             raise saved.MissingError("There is no such game.")
         return SavedFile(read_text(path, MAX_BYTES))
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal, dataclass_transform
 from onesuit.live.commands import Command
 from onesuit.live.game.fields import answered
 from onesuit.live.game.setup import Setup
-from onesuit.live.storage.saved import Category
+from onesuit.live.storage.catalogue import Category
 
 
 class Limits:

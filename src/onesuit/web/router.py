@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from onesuit.errors import OnesuitError
-from onesuit.live.storage.saved import MissingError
+from onesuit.live.storage.catalogue import MissingError
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 

@@ -21,9 +21,9 @@ from onesuit.live.game.menu import AgentOffer
 from onesuit.live.game.setup import Setup
 from onesuit.live.live_game import LiveGame
 from onesuit.live.practice.rehearsal import Rehearsal
-from onesuit.live.storage import saved
-from onesuit.live.storage.kept import KeptGame
-from onesuit.live.storage.saved import MissingError
+from onesuit.live.storage import catalogue
+from onesuit.live.storage.catalogue import MissingError
+from onesuit.live.storage.saved_game import SavedGame
 from onesuit.live.worker import Worker
 from onesuit.web.learn import runs
 
@@ -65,7 +65,7 @@ class ServerState:
     """`usual` fills in the set-up form. `first` is a game to open at once."""
 
     def __init__(
-        self, usual: Setup, first: KeptGame | None, worker: Callable[[], Worker] = Worker
+        self, usual: Setup, first: SavedGame | None, worker: Callable[[], Worker] = Worker
     ) -> None:
         self.usual = usual
         self.first = first
@@ -117,9 +117,9 @@ class ServerState:
             return BuiltInLearner(name, rules, False, note)
         return load_agent(name, rules, opponents, show_progress=False)
 
-    def keep(self, kept: KeptGame, rehearsal: Rehearsal | None = None) -> str:
+    def keep(self, saved: SavedGame, rehearsal: Rehearsal | None = None) -> str:
         with self._opening:
-            return self._put(kept, rehearsal)
+            return self._put(saved, rehearsal)
 
     def close(self, name: str) -> None:
         with self._opening:
@@ -146,25 +146,25 @@ class ServerState:
         with found.lock:
             yield found.game
 
-    def _put(self, kept: KeptGame, rehearsal: Rehearsal | None) -> str:
+    def _put(self, saved: SavedGame, rehearsal: Rehearsal | None) -> str:
         offer = AgentOffer(lambda: self.agents, self.checked_agent, typed=False)
-        game = LiveGame(kept, Adviser(self._advising, self._training), offer, rehearsal)
-        return self._games.put(OpenGame(game), kept.file.path.name)
+        game = LiveGame(saved, Adviser(self._advising, self._training), offer, rehearsal)
+        return self._games.put(OpenGame(game), saved.file.path.name)
 
     def _open(self, name: str) -> None:
         rehearsal = None
         if self.first and name == self.first.file.path.name:
             self._put(self.first, None)
             return
-        if path := saved.find("games", name):
-            kept = KeptGame.open(path, self.usual)
-        elif path := saved.find("rehearsals", name):
+        if path := catalogue.find("games", name):
+            saved = SavedGame.open(path, self.usual)
+        elif path := catalogue.find("rehearsals", name):
             rehearsal = Rehearsal.open(path)
-            kept = rehearsal.kept
+            saved = rehearsal.saved
         else:
             return
-        self._refuse_code(path, kept.game.setup)
-        self._put(kept, rehearsal)
+        self._refuse_code(path, saved.game.setup)
+        self._put(saved, rehearsal)
 
     def _refuse_code(self, path: Path, setup: Setup) -> None:
         asked = {"agent": self.usual.agent, "opponents": self.usual.opponents}

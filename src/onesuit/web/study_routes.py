@@ -20,7 +20,7 @@ from onesuit.live.game.setup import Setup
 from onesuit.live.practice.rehearsal import Rehearsal
 from onesuit.live.practice.script import fresh_seed, write_script
 from onesuit.live.practice.seating import free_seat, in_seats, oral_seat, own_table
-from onesuit.live.storage import saved
+from onesuit.live.storage import catalogue
 from onesuit.live.storage.records import read_record
 from onesuit.live.views.game import GameView
 from onesuit.live.views.table import PracticeView
@@ -82,7 +82,7 @@ def study_routes(shared: ServerState) -> Router:
         setup = setup_from(shared, form)
         script = in_turn(lambda: write_script(setup, _seed(form.seed), form.unknown_habits))
         rehearsal = Rehearsal.begin(setup, script, form.pace)
-        return look_at(shared, shared.keep(rehearsal.kept, rehearsal))
+        return look_at(shared, shared.keep(rehearsal.saved, rehearsal))
 
     @router.post("/quizzes")
     def begin_quiz(form: forms.NewQuiz) -> QuizView:
@@ -140,7 +140,7 @@ def new_practice(shared: ServerState, usual: Setup, form: forms.NewPractice) -> 
     seat = None if form.watch else setup.seat
     names = list(map(shared.lasting_agent, form.agents))
     agents = in_seats(names, _loaded(shared, form.agents), setup.rules, seat)
-    path = saved.new_path("practices")
+    path = catalogue.new_path("practices")
     record = PracticeRecord(as_pairs(setup.rules), seat, agents, setup.rounds, _seed(form.seed))
     practice = Practice(record, shared.load_rival, path)
     practice.save()
@@ -151,7 +151,7 @@ def new_practice(shared: ServerState, usual: Setup, form: forms.NewPractice) -> 
 def _practice(shared: ServerState, name: str) -> "Practice":
     from onesuit.live.practice.play import Practice, PracticeRecord
 
-    if name not in shared.practices.items and (path := saved.find("practices", name)):
+    if name not in shared.practices.items and (path := catalogue.find("practices", name)):
         shared.practices.put(
             Practice(read_record(path, PracticeRecord), shared.load_rival, path), name
         )
@@ -181,7 +181,7 @@ def _new_oral(shared: ServerState, form: forms.NewQuiz) -> "Oral":
     setup = _as_told(shared.usual, form, own_table([agent]), partial(oral_seat, agent))
     name = shared.lasting_agent(form.agent)
     record = OralRecord(name, as_pairs(setup.rules), setup.seat, _seed(form.seed), form.drill)
-    oral = _open_oral(shared, saved.new_path("quizzes"), record)
+    oral = _open_oral(shared, catalogue.new_path("quizzes"), record)
     oral.save()
     return oral
 
@@ -189,7 +189,7 @@ def _new_oral(shared: ServerState, form: forms.NewQuiz) -> "Oral":
 def _oral(shared: ServerState, name: str) -> "Oral":
     from onesuit.live.practice.oral import OralRecord
 
-    if name not in shared.quizzes.items and (path := saved.find("quizzes", name)):
+    if name not in shared.quizzes.items and (path := catalogue.find("quizzes", name)):
         _open_oral(shared, path, read_record(path, OralRecord))
     return shared.quizzes.get(name)
 

@@ -9,7 +9,7 @@ from onesuit.live.game.game import Game
 from onesuit.live.game.menu import MenuItem
 from onesuit.live.game.setup import Setup
 from onesuit.live.live_game import LiveGame
-from onesuit.live.storage.kept import KeptGame, StaleError
+from onesuit.live.storage.saved_game import SavedGame, StaleError
 from onesuit.live.views.game import GameView, RoundView, round_view
 from onesuit.web import forms
 from onesuit.web.answers import Done, NotDone
@@ -24,7 +24,7 @@ def table_routes(shared: ServerState) -> Router:
 
     @router.post("/games")
     def begin(form: forms.NewGame) -> GameView:
-        return look_at(shared, shared.keep(KeptGame.begin(Game(setup_from(shared, form)))))
+        return look_at(shared, shared.keep(SavedGame.begin(Game(setup_from(shared, form)))))
 
     @router.get("/games/{name}")
     def look(name: str) -> GameView:
@@ -84,7 +84,7 @@ def setup_from(shared: ServerState, form: forms.NewGame) -> Setup:
 
 def look_at(shared: ServerState, name: str) -> GameView:
     with shared.game(name) as live:
-        live.kept.refresh()
+        live.saved.refresh()
         return _view(live, name)
 
 
@@ -94,9 +94,9 @@ def _view(live: LiveGame, name: str) -> GameView:
 
 
 def _apply(live: LiveGame, form: forms.ChangeRequest) -> None:
-    live.kept.refresh()
-    if form.request in live.kept.stored.requests:
+    live.saved.refresh()
+    if form.request in live.saved.stored.requests:
         return
-    if form.revision != live.kept.stored.revision:
+    if form.revision != live.saved.stored.revision:
         raise StaleError("The game changed in another window.")
     live.do(form.change, request=form.request)

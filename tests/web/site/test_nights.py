@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from onesuit import Rules, Table, advise, load_agent
-from onesuit.live.storage.game_text import load_game
+from onesuit.live.storage.game_format import load_game
 from onesuit.web.site import build
 from tests.support.card_dealer import CardDealer
 from tests.support.helpers import only_chromium

@@ -17,9 +17,9 @@ from onesuit.live.game.game import Game
 from onesuit.live.game.setup import Setup
 from onesuit.live.practice.script import cues_of
 from onesuit.live.practice.slips import Marker, Slip, called_out
-from onesuit.live.storage.kept import KeptGame
+from onesuit.live.storage.catalogue import new_path
 from onesuit.live.storage.records import read_record, write_record
-from onesuit.live.storage.saved import new_path
+from onesuit.live.storage.saved_game import SavedGame
 from onesuit.live.views.table import RehearsalView, table_view
 from onesuit.transcript.log import Log
 from onesuit.transcript.tokens import Token, parse
@@ -55,16 +55,16 @@ class Rehearsal:
     """Calls out a script against the clock, and marks the keying. It is paused until started."""
 
     def __init__(
-        self, kept: KeptGame, record: RehearsalRecord, clock: Callable[[], float] = time.monotonic
+        self, saved: SavedGame, record: RehearsalRecord, clock: Callable[[], float] = time.monotonic
     ) -> None:
         if not 0.05 <= record.pace <= 60:
             raise OnesuitError(f"pace must be from 0.05 to 60 seconds, not {record.pace}.")
-        self.kept = kept
+        self.saved = saved
         self._record = record
         self._clock = clock
         self.script = Log(from_pairs(Rules(), pairs_of(record.rules)))
         self.script.extend(parse(record.script))
-        self.cues = cues_of(self.script, kept.game.setup.seat)
+        self.cues = cues_of(self.script, saved.game.setup.seat)
         self._marker = Marker(self.script)
         self._times = list(accumulate(cue.pause * record.pace for cue in self.cues))
         self._since: float | None = None  # When the clock was last started.
@@ -75,14 +75,14 @@ class Rehearsal:
         cls, setup: Setup, script: Log, pace: float, clock: Callable[[], float] = time.monotonic
     ) -> "Rehearsal":
         record = RehearsalRecord(as_pairs(script.rules), "\n".join(script.lines()), pace)
-        rehearsal = cls(KeptGame.begin(Game(setup), new_path("rehearsals")), record, clock)
+        rehearsal = cls(SavedGame.begin(Game(setup), new_path("rehearsals")), record, clock)
         rehearsal.pause(False)
         return rehearsal
 
     @classmethod
     def open(cls, path: Path) -> "Rehearsal":
         return cls(
-            KeptGame.open(path, Setup()), read_record(path.with_suffix(".json"), RehearsalRecord)
+            SavedGame.open(path, Setup()), read_record(path.with_suffix(".json"), RehearsalRecord)
         )
 
     @property
@@ -100,7 +100,7 @@ class Rehearsal:
 
     def view(self) -> RehearsalView:
         shown = self.shown
-        setup = self.kept.game.setup
+        setup = self.saved.game.setup
         table = table_view(self.script.state_before(shown), setup.seat, setup.rounds)
         recent = [cue.text for cue in self.cues[:shown][-_CUES_SHOWN:]] or ["Get ready"]
         dealer = table.dealer
@@ -136,8 +136,8 @@ class Rehearsal:
 
     def report(self) -> Document:
         record = self._record
-        state = self.kept.game.state
-        left, reach = self._marker.slips_in(_keyed(self.kept.game))
+        state = self.saved.game.state
+        left, reach = self._marker.slips_in(_keyed(self.saved.game))
         slips = sorted({*record.slips, *left})
         cues = max(reach, self.shown)
         right = reach - len({slip.at for slip in slips if slip.kind != "extra" and slip.at < reach})
@@ -171,7 +171,7 @@ class Rehearsal:
     def _save(self) -> None:
         with contextlib.suppress(FileError):  # The game's own save says what is wrong.
             write_record(
-                self.kept.file.path.with_suffix(".json"),
+                self.saved.file.path.with_suffix(".json"),
                 replace(self._record, elapsed=self._elapsed),
             )
 

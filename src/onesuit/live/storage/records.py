@@ -9,7 +9,7 @@ from onesuit.errors import FileError
 from onesuit.files.records import from_json
 from onesuit.files.settings import check_version
 from onesuit.files.storage import read_text, write_whole
-from onesuit.live.storage.saved_game import MAX_BYTES
+from onesuit.live.storage.parsing import MAX_BYTES
 
 VERSION = 1
 

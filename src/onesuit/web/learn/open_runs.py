@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from onesuit.errors import FileError
-from onesuit.live.storage import saved
+from onesuit.live.storage import catalogue
 from onesuit.live.storage.records import write_record
 from onesuit.live.worker import Worker
 from onesuit.web.learn.forms import NewLesson
@@ -97,7 +97,7 @@ class Runs:
     def record_of(self, name: str) -> RunRecord:
         if name in self._open:
             return self._open[name].record
-        if path := saved.find("runs", f"{name}.csv"):
+        if path := catalogue.find("runs", f"{name}.csv"):
             return record_beside(path)
         raise saved.MissingError("There is no such run. Home lists those that are saved.")
 
@@ -122,12 +122,12 @@ class Runs:
     def set_deleted(self, name: str, deleted: bool) -> None:
         if name in self._open:
             self._open[name].require_saved()  # Or there would be no way back.
-        saved.set_deleted("runs", f"{name}.csv", deleted)
+        catalogue.set_deleted("runs", f"{name}.csv", deleted)
         self._open.pop(name, None)
 
     def _unused(self, title: str) -> str:
         """The title, numbered if another run has it. A deleted run keeps its own."""
-        taken = {path.stem for path in saved.folder("runs").rglob("*.*")} | set(self._open)
+        taken = {path.stem for path in catalogue.folder("runs").rglob("*.*")} | set(self._open)
         numbered = title
         number = 1
         while _name_for(numbered) in taken:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from onesuit.errors import FileError
 from onesuit.files.storage import home, reporting, write_whole
-from onesuit.live.storage import saved
+from onesuit.live.storage import catalogue
 from onesuit.live.storage.records import read_record
 from onesuit.web.learn.forms import NewLesson
 from onesuit.web.learn.view import Run
@@ -24,13 +24,13 @@ class RunRecord:
 
 
 def learner_path(name: str) -> Path:
-    return saved.folder("runs") / f"{name}.csv"
+    return catalogue.folder("runs") / f"{name}.csv"
 
 
 def saved_records(deleted: bool = False) -> dict[str, RunRecord]:
     """By name, every run whose record can be read."""
     records = {}
-    for path in saved.paths("runs", deleted):
+    for path in catalogue.paths("runs", deleted):
         with contextlib.suppress(FileError):
             records[path.stem] = record_beside(path)
     return records
@@ -44,7 +44,7 @@ def as_agents() -> dict[str, str]:
 def copy_for_a_game(agent: str) -> str:
     """A copy of a run, as it may train on or be deleted. Any other agent stays as it is."""
     run = Path(agent)
-    if run.parent != saved.folder("runs"):
+    if run.parent != catalogue.folder("runs"):
         return agent
     with reporting("read", run):
         content = run.read_bytes()

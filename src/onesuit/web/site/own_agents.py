@@ -14,8 +14,8 @@ from onesuit.learning.opening import MAX_BYTES
 from onesuit.learning.own_code import OwnCode
 from onesuit.live.game.setup import Setup
 from onesuit.live.history import History
-from onesuit.live.storage import saved
-from onesuit.live.storage.kept import KeptGame
+from onesuit.live.storage import catalogue
+from onesuit.live.storage.saved_game import SavedGame
 from onesuit.web.site.state import agents_folder, numpy_mark
 
 _LONGEST_NAME = 60
@@ -98,12 +98,12 @@ def _question(name: str, holds_code: bool, replaces: bool) -> str:
 
 def _note_digest_in_games(name: str, digest: str) -> None:
     """Games before version 4 know their agent only by its name."""
-    for game in saved.listed("games") + saved.listed("rehearsals"):
-        kept = KeptGame.open(saved.folder(game.category) / game.name, Setup())
-        if kept.game.setup.agent == name and not kept.game.setup.agent_digest:
-            set_up(kept, replace(kept.game.setup, agent_digest=digest))
+    for game in catalogue.listed("games") + catalogue.listed("rehearsals"):
+        saved = SavedGame.open(catalogue.folder(game.category) / game.name, Setup())
+        if saved.game.setup.agent == name and not saved.game.setup.agent_digest:
+            set_up(saved, replace(saved.game.setup, agent_digest=digest))
 
 
-def set_up(kept: KeptGame, setup: Setup) -> None:
+def set_up(saved: SavedGame, setup: Setup) -> None:
     """Change a game's set-up so that Undo cannot bring the old one back."""
-    kept.change(lambda history: History(replace(history.game, setup=setup)))
+    saved.change(lambda history: History(replace(history.game, setup=setup)))

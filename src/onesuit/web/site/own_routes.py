@@ -9,10 +9,10 @@ from onesuit.errors import FileError, OnesuitError, collected_warnings
 from onesuit.files.storage import read_text, unused, write_whole
 from onesuit.live.game.game import Game
 from onesuit.live.game.setup import Setup
-from onesuit.live.storage import saved
-from onesuit.live.storage.game_text import stored_in
-from onesuit.live.storage.kept import KeptGame, with_agent_kept
-from onesuit.live.storage.saved_game import MAX_BYTES
+from onesuit.live.storage import catalogue
+from onesuit.live.storage.game_format import stored_in
+from onesuit.live.storage.parsing import MAX_BYTES
+from onesuit.live.storage.saved_game import SavedGame, with_agent_copied
 from onesuit.web import forms
 from onesuit.web.router import Router
 from onesuit.web.site.own_agents import Said, add_agent, name_here, plain_stem, remove_agent, set_up
@@ -39,13 +39,13 @@ def own_routes(shared: SiteState) -> Router:
     @router.post("/beginnings")
     def begin_as(form: Beginning) -> Said:
         """Begin a game that version 1 of the storage only noted. Its outbox may have keys."""
-        path = saved.folder("games") / form.name
+        path = catalogue.folder("games") / form.name
         if path.exists():
             return Said("")
         try:
-            KeptGame.begin(Game(setup_from(shared, form.table)), path)
+            SavedGame.begin(Game(setup_from(shared, form.table)), path)
         except OnesuitError as error:
-            KeptGame.begin(Game(shared.usual), path)
+            SavedGame.begin(Game(shared.usual), path)
             return Said(f"{error} So the game has the usual set-up. Correct it in the menu.")
         return Said("")
 
@@ -53,8 +53,8 @@ def own_routes(shared: SiteState) -> Router:
     def open_game(form: Picked) -> Said:
         picked = Path(form.path)
         with contextlib.chdir(picked.parent), collected_warnings() as caught:
-            kept, notes = _copy_of_game(Path(picked.name), shared.usual)
-        notes += _use_agents_of_this_phone(kept, shared)
+            saved, notes = _copy_of_game(Path(picked.name), shared.usual)
+        notes += _use_agents_of_this_phone(saved, shared)
         return Said(" ".join([f"{picked.name} is now under Saved games.", *caught, *notes]))
 
     @router.post("/agents")
@@ -73,21 +73,21 @@ def own_routes(shared: SiteState) -> Router:
     return router
 
 
-def _copy_of_game(path: Path, usual: Setup) -> tuple[KeptGame, list[str]]:
+def _copy_of_game(path: Path, usual: Setup) -> tuple[SavedGame, list[str]]:
     text = read_text(path, MAX_BYTES)
     if not text.strip():
         raise FileError(f"{path} is empty, so it is no saved game.")
     if stored_in(path, text) is None:
         note = "It has no rules of its own, so it has the usual ones. Correct them in its menu."
-        return KeptGame.open(path, usual), [note]
-    copy = unused(saved.folder("games") / f"{plain_stem(path)}.txt")
+        return SavedGame.open(path, usual), [note]
+    copy = unused(catalogue.folder("games") / f"{plain_stem(path)}.txt")
     write_whole(copy, text)
-    return KeptGame.open(copy, usual), []
+    return SavedGame.open(copy, usual), []
 
 
-def _use_agents_of_this_phone(kept: KeptGame, shared: SiteState) -> list[str]:
+def _use_agents_of_this_phone(saved: SavedGame, shared: SiteState) -> list[str]:
     """A game from the laptop names files by their paths there, and may name any code."""
-    setup = kept.game.setup
+    setup = saved.game.setup
     notes = []
 
     def by_name(name: str, otherwise: str) -> str:
@@ -105,7 +105,7 @@ def _use_agents_of_this_phone(kept: KeptGame, shared: SiteState) -> list[str]:
     else:
         agent = by_name(setup.agent, shared.usual.agent)
     opponents = tuple(by_name(name, "basic") for name in setup.opponents)
-    changed = with_agent_kept(replace(setup, agent=agent, opponents=opponents))
+    changed = with_agent_copied(replace(setup, agent=agent, opponents=opponents))
     if changed != setup:
-        set_up(kept, changed)
+        set_up(saved, changed)
     return list(dict.fromkeys(notes))

@@ -10,8 +10,8 @@ from typing import Literal
 
 from onesuit.errors import FileError, OnesuitError
 from onesuit.files.storage import home, read_text, reporting, unused
+from onesuit.live.storage.parsing import MAX_BYTES, parse_game
 from onesuit.live.storage.records import read_record
-from onesuit.live.storage.saved_game import MAX_BYTES, parse_game
 from onesuit.transcript.log import Log
 from onesuit.transcript.tokens import Kind, parse
 from onesuit.transcript.wording import key_name

@@ -17,9 +17,9 @@ from onesuit.live.game.guess import LikelyDealer
 from onesuit.live.game.settings import marks_of, with_marks
 from onesuit.live.game.setup import Setup, without_guess
 from onesuit.live.history import History, Patch
-from onesuit.live.storage.saved_game import (
+from onesuit.live.storage.parsing import (
     MAX_BYTES,
-    SavedGame,
+    ParsedGame,
     game_text,
     parse_game,
     spelled_setup,
@@ -40,7 +40,7 @@ class Stored(NamedTuple):
 
 def text_of(stored: Stored) -> str:
     game = stored.history.game
-    saved = SavedGame(game.setup, list(game.keys), notes=list(stored.notes))
+    saved = ParsedGame(game.setup, list(game.keys), notes=list(stored.notes))
     saved.settings = spelled_setup(game.setup)
     saved.extras = marks_of(game)
     saved.extras |= {
@@ -91,7 +91,7 @@ def load_game(path: Path, rules: Rules) -> tuple[Setup | None, list[LikelyDealer
     return setup, dealers
 
 
-def _upgraded(saved: SavedGame) -> Game:
+def _upgraded(saved: ParsedGame) -> Game:
     """The game in a file of any version, with the cards and scores that it had."""
     assert saved.setup is not None
     game = Game(saved.setup, tuple(saved.tokens))
@@ -147,7 +147,7 @@ def _history_text(history: History, checksum: int) -> str:
     return ""
 
 
-def _checksum(saved: SavedGame) -> int:
+def _checksum(saved: ParsedGame) -> int:
     """Of the keys, the settings and the marks, as the file spells them."""
     marks = {name: saved.extras.get(name, "") for name in marks_of(Game(Setup()))}
     return zlib.crc32(json.dumps([spelled(saved.tokens), saved.settings | marks]).encode())
