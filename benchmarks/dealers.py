@@ -23,7 +23,7 @@ from onesuit.live.game.game import Game
 from onesuit.live.game.setup import Setup
 from onesuit.live.questions.asking import about_the_rules
 from onesuit.transcript.evidence import candidates
-from onesuit.transcript.observing import observe
+from onesuit.transcript.table import observe
 from onesuit.transcript.tokens import parse
 from tests.support.card_dealer import CardDealer, loose_game
 from tests.support.clean_night import DEALERS, clean_night

@@ -15,7 +15,7 @@ from onesuit.live.commands import Step
 from onesuit.live.game.setup import Setup
 from onesuit.live.practice.play import Practice, PracticeRecord
 from onesuit.live.practice.rehearsal import Rehearsal
-from onesuit.live.storage.records import read_record
+from onesuit.live.storage.catalogue import read_record
 from onesuit.live.storage.saved_game import SavedGame
 from onesuit.transcript.tokens import spelled
 from tests.support.card_dealer import loose_game

@@ -9,7 +9,7 @@ from onesuit.live.practice.play import Practice, PracticeRecord
 from onesuit.live.practice.rehearsal import Rehearsal
 from onesuit.live.practice.script import cues_of, write_script
 from onesuit.live.storage import catalogue
-from onesuit.live.storage.records import read_record
+from onesuit.live.storage.catalogue import read_record
 from onesuit.transcript.log import Log
 from onesuit.transcript.tokens import parse
 from tests.support.live_table import key, live

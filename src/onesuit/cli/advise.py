@@ -26,8 +26,7 @@ from onesuit.errors import OnesuitError
 from onesuit.live.agreement import CheckedAdvice, checked_advice
 from onesuit.live.game.guess import LikelyDealer
 from onesuit.live.game.setup import Setup
-from onesuit.transcript.observing import observe
-from onesuit.transcript.table import Table
+from onesuit.transcript.table import Table, observe
 
 Transcript = Annotated[str | None, Argument(help="The game so far, in quotes.", show_default=False)]
 Hand = Annotated[str | None, Option(metavar="CARDS", help='My cards, such as "T 6".')]

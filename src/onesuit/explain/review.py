@@ -18,7 +18,7 @@ from onesuit.explain.decisions import Decision, judge
 from onesuit.explain.wording import plural, signed
 from onesuit.simulation.policies import without_doubling
 from onesuit.transcript.log import Log
-from onesuit.transcript.observing import observe
+from onesuit.transcript.table import observe
 from onesuit.transcript.tokens import Kind
 from onesuit.transcript.wording import signed as signed_whole
 

@@ -17,7 +17,7 @@ from onesuit.live.chosen_agent import ChosenAgent, place_in
 from onesuit.live.game.game import Game
 from onesuit.live.views.table import AdviceView
 from onesuit.live.worker import Worker
-from onesuit.transcript.observing import observe
+from onesuit.transcript.table import observe
 
 
 class Adviser:

@@ -13,7 +13,7 @@ from onesuit.document import Document
 from onesuit.errors import OnesuitError
 from onesuit.live.game.guess import SURE, LikelyDealer, rivals
 from onesuit.solver.solve import Solution, solve
-from onesuit.transcript.observing import observe
+from onesuit.transcript.table import observe
 
 GUESS = "This rests on a guess at how the dealer shuffles."
 

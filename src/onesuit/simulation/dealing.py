@@ -21,7 +21,7 @@ from onesuit.simulation.state import (
     reshuffle,
 )
 from onesuit.transcript.log import Log
-from onesuit.transcript.observing import observe
+from onesuit.transcript.table import observe
 from onesuit.transcript.tokens import Token, parse_token
 
 _TOKENS = [*map(parse_token, [*map(card_name, range(ACTION_EVENTS)), *ACTIONS])]  # By event.

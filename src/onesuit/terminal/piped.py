@@ -11,8 +11,8 @@ from onesuit.live.game import keying
 from onesuit.live.game.game import Game
 from onesuit.live.history import History
 from onesuit.live.storage.saved_game import SavedGame
+from onesuit.live.views.controls import PLAY_KEYS
 from onesuit.live.views.game import wants_advice
-from onesuit.live.views.keyboard import PLAY_KEYS
 from onesuit.live.views.table import table_view
 from onesuit.terminal.drawing import advice_lines, final_lines, table_lines, waiting_lines
 from onesuit.transcript.tokens import MAX_CHARACTERS, Token

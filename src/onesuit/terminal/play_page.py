@@ -7,7 +7,7 @@ from onesuit.blackjack.round import ACTIONS
 from onesuit.document import Document
 from onesuit.errors import OnesuitError
 from onesuit.live.practice.play import Practice
-from onesuit.live.views.keyboard import PLAY_KEYS
+from onesuit.live.views.controls import PLAY_KEYS
 from onesuit.live.views.table import AdviceView
 from onesuit.terminal.drawing import Line, advice_lines, final_lines, table_lines, wrapped
 from onesuit.terminal.screen import ENTER, Page, Reader

@@ -7,10 +7,9 @@ from onesuit.errors import OnesuitError
 from onesuit.live.commands import Command, Edit, Fill, Score, Swap, Turn
 from onesuit.live.game.fields import whole_number
 from onesuit.live.live_game import LiveGame
+from onesuit.live.views.controls import CARDS, CORRECTIONS, STEPS, TABLE_KEYS, Correction, Target
 from onesuit.live.views.game import round_view
-from onesuit.live.views.keyboard import CARDS, STEPS, TABLE_KEYS
 from onesuit.live.views.table import HandView
-from onesuit.live.views.targets import CORRECTIONS, Correction, Target
 from onesuit.terminal.drawing import Line, cue_lines, table_lines, waiting_lines, wrapped
 from onesuit.terminal.screen import (
     BACKSPACE,

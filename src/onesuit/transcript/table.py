@@ -1,13 +1,20 @@
-"""The public face of a game in progress."""
+"""The public face of a game in progress, and what the seat on turn is told."""
 
 from onesuit.blackjack.cards import UNKNOWN_CARD, card_name, copies
 from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.hands import hand_of, is_bust
-from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.observation import Observation, without_count
+from onesuit.blackjack.round import CHOICE
 from onesuit.blackjack.rules import CLASS_ROUNDS, Rules, check_rounds, house_of
-from onesuit.errors import ImpossibleCardError, InvalidTokenError, OnesuitError, TranscriptError
+from onesuit.errors import (
+    ImpossibleCardError,
+    InvalidTokenError,
+    NoDecisionError,
+    OnesuitError,
+    TranscriptError,
+)
 from onesuit.transcript.log import Log
-from onesuit.transcript.observing import observe
+from onesuit.transcript.state import State
 from onesuit.transcript.tokens import Kind, Token, parse, parse_token
 
 
@@ -107,3 +114,31 @@ def _check_in_deck(rules: Rules, cards: list[int]) -> None:
             )
     if len(cards) > house.deck_size:
         raise ImpossibleCardError(f"The deck has only {house.deck_size} cards.")
+
+
+def observe(state: State, rounds: int) -> Observation:
+    """The decision that is due in a game of this many rounds."""
+    if state.is_over(rounds):
+        raise NoDecisionError("There is nothing to decide. The game is over.")
+    if state.round.phase != CHOICE:
+        raise NoDecisionError(f"There is nothing to decide. The table waits for: {state.prompt}.")
+    hands = tuple(tuple(token.number for token in cards) for cards in state.hands)
+    if UNKNOWN_CARD in hands[state.due] + hands[DEALER]:
+        raise NoDecisionError(
+            f"Advice needs seat {state.due + 1}'s own cards and the up-card. "
+            "They lie face up: replace the ? with the card."
+        )
+    seen = Observation(
+        rules=state.rules,
+        seat=state.due + 1,
+        hands=hands[: state.rules.seats],
+        stakes=state.stakes,
+        up_card=hands[DEALER][0],
+        scores=state.scores[: state.rules.seats],
+        rounds_left=max(0, rounds - state.rounds_played - 1),
+        deck=state.tally.pile.copy(),
+        belief=state.tally.belief,
+        others_keyed=not state.unkeyed,
+        scores_known=state.scores_are_sure and not state.unkeyed,
+    )
+    return seen if state.counted else without_count(seen)

@@ -1,8 +1,9 @@
-"""What the table says: what it waits for, and why it refuses a token."""
+"""What the table says: its prompts and refusals, and rules and tokens in a student's words."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from onesuit.blackjack.cards import card_name, copies
+from onesuit.blackjack.cards import UNKNOWN_CARD, card_name, copies
 from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.hands import UNKNOWN_HAND, is_bust
 from onesuit.blackjack.round import (
@@ -15,8 +16,9 @@ from onesuit.blackjack.round import (
     HOLE_CARD,
     Round,
 )
-from onesuit.transcript.tally import BURNED, Tally
-from onesuit.transcript.tokens import Kind, Token
+from onesuit.blackjack.rules import OPTIONS, Rules
+from onesuit.transcript.tally import BURNED, Refill, Tally
+from onesuit.transcript.tokens import Kind, Token, parse_token
 
 _SIGHTINGS_SHOWN = 4
 _KEY_NAMES = {
@@ -160,3 +162,67 @@ def _sightings(tally: Tally, card: int) -> str:
 
 def _refusal(reason: str) -> str:
     return "\n".join([reason.strip(), *_CAUSES])
+
+
+_REFILLS = {
+    "new-deck": "a new deck",
+    "discards": "the discards",
+    "face-up": "all face-up cards",
+    "finished": "the finished hands",
+    "busts": "the bust hands",
+}
+
+
+def refill_name(refill: Refill) -> str:
+    if refill.source == "busts" and refill.had_discards:
+        return "discards and bust hands"
+    return _REFILLS[refill.source]
+
+
+def rule_in_words(name: str, value: Any) -> str:
+    """One field of `Rules`, as a clause."""
+    return OPTIONS[name].words(value).clause
+
+
+def other_rules_in_words(rules: Rules, other: Rules) -> str:
+    """What is different about `other`."""
+    names = [name for name in OPTIONS if getattr(rules, name) != getattr(other, name)]
+    return "; ".join(rule_in_words(name, getattr(other, name)) for name in names)
+
+
+def token_in_words(token: Token, next_deal: int) -> str:
+    """What a token says about the table, as a clause. It is empty for a card or an action."""
+    seat = f"seat {token.number}"
+    onward = f"from round {next_deal} on"
+    match token.kind:
+        case Kind.REFILL:
+            return f"the dealer shuffled {_REFILLS[str(token.value)]}"
+        case Kind.BURN if token.number == UNKNOWN_CARD:
+            return "a card was burned unseen"
+        case Kind.BURN:
+            return f"the {key_name(parse_token(card_name(token.number)))} was burned"
+        case Kind.GATHER:
+            hands = {"all": "all face-up", "dealer": "the dealer's"}
+            whose = hands.get(str(token.value), f"{seat}'s")
+            return f"{whose} cards went to the discards"
+        case Kind.OUT:
+            return f"{seat} sits out {onward}"
+        case Kind.IN:
+            return f"{seat} plays {onward}"
+        case Kind.ONLY if token.number:
+            return f"only {seat}'s cards and the dealer's are keyed {onward}"
+        case Kind.ONLY:
+            return f"every seat's cards are keyed {onward}"
+        case Kind.SCORE if token.value == "?":
+            return f"{seat}'s score is not known"
+        case Kind.SCORE:
+            return f"{seat}'s score is {signed(int(token.value))}"
+        case Kind.SWAP:
+            return f"seats {token.number} and {token.value} change places, with their scores"
+        case Kind.ROUND:
+            return f"play goes on with round {token.number}"
+        case Kind.LOST:
+            return "advice is an estimate until a Shuffle"
+        case Kind.RULE:
+            return f"{rule_in_words(token.rule, token.value)} {onward}"
+    return ""

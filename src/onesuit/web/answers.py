@@ -5,8 +5,8 @@ from typing import Literal
 
 from onesuit.live.game.fields import Choice, Field
 from onesuit.live.storage.catalogue import Listed
+from onesuit.live.views.controls import Correction, TargetKind
 from onesuit.live.views.game import GameView
-from onesuit.live.views.targets import Correction, TargetKind
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,8 @@ from onesuit.files.storage import read_text
 from onesuit.live.game.fields import ORDER_LEGEND, Choice, agent_title, table_fields
 from onesuit.live.storage import catalogue
 from onesuit.live.storage.parsing import MAX_BYTES
+from onesuit.live.views.controls import CORRECTIONS, PLAY_KEYS, TABLE_KEYS
 from onesuit.live.views.game import form_values
-from onesuit.live.views.keyboard import PLAY_KEYS, TABLE_KEYS
-from onesuit.live.views.targets import CORRECTIONS
 from onesuit.web import forms
 from onesuit.web.answers import Home, SavedFile
 from onesuit.web.learn import runs

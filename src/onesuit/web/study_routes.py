@@ -21,7 +21,7 @@ from onesuit.live.practice.rehearsal import Rehearsal
 from onesuit.live.practice.script import fresh_seed, write_script
 from onesuit.live.practice.seating import free_seat, in_seats, oral_seat, own_table
 from onesuit.live.storage import catalogue
-from onesuit.live.storage.records import read_record
+from onesuit.live.storage.catalogue import read_record
 from onesuit.live.views.game import GameView
 from onesuit.live.views.table import PracticeView
 from onesuit.web import forms

@@ -6,9 +6,18 @@ from onesuit.blackjack.rules import HABITS, OPTIONS
 from onesuit.live.game.alignment import Pair, aligned
 from onesuit.live.game.fields import agent_title
 from onesuit.live.game.game import Game
-from onesuit.transcript.meanings import other_rules_in_words, rule_in_words, token_in_words
 from onesuit.transcript.tokens import BLANK, NEXT_KEY, Kind, Token, common_length
-from onesuit.transcript.wording import counted, key_name, key_names, sentence, signed, who
+from onesuit.transcript.wording import (
+    counted,
+    key_name,
+    key_names,
+    other_rules_in_words,
+    rule_in_words,
+    sentence,
+    signed,
+    token_in_words,
+    who,
+)
 
 _ONE_BY_ONE = 4  # More changes than this are listed briefly.
 

@@ -10,8 +10,7 @@ from onesuit.explain.decisions import Seating
 from onesuit.explain.quiz import Quiz, QuizState
 from onesuit.files.settings import from_pairs, pairs_of
 from onesuit.live.game.fields import agent_title
-from onesuit.live.storage.catalogue import Progress
-from onesuit.live.storage.records import write_record
+from onesuit.live.storage.catalogue import Progress, write_record
 
 
 @dataclass(frozen=True)

@@ -22,10 +22,9 @@ from onesuit.files.settings import from_pairs, pairs_of
 from onesuit.live.game.fields import agent_title
 from onesuit.live.practice.script import dealer_for
 from onesuit.live.practice.seating import own_seat
-from onesuit.live.storage.catalogue import Progress, progress_of
-from onesuit.live.storage.records import write_record
+from onesuit.live.storage.catalogue import Progress, progress_of, write_record
 from onesuit.live.views.table import PracticeView, WaitsFor, table_view
-from onesuit.transcript.observing import observe
+from onesuit.transcript.table import observe
 
 USUAL_RIVALS = ("exact", "basic", "grade", "dealer", "random")
 

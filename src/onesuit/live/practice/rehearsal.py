@@ -17,8 +17,7 @@ from onesuit.live.game.game import Game
 from onesuit.live.game.setup import Setup
 from onesuit.live.practice.script import cues_of
 from onesuit.live.practice.slips import Marker, Slip, called_out
-from onesuit.live.storage.catalogue import new_path
-from onesuit.live.storage.records import read_record, write_record
+from onesuit.live.storage.catalogue import new_path, read_record, write_record
 from onesuit.live.storage.saved_game import SavedGame
 from onesuit.live.views.table import RehearsalView, table_view
 from onesuit.transcript.log import Log

@@ -15,9 +15,9 @@ from onesuit.simulation.dealing import Dealer
 from onesuit.transcript import wording
 from onesuit.transcript.evidence import candidates
 from onesuit.transcript.log import Log
-from onesuit.transcript.meanings import refill_name
 from onesuit.transcript.state import State
 from onesuit.transcript.tokens import Kind, Token, parse, parse_token
+from onesuit.transcript.wording import refill_name
 
 # The chance of each in a round.
 _EARLY_SHUFFLES = 0.12

@@ -18,8 +18,8 @@ from onesuit.live.questions.question import Option, Outcome
 from onesuit.live.questions.shuffles import without_last_answer
 from onesuit.transcript.evidence import candidates
 from onesuit.transcript.log import Log
-from onesuit.transcript.meanings import rule_in_words
 from onesuit.transcript.state import State
+from onesuit.transcript.wording import rule_in_words
 
 _EARLY = 120  # Tokens. Wrong seats or a wrong order cannot stay unnoticed for longer.
 _TABLES_WORK = 5000

@@ -8,9 +8,9 @@ from onesuit.blackjack.rules import HABITS, OPTIONS
 from onesuit.live.game.game import Game
 from onesuit.live.game.guess import SURE, LikelyDealer, rivals
 from onesuit.live.questions.question import Option, Question
-from onesuit.transcript.meanings import refill_name
 from onesuit.transcript.tally import Refill, Tally
 from onesuit.transcript.tokens import REFILLS, Kind, parse
+from onesuit.transcript.wording import refill_name
 
 _CONCEIVABLE = 1e-5  # A dealer who is less likely gets no button.
 

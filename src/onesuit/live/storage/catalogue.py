@@ -1,17 +1,22 @@
-"""What is saved on disk: naming, listing, deleting and bringing back games, orals and runs."""
+"""What is saved on disk: naming, listing, deleting and bringing back games, orals and runs.
+
+All but a game is a record: a dataclass as versioned JSON.
+"""
 
 import contextlib
+import json
 import secrets
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 from onesuit.errors import FileError, OnesuitError
-from onesuit.files.storage import home, read_text, reporting, unused
+from onesuit.files.records import from_json
+from onesuit.files.settings import check_version
+from onesuit.files.storage import home, read_text, reporting, unused, write_whole
 from onesuit.live.storage.parsing import MAX_BYTES, parse_game
-from onesuit.live.storage.records import read_record
 from onesuit.transcript.log import Log
 from onesuit.transcript.tokens import Kind, parse
 from onesuit.transcript.wording import key_name
@@ -136,3 +141,24 @@ def _progress(path: Path, *_changes_with: int) -> Progress:
     keys = [key for key in game.tokens[: game.entered] if key.kind != Kind.SHUFFLE]
     log.take_while_possible([*parse("lost"), *keys], _LISTING_WORK)
     return progress_of(log, game.setup.seat, game.setup.rounds)
+
+
+VERSION = 1
+
+Kept = TypeVar("Kept")
+
+
+def write_record(path: Path, record: Any) -> None:
+    write_whole(path, json.dumps({"version": VERSION, **asdict(record)}))
+
+
+def read_record(path: Path, kind: type[Kept]) -> Kept:
+    text = read_text(path, MAX_BYTES)
+    try:
+        content = from_json(json.loads(text), dict[str, Any])
+        check_version(path, {"version": str(content.get("version"))}, VERSION)
+        return from_json(content, kind)
+    except FileError:
+        raise
+    except (ValueError, RecursionError):
+        raise FileError(f"{path} is damaged, or was not written by onesuit.") from None

@@ -14,9 +14,8 @@ from onesuit.files.storage import read_text
 from onesuit.live.game import keying
 from onesuit.live.game.game import Game, rounds_begun
 from onesuit.live.game.guess import LikelyDealer
-from onesuit.live.game.settings import marks_of, with_marks
 from onesuit.live.game.setup import Setup, without_guess
-from onesuit.live.history import History, Patch
+from onesuit.live.history import History, Patch, marks_of, with_marks
 from onesuit.live.storage.parsing import (
     MAX_BYTES,
     ParsedGame,

@@ -12,13 +12,12 @@ from onesuit.live.game.game import Game
 from onesuit.live.game.setup import Setup
 from onesuit.live.history import History
 from onesuit.live.questions.question import FIRST_SHOWN, Question, Topic
-from onesuit.live.views.keyboard import ANSWER_KEYS
+from onesuit.live.views.controls import ANSWER_KEYS, Target
 from onesuit.live.views.table import AdviceView, HandView, RehearsalView, TableView, table_view
-from onesuit.live.views.targets import Target
 from onesuit.transcript import wording
 from onesuit.transcript.log import Log
-from onesuit.transcript.meanings import token_in_words
 from onesuit.transcript.tokens import BLANK, Kind
+from onesuit.transcript.wording import token_in_words
 
 _RECENT_KEYS = 30  # The fewest that are listed. The round on the felt is listed whole.
 _WAITING_KEYS = 100  # The most that are listed.

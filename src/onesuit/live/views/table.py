@@ -10,7 +10,7 @@ from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.grading import grade
 from onesuit.blackjack.hands import UNKNOWN_HAND, hand_of, is_bust, is_soft, total
 from onesuit.blackjack.round import CHOICE, DOUBLED_STAKE, HOLE_CARD
-from onesuit.live.views.targets import Target
+from onesuit.live.views.controls import Target
 from onesuit.transcript.state import State
 from onesuit.transcript.tokens import Token
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from onesuit.errors import FileError
 from onesuit.live.storage import catalogue
-from onesuit.live.storage.records import write_record
+from onesuit.live.storage.catalogue import write_record
 from onesuit.live.worker import Worker
 from onesuit.web.learn.forms import NewLesson
 from onesuit.web.learn.runs import RunRecord, learner_path, record_beside, saved_records

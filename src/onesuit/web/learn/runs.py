@@ -9,7 +9,7 @@ from pathlib import Path
 from onesuit.errors import FileError
 from onesuit.files.storage import home, reporting, write_whole
 from onesuit.live.storage import catalogue
-from onesuit.live.storage.records import read_record
+from onesuit.live.storage.catalogue import read_record
 from onesuit.web.learn.forms import NewLesson
 from onesuit.web.learn.view import Run
 

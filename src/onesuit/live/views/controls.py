@@ -1,7 +1,37 @@
-"""What can be pointed at, and the corrections that each kind of target offers on every screen."""
+"""The keys of the keyboard, what can be pointed at, and the corrections that each target offers."""
 
 from dataclasses import dataclass
 from typing import Literal
+
+CARDS = tuple("A23456789TJQK?")
+TABLE_KEYS = {
+    **{face.lower(): face for face in CARDS},
+    "0": "T",
+    "s": "s",
+    "d": "d",
+    "h": "h",
+    "x": "shuffle",
+    "n": "next",
+    "b": "burn",
+    "u": "undo",
+    "backspace": "undo",
+    "y": "redo",
+}
+STEPS = ("undo", "redo")  # The others are tokens.
+ANSWER_KEYS = "zcvg"  # For the first answers to a question. The digits are cards.
+PLAY_KEYS = {
+    "h": "hit",
+    "s": "stand",
+    "d": "double",
+    " ": "onward",
+    "p": "pause",
+    "?": "hint",
+    "w": "why",
+    "c": "count",
+    "a": "minds",
+    "r": "review",
+}
+
 
 TargetKind = Literal["card", "hit", "place", "after-stand", "seat", "score", "key", "burn"]
 
