@@ -55,7 +55,7 @@ def _home_routes(shared: ServerState) -> Router:
     def saved_file(name: str) -> SavedFile:
         """A game at the table, as the text of its file."""
         if (path := catalogue.find("games", name)) is None:
-            raise saved.MissingError("There is no such game.")
+            raise catalogue.MissingError("There is no such game.")
         return SavedFile(read_text(path, MAX_BYTES))
 
     return router

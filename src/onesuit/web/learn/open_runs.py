@@ -99,7 +99,7 @@ class Runs:
             return self._open[name].record
         if path := catalogue.find("runs", f"{name}.csv"):
             return record_beside(path)
-        raise saved.MissingError("There is no such run. Home lists those that are saved.")
+        raise catalogue.MissingError("There is no such run. Home lists those that are saved.")
 
     def begin(self, lesson: "Lesson", choices: NewLesson) -> OpenRun:
         """Save a new run. At first it is compared with the run before it."""
