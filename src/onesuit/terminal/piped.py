@@ -34,8 +34,8 @@ def run_piped(saved: SavedGame) -> None:
             if tokens := pasted(line.decode("utf-8-sig", errors="replace")):
                 saved.change(partial(_with_line, tokens))
         except OnesuitError as error:
-            saved = f"Earlier lines are saved in {saved.file.path}."
-            raise OnesuitError(f"Line {number}: {error}\n{saved.unsaved or saved}") from None
+            earlier = f"Earlier lines are saved in {saved.file.path}."
+            raise OnesuitError(f"Line {number}: {error}\n{saved.unsaved or earlier}") from None
         _print_advice(saved.game, adviser)
     if number == 0:
         _print_advice(saved.game, adviser)
