@@ -89,7 +89,9 @@ def test_a_students_own_file_is_explained_by_its_own_constants(with_values):
     agent = saved_and_opened(onesuit.train(algorithm=path, episodes=500))
     assert f"I {agent.act(SIXTEEN)}" in why(agent)
     assert "Mine are in mine.py, which set GAMMA = 0.8" in taught(agent)
-    assert not re.search("in mine[. ](?!py)|Mine is (on|off|[01])|Hi-Lo count work", taught(agent))
+    assert not re.search("in mine[. ](?!py)|Mine is (on|[01])|Hi-Lo count work", taught(agent))
+    # That is claimed only while every function of the update is the textbook's.
+    assert ("Mine is off-policy" in taught(agent)) == with_values
     page = report.report(agent, SEATING, lambda _: None)
     assert "Your own learner, mine.py" in page
     assert re.search(r"GAMMA\D+0\.8", page)

@@ -43,7 +43,7 @@ def test_a_name_stays_text_in_a_report():
 @pytest.mark.usefixtures("small_samples")
 def test_the_textbook_is_measured_over_as_many_games_as_exact():
     plain, fast = (results.measure_named(name, SEATING) for name in ("textbook", "exact"))
-    assert (plain["agent"], plain["games"]) == ("textbook", fast["games"])
+    assert (plain.agent, plain.games) == ("textbook", fast.games)
 
 
 def test_flattening_an_agent_that_follows_a_chart_finds_that_chart():
