@@ -9,7 +9,7 @@ from gymnasium import spaces
 from onesuit.blackjack.features import write_columns
 from onesuit.blackjack.round import ACTIONS, legal_actions
 from onesuit.blackjack.rules import CLASS_ROUNDS, Rules
-from onesuit.envs.rendering import MODES, check_mode, places, rendered
+from onesuit.envs.rendering import MODES, check_mode, rendered, shown_hands
 from onesuit.envs.spaces import (
     checked_features,
     checked_rules,
@@ -130,7 +130,7 @@ class OneSuitAECEnv(AECEnv):  # type: ignore[misc]
         state = self._game.log.state
         tokens = state.last.hands if state.between_rounds and state.last else state.hands
         hands = tuple(tuple(token.number for token in hand) for hand in tokens)
-        return rendered(self.render_mode, places(self._game.record, hands))
+        return rendered(self.render_mode, shown_hands(self._game.record, hands))
 
     def close(self) -> None:
         """There is nothing to release."""

@@ -22,7 +22,7 @@ _BACK = "#7a2430"
 _GOLD = "#f0e442"
 
 
-class Place(NamedTuple):
+class ShownHand(NamedTuple):
     who: str
     cards: tuple[int, ...]
     face_down: bool
@@ -35,11 +35,13 @@ def check_mode(mode: str | None) -> None:
         require_choice("render_mode", mode, MODES)
 
 
-def places(game: GameState, hands: tuple[tuple[int, ...], ...]) -> list[Place]:
+def shown_hands(game: GameState, hands: tuple[tuple[int, ...], ...]) -> list[ShownHand]:
     """The dealer, and then each seat."""
     round = game.seen.this_round
     hidden = bool(round.hole_is_down)
-    found = [Place("Dealer", hands[DEALER], hidden, "" if hidden else _total(hands[DEALER]), False)]
+    found = [
+        ShownHand("Dealer", hands[DEALER], hidden, "" if hidden else _total(hands[DEALER]), False)
+    ]
     for seat in range(game.seen.house.seats):
         remark = _total(hands[seat])
         if round.stakes[seat] == DOUBLED_STAKE:
@@ -50,11 +52,11 @@ def places(game: GameState, hands: tuple[tuple[int, ...], ...]) -> list[Place]:
         if game.chair == seat + 1:
             who += " (me)"
         on_turn = bool(round.phase == CHOICE and round.turn == seat)
-        found.append(Place(who, hands[seat], False, remark, on_turn))
+        found.append(ShownHand(who, hands[seat], False, remark, on_turn))
     return found
 
 
-def rendered(mode: str | None, table: list[Place]) -> Any:
+def rendered(mode: str | None, table: list[ShownHand]) -> Any:
     """As Gymnasium has it: "human" prints, and returns nothing."""
     if mode == "human":
         print(_as_text(table), end="\n\n")
@@ -67,7 +69,7 @@ def _total(cards: tuple[int, ...]) -> str:
     return "bust" if is_bust(hand_of(cards)) else hand_name(hand_of(cards))
 
 
-def _as_text(table: list[Place]) -> str:
+def _as_text(table: list[ShownHand]) -> str:
     lines = []
     for who, cards, hidden, remark, on_turn in table:
         marker = ">" if on_turn else " "
@@ -78,7 +80,7 @@ def _as_text(table: list[Place]) -> str:
     return "\n".join(lines)
 
 
-def _as_picture(table: list[Place]) -> Any:
+def _as_picture(table: list[ShownHand]) -> Any:
     from PIL import Image, ImageDraw, ImageFont
 
     image = Image.new("RGB", (_WIDTH, _ROW * len(table) + 16), _FELT)

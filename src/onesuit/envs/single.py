@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from onesuit.agents.loading import Sources, load_opponents
 from onesuit.blackjack.round import CHOICE, STAND, legal_actions
 from onesuit.blackjack.rules import CLASS_ROUNDS, Rules
-from onesuit.envs.rendering import MODES, check_mode, places, rendered
+from onesuit.envs.rendering import MODES, check_mode, rendered, shown_hands
 from onesuit.envs.spaces import (
     checked_features,
     checked_rules,
@@ -106,7 +106,7 @@ class OneSuitVectorEnv(VectorEnv[Any, Any, Any]):
         for index, game in enumerate(self.games.states):
             if self.render_mode == "human" and self.num_envs > 1:
                 print(f"Game {index + 1}")
-            table = places(game, self.games.onlooker.hands(index))
+            table = shown_hands(game, self.games.onlooker.hands(index))
             frames.append(rendered(self.render_mode, table))
         return tuple(frames)
 
