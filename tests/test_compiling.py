@@ -91,9 +91,9 @@ found += [env.reset(seed=1)[0], env.step(1)[:3]]
 
 
 def test_everything_runs_the_same_without_compiling(monkeypatch):
-    monkeypatch.setattr("onesuit.learning.training.run._ROUNDS_A_POINT", 6)
+    monkeypatch.setattr("onesuit.learning.training.run.Training.curve_rounds", 6)
     script = (
-        "import pickle, sys, onesuit.learning.training.run as run; run._ROUNDS_A_POINT = 6"
+        "import pickle, sys, onesuit.learning.training.run as run; run.Training.curve_rounds = 6"
         f"{_EVERYTHING}sys.stdout.buffer.write(pickle.dumps(found))"
     )
     plain = subprocess.run(

@@ -35,9 +35,8 @@ from onesuit.web.guard import Guard
 from onesuit.web.server_state import ServerState
 from tests.support.helpers import needs_jax, short_curves, simulated  # noqa: F401
 from tests.support.live_table import ANY_AGENT, game_after, restarted, said
-from tests.support.quizzed import SEATING, small_samples  # noqa: F401
+from tests.support.quizzed import SMALL_SAMPLES
 
-pytestmark = pytest.mark.usefixtures("small_samples")
 SIXTEEN = Table.from_position(Rules(), "T 6", "9").observe()
 
 
@@ -52,11 +51,11 @@ def why(agent):
 
 
 def taught(agent):
-    return " ".join(question.answer for question in concepts_for(agent, SEATING))
+    return " ".join(question.answer for question in concepts_for(agent, SMALL_SAMPLES))
 
 
 def take_the_drill(agent):
-    quiz = Quiz(agent, SEATING, drill=True)
+    quiz = Quiz(agent, SMALL_SAMPLES, drill=True)
     while quiz.question:
         assert quiz.question.answer
         quiz.mark(True)
@@ -72,7 +71,7 @@ def test_an_algorithm_trains_is_traced_saved_reported_and_quizzed(name):
     assert len(trained.run.trace) == trace
     agent = saved_and_opened(trained)
     assert f"I {trained.act(SIXTEEN)}" in why(agent)
-    page = report.report(agent, SEATING, lambda _: None)
+    page = report.report(agent, SMALL_SAMPLES, lambda _: None)
     take_the_drill(agent)
     if name in TABULAR:
         formula = ALGORITHMS[name].rule.formula
@@ -92,7 +91,7 @@ def test_a_students_own_file_is_explained_by_its_own_constants(with_values):
     assert not re.search("in mine[. ](?!py)|Mine is (on|[01])|Hi-Lo count work", taught(agent))
     # That is claimed only while every function of the update is the textbook's.
     assert ("Mine is off-policy" in taught(agent)) == with_values
-    page = report.report(agent, SEATING, lambda _: None)
+    page = report.report(agent, SMALL_SAMPLES, lambda _: None)
     assert "Your own learner, mine.py" in page
     assert re.search(r"GAMMA\D+0\.8", page)
     take_the_drill(agent)
@@ -103,7 +102,7 @@ def test_a_tabulated_policy_is_explained_with_no_claim_about_its_training():
     agent = saved_and_opened(onesuit.from_policy(lambda state: int(state[0] < 17), env))
     assert "I hit, as my policy rates that highest in this state" in why(agent)
     assert not re.search(r"Mine is (on|off|[01])|\b0 episodes|from-policy", taught(agent))
-    assert "Your own policy, as a table" in report.report(agent, SEATING, lambda _: None)
+    assert "Your own policy, as a table" in report.report(agent, SMALL_SAMPLES, lambda _: None)
     take_the_drill(agent)
 
 
@@ -132,7 +131,7 @@ def test_a_deal_order_is_offered_keyed_simulated_and_trained_on(name):
 
     agent = saved_and_opened(onesuit.train(rules, episodes=2000))
     assert agent.rules == rules
-    assert concepts_for(agent, replace(SEATING, rules=rules))
+    assert concepts_for(agent, replace(SMALL_SAMPLES, rules=rules))
 
 
 @pytest.mark.parametrize("name", OPTIONS)

@@ -11,7 +11,6 @@ import onesuit
 from onesuit import Rules
 from onesuit.agents.own.agent import CustomAgent
 from onesuit.blackjack.observation import by_chart
-from onesuit.explain import concepts
 from onesuit.explain.concepts import concepts_for, hole_known, traits_of
 from onesuit.explain.decisions import Estimate, mean_of_games
 from onesuit.explain.gain import DecisionKind, gain_in_words, gain_section, measure_gain
@@ -19,19 +18,14 @@ from onesuit.explain.pages import load_data
 from onesuit.explain.survey import survey
 from onesuit.learning.algorithms import ALGORITHMS, TABULAR
 from tests.support.helpers import ROOT
-from tests.support.quizzed import METHODS, SEATING, agent_for, table_agent
+from tests.support.quizzed import METHODS, SEATING, SMALL_SAMPLES, agent_for, table_agent
 
 pytestmark = pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")
 
 
-@pytest.fixture(autouse=True)
-def _nothing_is_measured(monkeypatch):
-    monkeypatch.setattr(concepts, "_hole_in_words", lambda *_: "HOLE")
-    monkeypatch.setattr(concepts, "_gain", lambda *_: "GAIN")
-
-
 def answers(agent, seating=SEATING):
-    return {q.key: f"{q.text} {q.answer}" for q in concepts_for(agent, seating)}
+    small = replace(seating, rounds=1, sample_scale=0.01)
+    return {q.key: f"{q.text} {q.answer}" for q in concepts_for(agent, small)}
 
 
 def own_rule(step):
@@ -40,7 +34,7 @@ def own_rule(step):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_each_method_has_its_concepts_and_only_one_that_counts_hears_of_a_count(method):
-    questions = concepts_for(agent_for(method), SEATING)
+    questions = concepts_for(agent_for(method), replace(SMALL_SAMPLES, rounds=1))
     assert len(questions) >= 14
     assert all(len(q.points) >= 2 and "{" not in q.answer for q in questions)
     text = " ".join(answers(agent_for(method)).values())

@@ -144,12 +144,11 @@ sys.modules.update(numpy=None, numba=None)
 from onesuit import Rules, Table
 from onesuit.agents.loading import load_agent
 from onesuit.agents.opponents import Opponents
-from onesuit.explain import concepts, decisions, quiz, review, why
+from onesuit.explain import decisions, quiz, review, why
 
-concepts._HOLE_ROUNDS = concepts._GAIN_ROUNDS = 1
 table = Table(Rules(seats=1))
 table.enter("T 9 6 s T T 8 2")
-seating = decisions.Seating(table.rules, 1, Opponents(), rounds=1)
+seating = decisions.Seating(table.rules, 1, Opponents(), rounds=1, sample_scale=0.001)
 print(review.review(table._log, 1, 20).document().lead)
 for name in sys.argv[1:]:
     agent = load_agent(name, table.rules)

@@ -8,12 +8,11 @@ from onesuit.blackjack.observation import by_chart
 from onesuit.explain import report, results
 from onesuit.explain.charting import chart_of
 from onesuit.explain.survey import survey
-from tests.support.quizzed import SEATING, agent_for, small_samples  # noqa: F401
+from tests.support.quizzed import SEATING, SMALL_SAMPLES, agent_for
 
 pytestmark = pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")
 
 
-@pytest.mark.usefixtures("small_samples")
 @pytest.mark.parametrize(
     ("method", "says", "never", "images"),
     [
@@ -25,7 +24,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")
     ],
 )
 def test_a_report_is_self_contained_and_about_its_own_agent(method, says, never, images):
-    page = report.report(agent_for(method), SEATING, lambda _: None)
+    page = report.report(agent_for(method), SMALL_SAMPLES, lambda _: None)
     text = re.sub(r'"data:[^"]+"', "", page)
     assert says in text
     assert never not in text
@@ -33,16 +32,16 @@ def test_a_report_is_self_contained_and_about_its_own_agent(method, says, never,
     assert page.count('src="data:image/png') == page.count("src=") == images
 
 
-@pytest.mark.usefixtures("small_samples")
 def test_a_name_stays_text_in_a_report():
-    page = report.report(CustomAgent("<script>", lambda seen: "stand"), SEATING, lambda _: None)
+    page = report.report(
+        CustomAgent("<script>", lambda seen: "stand"), SMALL_SAMPLES, lambda _: None
+    )
     assert "&lt;script&gt;" in page
     assert "<script>" not in page
 
 
-@pytest.mark.usefixtures("small_samples")
 def test_the_textbook_is_measured_over_as_many_games_as_exact():
-    plain, fast = (results.measure_named(name, SEATING) for name in ("textbook", "exact"))
+    plain, fast = (results.measure_named(name, SMALL_SAMPLES) for name in ("textbook", "exact"))
     assert (plain.agent, plain.games) == ("textbook", fast.games)
 
 

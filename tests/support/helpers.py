@@ -80,4 +80,4 @@ def trained(episodes=100_000, trace=0, **settings):
 @pytest.fixture(autouse=True)
 def short_curves(monkeypatch):
     """For the modules that import it: measuring a curve takes longer than their training."""
-    monkeypatch.setattr("onesuit.learning.training.run._ROUNDS_A_POINT", 4000)
+    monkeypatch.setattr(Training, "curve_rounds", 4000)

@@ -2,18 +2,16 @@
 
 from functools import cache
 
-import pytest
-
 from onesuit import Rules
 from onesuit.agents.learners import LearnedAgent
 from onesuit.agents.loading import load_agent
 from onesuit.agents.opponents import Opponents
-from onesuit.explain import concepts, report, results
 from onesuit.explain.decisions import Seating
 from onesuit.learning.algorithms import TABULAR
 from tests.support.helpers import DATA, trained
 
 SEATING = Seating(Rules(), 1, Opponents())
+SMALL_SAMPLES = Seating(Rules(), 1, Opponents(), rounds=5, sample_scale=0.01)
 METHODS = ["exact", "grade", "basic", "random", "dqn", "linear", *TABULAR]
 
 
@@ -27,14 +25,3 @@ def agent_for(method):
         return table_agent(20_000, algorithm=method)
     files = {"dqn": "network-1.npz", "linear": "linear-1.csv"}
     return load_agent(DATA / "formats" / files[method] if method in files else method, Rules())
-
-
-@pytest.fixture
-def small_samples(monkeypatch):
-    monkeypatch.setattr(report, "_SURVEY_ROUNDS", 400)
-    monkeypatch.setattr(report, "_GAIN_ROUNDS", 20)
-    monkeypatch.setattr(report, "FEWEST_GAMES", 2)
-    monkeypatch.setattr(results, "_USUAL_ROUNDS", 4_000)
-    monkeypatch.setattr(concepts, "_HOLE_ROUNDS", 20)
-    monkeypatch.setattr(concepts, "_GAIN_ROUNDS", 20)
-    monkeypatch.setattr(concepts, "FEWEST_GAMES", 2)

@@ -154,7 +154,7 @@ def hole_known(seating: Seating, games: int) -> Estimate:
 
 
 def _hole_in_words(seating: Seating) -> str:
-    games = _games_for(_HOLE_ROUNDS, seating, seating.opponents.count_cards)
+    games = max(FEWEST_GAMES, seating.games_for(_HOLE_ROUNDS, seating.opponents.count_cards))
     share = hole_known(seating, games)
     rounds = f"{games * seating.rounds:,} simulated rounds"
     if share.value == 0:
@@ -163,10 +163,5 @@ def _hole_in_words(seating: Seating) -> str:
 
 
 def _gain(agent: Agent, seating: Seating) -> str:
-    games = _games_for(_GAIN_ROUNDS, seating, solves=True)
+    games = max(FEWEST_GAMES, seating.games_for(_GAIN_ROUNDS))
     return gain_in_words(measure_gain(agent, seating, games))
-
-
-def _games_for(rounds: int, seating: Seating, solves: bool) -> int:
-    games = seating.games_for(rounds) if solves else rounds // seating.rounds
-    return max(FEWEST_GAMES, games)

@@ -36,15 +36,16 @@ class Seating:
     opponents: Opponents
     rounds: int = CLASS_ROUNDS
     seed: int = 0
+    sample_scale: float = 1.0  # Each sample that measures the agent is this times its usual size.
 
     @property
     def has_later_seats(self) -> bool:
         return self.seat < self.rules.seats
 
-    def games_for(self, one_suit_rounds: int) -> int:
-        """How many games take about as long to solve as that many rounds of one suit."""
-        slowdown = 1 if self.rules.suits == 1 else 8
-        return max(2, one_suit_rounds // slowdown // self.rounds)
+    def games_for(self, one_suit_rounds: int, solves: bool = True) -> int:
+        """How many games take about as long as that many rounds of one suit."""
+        slowdown = 8 if solves and self.rules.suits > 1 else 1
+        return max(2, round(one_suit_rounds * self.sample_scale) // slowdown // self.rounds)
 
 
 class Decision(NamedTuple):

@@ -35,7 +35,8 @@ def usual_games(
 
 def measure(agent: Agent, seating: Seating) -> Result:
     twin = fast_twin(agent)
-    games = usual_games([twin], seating.opponents, seating.rules, seating.seat, seating.rounds)
+    usual = usual_games([twin], seating.opponents, seating.rules, seating.seat, seating.rounds)
+    games = max(2, round(usual * seating.sample_scale))
     series = Series(seating.rules, games, seating.seed, seating.rounds)
     record = evaluate(series, [twin.policy], seating.seat, seating.opponents.policy)[0]
     return record.result(agent.name)

@@ -24,9 +24,8 @@ from onesuit.simulation.contests import PolicyBySeat, evaluate, lineup_around
 from onesuit.simulation.lineup import slowdown
 from onesuit.simulation.policies import Policy
 
-_ROUNDS_A_POINT = 100_000  # Fewer where a network, the solver or Python decides.
 _FIRST_CHECK = 100  # Episodes. A learner that cannot be saved is stopped this early.
-_CHECKED_DECISIONS = 1000
+_CHECKED_DECISIONS = 1000  # The latest of the curve's.
 
 
 def _trainer_for(learner: Learner, lineup: Sequence[Policy], episodes: int, trace: int) -> Trainer:
@@ -50,6 +49,10 @@ def _trainer_for(learner: Learner, lineup: Sequence[Policy], episodes: int, trac
 
 
 class Training:
+    """One run of a learner's training. Its `run` does the work."""
+
+    curve_rounds = 100_000  # For each point. Fewer where a network, the solver or Python decides.
+
     def __init__(
         self, learner: Learner, opponent: PolicyBySeat, episodes: int, trace: int = 0
     ) -> None:
@@ -60,9 +63,7 @@ class Training:
         self._opponent = opponent
         self._episodes = episodes
         self._check_at = learner.episodes + _FIRST_CHECK
-        self._decisions: deque[Observation] = deque(
-            maxlen=_CHECKED_DECISIONS
-        )  # The curve's latest.
+        self._decisions: deque[Observation] = deque(maxlen=_CHECKED_DECISIONS)
         self._lineup = lineup_around(hyper.fullest_table, hyper.chair, opponent)
         self.trainer = _trainer_for(learner, self._lineup, episodes, trace)
 
@@ -111,8 +112,8 @@ class Training:
         policy = learner.policy(hyper.rules)
         if learner.PLAYS_BY:
             policy = replace(policy, act=self._act_and_note)
-        rounds = round(_ROUNDS_A_POINT / slowdown([policy, *self._lineup], hyper.rules))
-        rounds = max(rounds, _ROUNDS_A_POINT // 25)  # Fewer would tell nothing.
+        rounds = round(self.curve_rounds / slowdown([policy, *self._lineup], hyper.rules))
+        rounds = max(rounds, self.curve_rounds // 25)  # Fewer would tell nothing.
         games = max(len(hyper.seats) + 1, rounds // hyper.rounds)
         series = Series(hyper.rules, games, hyper.seed, hyper.rounds, threads=1)
         result = evaluate(series, [lambda _: policy], hyper.chair, self._opponent)[0].result()
