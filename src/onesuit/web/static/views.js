@@ -15,7 +15,7 @@
  * @typedef {{category: "games" | "rehearsals" | "practices" | "quizzes", name: string, saved: number,
  *   played: number, rounds: number, seat: number, seats: number, score: number,
  *   opening: string}} SavedGame
- * @typedef {{games: SavedGame[], others: SavedGame[]}} Home
+ * @typedef {{games: SavedGame[], others: SavedGame[], agent_choices: Choice[]}} Home
  * @typedef {{kind: string, text?: string} & Record<string, unknown>} Command
  * @typedef {{request: string, revision: number, change: Command}} Sent
  * @typedef {{unstored: Sent[], queue: Sent[], held: Command[]}} Unsent

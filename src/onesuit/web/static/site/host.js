@@ -103,7 +103,7 @@ useHost({
   hasLearn: false,
   unreachable: "onesuit did not answer. Try again.",
   gameFile,
-  onHome: (/** @type {{agents: string[]}} */ home) => ({
+  onHome: (/** @type {import("../views.js").Home} */ home) => ({
     above: homeStatus(Object.values(failures)[0]),
     below: myFiles(home),
   }),

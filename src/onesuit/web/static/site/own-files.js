@@ -6,7 +6,7 @@ import { button, el, put } from "../dom.js";
 /**
  * Its parts are made once, so that drawing Home again does not disturb an open file picker.
  * @param {(request: import("./worker.js").Request) => Promise<import("./runtime.js").Reply>} ask
- * @returns {(home: {agents: string[]}) => unknown[]}
+ * @returns {(home: import("../views.js").Home) => unknown[]}
  */
 export function ownFiles(ask) {
   const status = el("p", { class: "status", role: "alert" });
@@ -53,7 +53,8 @@ export function ownFiles(ask) {
     picker("Open a saved game", "From the laptop, or another phone", "own/games"),
     picker("Add my own agent", "A chart, a learner or a Python file", "own/agents"),
   );
-  return ({ agents }) => {
+  return ({ agent_choices }) => {
+    const agents = agent_choices.map(({ value }) => value);
     const mine = agents.filter((name) => /\.(csv|py)$/.test(name)).map(row);
     const list = mine.length > 0 && el("div", { class: "saved" }, mine);
     return [el("h2", {}, "My files"), pickers, status, list];
