@@ -9,7 +9,7 @@ from fastapi.staticfiles import StaticFiles
 
 from onesuit.errors import OnesuitError
 from onesuit.web.answers import Problem
-from onesuit.web.application import routes_of
+from onesuit.web.home_routes import routes_of
 from onesuit.web.guard import Guard, refusal
 from onesuit.web.learn.routes import learn_routes
 from onesuit.web.router import status_of

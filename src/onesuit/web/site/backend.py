@@ -13,8 +13,8 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from onesuit.errors import OnesuitError
 from onesuit.files.records import from_json
-from onesuit.live.storage.catalogue import MissingError
-from onesuit.web.application import routes_of
+from onesuit.live.storage.saved import MissingError
+from onesuit.web.home_routes import routes_of
 from onesuit.web.router import status_of
 from onesuit.web.site.own_routes import own_routes
 from onesuit.web.site.state import SiteState, WatchedWorker, agents_folder, numpy_mark
