@@ -7,15 +7,17 @@ import pytest
 from fastapi.testclient import TestClient
 
 import onesuit
+from onesuit.agents.copies import copies_of
 from onesuit.blackjack.hands import hand_name, hand_of
+from onesuit.learning.tabular.model import QTable
 from onesuit.live.game.setup import Setup
 from onesuit.live.storage import catalogue
 from onesuit.web.app import create_app
 from onesuit.web.guard import Guard
-from onesuit.web.learn import open_runs, runs
+from onesuit.web.learn import runs
 from onesuit.web.server_state import ServerState
 from tests.support.browser import WebKit
-from tests.support.helpers import DATA, short_curves  # noqa: F401
+from tests.support.helpers import DATA
 
 IN_VIEW = """(selector) => [...document.querySelectorAll(selector)].every((each) => {
   const { top, bottom } = each.getBoundingClientRect();
@@ -99,7 +101,7 @@ def test_a_run_is_an_agent_and_a_game_keeps_it_as_it_was(client):
     step(client, lesson, "stretch")
     client.post(f"/api/lessons/{lesson['name']}/deletion", json={"deleted": True})
     assert started().get(f"/api/practices/{games[0]['name']}").json() == games[0]
-    [copy] = (catalogue.folder("runs").parent / "learners").iterdir()
+    [copy] = copies_of("").glob("*/*")
     assert onesuit.load_agent(copy).episodes == 5
 
 
@@ -188,8 +190,12 @@ def test_a_run_that_cannot_be_saved_says_so_and_is_kept_until_it_can_be(client, 
 
 
 def test_a_run_that_is_slow_to_save_is_saved_once_it_rests(client, monkeypatch):
-    for name, value in {"_QUICK_SAVE": 0, "_TRAINING_A_SAVE": 10**6, "_AT_REST": 0.01}.items():
-        monkeypatch.setattr(open_runs, name, value)
+    def slow_save(*arguments):
+        time.sleep(0.4)
+        save(*arguments)
+
+    save = QTable.save
+    monkeypatch.setattr(QTable, "save", slow_save)
     lesson = step(client, begin(client), "stretch")
     deadline = time.monotonic() + 60
     while runs.saved_records()[lesson["name"]].episodes != 5:

@@ -8,6 +8,7 @@ from onesuit.live.game.game import Game
 from onesuit.live.game.setup import Setup
 from onesuit.live.storage import catalogue
 from onesuit.live.storage.saved_game import SavedGame
+from tests.live.test_chosen_agent import chart, script
 from tests.support.helpers import DATA
 from tests.web.test_learn import started
 
@@ -65,6 +66,28 @@ def test_a_version_1_oral_opens_and_leaves_out_a_question_that_is_gone():
     state = opened()
     calculation = record["state"]["queue"][1]["calculation"]
     assert (state["question"], state["reply"]) == (calculation["question"], None)
+
+
+@pytest.mark.parametrize(("name", "text"), [("mine.csv", chart), ("mine.py", script)])
+def test_play_and_an_oral_keep_the_agent_that_they_began_with(tmp_path, name, text):
+    def play(client):
+        form = {"agents": [name], "watch": True, "seed": 1, "answers": {"seats": "1", "suits": "4"}}
+        return f"/api/practices/{client.post('/api/practices', json=form).json()['name']}"
+
+    def doubles(client, path):
+        for move in ("step", "skip"):
+            game = client.get(path).json()
+            game = client.post(f"{path}/moves", json={"move": move, "at": game["at"]}).json()
+        return game["table"]["seats"][0]["doubled"]
+
+    (tmp_path / name).write_text(text("D"))
+    client = started(Setup(agent=name))
+    oral = client.post("/api/quizzes", json={"agent": name, "answers": {"seats": "1"}}).json()
+    game = play(client)
+    (tmp_path / name).write_text(text("H"))
+    assert not doubles(client, play(client))
+    assert doubles(started(), game)
+    assert started().get(f"/api/quizzes/{oral['name']}").json() == oral
 
 
 def test_without_a_disk_an_oral_says_so_and_two_games_of_one_second_stay_apart(home):

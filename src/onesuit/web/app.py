@@ -1,18 +1,22 @@
 """The application over HTTP: the guard, the check of each request, and the page's files."""
 
 import mimetypes
+from dataclasses import dataclass
+from functools import partial, wraps
+from inspect import signature
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from onesuit.errors import OnesuitError
-from onesuit.web.answers import Problem
-from onesuit.web.home_routes import routes_of
+from onesuit.web import home_routes, study_routes, table_routes
 from onesuit.web.guard import Guard, refusal
-from onesuit.web.learn.routes import learn_routes
-from onesuit.web.router import status_of
+from onesuit.web.learn import routes as learn
+from onesuit.web.learn.open_runs import Runs
+from onesuit.web.router import Route, status_of
 from onesuit.web.server_state import ServerState
 
 STATIC = Path(__file__).with_name("static")
@@ -32,9 +36,17 @@ _PROBLEMS = {
 }
 
 
+@dataclass(frozen=True)
+class Problem:
+    """The answer with any status but 200."""
+
+    error: str
+
+
 def create_app(shared: ServerState, guard: Guard) -> FastAPI:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain.
     app = FastAPI(title="onesuit", docs_url=None, redoc_url=None)  # Those two load from outside.
+    app.router.responses = {"4XX": {"model": Problem}}
     app.middleware("http")(guard.check)
 
     @app.exception_handler(OnesuitError)
@@ -47,8 +59,22 @@ def create_app(shared: ServerState, guard: Guard) -> FastAPI:
         name = next((part for part in first["loc"][:0:-1] if isinstance(part, str)), "request")
         return refusal(422, f"The {name} {_PROBLEMS.get(first['type'], 'cannot be that')}.")
 
-    for method, path, handler in routes_of(shared):
-        app.add_api_route(path, handler, methods=[method], responses={"4XX": {"model": Problem}})
-    app.include_router(learn_routes(shared), responses={"4XX": {"model": Problem}})
+    def serve(route: Route, state: object) -> None:
+        @wraps(route.handler)
+        def endpoint(**arguments: object) -> object:
+            job = partial(route.handler, state, **arguments)
+            return shared.in_turn(job) if route.slow else job()
+
+        # FastAPI reads a request by this signature, which lacks the state.
+        shape = signature(partial(route.handler, state))
+        endpoint.__signature__ = shape  # type: ignore[attr-defined]
+        kind = learn.CsvResponse if shape.return_annotation is learn.CsvResponse else JSONResponse
+        app.add_api_route(route.path, endpoint, methods=[route.method], response_class=kind)
+
+    for route in home_routes.routes + table_routes.routes + study_routes.routes:
+        serve(route, shared)
+    runs = Runs(shared)
+    for route in learn.routes:
+        serve(route, runs)
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     return app

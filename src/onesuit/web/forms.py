@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal, dataclass_transform
 from onesuit.live.commands import Command
 from onesuit.live.game.fields import answered
 from onesuit.live.game.setup import Setup
+from onesuit.live.practice.script import fresh_seed
 from onesuit.live.storage.catalogue import Category
 
 
@@ -51,21 +52,27 @@ class NewGame(TableForm):
     agent: Word = "grade"
 
 
-class NewRehearsal(NewGame):
+class DealtTable(TableForm):
+    """A table at which the program deals."""
+
+    seed: Number | None = None
+
+    def seed_or_fresh(self) -> int:
+        return fresh_seed() if self.seed is None else self.seed
+
+
+class NewRehearsal(NewGame, DealtTable):
     pace: float = 1.5
     unknown_habits: bool = False
-    seed: Number | None = None
 
 
-class NewPractice(TableForm):
+class NewPractice(DealtTable):
     agents: Annotated[list[Word], Limits(min_length=1, max_length=5)]
     watch: bool = False
-    seed: Number | None = None
 
 
-class NewQuiz(NewGame):
+class NewQuiz(NewGame, DealtTable):
     drill: bool = False
-    seed: Number | None = None
 
 
 class ChangeRequest(Form):

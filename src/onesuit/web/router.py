@@ -1,6 +1,7 @@
 """The page's routes, as plain functions. FastAPI serves them on the laptop, and `site` in a worker.
 
-A route's parameters are the parts of its path, then `form` for its body, then those of its query.
+A route's parameters are the state that it works on, the parts of its path, `form` for its body,
+and then those of its query.
 """
 
 from collections.abc import Callable
@@ -16,22 +17,21 @@ class Route(NamedTuple):
     method: str
     path: str  # Such as "/api/games/{name}".
     handler: Callable[..., Any]
+    slow: bool  # On the laptop, the slow ones take turns on a thread that gives no advice.
 
 
-class Router:
-    def __init__(self, prefix: str) -> None:
-        self.routes: list[Route] = []
-        self._prefix = prefix
+class Router(list[Route]):
+    """A list of routes, which its decorators add to."""
 
-    def get(self, path: str) -> Callable[[Handler], Handler]:
-        return self._adding("GET", path)
+    def get(self, path: str, slow: bool = False) -> Callable[[Handler], Handler]:
+        return self._adding("GET", path, slow)
 
-    def post(self, path: str) -> Callable[[Handler], Handler]:
-        return self._adding("POST", path)
+    def post(self, path: str, slow: bool = False) -> Callable[[Handler], Handler]:
+        return self._adding("POST", path, slow)
 
-    def _adding(self, method: str, path: str) -> Callable[[Handler], Handler]:
+    def _adding(self, method: str, path: str, slow: bool) -> Callable[[Handler], Handler]:
         def add(handler: Handler) -> Handler:
-            self.routes.append(Route(method, self._prefix + path, handler))
+            self.append(Route(method, f"/api{path}", handler, slow))
             return handler
 
         return add

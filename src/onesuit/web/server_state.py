@@ -3,13 +3,14 @@
 import contextlib
 import threading
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TypeVar
 
 from onesuit.agents.base import Agent
 from onesuit.agents.built_in import BuiltInLearner
+from onesuit.agents.copies import copies_of, find_agent, keep_copy
 from onesuit.agents.loading import load_agent
 from onesuit.agents.names import LEARNERS, NAMES, checked_name, refuse_unasked_code
 from onesuit.agents.opponents import Opponents
@@ -17,48 +18,43 @@ from onesuit.blackjack.rules import Rules
 from onesuit.errors import collected_warnings, warn
 from onesuit.files.storage import home
 from onesuit.live.adviser import Adviser
+from onesuit.live.game.fields import agent_title
 from onesuit.live.game.menu import AgentOffer
 from onesuit.live.game.setup import Setup
 from onesuit.live.live_game import LiveGame
+from onesuit.live.practice.oral import Oral
+from onesuit.live.practice.play import Practice
 from onesuit.live.practice.rehearsal import Rehearsal
 from onesuit.live.storage import catalogue
-from onesuit.live.storage.catalogue import MissingError
 from onesuit.live.storage.saved_game import SavedGame
-from onesuit.live.worker import Worker
+from onesuit.live.worker import Answer, Worker
+from onesuit.web import forms
 from onesuit.web.learn import runs
 
-if TYPE_CHECKING:
-    from onesuit.live.practice.oral import Oral
-    from onesuit.live.practice.play import Practice
-
 Item = TypeVar("Item")
+OpenGame = tuple[LiveGame, threading.Lock]
 
 
-class RecentlyUsed(Generic[Item]):
-    """The most recently used few of something."""
-
-    def __init__(self, kind: str, kept: int = 20) -> None:
-        self.items: dict[str, Item] = {}
-        self._kind = kind
-        self._kept = kept
-
-    def put(self, item: Item, name: str) -> str:
-        self.items[name] = item
-        while len(self.items) > self._kept:
-            del self.items[next(iter(self.items))]
-        return name
-
-    def get(self, name: str) -> Item:
-        if name not in self.items:
-            raise MissingError(f"There is no such {self._kind}. Home lists those that are saved.")
-        self.items[name] = self.items.pop(name)
-        return self.items[name]
+def saved_path(category: catalogue.Folder, name: str) -> Path:
+    if path := catalogue.find(category, name):
+        return path
+    raise catalogue.MissingError("Nothing is saved under that name. Home lists all that is.")
 
 
-@dataclass
-class OpenGame:
-    game: LiveGame
-    lock: threading.Lock = field(default_factory=threading.Lock)
+class RecentlyUsed(dict[str, Item]):
+    """The few of something that were used last, by name."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+
+    def put(self, name: str, item: Item) -> Item:
+        self[name] = item
+        while len(self) > self._most:
+            del self[next(iter(self))]
+        return item
+
+    def recall(self, name: str) -> Item | None:
+        return self.put(name, self.pop(name)) if name in self else None
 
 
 class ServerState:
@@ -75,13 +71,20 @@ class ServerState:
         self._training = worker()
         self.preparation = ""  # How far a learner for play or the quiz has trained.
         self._opening = threading.Lock()  # Each game then has a lock of its own.
-        self._games: RecentlyUsed[OpenGame] = RecentlyUsed("game")
-        self.practices: RecentlyUsed[Practice] = RecentlyUsed("game", kept=4)
-        self.quizzes: RecentlyUsed[Oral] = RecentlyUsed("oral")
+        self.games = RecentlyUsed[OpenGame](20)
+        self.practices = RecentlyUsed[Practice](4)
+        self.quizzes = RecentlyUsed[Oral](20)
 
     @property
     def busy(self) -> bool:
         return self._advising.busy or self.studying.busy or self._training.busy
+
+    def in_turn(self, job: Callable[[], Answer]) -> Answer:
+        """Wait for the studying thread to do a slow route's work."""
+        try:
+            return self.studying.submit(job).result()
+        finally:
+            self.preparation = ""
 
     @property
     def agents(self) -> list[str]:
@@ -91,80 +94,79 @@ class ServerState:
     def checked_agent(self, name: str) -> str:
         return runs.copy_for_a_game(checked_name(name, self.agents))
 
-    def lasting_agent(self, name: str) -> str:
-        """As `checked_agent`, for a practice game or an oral, which saves only this name."""
-        return self.checked_agent(name)
+    def setup_from(self, form: forms.NewGame) -> Setup:
+        return replace(form.over(self.usual), agent=self.checked_agent(form.agent))
 
-    def checked_saved_agent(self, name: str) -> str:
-        """As `checked_agent`, for a name in a file, which may be that of a run's copy."""
-        is_a_copy = Path(name).parent.resolve() == (home() / "learners").resolve()
-        return name if is_a_copy and name.endswith(".csv") else self.checked_agent(name)
+    def lasting_agent(self, name: str) -> str:
+        """The name for a practice game or an oral to save. For a file, it is that of a copy."""
+        name = self.checked_agent(name)
+        digest = keep_copy(name)
+        is_copied = digest and copies_of(digest).is_dir()
+        return str(copies_of(digest) / Path(name).name) if is_copied else name
 
     def load_rival(self, name: str, rules: Rules) -> Agent:
         """An agent for a practice game. Games share them, as a learner can be large."""
-        agent, texts = _shared_agent(self, self.checked_saved_agent(name), rules)
+        agent, texts = _shared_agent(self, name, rules)
         for text in texts:
-            warn(text)
+            warn(text.replace(agent.name, agent_title(agent.name)))
         return agent
 
     def for_study(self, name: str, rules: Rules, opponents: Opponents) -> Agent:
-        """If it has to train, `preparation` says how far it is."""
+        """Load what `lasting_agent` named. If it has to train, `preparation` says how far it is."""
 
         def note(share: float) -> None:
             self.preparation = f"Training {name} for this table, once: {share:.0%}."
 
-        if name in LEARNERS:
-            return BuiltInLearner(name, rules, False, note)
-        return load_agent(name, rules, opponents, show_progress=False)
+        source = self._copy_named(name) or self.checked_agent(name)
+        if source in LEARNERS:
+            return BuiltInLearner(source, rules, False, note)
+        return load_agent(source, rules, opponents, show_progress=False)
 
     def keep(self, saved: SavedGame, rehearsal: Rehearsal | None = None) -> str:
         with self._opening:
-            return self._put(saved, rehearsal)
+            self.games.put(saved.file.path.name, self._opened(saved, rehearsal))
+        return saved.file.path.name
 
     def close(self, name: str) -> None:
         with self._opening:
-            self._games.items.pop(name, None)
-            self.practices.items.pop(name, None)
-            self.quizzes.items.pop(name, None)
+            for opened in (self.games, self.practices, self.quizzes):
+                opened.pop(name, None)
             if self.first and name == self.first.file.path.name:
                 self.first = None
-
-    def forget_agents(self) -> None:
-        """For when an agent's file has changed. Each game then loads its agents again."""
-        _shared_agent.cache_clear()
-        with self._opening:
-            self._games.items.clear()
-            self.practices.items.clear()
-            self.quizzes.items.clear()
 
     @contextlib.contextmanager
     def game(self, name: str) -> Iterator[LiveGame]:
         with self._opening:
-            if name not in self._games.items:
-                self._open(name)
-            found = self._games.get(name)
-        with found.lock:
-            yield found.game
+            game, lock = self.games.recall(name) or self.games.put(name, self._open(name))
+        with lock:
+            yield game
 
-    def _put(self, saved: SavedGame, rehearsal: Rehearsal | None) -> str:
+    def _copy_named(self, name: str) -> str | None:
+        """What to load, if a saved name is that of a copy."""
+        copy = Path(name)
+        if copy.parent == home() / "learners" and copy.suffix == ".csv":
+            return name  # Older games keep a run there.
+        if copy.parent.parent != copies_of(""):
+            return None
+        # Code may read files beside it, so the original plays for as long as it is unchanged.
+        return find_agent(str(Path(self.usual.agent).with_name(copy.name)), copy.parent.name)
+
+    def _opened(self, saved: SavedGame, rehearsal: Rehearsal | None) -> OpenGame:
         offer = AgentOffer(lambda: self.agents, self.checked_agent, typed=False)
         game = LiveGame(saved, Adviser(self._advising, self._training), offer, rehearsal)
-        return self._games.put(OpenGame(game), saved.file.path.name)
+        return game, threading.Lock()
 
-    def _open(self, name: str) -> None:
-        rehearsal = None
+    def _open(self, name: str) -> OpenGame:
         if self.first and name == self.first.file.path.name:
-            self._put(self.first, None)
-            return
-        if path := catalogue.find("games", name):
-            saved = SavedGame.open(path, self.usual)
-        elif path := catalogue.find("rehearsals", name):
+            return self._opened(self.first, None)
+        rehearsal = None
+        if path := catalogue.find("rehearsals", name):
             rehearsal = Rehearsal.open(path)
             saved = rehearsal.saved
         else:
-            return
-        self._refuse_code(path, saved.game.setup)
-        self._put(saved, rehearsal)
+            saved = SavedGame.open(saved_path("games", name), self.usual)
+        self._refuse_code(saved.file.path, saved.game.setup)
+        return self._opened(saved, rehearsal)
 
     def _refuse_code(self, path: Path, setup: Setup) -> None:
         asked = {"agent": self.usual.agent, "opponents": self.usual.opponents}

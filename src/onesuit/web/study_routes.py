@@ -1,10 +1,10 @@
-"""The routes of play against the agents, the rehearsal and the quiz."""
+"""The routes of play against the agents, and of the oral."""
 
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import Literal
 
 from onesuit.agents.advice import Advice
 from onesuit.agents.base import Agent
@@ -12,105 +12,150 @@ from onesuit.agents.loading import load_opponents
 from onesuit.blackjack.rules import HABITS, Rules, check_seat
 from onesuit.document import Document
 from onesuit.errors import OnesuitError, collected_warnings
+from onesuit.explain.decisions import Seating
 from onesuit.explain.review import PlottedDocument
 from onesuit.files.settings import as_pairs
-from onesuit.libraries import installing_notice
 from onesuit.live.game.fields import Field, table_fields
 from onesuit.live.game.setup import Setup
-from onesuit.live.practice.rehearsal import Rehearsal
-from onesuit.live.practice.script import fresh_seed, write_script
+from onesuit.live.practice.oral import Oral, OralRecord
+from onesuit.live.practice.play import Practice, PracticeRecord
 from onesuit.live.practice.seating import free_seat, in_seats, oral_seat, own_table
 from onesuit.live.storage import catalogue
 from onesuit.live.storage.catalogue import read_record
-from onesuit.live.views.game import GameView
 from onesuit.live.views.table import PracticeView
 from onesuit.web import forms
-from onesuit.web.answers import Miss, ModelAnswer, Preparation, QuizView
 from onesuit.web.router import Router
-from onesuit.web.server_state import ServerState
-from onesuit.web.table_routes import look_at, setup_from
+from onesuit.web.server_state import ServerState, saved_path
 
-if TYPE_CHECKING:
-    from onesuit.live.practice.oral import Oral, OralRecord
-    from onesuit.live.practice.play import Practice
+Topic = Literal["hint", "why", "count", "minds", "review"]
 
-Answer = TypeVar("Answer")
-Note = Advice | PlottedDocument | Document
+routes = Router()
 
 
-def study_routes(shared: ServerState) -> Router:
-    router = Router(prefix="/api")
-
-    def in_turn(job: Callable[[], Answer]) -> Answer:
-        try:
-            return shared.studying.submit(job).result()
-        finally:
-            shared.preparation = ""
-
-    @router.get("/preparation")
-    def preparation() -> Preparation:
-        return Preparation(installing_notice() or shared.preparation)
-
-    @router.post("/tables")
-    def table_for(form: forms.NewPractice) -> list[Field]:
-        """The set-up's fields, filled in for a game with these agents."""
-        return in_turn(lambda: table_fields(_practice_setup(shared, shared.usual, form)))
-
-    @router.post("/practices")
-    def begin_practice(form: forms.NewPractice) -> PracticeView:
-        return in_turn(lambda: new_practice(shared, shared.usual, form).view())
-
-    @router.get("/practices/{name}")
-    def look_at_practice(name: str) -> PracticeView:
-        return in_turn(lambda: _practice(shared, name).view())
-
-    @router.post("/practices/{name}/moves")
-    def move(name: str, form: forms.Move) -> PracticeView:
-        return in_turn(lambda: _move(_practice(shared, name), form))
-
-    @router.get("/practices/{name}/notes/{topic}")
-    def note(
-        name: str,
-        topic: Literal["hint", "why", "count", "minds", "review"],
-        seat: int | None = None,
-    ) -> Note:
-        """`seat` is whose game the review is of."""
-        return in_turn(lambda: _note(_practice(shared, name), topic, seat))
-
-    @router.post("/rehearsals")
-    def begin_rehearsal(form: forms.NewRehearsal) -> GameView:
-        setup = setup_from(shared, form)
-        script = in_turn(lambda: write_script(setup, _seed(form.seed), form.unknown_habits))
-        rehearsal = Rehearsal.begin(setup, script, form.pace)
-        return look_at(shared, shared.keep(rehearsal.saved, rehearsal))
-
-    @router.post("/quizzes")
-    def begin_quiz(form: forms.NewQuiz) -> QuizView:
-        return in_turn(lambda: _quiz_view(_new_oral(shared, form)))
-
-    @router.get("/quizzes/{name}")
-    def look_at_quiz(name: str) -> QuizView:
-        return in_turn(lambda: _quiz_view(_oral(shared, name)))
-
-    @router.post("/quizzes/{name}/reply")
-    def reply(name: str, form: forms.QuizReply) -> ModelAnswer:
-        return in_turn(lambda: _reply(_oral(shared, name), form))
-
-    @router.post("/quizzes/{name}/mark")
-    def mark(name: str, form: forms.Mark) -> QuizView:
-        return in_turn(lambda: _mark(_oral(shared, name), form))
-
-    return router
+@dataclass(frozen=True)
+class ModelAnswer:
+    right: bool | None  # None where only the student can tell.
+    answer: str
+    points: list[str]
 
 
-def _seed(given: int | None) -> int:
-    return fresh_seed() if given is None else given
+@dataclass(frozen=True)
+class Miss:
+    question: str
+    answer: str
+
+
+@dataclass(frozen=True)
+class QuizView:
+    name: str
+    at: int  # How many questions are marked.
+    position: str | None
+    question: str | None
+    is_calculation: bool
+    summary: str | None  # Only at the end.
+    reply: str | None  # These two are there once the question is answered, until it is marked.
+    revealed: ModelAnswer | None
+    misses: list[Miss]
+    unsaved: str
+
+
+@routes.post("/tables", slow=True)
+def table_for(shared: ServerState, form: forms.NewPractice) -> list[Field]:
+    """The set-up's fields, filled in for a game with these agents."""
+    return table_fields(_practice_setup(shared.usual, form, _loaded(shared, form.agents)))
+
+
+@routes.post("/practices", slow=True)
+def begin_practice(shared: ServerState, form: forms.NewPractice) -> PracticeView:
+    return new_practice(shared, shared.usual, form).view()
+
+
+@routes.get("/practices/{name}", slow=True)
+def look_at_practice(shared: ServerState, name: str) -> PracticeView:
+    return _practice(shared, name).view()
+
+
+@routes.post("/practices/{name}/moves", slow=True)
+def move(shared: ServerState, name: str, form: forms.Move) -> PracticeView:
+    practice = _practice(shared, name)
+    if form.at == len(practice.log.tokens):
+        moves: dict[str, Callable[[], None]] = {"step": practice.step, "skip": practice.skip_ahead}
+        moves.get(form.move, lambda: practice.act(form.move))()
+        practice.save()
+    return practice.view()
+
+
+@routes.get("/practices/{name}/notes/{topic}", slow=True)
+def note(
+    shared: ServerState, name: str, topic: Topic, seat: int | None = None
+) -> Advice | PlottedDocument | Document:
+    """`seat` is whose game the review is of."""
+    practice = _practice(shared, name)
+    if topic == "hint":
+        return practice.hint()
+    if topic == "review":
+        return practice.review(seat).for_page()
+    return {"why": practice.why, "count": practice.count, "minds": practice.agent_reasons}[topic]()
+
+
+@routes.post("/quizzes", slow=True)
+def begin_quiz(shared: ServerState, form: forms.NewQuiz) -> QuizView:
+    [agent] = _loaded(shared, [form.agent])
+    setup = _as_told(shared.usual, form, own_table([agent]), partial(oral_seat, agent))
+    name = shared.lasting_agent(form.agent)
+    record = OralRecord(name, as_pairs(setup.rules), setup.seat, form.seed_or_fresh(), form.drill)
+    oral = _open_oral(shared, catalogue.new_path("quizzes"), record)
+    oral.save()
+    return _quiz_view(oral)
+
+
+@routes.get("/quizzes/{name}", slow=True)
+def look_at_quiz(shared: ServerState, name: str) -> QuizView:
+    return _quiz_view(_oral(shared, name))
+
+
+@routes.post("/quizzes/{name}/reply", slow=True)
+def reply(shared: ServerState, name: str, form: forms.QuizReply) -> ModelAnswer:
+    oral = _oral(shared, name)
+    if form.at not in (None, oral.at):
+        raise OnesuitError(
+            "That question was marked in another window, so your reply was not used."
+        )
+    answer = _model_answer(oral, form.text)
+    oral.save()
+    return answer
+
+
+@routes.post("/quizzes/{name}/mark", slow=True)
+def mark(shared: ServerState, name: str, form: forms.Mark) -> QuizView:
+    oral = _oral(shared, name)
+    if form.at == oral.at:
+        oral.mark(form.right)
+        oral.save()
+    return _quiz_view(oral)
+
+
+def new_practice(shared: ServerState, usual: Setup, form: forms.NewPractice) -> Practice:
+    agents = _loaded(shared, form.agents)
+    setup = _practice_setup(usual, form, agents)
+    seat = None if form.watch else setup.seat
+    names = in_seats(list(map(shared.lasting_agent, form.agents)), agents, setup.rules, seat)
+    record = PracticeRecord(as_pairs(setup.rules), seat, names, setup.rounds, form.seed_or_fresh())
+    path = catalogue.new_path("practices")
+    practice = Practice(record, shared.load_rival, path)
+    practice.save()
+    return shared.practices.put(path.name, practice)
 
 
 def _loaded(shared: ServerState, names: list[str]) -> list[Agent]:
     """The agents, to ask where they trained. They warn only once their table is settled."""
     with collected_warnings():
-        return [shared.load_rival(shared.checked_agent(name), Rules()) for name in names]
+        return [shared.load_rival(shared.lasting_agent(name), Rules()) for name in names]
+
+
+def _practice_setup(usual: Setup, form: forms.NewPractice, agents: list[Agent]) -> Setup:
+    rules = own_table(agents, with_me=not form.watch)
+    return _as_told(usual, form, rules, partial(free_seat, agents))
 
 
 def _as_told(
@@ -127,87 +172,31 @@ def _as_told(
     return replace(setup, seat=usual.seat if is_told else seat_at(setup.rules))
 
 
-def _practice_setup(shared: ServerState, usual: Setup, form: forms.NewPractice) -> Setup:
-    agents = _loaded(shared, form.agents)
-    rules = own_table(agents, with_me=not form.watch)
-    return _as_told(usual, form, rules, partial(free_seat, agents))
+def _practice(shared: ServerState, name: str) -> Practice:
+    if practice := shared.practices.recall(name):
+        return practice
+    path = saved_path("practices", name)
+    record = read_record(path, PracticeRecord)
+    return shared.practices.put(name, Practice(record, shared.load_rival, path))
 
 
-def new_practice(shared: ServerState, usual: Setup, form: forms.NewPractice) -> "Practice":
-    from onesuit.live.practice.play import Practice, PracticeRecord
-
-    setup = _practice_setup(shared, usual, form)
-    seat = None if form.watch else setup.seat
-    names = list(map(shared.lasting_agent, form.agents))
-    agents = in_seats(names, _loaded(shared, form.agents), setup.rules, seat)
-    path = catalogue.new_path("practices")
-    record = PracticeRecord(as_pairs(setup.rules), seat, agents, setup.rounds, _seed(form.seed))
-    practice = Practice(record, shared.load_rival, path)
-    practice.save()
-    shared.practices.put(practice, path.name)
-    return practice
+def _oral(shared: ServerState, name: str) -> Oral:
+    if oral := shared.quizzes.recall(name):
+        return oral
+    path = saved_path("quizzes", name)
+    return _open_oral(shared, path, read_record(path, OralRecord))
 
 
-def _practice(shared: ServerState, name: str) -> "Practice":
-    from onesuit.live.practice.play import Practice, PracticeRecord
-
-    if name not in shared.practices.items and (path := catalogue.find("practices", name)):
-        shared.practices.put(
-            Practice(read_record(path, PracticeRecord), shared.load_rival, path), name
-        )
-    return shared.practices.get(name)
-
-
-def _move(practice: "Practice", form: forms.Move) -> PracticeView:
-    if form.at == len(practice.log.tokens):
-        moves: dict[str, Callable[[], None]] = {"step": practice.step, "skip": practice.skip_ahead}
-        moves.get(form.move, lambda: practice.act(form.move))()
-        practice.save()
-    return practice.view()
-
-
-def _note(practice: "Practice", topic: str, seat: int | None) -> Note:
-    if topic == "hint":
-        return practice.hint()
-    if topic == "review":
-        return practice.review(seat).for_page()
-    return {"why": practice.why, "count": practice.count, "minds": practice.agent_reasons}[topic]()
-
-
-def _new_oral(shared: ServerState, form: forms.NewQuiz) -> "Oral":
-    from onesuit.live.practice.oral import OralRecord
-
-    [agent] = _loaded(shared, [form.agent])
-    setup = _as_told(shared.usual, form, own_table([agent]), partial(oral_seat, agent))
-    name = shared.lasting_agent(form.agent)
-    record = OralRecord(name, as_pairs(setup.rules), setup.seat, _seed(form.seed), form.drill)
-    oral = _open_oral(shared, catalogue.new_path("quizzes"), record)
-    oral.save()
-    return oral
-
-
-def _oral(shared: ServerState, name: str) -> "Oral":
-    from onesuit.live.practice.oral import OralRecord
-
-    if name not in shared.quizzes.items and (path := catalogue.find("quizzes", name)):
-        _open_oral(shared, path, read_record(path, OralRecord))
-    return shared.quizzes.get(name)
-
-
-def _open_oral(shared: ServerState, path: Path, record: "OralRecord") -> "Oral":
-    from onesuit.explain.decisions import Seating
-    from onesuit.live.practice.oral import Oral
-
+def _open_oral(shared: ServerState, path: Path, record: OralRecord) -> Oral:
     rules = record.table
     check_seat(rules, record.seat)
     others = load_opponents(shared.usual.opponents_at(rules.seats), rules, record.seat, False)
-    agent = shared.for_study(shared.checked_saved_agent(record.agent), rules, others)
-    oral = Oral(path, record, agent, Seating(rules, record.seat, others, seed=record.seed))
-    shared.quizzes.put(oral, path.name)
-    return oral
+    agent = shared.for_study(record.agent, rules, others)
+    seating = Seating(rules, record.seat, others, seed=record.seed)
+    return shared.quizzes.put(path.name, Oral(path, record, agent, seating))
 
 
-def _quiz_view(oral: "Oral") -> QuizView:
+def _quiz_view(oral: Oral) -> QuizView:
     question = oral.question
     return QuizView(
         name=oral.path.name,
@@ -223,25 +212,8 @@ def _quiz_view(oral: "Oral") -> QuizView:
     )
 
 
-def _reply(oral: "Oral", form: forms.QuizReply) -> ModelAnswer:
-    if form.at not in (None, oral.at):
-        raise OnesuitError(
-            "That question was marked in another window, so your reply was not used."
-        )
-    answer = _model_answer(oral, form.text)
-    oral.save()
-    return answer
-
-
-def _model_answer(oral: "Oral", reply: str) -> ModelAnswer:
-    right = oral.check(reply)
+def _model_answer(oral: Oral, text: str) -> ModelAnswer:
+    right = oral.check(text)
     question = oral.question
     assert question is not None
     return ModelAnswer(right, question.answer, question.points)
-
-
-def _mark(oral: "Oral", form: forms.Mark) -> QuizView:
-    if form.at == oral.at:
-        oral.mark(form.right)
-        oral.save()
-    return _quiz_view(oral)

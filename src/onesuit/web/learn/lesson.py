@@ -14,7 +14,7 @@ from onesuit.blackjack.features import cell_count
 from onesuit.blackjack.hands import hand_name
 from onesuit.blackjack.rules import Rules, house_of
 from onesuit.errors import OnesuitError, require_range
-from onesuit.experiments.evaluation import Evaluation, evaluate
+from onesuit.experiments.evaluation import evaluate
 from onesuit.experiments.inputs import Inputs, inputs_from
 from onesuit.explain.results import BASELINES
 from onesuit.explain.wording import count_title, plural
@@ -27,7 +27,8 @@ from onesuit.learning.tabular.model import QTable
 from onesuit.learning.training.step_trainer import StepTrainer
 from onesuit.simulation import contests
 from onesuit.simulation.batches import Series
-from onesuit.web.learn.scenes import PlayedRound, scenes_of
+from onesuit.simulation.result import Result
+from onesuit.web.learn.scenes import scenes_of
 from onesuit.web.learn.view import USUAL_GOAL, ExploringPoint, GridRow, Run, Scene
 
 MAX_EPISODES = 100_000_000
@@ -59,10 +60,6 @@ class Lesson:
         self._trainer = self._training.trainer
         self._trainer.train(0)  # Compile now, and not in the first stretch.
         self._measure()
-
-    @classmethod
-    def begin(cls, inputs: Inputs, goal: int) -> "Lesson":
-        return cls(inputs, inputs.untrained(inputs.hyperparameters), goal, [])
 
     @classmethod
     def resume(cls, path: Path, goal: int, exploring: list[ExploringPoint]) -> "Lesson":
@@ -98,13 +95,12 @@ class Lesson:
         )
 
     @cached_property
-    def baselines(self) -> Evaluation:
+    def baselines(self) -> list[Result]:
         hyper = self.learned.hyperparameters
-        results = [
-            evaluate(name, hyper.rules, seat=hyper.seat, double=hyper.double, threads=1)
+        return [
+            evaluate(name, hyper.rules, seat=hyper.seat, double=hyper.double, threads=1)[0]
             for name in BASELINES
         ]
-        return replace(results[0], rows=tuple(each[0] for each in results))
 
     def train_on(self) -> None:
         done = self.learned.episodes
@@ -120,8 +116,7 @@ class Lesson:
         self.grid = self._grid_now()
         hands = self._trainer.games.onlooker.hands()
         mine = hands[self._trainer.games.states[0].chair - 1]
-        played = PlayedRound(mine, hands[DEALER], updates, before, self.grid)
-        self.hand = scenes_of(played, self.learned)
+        self.hand = scenes_of(self.learned, updates, mine, hands[DEALER], before, self.grid)
 
     def _measure(self) -> None:
         """Bring the curves and the grid up to date."""

@@ -12,6 +12,7 @@ from onesuit.live.storage.catalogue import write_record
 from onesuit.live.worker import Worker
 from onesuit.web.learn.forms import NewLesson
 from onesuit.web.learn.runs import RunRecord, learner_path, record_beside, saved_records
+from onesuit.web.server_state import ServerState, saved_path
 
 if TYPE_CHECKING:
     from onesuit.web.learn.lesson import Lesson
@@ -51,10 +52,6 @@ class OpenRun:
             self._timer.daemon = True
             self._timer.start()
 
-    def compare_with(self, other: str | None) -> None:
-        self.record = replace(self.record, compared_with=other)
-        self.changed()
-
     def save(self) -> None:
         if not self._has_changed:
             return
@@ -84,8 +81,8 @@ class OpenRun:
 class Runs:
     """The runs in memory and those on disk. Only the studying thread changes them."""
 
-    def __init__(self, worker: Worker) -> None:
-        self._worker = worker
+    def __init__(self, shared: ServerState) -> None:
+        self.shared = shared
         self._open: dict[str, OpenRun] = {}  # The latest to be opened is last.
 
     def records(self) -> dict[str, RunRecord]:
@@ -97,9 +94,7 @@ class Runs:
     def record_of(self, name: str) -> RunRecord:
         if name in self._open:
             return self._open[name].record
-        if path := catalogue.find("runs", f"{name}.csv"):
-            return record_beside(path)
-        raise catalogue.MissingError("There is no such run. Home lists those that are saved.")
+        return record_beside(saved_path("runs", f"{name}.csv"))
 
     def begin(self, lesson: "Lesson", choices: NewLesson) -> OpenRun:
         """Save a new run. At first it is compared with the run before it."""
@@ -136,7 +131,7 @@ class Runs:
         return numbered
 
     def _put(self, name: str, lesson: "Lesson", record: RunRecord) -> OpenRun:
-        self._open[name] = OpenRun(name, lesson, record, self._worker)
+        self._open[name] = OpenRun(name, lesson, record, self.shared.studying)
         for old in list(self._open.values())[:-_KEPT_OPEN]:
             old.save()
             if not old.unsaved:

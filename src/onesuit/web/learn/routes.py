@@ -2,12 +2,10 @@
 
 import contextlib
 import tempfile
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 
 from onesuit.blackjack.cards import card_name
 from onesuit.blackjack.charts import UP_CARDS
@@ -23,13 +21,10 @@ from onesuit.web.learn.forms import METHODS, LessonComparison, LessonDeletion, L
 from onesuit.web.learn.open_runs import OpenRun, Runs
 from onesuit.web.learn.runs import RunRecord, learner_path, saved_records
 from onesuit.web.learn.view import Baselines, LessonView, Level, ListedRun
-from onesuit.web.server_state import ServerState
+from onesuit.web.router import Router
 from onesuit.web.study_routes import new_practice
 
-if TYPE_CHECKING:
-    from onesuit.web.learn.lesson import Lesson
-
-Answer = TypeVar("Answer")
+routes = Router()
 
 
 @dataclass(frozen=True)
@@ -46,67 +41,23 @@ class CsvResponse(Response):
     media_type = "text/csv"
 
 
-def learn_routes(shared: ServerState) -> APIRouter:
-    router = APIRouter(prefix="/api/lessons")
-    runs = Runs(shared.studying)
-
-    def in_turn(job: Callable[[], Answer]) -> Answer:
-        return shared.studying.submit(job).result()
-
-    @router.get("")
-    def choices() -> LessonChoices:
-        records = runs.records()
-        latest = next((record.choices for record in records.values()), NewLesson())
-        listed = _listed(records)
-        deleted = _listed(saved_records(deleted=True))
-        return LessonChoices(list(METHODS), list(FEATURES), list(SYSTEMS), latest, listed, deleted)
-
-    @router.post("")
-    def begin_lesson(form: NewLesson) -> LessonView:
-        form.check()
-        return in_turn(lambda: _view(runs, runs.begin(_new_lesson(shared, form), form)))
-
-    @router.get("/{name}")
-    def look_at_lesson(name: str) -> LessonView:
-        return in_turn(lambda: _view(runs, runs.get(name)))
-
-    @router.post("/{name}/steps")
-    def step(name: str, form: LessonStep) -> LessonView:
-        return in_turn(lambda: _step(runs, runs.get(name), form))
-
-    @router.post("/{name}/comparison")
-    def compare(name: str, form: LessonComparison) -> LessonView:
-        return in_turn(lambda: _compare(runs, runs.get(name), form.other))
-
-    @router.post("/{name}/deletion")
-    def delete_or_restore(name: str, form: LessonDeletion) -> LessonChoices:
-        """A deleted run is only moved aside, so `deleted: false` brings it back."""
-        in_turn(lambda: runs.set_deleted(name, form.deleted))
-        return choices()
-
-    @router.get("/{name}/baselines")
-    def baselines(name: str) -> Baselines:
-        results = in_turn(lambda: runs.get(name).lesson.baselines)
-        return Baselines([Level(r.agent, r.ev_per_round, r.ci95, r.wins) for r in results])
-
-    @router.get("/{name}/file", response_class=CsvResponse)
-    def file(name: str) -> Response:
-        return in_turn(lambda: _download(runs.get(name)))
-
-    @router.post("/{name}/practice")
-    def play(name: str, watch: bool = False) -> PracticeView:
-        """A game at the run's own table, against it or only to `watch` it."""
-        return in_turn(lambda: _play(shared, runs.get(name), watch))
-
-    return router
+@routes.get("/lessons")
+def choices(runs: Runs) -> LessonChoices:
+    records = runs.records()
+    latest = next((record.choices for record in records.values()), NewLesson())
+    listed = _listed(records)
+    deleted = _listed(saved_records(deleted=True))
+    return LessonChoices(list(METHODS), list(FEATURES), list(SYSTEMS), latest, listed, deleted)
 
 
-def _new_lesson(shared: ServerState, form: NewLesson) -> "Lesson":
+@routes.post("/lessons", slow=True)
+def begin_lesson(runs: Runs, form: NewLesson) -> LessonView:
     from onesuit.experiments.inputs import inputs_from  # These import numba.
     from onesuit.web.learn.lesson import Lesson
 
+    form.check()
     inputs = inputs_from(
-        replace(shared.usual.rules, seats=form.seats, suits=form.suits, cut=0),
+        replace(runs.shared.usual.rules, seats=form.seats, suits=form.suits, cut=0),
         None,
         features=form.features if form.is_table else None,
         count=form.count if form.is_table and FEATURE_SETS[form.features].counts else None,
@@ -118,7 +69,67 @@ def _new_lesson(shared: ServerState, form: NewLesson) -> "Lesson":
         epsilon_decay=form.epsilon_decay,
         double=form.double,
     )
-    return Lesson.begin(inputs, form.episodes)
+    lesson = Lesson(inputs, inputs.untrained(inputs.hyperparameters), form.episodes, [])
+    return _view(runs, runs.begin(lesson, form))
+
+
+@routes.get("/lessons/{name}", slow=True)
+def look_at_lesson(runs: Runs, name: str) -> LessonView:
+    return _view(runs, runs.get(name))
+
+
+@routes.post("/lessons/{name}/steps", slow=True)
+def step(runs: Runs, name: str, form: LessonStep) -> LessonView:
+    run = runs.get(name)
+    if form.at == run.lesson.learned.episodes:
+        if form.kind == "hand":
+            run.lesson.play_one_hand()
+        else:
+            run.lesson.train_on()
+        run.changed()
+    return _view(runs, run)
+
+
+@routes.post("/lessons/{name}/comparison", slow=True)
+def compare(runs: Runs, name: str, form: LessonComparison) -> LessonView:
+    run = runs.get(name)
+    if form.other is not None:
+        runs.record_of(form.other)  # It refuses a run that is not there.
+    run.record = replace(run.record, compared_with=form.other)
+    run.changed()
+    return _view(runs, run)
+
+
+@routes.post("/lessons/{name}/deletion", slow=True)
+def delete_or_restore(runs: Runs, name: str, form: LessonDeletion) -> LessonChoices:
+    """A deleted run is only moved aside, so `deleted: false` brings it back."""
+    runs.set_deleted(name, form.deleted)
+    return choices(runs)
+
+
+@routes.get("/lessons/{name}/baselines", slow=True)
+def baselines(runs: Runs, name: str) -> Baselines:
+    results = runs.get(name).lesson.baselines
+    return Baselines([Level(r.agent, r.ev_per_round, r.ci95, r.wins) for r in results])
+
+
+@routes.get("/lessons/{name}/file", slow=True)
+def download(runs: Runs, name: str) -> CsvResponse:
+    """Its file, written afresh: the way out for a run that cannot be saved in its own folder."""
+    learned = runs.get(name).lesson.learned
+    file = f"{name}-{learned.episodes}.csv"
+    with reporting("write", Path(file)), tempfile.TemporaryDirectory() as folder:
+        learned.save(Path(folder, file))
+        content = Path(folder, file).read_bytes()
+    return CsvResponse(content, headers={"Content-Disposition": f'attachment; filename="{file}"'})
+
+
+@routes.post("/lessons/{name}/practice", slow=True)
+def play(runs: Runs, name: str, watch: bool = False) -> PracticeView:
+    """A game at the run's own table, against it or only to `watch` it."""
+    runs.get(name).require_saved()
+    agents = [str(learner_path(name))] + ["basic"] * (MAX_SEATS - 1)
+    return new_practice(runs.shared, Setup(), forms.NewPractice(agents=agents, watch=watch)).view()
 
 
 def _listed(records: dict[str, RunRecord]) -> list[ListedRun]:
@@ -146,35 +157,3 @@ def _view(runs: Runs, run: OpenRun) -> LessonView:
         hand=run.lesson.hand,
         unsaved=run.unsaved,
     )
-
-
-def _step(runs: Runs, run: OpenRun, form: LessonStep) -> LessonView:
-    if form.at == run.lesson.learned.episodes:
-        if form.kind == "hand":
-            run.lesson.play_one_hand()
-        else:
-            run.lesson.train_on()
-        run.changed()
-    return _view(runs, run)
-
-
-def _compare(runs: Runs, run: OpenRun, other: str | None) -> LessonView:
-    if other is not None:
-        runs.record_of(other)  # It refuses a run that is not there.
-    run.compare_with(other)
-    return _view(runs, run)
-
-
-def _download(run: OpenRun) -> Response:
-    """Its file, written afresh: the way out for a run that cannot be saved in its own folder."""
-    name = f"{run.name}-{run.lesson.learned.episodes}.csv"
-    with reporting("write", Path(name)), tempfile.TemporaryDirectory() as folder:
-        run.lesson.learned.save(Path(folder, name))
-        content = Path(folder, name).read_bytes()
-    return CsvResponse(content, headers={"Content-Disposition": f'attachment; filename="{name}"'})
-
-
-def _play(shared: ServerState, run: OpenRun, watch: bool) -> PracticeView:
-    run.require_saved()
-    agents = [str(learner_path(run.name))] + ["basic"] * (MAX_SEATS - 1)
-    return new_practice(shared, Setup(), forms.NewPractice(agents=agents, watch=watch)).view()

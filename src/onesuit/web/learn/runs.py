@@ -1,13 +1,14 @@
 """Learn's runs on disk. Each is an ordinary learner's file, with a record beside it for Home."""
 
 import contextlib
-import hashlib
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from onesuit.agents.copies import copies_of, digest_of
 from onesuit.errors import FileError
-from onesuit.files.storage import home, reporting, write_whole
+from onesuit.files.storage import read_bytes, write_whole
+from onesuit.learning.opening import MAX_BYTES
 from onesuit.live.storage import catalogue
 from onesuit.live.storage.catalogue import read_record
 from onesuit.web.learn.forms import NewLesson
@@ -46,12 +47,11 @@ def copy_for_a_game(agent: str) -> str:
     run = Path(agent)
     if run.parent != catalogue.folder("runs"):
         return agent
-    with reporting("read", run):
-        content = run.read_bytes()
+    digest = digest_of(agent)
     title = re.sub(r"[^\w ,.()-]", "", record_beside(run).run.title)
-    copy = home() / "learners" / f"{title}.{hashlib.sha256(content).hexdigest()[:12]}.csv"
+    copy = copies_of(digest) / f"{title}.{digest}.csv"
     if not copy.exists():
-        write_whole(copy, content)
+        write_whole(copy, read_bytes(run, MAX_BYTES))
     return str(copy)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from onesuit.blackjack.cards import card_name
 from onesuit.blackjack.charts import HANDS, UP_CARDS
@@ -14,42 +13,38 @@ from onesuit.learning.training.steps import Update
 from onesuit.web.learn.view import ActionValue, GridRow, Scene
 
 
-class PlayedRound(NamedTuple):
-    mine: Sequence[int]
-    dealer: Sequence[int]
-    updates: Sequence[Update]  # One for each decision.
-    grid_before: list[GridRow]
-    grid_after: list[GridRow]
-
-
-def scenes_of(played: PlayedRound, learned: Learner) -> list[Scene]:
-    mine = list(map(card_name, played.mine))
-    dealer = list(map(card_name, played.dealer))
+def scenes_of(
+    learned: Learner,
+    updates: Sequence[Update],
+    my_cards: Sequence[int],
+    dealers_cards: Sequence[int],
+    before: list[GridRow],
+    after: list[GridRow],
+) -> list[Scene]:
+    """There is an update for each decision. The grids are from `before` and `after` the round."""
+    mine = list(map(card_name, my_cards))
+    dealer = list(map(card_name, dealers_cards))
     face_up = [dealer[0]] if learned.hyperparameters.rules.hole == "late" else [dealer[0], "#"]
     decisions = []
     changes = []
-    grid = played.grid_before
-    for number, update in enumerate(played.updates, 1):
+    grid = before
+    for number, update in enumerate(updates, 1):
         state, choice, *working = describe_update(update, learned).paragraphs
-        hand = hand_of(played.mine[: number + 1])
+        hand = hand_of(my_cards[: number + 1])
         cell = [hand_name(hand), dealer[0]]
         values = _values_before(update)
         held = mine[: number + 1]
         lines = [state, choice]
-        decisions.append(
-            Scene(f"Decision {number}", face_up, held, lines, played.grid_before, cell, values)
-        )
-        grid = _with_cell(grid, played.grid_after, hand, played.dealer[0])
-        changes.append(
-            Scene(f"Update {number}", dealer, mine, [state, choice, *working], grid, cell)
-        )
+        decisions.append(Scene(f"Decision {number}", face_up, held, lines, before, cell, values))
+        grid = _with_cell(grid, after, hand, dealers_cards[0])
+        changes.append(Scene(f"Update {number}", dealer, mine, lines + working, grid, cell))
     # The cells that borrow from the updated ones follow at the end.
-    changes[-1] = replace(changes[-1], grid=played.grid_after)
+    changes[-1] = replace(changes[-1], grid=after)
     end = (
-        f"It ends on {_ending(played.mine)}, and the dealer on {_ending(played.dealer)}. "
-        f"The reward is {played.updates[-1].final_reward:+g}."
+        f"It ends on {_ending(my_cards)}, and the dealer on {_ending(dealers_cards)}. "
+        f"The reward is {updates[-1].final_reward:+g}."
     )
-    return [*decisions, Scene("The reward", dealer, mine, [end], played.grid_before), *changes]
+    return [*decisions, Scene("The reward", dealer, mine, [end], before), *changes]
 
 
 def _values_before(update: Update) -> list[ActionValue]:

@@ -13,12 +13,13 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from onesuit.errors import OnesuitError
 from onesuit.files.records import from_json
-from onesuit.live.storage.saved import MissingError
-from onesuit.web.home_routes import routes_of
+from onesuit.live.storage.catalogue import MissingError
+from onesuit.web import home_routes, study_routes, table_routes
 from onesuit.web.router import status_of
-from onesuit.web.site.own_routes import own_routes
+from onesuit.web.site import own_routes
 from onesuit.web.site.state import SiteState, WatchedWorker, agents_folder, numpy_mark
 
+_ROUTES = home_routes.routes + table_routes.routes + study_routes.routes + own_routes.routes
 _BOOLEANS = {"true": True, "false": False}
 
 
@@ -31,7 +32,6 @@ class Backend:
         os.chdir(agents_folder())
         self._worker = WatchedWorker(tell_agent)
         self._shared = SiteState(self._worker)
-        self._routes = routes_of(self._shared) + own_routes(self._shared).routes
 
     def answer(self, address: str, body: str | None = None, hung: Iterable[str] = ()) -> str:
         """JSON with the `status` and `content` that the laptop would send. A `body` means POST.
@@ -58,20 +58,20 @@ class Backend:
         """Another tab has changed this file."""
         file = PurePath(path)
         if file.parent.name == agents_folder().name:
-            self._shared.forget_agents()
+            self._shared.games.clear()
         self._shared.close(file.name)
 
     def _call(self, address: str, body: str | None) -> object:
         parts = urlsplit(address)
         method = "GET" if body is None else "POST"
-        for route in self._routes:
+        for route in _ROUTES:
             if route.method == method and (found := _pattern(route.path).fullmatch(parts.path)):
                 query = parse_qsl(parts.query)
                 given: dict[str, Any] = {name: _BOOLEANS.get(text, text) for name, text in query}
                 given |= {name: unquote(part) for name, part in found.groupdict().items()}
                 if body is not None:
                     given["form"] = json.loads(body)
-                return route.handler(**_arguments(route.handler, given))
+                return route.handler(self._shared, **_arguments(route.handler, given))
         raise MissingError("That needs the laptop.")
 
 

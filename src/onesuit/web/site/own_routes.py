@@ -17,7 +17,8 @@ from onesuit.web import forms
 from onesuit.web.router import Router
 from onesuit.web.site.own_agents import Said, add_agent, name_here, plain_stem, remove_agent, set_up
 from onesuit.web.site.state import SiteState
-from onesuit.web.table_routes import setup_from
+
+routes = Router()
 
 
 class Picked(forms.Form):
@@ -33,44 +34,42 @@ class Beginning(Named):
     table: forms.NewGame
 
 
-def own_routes(shared: SiteState) -> Router:
-    router = Router(prefix="/api/own")
-
-    @router.post("/beginnings")
-    def begin_as(form: Beginning) -> Said:
-        """Begin a game that version 1 of the storage only noted. Its outbox may have keys."""
-        path = catalogue.folder("games") / form.name
-        if path.exists():
-            return Said("")
-        try:
-            SavedGame.begin(Game(setup_from(shared, form.table)), path)
-        except OnesuitError as error:
-            SavedGame.begin(Game(shared.usual), path)
-            return Said(f"{error} So the game has the usual set-up. Correct it in the menu.")
+@routes.post("/own/beginnings")
+def begin_as(shared: SiteState, form: Beginning) -> Said:
+    """Begin a game that version 1 of the storage only noted. Its outbox may have keys."""
+    path = catalogue.folder("games") / form.name
+    if path.exists():
         return Said("")
+    try:
+        SavedGame.begin(Game(shared.setup_from(form.table)), path)
+    except OnesuitError as error:
+        SavedGame.begin(Game(shared.usual), path)
+        return Said(f"{error} So the game has the usual set-up. Correct it in the menu.")
+    return Said("")
 
-    @router.post("/games")
-    def open_game(form: Picked) -> Said:
-        picked = Path(form.path)
-        with contextlib.chdir(picked.parent), collected_warnings() as caught:
-            saved, notes = _copy_of_game(Path(picked.name), shared.usual)
-        notes += _use_agents_of_this_phone(saved, shared)
-        return Said(" ".join([f"{picked.name} is now under Saved games.", *caught, *notes]))
 
-    @router.post("/agents")
-    def add(form: Picked) -> Said:
-        picked = Path(form.path)
-        with contextlib.chdir(picked.parent), collected_warnings() as caught:
-            said = add_agent(Path(picked.name), form.agreed)
-        shared.forget_agents()
-        return replace(said, note=" ".join([said.note, *dict.fromkeys(caught)]))
+@routes.post("/own/games")
+def open_game(shared: SiteState, form: Picked) -> Said:
+    picked = Path(form.path)
+    with contextlib.chdir(picked.parent), collected_warnings() as caught:
+        saved, notes = _copy_of_game(Path(picked.name), shared.usual)
+    notes += _use_agents_of_this_phone(saved, shared)
+    return Said(" ".join([f"{picked.name} is now under Saved games.", *caught, *notes]))
 
-    @router.post("/removals")
-    def remove(form: Named) -> Said:
-        shared.forget_agents()
-        return remove_agent(shared.checked_agent(form.name))
 
-    return router
+@routes.post("/own/agents")
+def add(shared: SiteState, form: Picked) -> Said:
+    picked = Path(form.path)
+    with contextlib.chdir(picked.parent), collected_warnings() as caught:
+        said = add_agent(Path(picked.name), form.agreed)
+    shared.games.clear()  # Each then loads its agent again.
+    return replace(said, note=" ".join([said.note, *dict.fromkeys(caught)]))
+
+
+@routes.post("/own/removals")
+def remove(shared: SiteState, form: Named) -> Said:
+    shared.games.clear()
+    return remove_agent(shared.checked_agent(form.name))
 
 
 def _copy_of_game(path: Path, usual: Setup) -> tuple[SavedGame, list[str]]:

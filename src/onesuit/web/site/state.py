@@ -5,7 +5,6 @@ import importlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from onesuit.agents.copies import copies_of, keep_copy
 from onesuit.agents.names import LEARNERS, NAMES
 from onesuit.errors import AgentError
 from onesuit.files.storage import home
@@ -56,13 +55,6 @@ class SiteState(ServerState):
         if name not in self.agents:
             raise AgentError(f"{name} is not on this phone. Add its file on Home.")
         return name
-
-    def lasting_agent(self, name: str) -> str:
-        digest = keep_copy(self.checked_agent(name))
-        return str(copies_of(digest) / name) if digest else name
-
-    def checked_saved_agent(self, name: str) -> str:
-        return name if Path(name).parent.parent == copies_of("") else self.checked_agent(name)
 
     def _refuse_code(self, path: Path, setup: Setup) -> None:
         """A game that is brought here can name only code that the user has agreed to."""
