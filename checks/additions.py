@@ -86,7 +86,7 @@ EDITS = [
         "live/game/menu.py",
         "match name:\n",
         'match name:\n        case "two-burns":\n'
-        '            return corrections.inserted(game, parse("burn burn"))\n',
+        '            return statements.inserted(game, parse("burn burn"))\n',
     ),
 ]
 

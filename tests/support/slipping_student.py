@@ -70,8 +70,8 @@ STATEMENTS = st.sampled_from(
 )
 
 
-def _storing_the_guess(game, settled=keying.settled):
-    return settled(game.set_up(rules=game.log.rules))
+def _storing_the_guess(game, settled=keying.with_cards_placed):
+    return settled(game.with_setup(rules=game.log.rules))
 
 
 def _replacing_a_refused_key(game, *keys):
@@ -80,7 +80,7 @@ def _replacing_a_refused_key(game, *keys):
 
 # A way to break each law: a function of the product, and what replaces it.
 FAULTS = {
-    "the guess is stored": ("onesuit.live.game.keying.settled", _storing_the_guess),
+    "the guess is stored": ("onesuit.live.game.keying.with_cards_placed", _storing_the_guess),
     "a key replaces a refused one": (
         "onesuit.live.game.game.Game.appended",
         _replacing_a_refused_key,

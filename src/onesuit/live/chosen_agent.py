@@ -22,7 +22,7 @@ from onesuit.live.worker import Answer, Worker
 _STAND_IN = "grade"
 
 
-class Place(NamedTuple):
+class AgentSeat(NamedTuple):
     """Where the agent sits, and among whom."""
 
     rules: Rules
@@ -30,10 +30,10 @@ class Place(NamedTuple):
     opponents: tuple[str, ...]
 
 
-def place_in(game: Game) -> Place:
+def place_in(game: Game) -> AgentSeat:
     """The stated rules alone say which agent is meant, so a change of guess trains none."""
     rules = without_guess(game.state.rules, game.known)
-    return Place(rules, game.setup.seat, game.setup.opponents_at(rules.seats))
+    return AgentSeat(rules, game.setup.seat, game.setup.opponents_at(rules.seats))
 
 
 class _Loaded(NamedTuple):
@@ -78,7 +78,7 @@ class ChosenAgent:
             return False
         return not (self._is_missing and find_agent(self.name, self.digest))
 
-    def sit(self, place: Place) -> None:
+    def sit(self, place: AgentSeat) -> None:
         self.place = place
         trains = self._agent is None and must_train(self.name, place.rules, place.seat)
         self._loader = self._trainer if trains else self._worker
@@ -121,7 +121,7 @@ class ChosenAgent:
         return f"{installing_notice() or training} Key on, or choose another agent in the menu."
 
     def _do(
-        self, job: Callable[[Agent, SeatCharts], Answer], loaded: _Loaded, place: Place
+        self, job: Callable[[Agent, SeatCharts], Answer], loaded: _Loaded, place: AgentSeat
     ) -> Answer:
         agent, opponents, failure = loaded
         try:
@@ -132,7 +132,7 @@ class ChosenAgent:
         self.failure = failure and f"{failure} So this is the solver's advice."
         return answer
 
-    def _load(self, place: Place) -> _Loaded:
+    def _load(self, place: AgentSeat) -> _Loaded:
         rules, seat, names = place
         with collected_warnings() as caught:
             opponents = load_opponents(names, rules, seat, show_progress=False)
@@ -167,5 +167,5 @@ class ChosenAgent:
         self._trained_share = share
 
 
-def _stand_in(place: Place, opponents: Opponents) -> Agent:
+def _stand_in(place: AgentSeat, opponents: Opponents) -> Agent:
     return agent_for_game(_STAND_IN, place.rules, opponents, place.seat)

@@ -82,7 +82,7 @@ class History:
 
     def leading_to(self, edited: Game, is_keying: bool = False) -> "History":
         """The history with one more step."""
-        game = keying.settled(edited)
+        game = keying.with_cards_placed(edited)
         if game == self.game:
             return replace(self, said="Nothing was changed.")
         said = described_keying(self.game, game) if is_keying else described(self.game, edited)
@@ -139,7 +139,7 @@ class History:
             game = self._latest.applied(self.game)
             past = self.past[:-1]
         elif self.game.keys:
-            game = keying.settled(replace(self.game, keys=self.game.keys[:-1]))
+            game = keying.with_cards_placed(replace(self.game, keys=self.game.keys[:-1]))
             past = self.past
         else:
             raise OnesuitError("There is nothing to undo.")

@@ -55,7 +55,9 @@ def _with_line(tokens: list[Token], history: History) -> History:
     if game.waiting:
         waiting = key_names(game.waiting)
         raise OnesuitError(f"These keys wait: {waiting}. Mend that with `onesuit table --resume`.")
-    game = keying.unless_refused(keying.settled(game.appended(*tokens).long_enough()))
+    game = keying.raise_if_waiting(
+        keying.with_cards_placed(game.appended(*tokens).with_enough_rounds())
+    )
     return history.leading_to(game, is_keying=True)
 
 

@@ -16,7 +16,7 @@ from onesuit.blackjack.rules import MAX_ROUNDS, House, Rules, check_seat, house_
 from onesuit.errors import IllegalActionError, ImpossibleCardError, OnesuitError, require_range
 from onesuit.transcript import wording
 from onesuit.transcript.styles import NEW_PLAYER, Style, play_in, style_after
-from onesuit.transcript.tally import BURNED, SOURCES, Sighting, Tally, Turn
+from onesuit.transcript.tally import BURNED, NOBODY, SOURCES, Sighting, Tally
 from onesuit.transcript.tokens import MIX, Kind, Token
 
 Hands = tuple[tuple[Token, ...], ...]  # By seat from 0, and then the dealer's.
@@ -169,10 +169,8 @@ class State:
         return DEALER if place == DEALER else self.playing[place]
 
     @property
-    def _turn(self) -> Turn:
-        return (
-            Turn() if self.round.phase == DEALING else Turn(self.due, range(self.due + 1, DEALER))
-        )
+    def _turn(self) -> int:
+        return NOBODY if self.round.phase == DEALING else self.due
 
     def _card(self, token: Token) -> float:
         place = self.due

@@ -11,6 +11,7 @@ from onesuit.blackjack.pile import DISCARDS, FACE_UP, FINISHED, NEW_DECK, Pile
 from onesuit.blackjack.rules import House
 
 BURNED = -1  # The place of a card that went straight to the discards.
+NOBODY = -1  # Whose `turn` it is during the deal. Later it is a seat's, from 0, or `DEALER`'s.
 # For each of `tokens.REFILLS`, as `pile.next_pile` names it. Bust hands go by way of the discards.
 SOURCES = {
     "new-deck": NEW_DECK,
@@ -25,13 +26,6 @@ class Sighting(NamedTuple):
     card: int
     round: int
     place: int
-
-
-class Turn(NamedTuple):
-    """How far a round has come, which decides whose cards a shuffle takes and which matter."""
-
-    finished: int = 0  # The seats before this one have played.
-    waiting: range = range(DEALER)  # These will still play their cards, missed ones included.
 
 
 class Refill(NamedTuple):
@@ -68,8 +62,10 @@ class Tally:
     def hole_of_this_deck(self) -> bool:
         return HOLE in self.hidden
 
-    def reshuffle(self, whole_deck: bool, turn: Turn) -> None:
-        self.belief = self.belief.after_reshuffle(self.pile.unseen, whole_deck, turn.waiting)
+    def reshuffle(self, whole_deck: bool, turn: int) -> None:
+        self.belief = self.belief.after_reshuffle(
+            self.pile.unseen, whole_deck, _still_to_play(turn)
+        )
         self._mix(whole_deck)
 
     @property
@@ -77,19 +73,19 @@ class Tally:
         """Two ways of refilling the pile take the same cards if this is the same after both."""
         return self.pile.left, self.pile.unseen
 
-    def usual_source(self, turn: Turn) -> str:
+    def usual_source(self, turn: int) -> str:
         """What this dealer makes the next pile of."""
-        finished = piles.face_up_cards(self.pile, turn.finished) > 0 or any(
-            place < turn.finished for place in self.hidden
+        finished = piles.face_up_cards(self.pile, turn) > 0 or any(
+            place < turn for place in self.hidden
         )
         source = piles.next_pile(self.house, self.pile.discards > 0, finished)
         if source == DISCARDS and self.cleared:
             return "busts"
         return next(name for name in SOURCES if SOURCES[name] == source)
 
-    def refill_from(self, source: str, turn: Turn) -> None:
+    def refill_from(self, source: str, turn: int) -> None:
         self.refill = Refill(source, self.pile.discards > self.cleared)
-        for place in range(piles.places_taken(SOURCES[source], turn.finished)):
+        for place in range(piles.places_taken(SOURCES[source], turn)):
             self.gather(place, turn)
         self.reshuffle(source == "new-deck", turn)
 
@@ -140,16 +136,16 @@ class Tally:
             else:
                 self._see(sighting)
 
-    def gather(self, place: int, turn: Turn) -> None:
+    def gather(self, place: int, turn: int) -> None:
         """A hand's face-up cards go to the discards."""
         if missed := self.hidden.count(place):
-            self.belief = self.belief.after_gathering(self.pile.unseen, place, turn.waiting)
+            self.belief = self.belief.after_gathering(self.pile.unseen, place, _still_to_play(turn))
             self.hidden = tuple(other for other in self.hidden if other != place)
         piles.discard_hand(self.pile, place, missed)
         self.discarded += tuple(seen for seen in self.on_table if seen.place == place)
         self.on_table = tuple(seen for seen in self.on_table if seen.place != place)
 
-    def clear_bust(self, seat: int, turn: Turn) -> None:
+    def clear_bust(self, seat: int, turn: int) -> None:
         before = self.pile.discards
         self.gather(seat, turn)
         self.cleared += self.pile.discards - before
@@ -174,3 +170,8 @@ class Tally:
         if whole_deck:
             self.hidden = ()
             self.on_table = ()
+
+
+def _still_to_play(turn: int) -> range:
+    """The seats that will still play their cards, missed ones included."""
+    return range(turn + 1, DEALER)

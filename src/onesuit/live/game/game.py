@@ -98,12 +98,12 @@ class Game:
     def appended(self, *keys: Token) -> "Game":
         return self.edited(len(self.keys), 0, keys)
 
-    def long_enough(self) -> "Game":
+    def with_enough_rounds(self) -> "Game":
         """With as many rounds as its keys take."""
-        endless = replace(self.set_up(rounds=MAX_ROUNDS), cursor=None)
-        return self.set_up(rounds=max(rounds_begun(endless.log), self.setup.rounds))
+        endless = replace(self.with_setup(rounds=MAX_ROUNDS), cursor=None)
+        return self.with_setup(rounds=max(rounds_begun(endless.log), self.setup.rounds))
 
-    def set_up(self, **changes: Any) -> "Game":
+    def with_setup(self, **changes: Any) -> "Game":
         """As if it had been so from the first card."""
         return replace(self, setup=replace(self.setup, **changes))
 

@@ -14,17 +14,17 @@ class GameOverError(IllegalActionError):
     """A key was pressed after the last round."""
 
 
-def settled(game: Game) -> Game:
+def with_cards_placed(game: Game) -> Game:
     """In a deal that is keyed seat by seat, the cards that wait go to their places."""
     while True:
         game = _with_cursor(game)
-        placed = as_placed(game)
+        placed = with_next_card_placed(game)
         if len(placed.waiting) >= len(game.waiting):
             return game
         game = placed
 
 
-def as_placed(game: Game) -> Game:
+def with_next_card_placed(game: Game) -> Game:
     """The game with its first waiting key where that is meant to go, whether it fits or not."""
     index = blanks(game).get(game.cursor) if game.cursor else None
     if index is None or not game.waiting or game.waiting[0].kind != Kind.CARD:
@@ -51,11 +51,11 @@ def why_waiting(game: Game) -> TranscriptError | None:
         return None
     if game.is_over and game.waiting[0].kind in (Kind.CARD, Kind.ACTION, Kind.NEXT):
         return GameOverError("The game is over, and its result stands.")
-    refused = as_placed(game).log.refused
+    refused = with_next_card_placed(game).log.refused
     return refused[1] if refused else IllegalActionError("The deal has an empty place.")
 
 
-def unless_refused(game: Game) -> Game:
+def raise_if_waiting(game: Game) -> Game:
     """The game itself. If a key waits, its refusal is raised."""
     if refusal := why_waiting(game):
         raise refusal

@@ -102,7 +102,7 @@ def submit(game: Game, name: str, typed: Mapping[str, str], agents: AgentOffer) 
             return statements.inserted(game, parse(f"gather={values['whose']}"))
         case "agent":
             agent = agents.check(values["agent"])
-            return game.set_up(agent=agent, agent_digest=keep_copy(agent))
+            return game.with_setup(agent=agent, agent_digest=keep_copy(agent))
     keeps_hands = values.pop("hands", "") == "right"
     new = answered(game.in_force, values)
     repeated = []

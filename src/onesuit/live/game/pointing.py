@@ -72,7 +72,7 @@ def fill(game: Game, owner: int, slot: int, card: Token) -> Game:
         return game.edited(len(log.tokens), 0, [card])
     if game.waiting:
         raise OnesuitError(f"First undo or drop what waits: {wording.key_names(game.waiting)}.")
-    opened = keying.unless_refused(game.appended(*[BLANK] * len(to_deal)))
+    opened = keying.raise_if_waiting(game.appended(*[BLANK] * len(to_deal)))
     return _filled(opened, len(log.tokens) + to_deal.index(place), place, card)
 
 
@@ -99,5 +99,5 @@ def give_turn(game: Game, seat: int) -> Game:
 
 def _filled(game: Game, index: int, place: Slot, card: Token) -> Game:
     """A card that cannot be there leaves the place empty."""
-    after = keying.settled(replace(game.edited(index, 1, [card]), cursor=place))
-    return keying.unless_refused(after) if len(after.waiting) > len(game.waiting) else after
+    after = keying.with_cards_placed(replace(game.edited(index, 1, [card]), cursor=place))
+    return keying.raise_if_waiting(after) if len(after.waiting) > len(game.waiting) else after

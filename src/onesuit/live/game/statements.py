@@ -41,7 +41,7 @@ def stated(game: Game, tokens: Sequence[Token], since: Since) -> Game:
     outdated_from = _deal_start(log, rounds_back=0 if is_for_later else 1)
     subjects = _subjects(tokens)
     earlier = [*game.keys[:outdated_from], *_without(subjects, game.keys[outdated_from:index])]
-    then = keying.unless_refused(replace(game, keys=tuple(earlier), cursor=None))
+    then = keying.raise_if_waiting(replace(game, keys=tuple(earlier), cursor=None))
     for token in tokens:
         with_it = inserted(then, [token])
         if _terms(with_it) != _terms(then):
@@ -94,7 +94,7 @@ def correct_table(game: Game, new: Setup, since: Since, repeated: Collection[str
     old = game.in_force
     named = [name for name in OPTIONS if name in repeated or _said(new, name) != _said(old, name)]
     moves = "seat" in repeated or new.seat != old.seat
-    game = game.set_up(rounds=new.rounds)
+    game = game.with_setup(rounds=new.rounds)
     if since == "start":
         return _from_the_start(_moved(game, 0, new.seat) if moves else game, new, named)
     if moves and since == "deal" and not game.state.between_rounds:
@@ -148,7 +148,7 @@ def _from_the_start(game: Game, new: Setup, named: Sequence[str]) -> Game:
     known = tuple(name for name in HABITS if name in (new if name in named else game.setup).known)
     settled = [name for name in named if _said(new, name) is not None]
     subjects = {*named, *_subjects(_rule_tokens(rules, settled))}
-    game = game.set_up(rules=without_guess(rules, known), known=known)
+    game = game.with_setup(rules=without_guess(rules, known), known=known)
     return replace(game, keys=tuple(_without(subjects, game.keys)))
 
 
@@ -167,7 +167,7 @@ def _moved(game: Game, index: int, seat: int) -> Game:
     had_a_seat = now <= game.log.state_before(index).next_rules.seats
     if index > 0 and had_a_seat and now != seat:
         later.append(parse_token(f"swap={now}-{seat}"))
-    return replace(game.set_up(seat=seat), keys=(*game.keys[:index], *reversed(later)))
+    return replace(game.with_setup(seat=seat), keys=(*game.keys[:index], *reversed(later)))
 
 
 def _subject(token: Token) -> str:

@@ -87,7 +87,7 @@ def refusal(game: Game) -> Question:
     if isinstance(cause, keying.GameOverError):
         more = [_extra_rounds(game)] if waiting[0].kind == Kind.CARD else []
         return Question("refusal", text, (*more, drop_all))
-    placed = keying.as_placed(game)
+    placed = keying.with_next_card_placed(game)
     mends = _ranked(placed)
     if len(waiting) > 1:
         text = f"{counted(len(waiting), 'key')} wait. {text}"
@@ -122,9 +122,9 @@ def _dropping(game: Game, count: int) -> Option:
 
 
 def _extra_rounds(game: Game) -> Option:
-    longer = game.long_enough()
+    longer = game.with_enough_rounds()
     if longer == game:  # Its card is impossible too, which is then the next question.
-        longer = game.set_up(rounds=min(MAX_ROUNDS, game.state.rounds_played + 1))
+        longer = game.with_setup(rounds=min(MAX_ROUNDS, game.state.rounds_played + 1))
     extra = longer.setup.rounds - game.state.rounds_played
     return Option.leading_to(
         longer, f"Play {extra} extra rounds" if extra > 1 else "Play an extra round"

@@ -62,7 +62,7 @@ def wrong_statements(game: Game, end: int | None = None) -> Iterator[OtherRule]:
     setup = game.setup
     decks = {(other.suits, other.cut) for other in candidates(setup.rules)}
     for suits, cut in sorted(decks - {(setup.rules.suits, setup.rules.cut)}):
-        mended = game.set_up(rules=replace(setup.rules, suits=suits, cut=cut))
+        mended = game.with_setup(rules=replace(setup.rules, suits=suits, cut=cut))
         if odds := _odds(game, mended, end):
             yield OtherRule(_WRONG_DECK * odds, rule_in_words("suits", suits), mended)
     for name in setup.known:
@@ -154,7 +154,10 @@ def _other_tables(game: Game, suspect: int, end: int) -> Iterator[Weighed]:
             text = f"Wrong setting: the deal is {order_words(deal, first, hole)}"
             changes = (deal != rules.deal) + (hole != rules.hole) + (first != rules.dealer_first)
             stated = replace(game.setup.rules, deal=deal, dealer_first=first, hole=hole)
-            yield _WRONG_ORDER**changes * chance, Option.leading_to(game.set_up(rules=stated), text)
+            yield (
+                _WRONG_ORDER**changes * chance,
+                Option.leading_to(game.with_setup(rules=stated), text),
+            )
 
 
 def _other_seats(game: Game, fits: list[int]) -> Option:
@@ -165,7 +168,9 @@ def _other_seats(game: Game, fits: list[int]) -> Option:
         text = rule_in_words("seats", seats)
         if setup.seat > seats:
             text += f", and I am in seat {seats}"
-        mended = game.set_up(rules=replace(setup.rules, seats=seats), seat=min(setup.seat, seats))
+        mended = game.with_setup(
+            rules=replace(setup.rules, seats=seats), seat=min(setup.seat, seats)
+        )
         outcomes.append(Outcome(mended, text))
     if len(outcomes) == 1:
         return Option.leading_to(mended, f"Wrong setting: {text}")

@@ -58,7 +58,7 @@ def stored_in(path: Path, text: str) -> Stored | None:
         return None
     extras = saved.extras
     game = with_marks(_upgraded(saved), extras)
-    history = History(keying.settled(game))
+    history = History(keying.with_cards_placed(game))
     # After an edit by hand, the history is of another game. Undo then takes back key by key.
     with contextlib.suppress(ValueError, TypeError):
         checksum, past, future = json.loads(extras.get("history", ""))
@@ -78,7 +78,7 @@ def load_game(path: Path, rules: Rules) -> tuple[Setup | None, list[LikelyDealer
     if saved.setup:
         game = _upgraded(saved)
         setup = game.setup
-        dealers = replace(game, keys=game.keys[:entered]).long_enough().dealers
+        dealers = replace(game, keys=game.keys[:entered]).with_enough_rounds().dealers
     else:
         setup = None
         dealers = [LikelyDealer(Log(rules).following(saved.tokens), 1.0)]
@@ -123,10 +123,10 @@ def _from_version_2(game: Game, entered: int) -> Game:
 
 def _from_version_3(game: Game, entered: int) -> Game:
     """Its rules held a guess. That is dropped, unless other keys would then go in than did."""
-    as_saved = game.set_up(known=HABITS)
+    as_saved = game.with_setup(known=HABITS)
     if len(game.log.tokens) != len(as_saved.log.tokens) == entered:
         return as_saved
-    return game.set_up(rules=without_guess(game.setup.rules, game.setup.known))
+    return game.with_setup(rules=without_guess(game.setup.rules, game.setup.known))
 
 
 def _patches(rows: Any) -> tuple[Patch, ...]:

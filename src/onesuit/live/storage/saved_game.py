@@ -83,7 +83,7 @@ class SavedGame:
         """A saved game. A bare transcript is left as it is, and copied into a new game."""
         text = read_text(path, MAX_BYTES)
         if (stored := stored_in(path, text)) is None:
-            return cls.begin(Game(setup, tuple(parse_game(path, text).tokens)).long_enough())
+            return cls.begin(Game(setup, tuple(parse_game(path, text).tokens)).with_enough_rounds())
         saved = cls(path, stored)
         saved.file.accept(text)
         return saved

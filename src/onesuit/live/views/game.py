@@ -126,7 +126,7 @@ def round_view(game: Game, number: int) -> RoundView:
     starts = game.log.round_starts
     require_range("The round", number, 1, len(starts) - 1)
     then = game.edited(starts[number], len(game.keys) - starts[number])
-    then = replace(then, cursor=None).set_up(seat=game.seat_before(starts[number]))
+    then = replace(then, cursor=None).with_setup(seat=game.seat_before(starts[number]))
     table = replace(_pointable(then), round=game.log.spots[starts[number] - 1].round, over=False)
     seats = [replace(seat, due=False, seat_target=None, score_target=None) for seat in table.seats]
     return RoundView(
