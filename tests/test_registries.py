@@ -26,10 +26,9 @@ from onesuit.files.settings import spelled_setting
 from onesuit.learning.algorithms import ALGORITHMS, TABULAR
 from onesuit.learning.hyperparameters import every_table
 from onesuit.live.commands import Step, Submit
-from onesuit.live.game.fields import answered, table_fields
 from onesuit.live.game.game import Game
 from onesuit.live.game.menu import menu_items
-from onesuit.live.game.setup import Setup
+from onesuit.live.game.setup import Setup, answered, table_fields
 from onesuit.web.app import create_app
 from onesuit.web.guard import Guard
 from onesuit.web.server_state import ServerState

@@ -33,10 +33,9 @@ from onesuit.files.settings import spelled_setting
 from onesuit.live.agreement import checked_advice
 from onesuit.live.commands import Answer, Edit, Fill, Key, Step, Submit, Swap
 from onesuit.live.game import keying
-from onesuit.live.game.fields import table_fields
 from onesuit.live.game.game import Game
 from onesuit.live.game.menu import AgentOffer, menu_items
-from onesuit.live.game.setup import Setup, without_guess
+from onesuit.live.game.setup import Setup, table_fields, without_guess
 from onesuit.live.history import History
 from onesuit.live.storage.game_format import Stored, stored_in, text_of
 from onesuit.live.views.game import game_view, wants_advice

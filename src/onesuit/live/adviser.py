@@ -1,23 +1,182 @@
-"""Advice on a thread of its own, so that a long sum never holds up a key."""
+"""A game's advice, worked out on a thread of its own so that a long sum never holds up a key."""
 
-from concurrent.futures import Future
+from collections.abc import Callable
+from concurrent.futures import Future, wait
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
-from onesuit.agents.base import Agent
-from onesuit.agents.loading import load_opponents
+from onesuit.agents.base import Agent, AgentChoice
+from onesuit.agents.built_in import must_train
+from onesuit.agents.copies import digest_of, file_name, find_agent
+from onesuit.agents.learners import plays_by_own_code
+from onesuit.agents.loading import agent_for_game, load_opponents
+from onesuit.agents.opponents import Opponents
 from onesuit.blackjack.charts import SeatCharts
 from onesuit.blackjack.observation import Observation, by_chart
+from onesuit.blackjack.rules import Rules
 from onesuit.document import Document
-from onesuit.errors import OnesuitError
+from onesuit.errors import AgentError, OnesuitError, collected_warnings, warn
 from onesuit.explain.review import Review, review
 from onesuit.explain.why import explain
+from onesuit.libraries import installing_notice
 from onesuit.live.agreement import CheckedAdvice, checked_advice
-from onesuit.live.chosen_agent import ChosenAgent, place_in
 from onesuit.live.game.game import Game
+from onesuit.live.game.setup import without_guess
 from onesuit.live.views.table import AdviceView
-from onesuit.live.worker import Worker
+from onesuit.live.worker import Answer, Worker
 from onesuit.transcript.table import observe
+
+_STAND_IN = "grade"
+
+
+class AgentSeat(NamedTuple):
+    """Where the agent sits, and among whom."""
+
+    rules: Rules
+    seat: int
+    opponents: tuple[str, ...]
+
+
+def place_in(game: Game) -> AgentSeat:
+    """The stated rules alone say which agent is meant, so a change of guess trains none."""
+    rules = without_guess(game.state.rules, game.known)
+    return AgentSeat(rules, game.setup.seat, game.setup.opponents_at(rules.seats))
+
+
+class _Loaded(NamedTuple):
+    agent: Agent
+    opponents: Opponents
+    failure: str = ""  # Why `agent` is only the stand-in.
+
+
+class _Watched(Agent):
+    """The user's own code, each of whose choices the worker may put a time limit on."""
+
+    def __init__(self, inner: Agent, digest: str, worker: Worker) -> None:
+        self.name = inner.name
+        self._inner = inner
+        self._digest = digest
+        self._worker = worker
+
+    def choose(self, seen: Observation) -> AgentChoice:
+        with self._worker.running(self._digest):
+            return self._inner.choose(seen)
+
+
+class ChosenAgent:
+    """A learner that must train does so on `trainer`, where it holds up nobody's advice."""
+
+    def __init__(self, game: Game, worker: Worker, trainer: Worker) -> None:
+        self.name = game.setup.agent
+        self.digest = game.setup.agent_digest
+        self.failure = ""  # Why the latest job was done by the stand-in.
+        self._is_missing = False
+        self._worker = worker
+        self._trainer = trainer
+        self._agent: Agent | None = None
+        self._warning = ""
+        self._trained_share = 0.0
+        self._is_dropped = False
+        self.sit(place_in(game))
+
+    def is_for(self, game: Game) -> bool:
+        """False if the game has chosen another, or if a file that was missing is now there."""
+        if (self.name, self.digest) != (game.setup.agent, game.setup.agent_digest):
+            return False
+        return not (self._is_missing and find_agent(self.name, self.digest))
+
+    def sit(self, place: AgentSeat) -> None:
+        self.place = place
+        trains = self._agent is None and must_train(self.name, place.rules, place.seat)
+        self._loader = self._trainer if trains else self._worker
+        self._loaded = self._loader.submit(lambda: self._load(place))
+
+    def drop(self) -> None:
+        """Another was chosen, so any training ends."""
+        self._is_dropped = True
+
+    @property
+    def is_loading(self) -> bool:
+        return not self._loaded.done()
+
+    @property
+    def is_training(self) -> bool:
+        return self.is_loading and self._loader is self._trainer
+
+    def wait(self) -> None:
+        wait([self._loaded])
+
+    def then(self, job: Callable[[Agent, SeatCharts], Answer]) -> Future[Answer]:
+        """A worker takes its jobs in order, so the agent is there by the time that this begins."""
+        loaded = self._loaded
+        place = self.place
+        worker = self._loader if self.is_loading else self._worker
+        return worker.submit(lambda: self._do(job, loaded.result(), place))
+
+    def watched(self, agent: Agent) -> Agent:
+        """A job's agent, for advice, which must not wait long."""
+        is_own_code = agent.method == "custom" or plays_by_own_code(agent)
+        return _Watched(agent, self.digest, self._worker) if is_own_code else agent
+
+    @property
+    def notice(self) -> str:
+        if not self.is_loading:
+            return str(self._loaded.exception() or self._warning)
+        if not self.is_training:
+            return "Preparing the agent. Key on."
+        training = f"Training {self.name} for this table, once: {self._trained_share:.0%}."
+        return f"{installing_notice() or training} Key on, or choose another agent in the menu."
+
+    def _do(
+        self, job: Callable[[Agent, SeatCharts], Answer], loaded: _Loaded, place: AgentSeat
+    ) -> Answer:
+        agent, opponents, failure = loaded
+        try:
+            answer = job(agent, opponents.charts)
+        except AgentError as error:
+            failure = str(error)
+            answer = job(_stand_in(place, opponents), opponents.charts)
+        self.failure = failure and f"{failure} So this is the solver's advice."
+        return answer
+
+    def _load(self, place: AgentSeat) -> _Loaded:
+        rules, seat, names = place
+        with collected_warnings() as caught:
+            opponents = load_opponents(names, rules, seat, show_progress=False)
+            try:
+                source = self._source()
+                agent = agent_for_game(source, rules, opponents, seat, self._agent, self._progress)
+            except OnesuitError as error:
+                self._warning = str(error)
+                return _Loaded(_stand_in(place, opponents), opponents, str(error))
+        self._agent = agent
+        self._warning = " ".join(caught)
+        return _Loaded(agent, opponents)
+
+    def _source(self) -> str:
+        if self.digest in self._worker.hung:
+            raise AgentError(f"{file_name(self.name)} did not answer, and was stopped.")
+        source = find_agent(self.name, self.digest)
+        file = file_name(self.name)
+        self._is_missing = source is None
+        if source is None:
+            raise AgentError(
+                f"This game needs the {file} that it began with ({self.digest}), which is not "
+                f"here. Add it on the phone's Home, or name it with --agent."
+            )
+        if source != self.name and digest_of(self.name):
+            warn(f"This game keeps the earlier {file}. The menu can switch to today's.")
+        return source
+
+    def _progress(self, share: float) -> None:
+        if self._is_dropped:
+            raise AgentError("Another agent was chosen.")
+        self._trained_share = share
+
+
+def _stand_in(place: AgentSeat, opponents: Opponents) -> Agent:
+    return agent_for_game(_STAND_IN, place.rules, opponents, place.seat)
 
 
 class Adviser:

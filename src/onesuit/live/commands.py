@@ -9,7 +9,7 @@ from typing import ClassVar, Literal
 from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.rules import check_seat
 from onesuit.errors import OnesuitError
-from onesuit.live.game import keying, menu, pointing, statements
+from onesuit.live.game import keying, menu, statements
 from onesuit.live.game.game import Game
 from onesuit.live.storage.parsing import is_saved_game
 from onesuit.transcript.tokens import Kind, Token, parse, parse_token
@@ -127,13 +127,13 @@ def carry_out(game: Game, command: Command, agents: menu.AgentOffer) -> Game:
         case Edit(index, remove, text):
             return game.edited(index, remove, parse(text))
         case Swap(first, second):
-            return pointing.swap(game, first, second)
+            return keying.swap(game, first, second)
         case Fill(seat, slot, text):
             if seat != DEALER_SEAT:
                 check_seat(game.state.rules, seat)
-            return pointing.fill(game, command.owner, slot, parse_token(text))
+            return keying.fill(game, command.owner, slot, parse_token(text))
         case Turn(seat):
-            return pointing.give_turn(game, seat)
+            return keying.give_turn(game, seat)
         case Score(seat, score):
             return statements.set_scores(game, {seat: score})
         case Submit(item, values):
@@ -146,7 +146,7 @@ def is_keying(game: Game, command: Command) -> bool:
     if isinstance(command, Enter):
         return all(token.kind != Kind.ONLY for token in pasted(command.text)[:1])
     if isinstance(command, Fill):
-        empty = (*keying.blanks(game), *pointing.rest_of_deal(game.log))
+        empty = (*keying.blanks(game), *keying.rest_of_deal(game.log))
         is_dealt = command.slot < 2 and not game.waiting
         return is_dealt and any(place.owner == command.owner for place in empty)
     return isinstance(command, Key)

@@ -13,8 +13,8 @@ from onesuit.live.game.changes import described, described_keying
 from onesuit.live.game.game import Game
 from onesuit.live.game.menu import AgentOffer
 from onesuit.live.game.setup import Setup
-from onesuit.live.questions.asking import question_of
-from onesuit.live.questions.follow_up import follow_up_of
+from onesuit.live.questions.asking import follow_up_of, question_of
+from onesuit.live.questions.doubts import advised_to_hit
 from onesuit.live.questions.question import FIRST_SHOWN, Option, Outcome, Question
 from onesuit.transcript.log import Slot
 from onesuit.transcript.tokens import common_length, parse, parse_token, spelled
@@ -77,7 +77,7 @@ class History:
         if isinstance(command, commands.Answer):
             return self._answered(command)
         is_keying = commands.is_keying(self.game, command)
-        game = keying.advised_to_hit(self.game) if advised_hit and is_keying else self.game
+        game = advised_to_hit(self.game) if advised_hit and is_keying else self.game
         return self.leading_to(commands.carry_out(game, command, agents), is_keying)
 
     def leading_to(self, edited: Game, is_keying: bool = False) -> "History":

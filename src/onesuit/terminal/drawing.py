@@ -2,7 +2,7 @@
 
 import textwrap
 
-from onesuit.live.game.fields import Field, agent_title
+from onesuit.live.game.setup import Field, agent_title
 from onesuit.live.views.table import AdviceView, HandView, RehearsalView, TableView
 from onesuit.transcript.wording import signed
 

@@ -4,9 +4,8 @@ from string import ascii_lowercase
 
 from onesuit.errors import OnesuitError
 from onesuit.live.commands import Submit
-from onesuit.live.game.fields import ORDER, ORDER_LEGEND, Field, answered, table_fields
 from onesuit.live.game.menu import MenuItem
-from onesuit.live.game.setup import Setup
+from onesuit.live.game.setup import ORDER, ORDER_LEGEND, Field, Setup, answered, table_fields
 from onesuit.live.live_game import LiveGame
 from onesuit.terminal.drawing import Line, choice_texts, wrapped
 from onesuit.terminal.screen import BACKSPACE, DOWN, ENTER, ESCAPE, LEFT, RIGHT, UP, Page

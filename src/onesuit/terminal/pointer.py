@@ -5,7 +5,7 @@ from typing import Any
 
 from onesuit.errors import OnesuitError
 from onesuit.live.commands import Command, Edit, Fill, Score, Swap, Turn
-from onesuit.live.game.fields import whole_number
+from onesuit.live.game.setup import whole_number
 from onesuit.live.live_game import LiveGame
 from onesuit.live.views.controls import CARDS, CORRECTIONS, STEPS, TABLE_KEYS, Correction, Target
 from onesuit.live.views.game import round_view

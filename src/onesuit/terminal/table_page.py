@@ -7,7 +7,7 @@ from onesuit.document import Document, Section
 from onesuit.errors import InvalidTokenError, OnesuitError
 from onesuit.live import commands
 from onesuit.live.commands import Answer
-from onesuit.live.game.fields import ORDER
+from onesuit.live.game.setup import ORDER
 from onesuit.live.live_game import LiveGame
 from onesuit.live.views.controls import ANSWER_KEYS, CARDS, STEPS, TABLE_KEYS
 from onesuit.live.views.game import GameView, OptionView, QuestionView

@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Literal, dataclass_transform
 
 from onesuit.live.commands import Command
-from onesuit.live.game.fields import answered
-from onesuit.live.game.setup import Setup
+from onesuit.live.game.setup import Setup, answered
 from onesuit.live.practice.script import fresh_seed
 from onesuit.live.storage.catalogue import Category
 

@@ -18,9 +18,8 @@ from onesuit.blackjack.rules import Rules
 from onesuit.errors import collected_warnings, warn
 from onesuit.files.storage import home
 from onesuit.live.adviser import Adviser
-from onesuit.live.game.fields import agent_title
 from onesuit.live.game.menu import AgentOffer
-from onesuit.live.game.setup import Setup
+from onesuit.live.game.setup import Setup, agent_title
 from onesuit.live.live_game import LiveGame
 from onesuit.live.practice.oral import Oral
 from onesuit.live.practice.play import Practice

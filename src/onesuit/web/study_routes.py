@@ -15,8 +15,7 @@ from onesuit.errors import OnesuitError, collected_warnings
 from onesuit.explain.decisions import Seating
 from onesuit.explain.review import PlottedDocument
 from onesuit.files.settings import as_pairs
-from onesuit.live.game.fields import Field, table_fields
-from onesuit.live.game.setup import Setup
+from onesuit.live.game.setup import Field, Setup, table_fields
 from onesuit.live.practice.oral import Oral, OralRecord
 from onesuit.live.practice.play import Practice, PracticeRecord
 from onesuit.live.practice.seating import free_seat, in_seats, oral_seat, own_table

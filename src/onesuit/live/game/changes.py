@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from onesuit.blackjack.rules import HABITS, OPTIONS
 from onesuit.live.game.alignment import Pair, aligned
-from onesuit.live.game.fields import agent_title
 from onesuit.live.game.game import Game
+from onesuit.live.game.setup import agent_title
 from onesuit.transcript.tokens import BLANK, NEXT_KEY, Kind, Token, common_length
 from onesuit.transcript.wording import (
     counted,

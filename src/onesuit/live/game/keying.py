@@ -1,13 +1,15 @@
-"""Keys as they come: each goes in or waits, and in a deal keyed seat by seat finds its place."""
+"""Where a key goes: in, to wait, or to the card, empty place or seat that the user points at."""
 
 from dataclasses import replace
 
+from onesuit.blackjack.cards import UNKNOWN_CARD
 from onesuit.blackjack.round import DEALING
-from onesuit.errors import IllegalActionError, TranscriptError
+from onesuit.blackjack.rules import check_seat
+from onesuit.errors import IllegalActionError, OnesuitError, TranscriptError
 from onesuit.live.game.game import Game
-from onesuit.live.questions.doubts import ROUNDS
-from onesuit.transcript.log import Slot, spot_in
-from onesuit.transcript.tokens import BLANK, Kind
+from onesuit.transcript import wording
+from onesuit.transcript.log import Log, Slot
+from onesuit.transcript.tokens import BLANK, STAND_KEY, Kind, Token
 
 
 class GameOverError(IllegalActionError):
@@ -62,13 +64,6 @@ def raise_if_waiting(game: Game) -> Game:
     return game
 
 
-def advised_to_hit(game: Game) -> Game:
-    """Remember that the table has advised the hit that is due, so as never to doubt it."""
-    place = spot_in(game.state).place
-    recent = (each for each in game.advised if each.round > place.round - ROUNDS and each != place)
-    return replace(game, advised=(*recent, place))
-
-
 def _with_cursor(game: Game) -> Game:
     """The cursor goes on to the next empty place, hand by hand, and then round to the first."""
     empty = sorted(blanks(game))
@@ -79,3 +74,93 @@ def _with_cursor(game: Game) -> Game:
     elif BLANK in game.waiting or (game.waiting and game.state.round.phase == DEALING):
         cursor = game.cursor  # A correction has held up the deal itself.
     return game if cursor == game.cursor else replace(game, cursor=cursor)
+
+
+def shown_round(log: Log) -> range:
+    """The tokens of the round on the felt. Between rounds, that is the last one."""
+    if log.state.between_rounds and log.state.last:
+        return range(log.round_starts[-2], log.round_starts[-1])
+    return range(log.round_starts[-1], len(log.tokens))
+
+
+def cards_of(log: Log, owner: int) -> list[int]:
+    """The index of each card of a hand on the felt."""
+    own = (at for at in shown_round(log) if log.spots[at].owner == owner)
+    return [at for at in own if log.tokens[at].kind == Kind.CARD]
+
+
+def stand_of(log: Log, owner: int) -> int | None:
+    own = (at for at in shown_round(log) if log.spots[at].owner == owner)
+    return next((at for at in own if log.tokens[at] == STAND_KEY), None)
+
+
+def rest_of_deal(log: Log) -> list[Slot]:
+    state = log.state
+    deal = log.state.deal
+    if state.round.phase != DEALING:
+        return []
+    round = state.rounds_played + 1
+    slots = [Slot(round, owner, deal[:at].count(owner)) for at, owner in enumerate(deal)]
+    return slots[sum(map(len, state.hands)) :]
+
+
+def swap(game: Game, first: int, second: int) -> Game:
+    """Two cards change places."""
+    keys = game.keys
+    low, high = sorted((first, second))
+    if not 0 <= low < high < len(keys) or {keys[low].kind, keys[high].kind} != {Kind.CARD}:
+        raise OnesuitError("Point at two different cards to swap them.")
+    return game.edited(low, 1, [keys[high]]).edited(high, 1, [keys[low]])
+
+
+def fill(game: Game, owner: int, slot: int, card: Token) -> Game:
+    """Put a card in a hand. If that place of the deal has its card, the empty one is meant."""
+    if card.kind != Kind.CARD:
+        raise OnesuitError(f"An empty place takes a card, not {wording.key_name(card)}.")
+    log = game.log
+    stand = stand_of(log, owner)
+    if stand is not None and slot == log.spots[stand].slot:
+        return game.edited(stand, 0, [card])
+    to_deal = rest_of_deal(log)
+    empty = [place for place in (*blanks(game), *to_deal) if place.owner == owner]
+    if not empty or slot not in (0, 1):
+        cards = cards_of(log, owner)
+        if 0 <= slot < len(cards) and log.tokens[cards[slot]].number == UNKNOWN_CARD:
+            return game.edited(cards[slot], 1, [card])
+        raise OnesuitError("That hand has no such empty place. Point at a card to change it.")
+    place = min(empty, key=lambda each: each.slot != slot)
+    if place not in to_deal:
+        return _filled(game, blanks(game)[place], place, card)
+    if place == to_deal[0]:
+        return game.edited(len(log.tokens), 0, [card])
+    if game.waiting:
+        raise OnesuitError(f"First undo or drop what waits: {wording.key_names(game.waiting)}.")
+    opened = raise_if_waiting(game.appended(*[BLANK] * len(to_deal)))
+    return _filled(opened, len(log.tokens) + to_deal.index(place), place, card)
+
+
+def give_turn(game: Game, seat: int) -> Game:
+    """The seats before it have stood, or else the stands since its own turn were too many."""
+    log = game.log
+    state = game.state
+    check_seat(state.rules, seat)
+    if state.round.phase == DEALING or seat - 1 not in state.playing:
+        raise OnesuitError(f"Seat {seat} cannot be on turn until it is in a deal that is keyed.")
+    if seat - 1 == state.due:
+        raise OnesuitError(f"Seat {seat} is on turn already.")
+    if seat - 1 > state.due:
+        state.copy().apply(STAND_KEY)  # It says why, if nobody can stand now.
+        stands = [STAND_KEY for other in state.playing if state.due <= other < seat - 1]
+        return game.edited(len(log.tokens), 0, stands)
+    stand = stand_of(log, seat - 1)
+    if stand is None or set(log.tokens[stand:]) != {STAND_KEY}:
+        raise OnesuitError(
+            f"Cards were keyed since seat {seat}'s turn. Point at the one that is wrong."
+        )
+    return game.edited(stand, len(log.tokens) - stand)
+
+
+def _filled(game: Game, index: int, place: Slot, card: Token) -> Game:
+    """A card that cannot be there leaves the place empty."""
+    after = with_cards_placed(replace(game.edited(index, 1, [card]), cursor=place))
+    return raise_if_waiting(after) if len(after.waiting) > len(game.waiting) else after

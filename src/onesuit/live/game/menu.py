@@ -8,7 +8,8 @@ from onesuit.agents.copies import keep_copy
 from onesuit.blackjack.rules import HABITS, options_on
 from onesuit.errors import OnesuitError, require_choice
 from onesuit.live.game import statements
-from onesuit.live.game.fields import (
+from onesuit.live.game.game import Game
+from onesuit.live.game.setup import (
     ORDER,
     Choice,
     Field,
@@ -18,7 +19,6 @@ from onesuit.live.game.fields import (
     table_fields,
     whole_number,
 )
-from onesuit.live.game.game import Game
 from onesuit.live.game.statements import Since
 from onesuit.transcript.tokens import BLANK, Kind, parse
 from onesuit.transcript.wording import key_names, signed

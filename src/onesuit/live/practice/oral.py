@@ -9,7 +9,7 @@ from onesuit.errors import FileError
 from onesuit.explain.decisions import Seating
 from onesuit.explain.quiz import Quiz, QuizState
 from onesuit.files.settings import from_pairs, pairs_of
-from onesuit.live.game.fields import agent_title
+from onesuit.live.game.setup import agent_title
 from onesuit.live.storage.catalogue import Progress, write_record
 
 

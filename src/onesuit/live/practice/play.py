@@ -19,7 +19,7 @@ from onesuit.explain.review import Review, review
 from onesuit.explain.why import explain
 from onesuit.explain.wording import counted_cards
 from onesuit.files.settings import from_pairs, pairs_of
-from onesuit.live.game.fields import agent_title
+from onesuit.live.game.setup import agent_title
 from onesuit.live.practice.script import dealer_for
 from onesuit.live.practice.seating import own_seat
 from onesuit.live.storage.catalogue import Progress, progress_of, write_record

@@ -1,23 +1,25 @@
-"""A forgotten stand that nothing refuses: the next seat's card is taken for a hit.
+"""How likely the keys are, and the forgotten stands that make them unlikely.
 
-The seats' choices give it away. Where they make far more sense with a stand before some hit,
-the table asks.
+Nothing refuses such a slip, as the next seat's card is taken for a hit. The seats' choices give it
+away. Where they make far more sense with a stand before some hit, the table asks.
 """
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from onesuit.blackjack.cards import RANKS
 from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.hands import Hand, add_card, dealer_draws, outcome, total
-from onesuit.live.questions.plausibility import Budget, chance_of_choice
-from onesuit.transcript.log import Log, Slot
+from onesuit.errors import TranscriptError
+from onesuit.live.game.game import Game
+from onesuit.transcript.log import Log, Slot, spot_in
 from onesuit.transcript.state import State
-from onesuit.transcript.styles import play_in
-from onesuit.transcript.tokens import STAND_KEY, Kind
+from onesuit.transcript.styles import chance_of_play, play_in
+from onesuit.transcript.tokens import STAND_KEY, Kind, Token
 
-ROUNDS = 2  # This one and the last. Nobody remembers further back.
+_ROUNDS = 2  # This one and the last. Nobody remembers further back.
 
 _ODDS = 30  # Two choices that are off the chart are enough.
 _ODDS_IF_ABSURD = 0.1  # A hit that nobody would make is asked about, unless later keys bear it out.
@@ -37,7 +39,7 @@ class Doubt(NamedTuple):
 
 def doubtful_hit(log: Log, advised: Collection[Slot] = ()) -> Doubt | None:
     """A hit that was `advised`, or keyed with `h` before it, is meant, and never doubted."""
-    start = log.round_starts[-ROUNDS:][0]
+    start = log.round_starts[-_ROUNDS:][0]
     state = log.state_before(start)
     budget = Budget(_WORK)
     suspects = []
@@ -66,6 +68,13 @@ def doubtful_hit(log: Log, advised: Collection[Slot] = ()) -> Doubt | None:
     return doubt
 
 
+def advised_to_hit(game: Game) -> Game:
+    """Remember that the table has advised the hit that is due, so as never to doubt it."""
+    place = spot_in(game.state).place
+    recent = (each for each in game.advised if each.round > place.round - _ROUNDS and each != place)
+    return replace(game, advised=(*recent, place))
+
+
 def _odds_needed(before: State, log: Log, index: int) -> float:
     if before.counted and _counter_might_hit(before.upcoming()):
         return _ODDS_IF_COUNTED
@@ -83,3 +92,30 @@ def _counter_might_hit(state: State) -> bool:
         if total(dealer) > total(hand) and not dealer_draws(dealer, state.rules.hit_soft_17):
             loses += chance
     return helps + loses > _GOOD_REASON
+
+
+class Budget:
+    """The work that a search may still do, in units of `State.work`."""
+
+    def __init__(self, work: int) -> None:
+        self.left = work
+
+    def chance_of(self, state: State, tokens: Sequence[Token], cards: bool = True) -> float:
+        """Apply the tokens. Their chance is 0 if one is refused, or if the budget runs out."""
+        chance = 1.0
+        for token in tokens:
+            self.left -= state.work
+            if self.left < 0:
+                return 0.0
+            chance *= chance_of_choice(state, token)
+            try:
+                of_card = state.apply(token)
+            except TranscriptError:
+                return 0.0
+            chance *= of_card if cards else 1.0
+        return chance
+
+
+def chance_of_choice(state: State, token: Token) -> float:
+    play = play_in(state.round, token)
+    return chance_of_play(state.styles[state.due], play) if play else 1.0

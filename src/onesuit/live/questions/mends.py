@@ -13,7 +13,7 @@ from onesuit.blackjack.cards import RANKS, UNKNOWN_CARD, card_name
 from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.hands import UNKNOWN_HAND, hand_name, is_bust
 from onesuit.blackjack.round import CHOICE, HOLE_CARD
-from onesuit.live.questions.plausibility import Budget, chance_of_choice
+from onesuit.live.questions.doubts import Budget, chance_of_choice
 from onesuit.transcript import wording
 from onesuit.transcript.log import Log
 from onesuit.transcript.state import State

@@ -10,10 +10,10 @@ from onesuit.blackjack.deal import DEALS, HOLES, MAX_SEATS
 from onesuit.blackjack.rules import HABITS, OPTIONS, Rules
 from onesuit.errors import ImpossibleCardError
 from onesuit.live.game import guess
-from onesuit.live.game.fields import order_words
 from onesuit.live.game.game import Game
+from onesuit.live.game.setup import order_words
+from onesuit.live.questions.doubts import Budget, chance_of_choice
 from onesuit.live.questions.mends import LOOK_BACK, suggest_mends
-from onesuit.live.questions.plausibility import Budget, chance_of_choice
 from onesuit.live.questions.question import Option, Outcome
 from onesuit.live.questions.shuffles import without_last_answer
 from onesuit.transcript.evidence import candidates

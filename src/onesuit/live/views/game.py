@@ -7,7 +7,7 @@ from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.round import CHOICE, DOUBLE_CARD
 from onesuit.errors import require_range
 from onesuit.live.commands import DEALER_SEAT
-from onesuit.live.game import keying, pointing
+from onesuit.live.game import keying
 from onesuit.live.game.game import Game
 from onesuit.live.game.setup import Setup
 from onesuit.live.history import History
@@ -100,7 +100,7 @@ def game_view(history: History) -> GameView:
     question = history.question
     asked = question_view(question) if question else None
     end = len(game.log.tokens)
-    start = max(0, min(end - _RECENT_KEYS, pointing.shown_round(game.log).start))
+    start = max(0, min(end - _RECENT_KEYS, keying.shown_round(game.log).start))
     return GameView(
         table=_pointable(game),
         recent=_key_views(game, start, end + _WAITING_KEYS),
@@ -197,7 +197,7 @@ def _pointable(game: Game) -> TableView:
 
 def _with_places(hand: HandView, owner: int, log: Log) -> HandView:
     """The hand, with a target for each of its cards and empty places."""
-    indexes = pointing.cards_of(log, owner)
+    indexes = keying.cards_of(log, owner)
     empty_place = f"{hand.name}'s empty place"
     targets = []
     for at in indexes:
@@ -207,19 +207,19 @@ def _with_places(hand: HandView, owner: int, log: Log) -> HandView:
         targets.append(Target("hit" if is_hit else "card", name, {"index": at}))
     slots = []
     shows_last_round = log.state.between_rounds and log.state.last
-    if (stand := pointing.stand_of(log, owner)) is not None:
+    if (stand := keying.stand_of(log, owner)) is not None:
         slots = [log.spots[stand].slot]
         targets.append(Target("after-stand", empty_place, {"index": stand}))
     elif not shows_last_round:
         seat = DEALER_SEAT if owner == DEALER else owner + 1
-        slots = [place.slot for place in pointing.rest_of_deal(log) if place.owner == owner]
+        slots = [place.slot for place in keying.rest_of_deal(log) if place.owner == owner]
         targets += [Target("place", empty_place, {"seat": seat, "slot": slot}) for slot in slots]
     return replace(hand, indexes=indexes, open=slots, targets=targets)
 
 
 def _ahead(log: Log) -> list[Ahead]:
     state = log.state
-    deal = pointing.rest_of_deal(log)
+    deal = keying.rest_of_deal(log)
     steps = [Ahead(wording.deal_prompt(place.owner, place.slot), "card") for place in deal]
     to_play = state.playing[state.round.turn :]
     if state.round.phase == DOUBLE_CARD:
