@@ -106,7 +106,7 @@ def test_a_rehearsal_is_paused_and_goes_on_after_a_restart():
     game.do(Step("undo"))
     rehearsal.pause(True)
     now[0] = 50
-    again = Rehearsal.open(rehearsal.saved.file.path)
+    again = Rehearsal.open(rehearsal.saved.path)
     assert (again.view(), again.report()) == (rehearsal.view(), rehearsal.report())
     assert [len(hand.cards) for hand in again.view().hands] == [1, 1, 1]
 
@@ -129,7 +129,7 @@ def test_a_dealer_of_unknown_habits_is_named_in_the_report():
 
 
 def test_every_game_is_listed_and_a_deleted_one_comes_back():
-    games = [rehearsed(rounds=1)[0].saved.file.path.name for _ in range(7)]
+    games = [rehearsed(rounds=1)[0].saved.path.name for _ in range(7)]
     catalogue.set_deleted("rehearsals", games[0], True)
     assert {game.name for game in catalogue.listed("rehearsals")} == set(games[1:])
     catalogue.set_deleted("rehearsals", games[0], False)

@@ -85,7 +85,7 @@ def test_undo_goes_on_after_a_resume():
 
 def test_resuming_skips_games_without_a_card():
     begun, _ = after_pasting("2"), after_pasting("")
-    assert latest_begun().name == begun.saved.file.path.name
+    assert latest_begun().name == begun.saved.path.name
 
 
 def test_two_programs_on_one_game_never_lose_or_double_a_card():
@@ -111,7 +111,7 @@ def test_a_full_disk_is_shown_and_the_game_goes_on(monkeypatch):
         assert contents(restarted(table))[1] == "2"
     key(table, "4")
     assert (table.saved.unsaved, contents(restarted(table))[1]) == ("", "2 3 4")
-    assert not list(table.saved.file.path.parent.glob("*.tmp"))
+    assert not list(table.saved.path.parent.glob("*.tmp"))
 
 
 def test_an_unwritable_folder_is_shown_and_the_game_goes_on(home):
@@ -123,7 +123,7 @@ def test_an_unwritable_folder_is_shown_and_the_game_goes_on(home):
 
 def test_a_file_that_someone_broke_is_left_alone_and_comments_are_kept():
     table = after_pasting("2 3")
-    path = table.saved.file.path
+    path = table.saved.path
     path.write_text(path.read_text() + "# the dealer is slow\n")
     table.saved.refresh()
     key(table, "4")
@@ -142,7 +142,7 @@ def test_a_bare_transcript_is_copied_and_not_changed():
 def test_after_an_edit_by_hand_undo_takes_back_keys_and_no_stale_correction():
     table = game_after("2 3 4", seats=2)
     table.do(Edit(0, 1, "5"))
-    path = table.saved.file.path
+    path = table.saved.path
     path.write_text(path.read_text().replace("\n5 3 4", "\n5 6 7"))
     table = restarted(table)
     table.do(Step("undo"))
@@ -151,7 +151,7 @@ def test_after_an_edit_by_hand_undo_takes_back_keys_and_no_stale_correction():
 
 def test_other_commands_read_a_game_without_its_waiting_keys_and_say_so():
     with pytest.warns(OnesuitWarning, match="left out here: 2"):
-        _, (dealer, *_) = load_game(game_after("2 3 2").saved.file.path, Rules())
+        _, (dealer, *_) = load_game(game_after("2 3 2").saved.path, Rules())
     assert spelled(dealer.log.tokens) == "2 3"
 
 

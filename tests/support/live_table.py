@@ -49,7 +49,7 @@ def advised(table):
 
 
 def restarted(table):
-    return live(SavedGame.open(table.saved.file.path, Setup()))
+    return live(SavedGame.open(table.saved.path, Setup()))
 
 
 def key(table, text):

@@ -93,7 +93,7 @@ def test_play_and_an_oral_keep_the_agent_that_they_began_with(tmp_path, name, te
 def test_without_a_disk_an_oral_says_so_and_two_games_of_one_second_stay_apart(home):
     home.write_text("A file, where the folder should be.")
     assert "NOT SAVED" in started().post("/api/quizzes", json={"agent": "basic"}).json()["unsaved"]
-    assert len({SavedGame.begin(Game(Setup())).file.path for _ in range(5)}) == 5
+    assert len({SavedGame.begin(Game(Setup())).path for _ in range(5)}) == 5
 
 
 def test_an_oral_is_found_again_on_home(tab):

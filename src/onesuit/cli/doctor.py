@@ -84,8 +84,8 @@ def _saving() -> str:
     game = Game(Setup(), (parse_token("A"),))
     saved = SavedGame.begin(game, catalogue.new_path("games").with_suffix(".check"))
     _require(not saved.unsaved, f"{saved.unsaved} Set {HOME_VARIABLE} to another folder.")
-    reopened = SavedGame.open(saved.file.path, Setup())
-    saved.file.delete()
+    reopened = SavedGame.open(saved.path, Setup())
+    saved.delete()
     _require(reopened.game == game, "a saved game came back changed.")
     return f"in {catalogue.folder('games')}"
 

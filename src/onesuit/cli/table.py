@@ -83,7 +83,7 @@ def run_screen(saved: SavedGame, rehearsal: Rehearsal | None) -> None:
         note(f"{saved.unsaved}\nHere is the game, to paste into a new table:")
         print(*saved.game.log.lines(), spelled(saved.game.waiting), sep="\n")
     elif not rehearsal:
-        print(f"Saved. To go on: onesuit table --file {quoted(str(saved.file.path))}")
+        print(f"Saved. To go on: onesuit table --file {quoted(str(saved.path))}")
     leave_if_busy(live.adviser.busy)
 
 

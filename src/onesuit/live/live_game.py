@@ -48,7 +48,7 @@ class LiveGame:
             view = view if is_needed else replace(view, question=None)
         return replace(
             view,
-            name=saved.file.path.name,
+            name=saved.path.name,
             revision=saved.stored.revision,
             unsaved=saved.unsaved,
             advice=advice,

@@ -22,7 +22,7 @@ class MenuPage(Page):
 
     def draw(self, width: int, height: int) -> list[Line]:
         items = "\n".join(f"{n}  {item.title}" for n, item in enumerate(self._items, 1))
-        about = f"{self._live.game.state.rules}.\nSaved in {self._live.saved.file.path}"
+        about = f"{self._live.game.state.rules}.\nSaved in {self._live.saved.path}"
         ask = ("bold reverse", " Which number? (Esc goes back) ")
         return [*wrapped(items, width), ("", ""), *wrapped(about, width), ask]
 

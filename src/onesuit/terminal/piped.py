@@ -34,7 +34,7 @@ def run_piped(saved: SavedGame) -> None:
             if tokens := pasted(line.decode("utf-8-sig", errors="replace")):
                 saved.change(partial(_with_line, tokens))
         except OnesuitError as error:
-            earlier = f"Earlier lines are saved in {saved.file.path}."
+            earlier = f"Earlier lines are saved in {saved.path}."
             raise OnesuitError(f"Line {number}: {error}\n{saved.unsaved or earlier}") from None
         _print_advice(saved.game, adviser)
     if number == 0:
@@ -46,7 +46,7 @@ def run_piped(saved: SavedGame) -> None:
     print(*(text for _, text in lines), sep="\n")
     if saved.unsaved:
         raise OnesuitError(saved.unsaved)
-    print(f"Saved in {saved.file.path}")
+    print(f"Saved in {saved.path}")
 
 
 def _with_line(tokens: list[Token], history: History) -> History:

@@ -45,7 +45,7 @@ class Preparation:
 def home(shared: ServerState) -> Home:
     titles = {file: f"My run: {title}" for file, title in runs.as_agents().items()}
     return Home(
-        open=shared.first.file.path.name if shared.first else None,
+        open=shared.first.path.name if shared.first else None,
         games=catalogue.listed("games"),
         others=catalogue.listed("rehearsals")
         + catalogue.listed("practices")

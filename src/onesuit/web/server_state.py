@@ -123,14 +123,14 @@ class ServerState:
 
     def keep(self, saved: SavedGame, rehearsal: Rehearsal | None = None) -> str:
         with self._opening:
-            self.games.put(saved.file.path.name, self._opened(saved, rehearsal))
-        return saved.file.path.name
+            self.games.put(saved.path.name, self._opened(saved, rehearsal))
+        return saved.path.name
 
     def close(self, name: str) -> None:
         with self._opening:
             for opened in (self.games, self.practices, self.quizzes):
                 opened.pop(name, None)
-            if self.first and name == self.first.file.path.name:
+            if self.first and name == self.first.path.name:
                 self.first = None
 
     @contextlib.contextmanager
@@ -156,7 +156,7 @@ class ServerState:
         return game, threading.Lock()
 
     def _open(self, name: str) -> OpenGame:
-        if self.first and name == self.first.file.path.name:
+        if self.first and name == self.first.path.name:
             return self._opened(self.first, None)
         rehearsal = None
         if path := catalogue.find("rehearsals", name):
@@ -164,7 +164,7 @@ class ServerState:
             saved = rehearsal.saved
         else:
             saved = SavedGame.open(saved_path("games", name), self.usual)
-        self._refuse_code(saved.file.path, saved.game.setup)
+        self._refuse_code(saved.path, saved.game.setup)
         return self._opened(saved, rehearsal)
 
     def _refuse_code(self, path: Path, setup: Setup) -> None:

@@ -170,7 +170,7 @@ class Rehearsal:
     def _save(self) -> None:
         with contextlib.suppress(FileError):  # The game's own save says what is wrong.
             write_record(
-                self.saved.file.path.with_suffix(".json"),
+                self.saved.path.with_suffix(".json"),
                 replace(self._record, elapsed=self._elapsed),
             )
 
