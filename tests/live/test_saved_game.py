@@ -96,10 +96,11 @@ def test_a_bad_file_is_named_with_its_line_and_cause(text, cause):
         load_game(PATH, Rules())
 
 
-@pytest.mark.parametrize("text", [TEXT, (DATA / "formats" / "game-3.txt").read_text()], ids="43")
-def test_a_game_that_is_cut_inside_its_header_is_refused(text):
-    header = "".join(line for line in text.splitlines(keepends=True) if line.startswith("#"))
-    for length in range(3, len(header)):
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
+def test_a_game_that_is_cut_inside_its_header_is_refused(version):
+    text = (DATA / "formats" / f"game-{version}.txt").read_text()
+    header = re.match(r"(#.*\n)+", text)[0]
+    for length in range(len(header)):
         with pytest.raises(FileError):
             parse_game(PATH, text[:length])
 

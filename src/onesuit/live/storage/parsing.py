@@ -95,9 +95,11 @@ def is_saved_game(text: str) -> bool:
 
 def parse_game(path: Path, text: str) -> ParsedGame:
     """A saved game as its version has it, or a bare transcript."""
+    if not text.strip():
+        raise FileError(f"{path} is empty.")
     lines = text.splitlines()
     game = ParsedGame(None)
-    had_keys = len(text.strip()) > 1 and _FIRST_WORDS.startswith(text.strip())
+    had_keys = _FIRST_WORDS.startswith(text.strip())
     end = 0
     if (start := _header_start(lines)) is not None:
         below = range(start + 1, len(lines))
@@ -105,7 +107,7 @@ def parse_game(path: Path, text: str) -> ParsedGame:
         _check_only_titles(path, lines[:start])
         header = _header_lines(lines[:end])
         pairs = _read_header(path, game, [lines[at] for at in sorted(header)])
-        had_keys = _had_keys(game, pairs, text)
+        had_keys = _had_keys(pairs, text)
         game.notes = [
             _COMMENT.sub("", line, 1).partition("#")[2] if at in header else line.lstrip('"# \t')
             for at, line in enumerate(lines[:end])
@@ -118,9 +120,9 @@ def parse_game(path: Path, text: str) -> ParsedGame:
         raise (
             at_line(path, error._line, error) if error._line else FileError(f"{path}: {error}")
         ) from None
-    numbered += [(end, token) for token in game.tokens]  # From the header.
     if had_keys and not numbered:
         raise FileError(f"{path} is cut short: it ends in its header, and its keys are missing.")
+    numbered += [(end, token) for token in game.tokens]  # From the header.
     game.lines = [line for line, _ in numbered]
     game.tokens = [token for _, token in numbered]
     notes = game.notes + [line.partition("#")[2] for line in lines[end:]]
@@ -176,12 +178,12 @@ def _check_only_titles(path: Path, lines: list[str]) -> None:
                 raise at_line(path, number, "these tokens stand above the saved game's header.")
 
 
-def _had_keys(game: ParsedGame, pairs: dict[str, str], text: str) -> bool:
-    """Whether a header shows that keys came after it. Versions 1 and 2 cannot."""
+def _had_keys(pairs: dict[str, str], text: str) -> bool:
+    """Whether a header shows that keys came after it. Before version 4, none says how many."""
     if "keys" in pairs:
         return pairs["keys"] != "0"
     is_whole = pairs.get("revision") == "0" or ("revision" in pairs and text.endswith("\n"))
-    return game.version == 3 and not is_whole
+    return not is_whole
 
 
 def _setup_in(pairs: dict[str, str], version: int) -> Setup:
