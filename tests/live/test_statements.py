@@ -101,3 +101,11 @@ def test_a_habit_that_is_stated_from_a_round_on_leaves_the_earlier_ones_to_the_c
     assert (table.game.setup.known, table.game.known) == ((), ("shortfall",))
     table.do(Submit("habits", {"shortfall": "unknown"}))
     assert (keyed(table), table.game.known) == (ROUND, ())
+
+
+def test_keeping_the_hands_is_not_reported_as_a_change_of_cards():
+    table = game_after("T 5 6 4 9 8 7", seats=3, suits=4)
+    table.do(Submit("order", {"order": "pairs no second", "hands": "right"}))
+    assert said(table) == (
+        "Every hand stays as it is. From the first card, cards are dealt two at a time."
+    )

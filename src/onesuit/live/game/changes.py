@@ -24,6 +24,12 @@ _ONE_BY_ONE = 4  # More changes than this are listed briefly.
 
 def described(before: Game, after: Game, undoing: bool = False) -> str:
     """What a correction, an Undo or a Redo did."""
+    if (
+        before.keys != after.keys
+        and before.setup != after.setup
+        and _hands(before) == _hands(after)
+    ):
+        return " ".join(map(sentence, ["every hand stays as it is", *_set_up(before, after)]))
     pairs = aligned(before.keys, after.keys)
     if before.setup != after.setup or before.waiting or after.waiting:
         pairs = [(at, at) for at in range(common_length(before.keys, after.keys))] + pairs
@@ -130,8 +136,15 @@ def _set_up(before: Game, after: Game) -> Iterator[str]:
 def _scores(before: Game, after: Game) -> Iterator[str]:
     both = enumerate(zip(before.state.scores, after.state.scores, strict=True), 1)
     changed = [(seat, was, now) for seat, (was, now) in both if was != now]
-    if scores := [f"seat {seat} {signed(was)} to {signed(now)}" for seat, was, now in changed]:
+    if scores := [f"seat {seat} from {signed(was)} to {signed(now)}" for seat, was, now in changed]:
         yield f"scores: {', '.join(scores)}"
+
+
+def _hands(game: Game) -> object:
+    """Each card by its place and the other keys in order, which no order of the deal changes."""
+    entered = zip(game.log.tokens, game.log.spots, strict=True)
+    cards = {spot.place: key for key, spot in entered if key.kind == Kind.CARD and key != BLANK}
+    return cards, [key for key in game.keys if key.kind != Kind.CARD], game.waiting
 
 
 def _key(game: Game, at: int | None) -> Token | None:
