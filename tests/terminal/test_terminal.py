@@ -132,7 +132,7 @@ def test_the_arrows_point_at_a_card_a_place_a_seat_and_a_score():
         terminal.shows("Pointing at Seat 2's 3", "[3]", after="23" + LEFT)
         terminal.shows("Changed 3 to 10", after="t")
         terminal.shows("Pointing at Seat 2's empty place", after=LEFT + RIGHT)
-        terminal.shows("Seat 1, second card", after="j9")
+        terminal.shows("Seat 1, second card", "2 ·", after="j9")
         terminal.shows("Seat 1, a card, stand or double", after="4")
         terminal.shows("Put in Stand", "STAND", after=LEFT * 3 + "\r")
         terminal.shows("Seat 1's score is +1", after=LEFT + UP + RIGHT * 2 + "+")
@@ -204,7 +204,15 @@ def test_a_rehearsal_pauses_while_another_page_hides_its_cards():
         terminal.shows("Paused", after="\r")
 
 
+def test_a_rehearsals_cue_stays_in_view_above_a_question():
+    with Terminal("play", "--rehearse", "--pace", "60") as terminal:
+        terminal.shows("Get ready")
+        assert "Get ready" in terminal.shows("Enter accepts", after=":")
+        terminal.shows("Waiting: 2", after="2 2\r")
+        assert "Get ready" in terminal.shows("Which one?", after="f")
+
+
 def test_a_rehearsal():
-    with Terminal("play", "--rehearse", "--rounds", "1", "--pace", "0.05") as terminal:
-        terminal.shows("That was the last")
+    with Terminal("play", "--rehearse", "--rounds", "1", "--pace", "0.05", columns=50) as terminal:
+        terminal.shows("That was", "review.")  # The cue is wrapped, not cut.
         terminal.shows("You keyed 0 of", after="r")

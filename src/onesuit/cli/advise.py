@@ -27,6 +27,7 @@ from onesuit.live.agreement import CheckedAdvice, checked_advice
 from onesuit.live.game.guess import LikelyDealer
 from onesuit.live.game.setup import Setup
 from onesuit.transcript.table import Table, observe
+from onesuit.transcript.wording import signed
 
 Transcript = Annotated[str | None, Argument(help="The game so far, in quotes.", show_default=False)]
 Hand = Annotated[str | None, Option(metavar="CARDS", help='My cards, such as "T 6".')]
@@ -102,7 +103,7 @@ def advise(decision: _Decision, as_json: bool) -> None:
         return
     print(f"Seat {decision.seen.seat}: {advice.action.upper()}")
     for action, value in advice.ev.items():
-        print(f"  {action:<7}{value:+.6f}{'' if advice.exact else ' (estimate)'}")
+        print(f"  {action:<7}{signed(value, 6):>9}{'' if advice.exact else ' (estimate)'}")
     odds = ", ".join(f"{card} {chance:.0%}" for card, chance in advice.hole.items())
     odds = odds or "not dealt yet"
     print(f"Hole card: {odds}. Left to draw: {advice.pile}.\n{advice.note}".rstrip())

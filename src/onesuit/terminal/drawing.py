@@ -4,6 +4,7 @@ import textwrap
 
 from onesuit.live.game.setup import Field, agent_title
 from onesuit.live.views.table import AdviceView, HandView, RehearsalView, TableView
+from onesuit.transcript.tokens import BLANK
 from onesuit.transcript.wording import signed
 
 Line = tuple[str, str]  # A prompt_toolkit style, and the text.
@@ -52,7 +53,7 @@ def advice_lines(view: AdviceView, width: int) -> list[Line]:
         return wrapped(f"Working. {view.note}" if view.pending else view.note, width)
     word = advice.action.upper()
     kind = "Exact" if advice.exact else "ESTIMATED"
-    values = "  ".join(f"{action} {_points(value)}" for action, value in advice.ev.items())
+    values = "  ".join(f"{action} {signed(value, 3)}" for action, value in advice.ev.items())
     beside = [f"{word}, says {agent_title(advice.agent)}", f"{kind} points, by the solver:", values]
     style = f"bold {_COLOURS[view.action]}"
     if width < _WIDE:
@@ -72,11 +73,11 @@ def cue_lines(view: RehearsalView, width: int) -> list[Line]:
         for hand in view.hands
         if hand.cards
     )
-    ending = "  That was the last. Press r for your report and the review." if view.done else ""
+    ending = ". That was the last. Press r for your report and the review." if view.done else ""
     latest = "Paused. Press p to go on." if view.paused else view.recent[-1] + ending
     return [
         *wrapped(" | ".join(hands), width, "ansigreen"),
-        ("bold reverse ansigreen", f" {latest} "),
+        *wrapped(f" {latest}", width, "bold reverse ansigreen"),
     ]
 
 
@@ -100,10 +101,6 @@ def _is_graded(view: TableView) -> bool:
     return view.gap is not None and len(view.seats) > 1
 
 
-def _points(value: float) -> str:
-    return f"{value:+.3f}" if round(value, 3) else "0.000"
-
-
 def _flag(hand: HandView) -> str:
     return "?" if hand.flagged else ""
 
@@ -120,8 +117,9 @@ def _hand_text(hand: HandView, cards: list[str], width: int) -> str:
         name = name.replace("Seat ", "").replace(" (me)", " me")
         total = total.replace("soft ", "s")
     room = max(6, min(width, 80) - name_width - total_width - 14)
+    faces = " ".join(cards).replace(BLANK.text, "·")
     label = f"{'>' if hand.due else ' '} {name[: name_width - 1]:<{name_width}}"
-    return f"{label}{' '.join(cards)[-room:]:<{room}} {total[:total_width]:<{total_width}}"
+    return f"{label}{faces[-room:]:<{room}} {total[:total_width]:<{total_width}}"
 
 
 def _count_text(view: TableView) -> str:

@@ -47,6 +47,10 @@ class Page(ABC):
     @abstractmethod
     def press(self, key: str) -> None: ...
 
+    def heading(self, width: int) -> list[Line]:
+        """The lines that stay in view while a question is asked below them."""
+        return []
+
     def burst(self, keys: list[str]) -> bool:
         """Take keys that came all at once, as from a paste. False leaves them to `press`."""
         return False
@@ -198,7 +202,7 @@ class Prompt(Page):
     def draw(self, width: int, height: int) -> list[Line]:
         own = [("", ""), *wrapped(self._question, width), ("bold", f"> {self._typed}_"[-width:])]
         own.append(("", "Enter accepts, Esc cancels."))
-        return self._above.draw(width, height)[: max(0, min(8, height - len(own)))] + own
+        return self._above.heading(width)[: max(0, height - len(own))] + own
 
     def press(self, key: str) -> None:
         if key == ENTER:

@@ -75,21 +75,21 @@ class TablePage(Page):
         self._live = live
 
     def draw(self, width: int, height: int) -> list[Line]:
-        if self.screen.pages[-1] is self:
-            self._live.saved.refresh()
+        self._live.saved.refresh()
         view = self._live.view(_PATIENCE)
-        top = table_lines(view.table, width) + waiting_lines(view.waiting, width)
-        top += wrapped(view.unsaved, width, "bold ansired")
+        top = _heading(view, width)
         prompt = "Press r for the review." if view.table.over else view.table.prompt
         bottom = [("bold reverse", f" {prompt} "), *wrapped(_REMINDER, width)]
-        middle = cue_lines(view.rehearsal, width) if view.rehearsal else []
-        middle += self._main_lines(view, width)
+        middle = self._main_lines(view, width)
         if len(top + middle + bottom) > height:  # On a small screen the reminder goes first.
             bottom = bottom[:1]
         room = height - len(top) - len(bottom)
         if len(middle) < room:
             middle.insert(0, ("", ""))
         return top + (middle + [("", "")] * room)[: max(0, min(room, 24))] + bottom
+
+    def heading(self, width: int) -> list[Line]:
+        return _heading(self._live.view(0), width)
 
     def press(self, key: str) -> None:
         key = key.lower()
@@ -220,7 +220,7 @@ class Answering(Page):
             ask = "Which card was it? Or ?"
             listed = []
         own = [*wrapped("\n".join(listed), width), ("bold reverse", f" {ask} (Esc cancels) ")]
-        return self._table.draw(width, height)[: max(0, min(9, height - len(own)))] + own
+        return self._table.heading(width)[: max(0, height - len(own))] + own
 
     def choose(self, number: int) -> None:
         self._number = number
@@ -247,3 +247,10 @@ class Answering(Page):
         if not self._options[number].asks_card:
             self.screen.close()
             self._live.do(Answer(number, None, place))
+
+
+def _heading(view: GameView, width: int) -> list[Line]:
+    """The table, with what must never be hidden: waiting keys, a failed save, the dealer's cue."""
+    lines = table_lines(view.table, width) + waiting_lines(view.waiting, width)
+    lines += wrapped(view.unsaved, width, "bold ansired")
+    return lines + (cue_lines(view.rehearsal, width) if view.rehearsal else [])

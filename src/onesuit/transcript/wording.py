@@ -79,9 +79,9 @@ def counted(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
-def signed(score: int) -> str:
-    """A score with its sign, which 0 does not have."""
-    return f"{score:+d}" if score else "0"
+def signed(points: float, decimals: int = 0) -> str:
+    """Write a score or a value with its sign, which 0 does not have."""
+    return f"{points:+.{decimals}f}" if round(points, decimals) else f"{0:.{decimals}f}"
 
 
 def sentence(clause: str) -> str:
