@@ -25,7 +25,7 @@ def test_a_card_on_the_felt_is_changed_and_the_table_says_what_came_of_it():
     game = game_after("T 5 9 T 4 s s 8", **PACK)
     game.do(Edit(shown(game).table.seats[0].indexes[1], 1, "2"))
     assert hands(game) == ["T 2", "5 4", "9 8"]
-    assert said(game) == "Changed 10 to 2 (seat 1, round 1). Scores: seat 1 +1 to -1."
+    assert said(game) == "Changed 10 to 2 (seat 1, round 1). Scores: seat 1 from +1 to -1."
 
 
 def test_swapping_two_cards_is_one_correction():
