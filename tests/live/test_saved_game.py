@@ -7,28 +7,31 @@ from hypothesis import strategies as st
 
 from onesuit import FileError, OnesuitWarning, Rules
 from onesuit.blackjack.rules import HABITS
+from onesuit.live.game.game import Game
 from onesuit.live.game.setup import Setup
-from onesuit.live.storage.game_format import load_game
-from onesuit.live.storage.parsing import MAX_BYTES, ParsedGame, game_text, parse_game
+from onesuit.live.history import History
+from onesuit.live.storage.game_format import Stored, load_game, text_of
+from onesuit.live.storage.parsing import MAX_BYTES, parse_game
 from onesuit.transcript.tokens import parse
 from tests.support.helpers import DATA, EVERY_RULE, simulated
 
 AGENTS = st.text(min_size=1, max_size=20).map("./{}".format)  # A bare word would lose its case.
 PATH = Path("game.txt")
-GAME = ParsedGame(
-    Setup(rules=Rules(seats=2), seat=2), parse("2 T 9 3 T 4 T s s T 5 6"), extras={"revision": "0"}
-)
-TEXT = game_text(GAME, ["2 T 9 3 T 4 T s s T", "5 6"])
+
+
+def text_for(setup, keys, **stored):
+    return text_of(Stored(History(Game(setup, tuple(keys))), **stored))
+
+
+TEXT = text_for(Setup(rules=Rules(seats=2), seat=2), parse("2 T 9 3 T 4 T s s T 5 6"))
 
 
 @given(st.sampled_from(EVERY_RULE), st.integers(0, 99), AGENTS)
 def test_a_saved_game_round_trips(rules, seed, agent):
-    log, setup = (
-        simulated(rules, seed, rounds=3)[0]._log,
-        Setup(rules=rules, agent=agent, known=HABITS),
-    )
-    game = parse_game(PATH, game_text(ParsedGame(setup, extras={"revision": "7"}), log.lines()))
-    assert (game.setup, game.tokens, game.extras) == (setup, log.tokens, {"revision": "7"})
+    keys = simulated(rules, seed, rounds=3)[0]._log.tokens
+    setup = Setup(rules=rules, agent=agent, known=HABITS)
+    game = parse_game(PATH, text_for(setup, keys, revision=7))
+    assert (game.setup, game.tokens, game.header["revision"]) == (setup, keys, "7")
 
 
 @pytest.mark.parametrize(
@@ -61,13 +64,13 @@ def test_a_game_as_people_save_it(resave):
 def test_a_comment_in_or_around_the_header_is_kept_as_a_note(line, note):
     lines = TEXT.splitlines()
     game = parse_game(PATH, "\n".join([*lines[:line], f"# {note}", *lines[line:]]))
-    assert (game.setup, game.notes) == (parse_game(PATH, TEXT).setup, [note])
+    assert (game.setup, game.notes) == (parse_game(PATH, TEXT).setup, (note,))
 
 
 def test_a_note_that_looks_like_a_setting_never_becomes_one():
     game = parse_game(PATH, TEXT.replace("revision=0", "revision=0 # mine") + "# seat=1")
-    assert game.notes == ["mine", "seat=1"]
-    assert parse_game(PATH, game_text(game, ["2"])).setup == game.setup
+    assert game.notes == ("mine", "seat=1")
+    assert parse_game(PATH, text_for(game.setup, [], notes=game.notes)).setup == game.setup
 
 
 def test_rules_in_a_bare_transcript_are_not_ignored_in_silence():

@@ -38,7 +38,7 @@ from onesuit.live.game.menu import AgentOffer, menu_items
 from onesuit.live.game.setup import Setup, table_fields, without_guess
 from onesuit.live.history import History
 from onesuit.live.storage.game_format import Stored, stored_in, text_of
-from onesuit.live.views.game import game_view, wants_advice
+from onesuit.live.views.game import game_view
 from onesuit.live.views.table import table_view
 from tests.support.card_dealer import CardDealer
 
@@ -101,7 +101,7 @@ def pressed(keys):
 def outcome(game):
     """All that a screen shows of the table, and the advice."""
     advice = None
-    if wants_advice(game) and game.state.rules.suits == 1:
+    if game.is_my_turn and game.state.rules.suits == 1:
         with contextlib.suppress(OnesuitError):
             advice = checked_advice(game.dealers, ROUNDS, EXACT, ALL_BASIC)
     return table_view(game.state, game.setup.seat, ROUNDS), game.waiting, advice

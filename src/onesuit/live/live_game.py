@@ -11,7 +11,7 @@ from onesuit.live.game.game import Game
 from onesuit.live.game.menu import AgentOffer, MenuItem, menu_items
 from onesuit.live.practice.rehearsal import Rehearsal
 from onesuit.live.storage.saved_game import SavedGame
-from onesuit.live.views.game import GameView, game_view, wants_advice
+from onesuit.live.views.game import GameView, game_view
 from onesuit.transcript.tokens import BLANK
 
 
@@ -39,7 +39,7 @@ class LiveGame:
         """It waits `patience` seconds for advice."""
         saved = self.saved
         view = game_view(saved.stored.history)
-        advice = self.adviser.view(self.game, patience) if wants_advice(self.game) else None
+        advice = self.adviser.view(self.game, patience) if self.game.is_my_turn else None
         checked = self.adviser.advised(self.game)
         notice = self.adviser.prepare(self.game).notice
         # The dealer's habit is worth a question only where it decides my action.

@@ -12,7 +12,6 @@ from onesuit.live.game.game import Game
 from onesuit.live.history import History
 from onesuit.live.storage.saved_game import SavedGame
 from onesuit.live.views.controls import PLAY_KEYS
-from onesuit.live.views.game import wants_advice
 from onesuit.live.views.table import table_view
 from onesuit.terminal.drawing import advice_lines, final_lines, table_lines, waiting_lines
 from onesuit.transcript.tokens import MAX_CHARACTERS, Token
@@ -76,7 +75,7 @@ def play_piped(practice: "Practice") -> None:
 
 
 def _print_advice(game: Game, adviser: Adviser) -> None:
-    if wants_advice(game):
+    if game.is_my_turn:
         chosen = adviser.prepare(game)
         if chosen.is_training:
             print(f"Training {chosen.name} for this table, once.", file=sys.stderr, flush=True)

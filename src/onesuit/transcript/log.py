@@ -40,7 +40,7 @@ class Spot(NamedTuple):
 
 
 class Log:
-    """Tokens that were accepted. A replay starts at a round's beginning, not the game's."""
+    """The tokens that were accepted, with the state at each round's start to replay from."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules  # Those that the game began with.
@@ -58,13 +58,13 @@ class Log:
         return self.log_chances[-1]
 
     def copy(self) -> "Log":
-        """The states are shared, as none is changed once it is stored."""
+        """Make a log that can go on by itself. It shares the states, as none is ever changed."""
         twin = copy(self)
         vars(twin).update({name: v[:] for name, v in vars(self).items() if isinstance(v, list)})
         return twin
 
     def following(self, tokens: Sequence[Token]) -> "Log":
-        """A log of as many of these tokens as are possible. This one only saves work."""
+        """Return a log of as many of these tokens as are possible, reusing this one's work."""
         same = common_length(self.tokens, tokens)
         onward = list(tokens[same : same + 1])
         stopped_at = [self.refused[0]] if self.refused else []

@@ -11,7 +11,7 @@ from onesuit.blackjack.deal import DEALER, HOLE, MAX_SEATS
 from onesuit.blackjack.grading import gap
 from onesuit.blackjack.hands import BEST_TOTAL, is_bust
 from onesuit.blackjack.pile import is_cleared, is_past_cut, refills_at_once
-from onesuit.blackjack.round import CHOICE, DEALING, DOUBLE, HOLE_CARD, OVER, Round
+from onesuit.blackjack.round import CHOICE, DEALING, HOLE_CARD, OVER, Round
 from onesuit.blackjack.rules import MAX_ROUNDS, House, Rules, check_seat, house_of
 from onesuit.errors import IllegalActionError, ImpossibleCardError, OnesuitError, require_range
 from onesuit.transcript import wording
@@ -34,7 +34,7 @@ class RoundResult(NamedTuple):
 
 @dataclass(slots=True)
 class State:
-    """`apply` may leave a refused token half done, so it is always called on a copy."""
+    """A game after some tokens. `apply` may leave a refused one half done, so use it on a copy."""
 
     rules: Rules
     next_rules: Rules  # Changes of rules and of seating wait for the next deal.
@@ -159,13 +159,13 @@ class State:
             self._end_round()
         else:
             try:
-                self._correct(token)
+                self._take_statement(token)
             except OnesuitError as error:
                 raise IllegalActionError(str(error)) from None
         return 1.0
 
     def _owner(self, place: int) -> int:
-        """From a place in `round`, which skips the seats that sit out, to one at the table."""
+        """Turn a place in `round`, which skips the seats that sit out, into one at the table."""
         return DEALER if place == DEALER else self.playing[place]
 
     @property
@@ -178,9 +178,11 @@ class State:
         turn = self.round.turn
         dealer_plays = self.round.phase >= HOLE_CARD
         if len(self.hands[place]) > BEST_TOTAL:
-            raise IllegalActionError(wording.too_many_cards(place))
+            ending = "Next" if place == DEALER else "Stand"
+            raise IllegalActionError(f"No hand can hold that many cards. End it with {ending}.")
         if self.round.phase == HOLE_CARD:
-            chance = self._show_hole(card)
+            chance = self._chance(card, is_hole=True)
+            self.tally.show_hole(Sighting(card, self.rounds_played + 1, DEALER))
         else:
             self._make_ready()
             chance = self._draw(card, place)
@@ -199,7 +201,7 @@ class State:
         return chance
 
     def _look_at_pile(self) -> None:
-        """After the deal and each seat's card, some dealers replace an empty pile at once.
+        """Replace an empty pile at once, as some dealers do after the deal and each seat's card.
 
         A `shuffle` that is keyed just then finds no discards to mix in, so it changes nothing.
         """
@@ -210,7 +212,7 @@ class State:
             self._refill()
 
     def _make_ready(self) -> None:
-        """The hole card has no token, so it counts as dealt just before the next face-up card."""
+        """Do what has no token before a face-up card: the cut, the hole card, and a refill."""
         if self.round.phase == DEALING:
             self._apply_cut()
             if rounds.hole_is_next(self.round, self.tally.house):
@@ -219,7 +221,7 @@ class State:
             self._refill()
 
     def _refill(self) -> None:
-        """The empty pile is replaced by the dealer's habit, unless the user saw otherwise."""
+        """Replace the empty pile by the dealer's habit, unless the user saw otherwise."""
         turn = self._turn
         usual = self.tally.usual_source(turn)
         seen = self._refilled_as_stated() if self.stated_refill else None
@@ -255,33 +257,25 @@ class State:
     def _draw(self, card: int, place: int) -> float:
         if self.tally.pile.left == 0:
             self._refill()
-        chance = 1.0 if card == UNKNOWN_CARD else self.tally.chance(card) or self._force(card)
+        chance = self._chance(card, is_hole=False)
         self.tally.deal(Sighting(card, self.rounds_played + 1, place))
         return chance
 
-    def _force(self, card: int) -> float:
-        """Without a count to hold it against, a card is from the discards or from a new deck."""
-        if self.counted and not self.tally.may_have_dropped(card, is_hole=False):
-            raise ImpossibleCardError(wording.impossible_card(self.tally, card))
-        self._lose_count()
-        if self.tally.chance(card) == 0:
+    def _chance(self, card: int, is_hole: bool) -> float:
+        """Return a card's chance, or refuse it. With no count, the deck makes room for any card."""
+        if card == UNKNOWN_CARD:
+            return 1.0
+        if chance := self.tally.chance(card, is_hole):
+            return chance
+        if self.counted and not self.tally.may_have_dropped(card, is_hole):
+            raise ImpossibleCardError(wording.impossible_card(self.tally, card, is_hole))
+        self._lose_count()  # It may be from the discards.
+        if not self.tally.chance(card, is_hole):
             self._lose_count(garbled=True)
-        return self.tally.chance(card)
-
-    def _show_hole(self, card: int) -> float:
-        chance = 1.0 if card == UNKNOWN_CARD else self.tally.hole_odds().get(card)
-        if chance is None:
-            if self.counted and not self.tally.may_have_dropped(card, is_hole=True):
-                raise ImpossibleCardError(wording.impossible_hole(self.tally, card))
-            self._lose_count()
-            if card not in self.tally.hole_odds():
-                self._lose_count(garbled=True)
-            chance = self.tally.hole_odds()[card]
-        self.tally.show_hole(Sighting(card, self.rounds_played + 1, DEALER))
-        return chance
+        return self.tally.chance(card, is_hole)
 
     def _shuffle(self, token: Token, for_the_hole_card: bool) -> None:
-        """A shuffle of an empty pile may be keyed on either side of the hole card's dealing."""
+        """Take a shuffle. That of an empty pile may be keyed before or after the hole card."""
         self._apply_cut()
         tally = self.tally
         if not self.counted:
@@ -301,9 +295,14 @@ class State:
                 tally.reshuffle(whole_deck, self._turn)
 
     def _act(self, action: int) -> None:
-        if self.round.phase != CHOICE or action >= rounds.legal_actions(self.round.first_action):
-            late_double = self.round.phase == CHOICE and action == DOUBLE
-            raise IllegalActionError(wording.illegal_action(action, self.prompt, late_double))
+        if self.round.phase != CHOICE:
+            raise IllegalActionError(
+                f"Nobody can {rounds.ACTIONS[action]} now. The table waits for: {self.prompt}."
+            )
+        if action >= rounds.legal_actions(self.round.first_action):
+            raise IllegalActionError(
+                "Double is allowed only as a seat's first action, and this seat has hit."
+            )
         rounds.choose(self.round, action)
 
     def _end_round(self) -> None:
@@ -349,7 +348,7 @@ class State:
         seats = (seat for seat in range(self.next_rules.seats) if self.only in (None, seat))
         return tuple(seat for seat in seats if seat not in self.sitting_out)
 
-    def _correct(self, token: Token) -> None:
+    def _take_statement(self, token: Token) -> None:
         seat = token.number - 1
         if token.kind in (Kind.SCORE, Kind.OUT, Kind.IN, Kind.ONLY) and token.text != "only=all":
             check_seat(self.next_rules, token.number)
@@ -389,7 +388,7 @@ class State:
             self._seat_players()
 
     def _swap(self, first: int, second: int) -> None:
-        """Two players change seats, and each takes their score along."""
+        """Let two players change seats, each with their score."""
         source = [{first: second, second: first}.get(seat, seat) for seat in range(MAX_SEATS)]
         self.scores = tuple(self.scores[seat] for seat in source)
         self.unsettled = tuple(self.unsettled[seat] for seat in source)

@@ -12,7 +12,7 @@ from onesuit.blackjack.charts import CHARTS, cell
 from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.hands import DEALER_STANDS, UNKNOWN_HAND, Hand, hard_total, total
 from onesuit.blackjack.round import CHOICE, HIT, STAND, Round
-from onesuit.transcript.tokens import Kind, Token
+from onesuit.transcript.tokens import PLAYS, Kind, Token
 
 Style = tuple[float, ...]  # The chance of each of those three ways.
 NEW_PLAYER: Style = (0.4, 0.15, 0.45)
@@ -41,7 +41,7 @@ class Play(NamedTuple):
 
 def play_in(round: Round, token: Token) -> Play | None:
     """The choice that this token stands for, if it is one."""
-    if round.phase != CHOICE or token.kind not in (Kind.CARD, Kind.ACTION):
+    if round.phase != CHOICE or token.kind not in PLAYS:
         return None
     action = token.number if token.kind == Kind.ACTION else HIT
     return Play(round.hands[round.turn], round.first_action, round.hands[DEALER], action)
@@ -52,7 +52,7 @@ def chance_of_play(style: Style, play: Play) -> float:
 
 
 def style_after(style: Style, play: Play) -> Style:
-    """Bayes' rule."""
+    """Update a seat's style for one choice, by Bayes' rule."""
     scale = (1 - _CHANGES) / chance_of_play(style, play)
     ways = zip(style, _chances(play), NEW_PLAYER, strict=True)
     return tuple(scale * now * chance + _CHANGES * usual for now, chance, usual in ways)
@@ -60,7 +60,7 @@ def style_after(style: Style, play: Play) -> Style:
 
 @cache
 def _chances(play: Play) -> tuple[float, ...]:
-    """Under each way of playing."""
+    """The chance of a choice under each way of playing."""
     hand, first_action, dealer, action = play
     if UNKNOWN_HAND in (hand, dealer):
         return (_UNKNOWN,) * len(NEW_PLAYER)

@@ -70,7 +70,7 @@ class Tally:
 
     @property
     def drawable(self) -> tuple[int, Cards]:
-        """Two ways of refilling the pile take the same cards if this is the same after both."""
+        """The pile's size and the unseen cards. Refills that agree on it took the same cards."""
         return self.pile.left, self.pile.unseen
 
     def usual_source(self, turn: int) -> str:
@@ -96,8 +96,10 @@ class Tally:
         if hole_is_down and not self.hole_of_this_deck:
             self.belief = self.belief.guessing_hole(self.house.deck)
 
-    def chance(self, card: int) -> float:
-        """The chance that `card` comes off the pile, which is not empty."""
+    def chance(self, card: int, is_hole: bool = False) -> float:
+        """The chance that `card` comes off the pile, which is not empty, or is the hole card."""
+        if is_hole:
+            return self.hole_odds().get(card, 0.0)
         return self.belief.chance(self.pile.unseen, card)
 
     def hole_odds(self) -> dict[int, float]:
@@ -109,7 +111,7 @@ class Tally:
         return not self.belief.complete and (elsewhere or copies(self.pile.unseen, card) > 0)
 
     def deal(self, sighting: Sighting) -> None:
-        """A card goes from the pile to its place. It is `UNKNOWN_CARD` if it was not seen."""
+        """Move a card from the pile to its place. It is `UNKNOWN_CARD` if it was not seen."""
         card, _, place = sighting
         if place != HOLE:
             self.refill = None
@@ -127,7 +129,7 @@ class Tally:
             self._see(sighting)
 
     def show_hole(self, sighting: Sighting) -> None:
-        """If it is missed, it stays unseen among the dealer's face-up cards."""
+        """Turn up the hole card. If it is missed, it stays unseen among the dealer's cards."""
         self.belief = self.belief.after_showing_hole(self.pile.unseen, sighting.card)
         if self.hole_of_this_deck:
             self.hidden = tuple(place for place in self.hidden if place != HOLE)
@@ -137,7 +139,7 @@ class Tally:
                 self._see(sighting)
 
     def gather(self, place: int, turn: int) -> None:
-        """A hand's face-up cards go to the discards."""
+        """Move a hand's face-up cards to the discards."""
         if missed := self.hidden.count(place):
             self.belief = self.belief.after_gathering(self.pile.unseen, place, _still_to_play(turn))
             self.hidden = tuple(other for other in self.hidden if other != place)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from enum import Enum, auto
+from enum import Enum
 from itertools import permutations
 from typing import NamedTuple
 
@@ -18,21 +18,27 @@ MAX_CHARACTERS = 1_000_000
 
 
 class Kind(Enum):
-    CARD = auto()
-    ACTION = auto()
-    SHUFFLE = auto()
-    REFILL = auto()
-    NEXT = auto()
-    BURN = auto()
-    GATHER = auto()
-    OUT = auto()
-    IN = auto()
-    ONLY = auto()
-    SCORE = auto()
-    SWAP = auto()
-    ROUND = auto()
-    LOST = auto()
-    RULE = auto()
+    """What a token is. A message calls it by this value, unless it is a card or an action."""
+
+    CARD = "a card"
+    ACTION = "an action"
+    SHUFFLE = "Shuffle"
+    NEXT = "Next"
+    BURN = "Burn"
+    GATHER = "(cards gathered)"
+    REFILL = "(answer on a shuffle)"
+    OUT = "(a seat sits out)"
+    IN = "(a seat is back)"
+    ONLY = "(whose cards are keyed)"
+    SCORE = "(a score)"
+    SWAP = "(a change of seats)"
+    ROUND = "(a round's number)"
+    LOST = "(count lost)"
+    RULE = "(a rule)"
+
+
+PLAYS = (Kind.CARD, Kind.ACTION)  # The kinds that belong to a hand.
+ON_THE_KEYPAD = (*PLAYS, Kind.SHUFFLE, Kind.NEXT)
 
 
 class Token(NamedTuple):
@@ -96,13 +102,7 @@ _ALIASES = {
 }  # fmt: skip
 _BY_SPELLING = {token.text.lower(): token for token in _PLAIN}
 _BY_SPELLING |= {alias: _BY_SPELLING[text] for alias, text in _ALIASES.items()}
-_NUMBERED = {
-    "out": Kind.OUT,
-    "in": Kind.IN,
-    "only": Kind.ONLY,
-    "round": Kind.ROUND,
-    "gather": Kind.GATHER,
-}
+_NUMBERED = {k.name.lower(): k for k in (Kind.OUT, Kind.IN, Kind.ONLY, Kind.ROUND, Kind.GATHER)}
 
 _TAKES_A_NUMBER = "|".join([*_NUMBERED, *(name for name in _RULES if name not in _RULE_SETTINGS)])
 _SETTING = re.compile(rf"({_TAKES_A_NUMBER}|score([0-9]))=([+-]?[0-9]{{1,6}})")
@@ -128,16 +128,15 @@ def parse_token(word: str) -> Token:
 
 
 def parse_lines(text: str, first_line: int = 1) -> list[tuple[int, Token]]:
-    """Each token with the number of its line."""
+    """Read a transcript into tokens, each with the number of its line."""
     if len(text) > MAX_CHARACTERS:
         raise InvalidTokenError(f"A transcript may have at most {MAX_CHARACTERS:,} characters.")
     lines = text.removeprefix("\ufeff").splitlines()
     tokens = []
     for number, line in enumerate(lines, first_line):
+        words = _WORD.findall(line.partition("#")[0])
         try:
-            tokens += [
-                (number, parse_token(word)) for word in _WORD.findall(line.partition("#")[0])
-            ]
+            tokens += [(number, parse_token(word)) for word in words]
         except InvalidTokenError as error:
             error._line = number
             raise
@@ -150,12 +149,12 @@ def parse(text: str) -> list[Token]:
 
 
 def spelled(tokens: Iterable[Token]) -> str:
-    """The inverse of `parse`."""
+    """Write tokens as a transcript, which `parse` reads back."""
     return " ".join([token.text for token in tokens])
 
 
 def common_length(first: Sequence[Token], second: Sequence[Token]) -> int:
-    """How many tokens they begin with alike."""
+    """Count the tokens with which both begin alike."""
     shorter = min(len(first), len(second))
     if tuple(first[:shorter]) == tuple(second[:shorter]):  # The usual case, and much quicker.
         return shorter

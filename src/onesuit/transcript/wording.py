@@ -3,47 +3,24 @@
 from collections.abc import Sequence
 from typing import Any
 
+from onesuit.blackjack import round as rounds
 from onesuit.blackjack.cards import UNKNOWN_CARD, card_name, copies
 from onesuit.blackjack.deal import DEALER
 from onesuit.blackjack.hands import UNKNOWN_HAND, is_bust
-from onesuit.blackjack.round import (
-    ACTIONS,
-    CHOICE,
-    DEALER_CARD,
-    DEALING,
-    DOUBLE_CARD,
-    HIT_CARD,
-    HOLE_CARD,
-    Round,
-)
-from onesuit.blackjack.rules import OPTIONS, Rules
+from onesuit.blackjack.rules import OPTIONS
 from onesuit.transcript.tally import BURNED, Refill, Tally
-from onesuit.transcript.tokens import Kind, Token, parse_token
+from onesuit.transcript.tokens import PLAYS, Kind, Token
 
 _SIGHTINGS_SHOWN = 4
-_KEY_NAMES = {
-    "T": "10",
-    "s": "Stand",
-    "d": "Double",
-    "h": "Hit",
-    "_": "(empty place)",
-}
-_KIND_NAMES = {
-    Kind.SHUFFLE: "Shuffle",
-    Kind.NEXT: "Next",
-    Kind.BURN: "Burn",
-    Kind.GATHER: "(cards gathered)",
-    Kind.REFILL: "(answer on a shuffle)",
-    Kind.OUT: "(a seat sits out)",
-    Kind.IN: "(a seat is back)",
-    Kind.ONLY: "(whose cards are keyed)",
-    Kind.SCORE: "(a score)",
-    Kind.SWAP: "(a change of seats)",
-    Kind.ROUND: "(a round's number)",
-    Kind.LOST: "(count lost)",
-    Kind.RULE: "(a rule)",
-}
+_KEY_NAMES = {"T": "10", "s": "Stand", "d": "Double", "h": "Hit", "_": "(empty place)"}
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+_REFILLS = {
+    "new-deck": "a new deck",
+    "discards": "the discards",
+    "face-up": "all face-up cards",
+    "finished": "the finished hands",
+    "busts": "the bust hands",
+}
 _CAUSES = (
     "A typo, now or earlier? Key the right card, or replace the wrong one.",
     "A forgotten s? Insert it where that seat stood.",
@@ -58,13 +35,8 @@ def who(place: int) -> str:
 
 
 def key_name(token: Token) -> str:
-    """A key as the keypad has it, or what kind of statement it is."""
-    return _KIND_NAMES.get(token.kind) or _KEY_NAMES.get(token.text, token.text)
-
-
-def whose_key(place: int, token: Token) -> str:
-    owner = "the dealer" if place == DEALER else who(place)
-    return f"{owner}'s {key_name(token)}"
+    """Name a key as the keypad does, or say what kind of statement it is."""
+    return _KEY_NAMES.get(token.text, token.text) if token.kind in PLAYS else token.kind.value
 
 
 def key_names(tokens: Sequence[Token], most: int = 12) -> str:
@@ -75,7 +47,7 @@ def key_names(tokens: Sequence[Token], most: int = 12) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    """A number never stands alone, where it would read as a card."""
+    """Write a number with its noun, since alone it would read as a card."""
     return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
@@ -89,7 +61,7 @@ def sentence(clause: str) -> str:
 
 
 def slot_name(place: int, slot: int) -> str:
-    """Such as "seat 2's first card". `slot` is how many cards lie before it."""
+    """Name the card that follows `slot` others in a hand, as in "seat 2's first card"."""
     card = f"{_ORDINALS[slot]} card" if slot < len(_ORDINALS) else f"card {slot + 1}"
     if place == DEALER:
         return "the dealer's up-card" if slot == 0 else f"the dealer's {card}"
@@ -101,51 +73,42 @@ def deal_prompt(place: int, slot: int) -> str:
     return f"{who(place).capitalize()}, {wanted}"
 
 
-def prompt(round: Round, due: int, cards_held: int) -> str:
-    if round.phase == DEALING:
+def prompt(round: rounds.Round, due: int, cards_held: int) -> str:
+    if round.phase == rounds.DEALING:
         return deal_prompt(due, cards_held)
     if due == DEALER:
         drawn = "next card" if cards_held > 1 else "second card"
-        wanted = "hole card" if round.phase == HOLE_CARD else drawn
+        wanted = "hole card" if round.phase == rounds.HOLE_CARD else drawn
     else:
         wanted = {
-            CHOICE: "a card, stand or double" if round.first_action else "a card or stand",
-            HIT_CARD: "the hit's card",
-            DOUBLE_CARD: "the double's card",
+            rounds.CHOICE: "a card, stand or double" if round.first_action else "a card or stand",
+            rounds.HIT_CARD: "the hit's card",
+            rounds.DOUBLE_CARD: "the double's card",
         }[round.phase]
     # With a missed card in the hand, the table cannot tell when it has ended.
-    if round.phase == DEALER_CARD and round.hands[DEALER] == UNKNOWN_HAND:
+    if round.phase == rounds.DEALER_CARD and round.hands[DEALER] == UNKNOWN_HAND:
         wanted = "another card, or Next when the round ends"
     elif due == DEALER and cards_held == 1 and all(map(is_bust, round.hands[: round.seats])):
         wanted += ", or Next if the dealer does not play"
-    elif round.phase == CHOICE and round.hands[round.turn] == UNKNOWN_HAND:
+    elif round.phase == rounds.CHOICE and round.hands[round.turn] == UNKNOWN_HAND:
         wanted += " (stand also if it bust)"
     return f"{who(due).capitalize()}, {wanted}"
 
 
-def illegal_action(action: int, waiting_for: str, late_double: bool) -> str:
-    if late_double:
-        return "Double is allowed only as a seat's first action, and this seat has hit."
-    return f"Nobody can {ACTIONS[action]} now. The table waits for: {waiting_for}."
-
-
-def too_many_cards(place: int) -> str:
-    ending = "Next" if place == DEALER else "Stand"
-    return f"No hand can hold that many cards. End it with {ending}."
-
-
-def impossible_card(tally: Tally, card: int) -> str:
+def impossible_card(tally: Tally, card: int, is_hole: bool) -> str:
+    """Say why the count rules out a card, and what may have gone wrong."""
     name = _face(card)
-    if copies(tally.pile.unseen, card) == 0:
-        return _refusal(f"No {name} is left in the pile. {_sightings(tally, card)}")
-    hidden = "the hole card" if tally.hole_odds().get(card) == 1 else "dealt face down or missed"
-    return _refusal(f"The only unseen {name} must be {hidden}. {_sightings(tally, card)}")
-
-
-def impossible_hole(tally: Tally, card: int) -> str:
-    candidates = " or ".join(map(_face, tally.hole_odds()))
-    seen = _sightings(tally, card) if tally.hole_of_this_deck else "It came from the deck before."
-    return _refusal(f"The hole card must be {candidates}, not {_face(card)}. {seen}")
+    seen = _sightings(tally, card)
+    if is_hole:
+        reason = f"The hole card must be {' or '.join(map(_face, tally.hole_odds()))}, not {name}."
+        seen = seen if tally.hole_of_this_deck else "It came from the deck before."
+    elif copies(tally.pile.unseen, card) == 0:
+        reason = f"No {name} is left in the pile."
+    elif tally.hole_odds().get(card) == 1:
+        reason = f"The only unseen {name} must be the hole card."
+    else:
+        reason = f"The only unseen {name} must be dealt face down or missed."
+    return "\n".join([f"{reason} {seen}".strip(), *_CAUSES])
 
 
 def _face(card: int) -> str:
@@ -160,19 +123,6 @@ def _sightings(tally: Tally, card: int) -> str:
     return f"Seen: {', '.join(places)}." if seen else ""
 
 
-def _refusal(reason: str) -> str:
-    return "\n".join([reason.strip(), *_CAUSES])
-
-
-_REFILLS = {
-    "new-deck": "a new deck",
-    "discards": "the discards",
-    "face-up": "all face-up cards",
-    "finished": "the finished hands",
-    "busts": "the bust hands",
-}
-
-
 def refill_name(refill: Refill) -> str:
     if refill.source == "busts" and refill.had_discards:
         return "discards and bust hands"
@@ -180,18 +130,12 @@ def refill_name(refill: Refill) -> str:
 
 
 def rule_in_words(name: str, value: Any) -> str:
-    """One field of `Rules`, as a clause."""
+    """Put one field of `Rules` as a clause."""
     return OPTIONS[name].words(value).clause
 
 
-def other_rules_in_words(rules: Rules, other: Rules) -> str:
-    """What is different about `other`."""
-    names = [name for name in OPTIONS if getattr(rules, name) != getattr(other, name)]
-    return "; ".join(rule_in_words(name, getattr(other, name)) for name in names)
-
-
 def token_in_words(token: Token, next_deal: int) -> str:
-    """What a token says about the table, as a clause. It is empty for a card or an action."""
+    """Put what a token says about the table as a clause. A card or an action says nothing."""
     seat = f"seat {token.number}"
     onward = f"from round {next_deal} on"
     match token.kind:
@@ -200,7 +144,7 @@ def token_in_words(token: Token, next_deal: int) -> str:
         case Kind.BURN if token.number == UNKNOWN_CARD:
             return "a card was burned unseen"
         case Kind.BURN:
-            return f"the {key_name(parse_token(card_name(token.number)))} was burned"
+            return f"the {_face(token.number)} was burned"
         case Kind.GATHER:
             hands = {"all": "all face-up", "dealer": "the dealer's"}
             whose = hands.get(str(token.value), f"{seat}'s")

@@ -6,12 +6,18 @@ from onesuit.blackjack.rules import HABITS, OPTIONS
 from onesuit.live.game.alignment import Pair, aligned
 from onesuit.live.game.game import Game
 from onesuit.live.game.setup import agent_title
-from onesuit.transcript.tokens import BLANK, NEXT_KEY, Kind, Token, common_length
+from onesuit.transcript.tokens import (
+    BLANK,
+    NEXT_KEY,
+    PLAYS,
+    Kind,
+    Token,
+    common_length,
+)
 from onesuit.transcript.wording import (
     counted,
     key_name,
     key_names,
-    other_rules_in_words,
     rule_in_words,
     sentence,
     signed,
@@ -23,7 +29,7 @@ _ONE_BY_ONE = 4  # More changes than this are listed briefly.
 
 
 def described(before: Game, after: Game, undoing: bool = False) -> str:
-    """What a correction, an Undo or a Redo did."""
+    """Say what a correction, an Undo or a Redo did."""
     if (
         before.keys != after.keys
         and before.setup != after.setup
@@ -43,12 +49,14 @@ def described(before: Game, after: Game, undoing: bool = False) -> str:
 
 
 def described_keying(before: Game, after: Game) -> str:
-    """An ordinary key needs no words: only what else came of it."""
+    """Say what else came of an ordinary key, which itself needs no words."""
     clauses = []
     if all(dealer.log.rules != before.log.rules for dealer in after.dealers):
-        habits = other_rules_in_words(before.log.rules, after.log.rules)
-        if after.log.rules.reshuffle == "fresh":  # No other habit matters then.
-            habits = rule_in_words("reshuffle", "fresh")
+        old, new = before.log.rules, after.log.rules
+        names = [name for name in HABITS if getattr(old, name) != getattr(new, name)]
+        if new.reshuffle == "fresh":  # No other habit matters then.
+            names = ["reshuffle"]
+        habits = "; ".join(rule_in_words(name, getattr(new, name)) for name in names)
         clauses.append(f"that card disproved my guess, so I now guess that {habits}")
         clauses.append("if it was a typo, Undo")
     if after.log.tokens[len(before.log.tokens) :] == [NEXT_KEY]:
@@ -100,7 +108,7 @@ def _moves(before: Game, after: Game, pairs: list[Pair]) -> Iterator[str]:
             continue
         if old >= len(before.log.tokens):
             entered.append(token)
-        elif token.kind in (Kind.CARD, Kind.ACTION) and spot.hand != before.log.spots[old].hand:
+        elif token.kind in PLAYS and spot.hand != before.log.spots[old].hand:
             moved.append((token, spot.owner))
     listed = [f"{key_name(token)} to {who(owner)}" for token, owner in moved[:_ONE_BY_ONE]]
     if others := [token for token, _ in moved[_ONE_BY_ONE:]]:
@@ -116,13 +124,11 @@ def _moves(before: Game, after: Game, pairs: list[Pair]) -> Iterator[str]:
 def _set_up(before: Game, after: Game) -> Iterator[str]:
     old, new = before.setup, after.setup
     for name in OPTIONS:
-        value = getattr(new.rules, name)
-        if name in old.known and name not in new.known:
-            yield f"the cards will show whether {rule_in_words(name, getattr(old.rules, name))}"
-        elif name in new.known or name not in HABITS:
-            is_newly_known = name in new.known and name not in old.known
-            if is_newly_known or value != getattr(old.rules, name):
-                yield f"from the first card, {rule_in_words(name, value)}"
+        was, now = old.stated(name), new.stated(name)
+        if was != now and now is None:
+            yield f"the cards will show whether {rule_in_words(name, was)}"
+        elif was != now:
+            yield f"from the first card, {rule_in_words(name, now)}"
     if old.seat != new.seat:
         yield f"you are in seat {new.seat}"
     if old.rounds != new.rounds:
@@ -163,7 +169,7 @@ def _named(game: Game, at: int | None) -> str:
 
 
 def _meaning(game: Game, at: int | None) -> str:
-    if at is None or game.keys[at].kind in (Kind.CARD, Kind.ACTION):
+    if at is None or game.keys[at].kind in PLAYS:
         return ""
     state = game.log.state_before(min(at, len(game.log.tokens)))
     return token_in_words(game.keys[at], state.next_deal)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from onesuit.blackjack.round import DEALING
+from onesuit.blackjack.round import CHOICE, DEALING
 from onesuit.blackjack.rules import HABITS, MAX_ROUNDS, Rules
 from onesuit.errors import OnesuitError
 from onesuit.live.game import guess
@@ -66,6 +66,12 @@ class Game:
     @property
     def is_over(self) -> bool:
         return self.state.is_over(self.setup.rounds)
+
+    @property
+    def is_my_turn(self) -> bool:
+        """Whether my seat must act now, with no key waiting and no place of the deal empty."""
+        is_due = self.state.round.phase == CHOICE and self.state.due + 1 == self.setup.seat
+        return is_due and not self.waiting and self.cursor is None
 
     @property
     def known(self) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from onesuit.errors import IllegalActionError, OnesuitError, TranscriptError
 from onesuit.live.game.game import Game
 from onesuit.transcript import wording
 from onesuit.transcript.log import Log, Slot
-from onesuit.transcript.tokens import BLANK, STAND_KEY, Kind, Token
+from onesuit.transcript.tokens import BLANK, PLAYS, STAND_KEY, Kind, Token
 
 
 class GameOverError(IllegalActionError):
@@ -41,7 +41,7 @@ def blanks(game: Game) -> dict[Slot, int]:
     """The index of each place of the deal that is still to be keyed, until someone acts."""
     log = game.log
     this_round = range(log.round_starts[-1], len(log.tokens))
-    played = (at for at in this_round if log.tokens[at].kind in (Kind.CARD, Kind.ACTION))
+    played = (at for at in this_round if log.tokens[at].kind in PLAYS)
     if log.state.round.phase == DEALING or any(log.spots[at].phase != DEALING for at in played):
         return {}
     return {log.spots[at].place: at for at in this_round if log.tokens[at] == BLANK}

@@ -27,6 +27,13 @@ from onesuit.files.settings import (
 )
 
 UNKNOWN = "unknown"  # As the setting of a habit that the user has not stated.
+ORDER = "order"  # The field that stands for the rules in `_ORDER_RULES`.
+ORDER_LEGEND = "Each number is a card to that seat. U is the up-card, and # the hole card."
+
+_ORDER_RULES = options_on("order")
+_ORDER_KEYS = [name.replace("_", "-") for name in _ORDER_RULES]
+_SEATS = OPTIONS["seats"].values
+_PLAIN = ("seats", "seat", "suits", ORDER)  # These come first, and the others are rare.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,13 +53,33 @@ class Setup:
         check_seat(Rules(), self.seat)  # A token may still add seats.
         check_rounds(self.rounds)
 
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, str]) -> "Setup":
+        """Read what `settings` gives. A habit that is left out is not stated."""
+        keys = {name: name.replace("_", "-") for name in HABITS}
+        known = [name for name in HABITS if settings.get(keys[name], UNKNOWN).lower() != UNKNOWN]
+        usual = pairs_of(as_pairs(Rules()))
+        defaults = {keys[name]: usual[keys[name]] for name in HABITS if name not in known}
+        return replace(from_pairs(cls(), {**settings, **defaults}), known=tuple(known))
+
+    @property
+    def settings(self) -> dict[str, str]:
+        """Each setting as a file or a form spells it. A guess at the dealer is never among them."""
+        parts = (pair.partition("=") for pair in as_pairs(replace(self, known=())))
+        unknown = {name.replace("_", "-"): UNKNOWN for name in HABITS if name not in self.known}
+        return {name: value for name, _, value in parts if value} | unknown
+
+    def stated(self, name: str) -> Any:
+        """A rule's value, or None for a habit that the user has not stated."""
+        return None if name in HABITS and name not in self.known else getattr(self.rules, name)
+
     def stating(self, habit: str, value: Any) -> "Setup":
-        """With the user's word on one of the dealer's habits."""
+        """Return the set-up with the user's word on one of the dealer's habits."""
         known = tuple(name for name in HABITS if name == habit or name in self.known)
         return replace(self, rules=replace(self.rules, **{habit: value}), known=known)
 
     def opponents_at(self, seats: int) -> tuple[str, ...]:
-        """For a table that may have grown or shrunk since they were named."""
+        """List the opponents for a table that may have grown or shrunk since they were named."""
         listed = (self.opponents + ("basic",) * seats)[:seats]
         return self.opponents if len(self.opponents) == 1 else listed
 
@@ -60,15 +87,6 @@ class Setup:
 def without_guess(rules: Rules, known: Collection[str]) -> Rules:
     """`rules` with the default for each habit that is not `known`."""
     return replace(rules, **{name: OPTIONS[name].default for name in HABITS if name not in known})
-
-
-ORDER = "order"  # The field that stands for the rules in `_ORDER_RULES`.
-ORDER_LEGEND = "Each number is a card to that seat. U is the up-card, and # the hole card."
-
-_ORDER_RULES = options_on("order")
-_ORDER_KEYS = [name.replace("_", "-") for name in _ORDER_RULES]
-_SEATS = OPTIONS["seats"].values
-_PLAIN = ("seats", "seat", "suits", ORDER)  # These come first, and the others are rare.
 
 
 @dataclass(frozen=True)
@@ -80,7 +98,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class Field:
-    """Without `choices` it is typed. A `rare` one stays behind "more"."""
+    """One question of a form. Without `choices` it is typed. A `rare` one stays behind "more"."""
 
     name: str
     label: str
@@ -110,8 +128,8 @@ def _rule_field(setup: Setup, name: str) -> Field:
     choices = [Choice(spelled_setting(each), option.words(each).answer) for each in offered]
     if name in HABITS:
         choices.insert(0, Choice(UNKNOWN, "I do not know yet"))
-    answer = UNKNOWN if name in HABITS and name not in setup.known else spelled_setting(value)
-    return Field(name.replace("_", "-"), option.question, answer, choices)
+    key = name.replace("_", "-")
+    return Field(key, option.question, setup.settings[key], choices)
 
 
 def order_field(setup: Setup) -> Field:
@@ -135,22 +153,20 @@ def order_words(*order: str | bool) -> str:
 
 
 def answered(setup: Setup, values: Mapping[str, str]) -> Setup:
-    """`setup` with these answers to `table_fields`."""
-    given = {name: value.strip().lower() for name, value in values.items()}
-    if stray := set(given) - {each.name for each in table_fields(setup)}:
-        raise OnesuitError(f"The table has no setting called {min(stray)[:40]!r}.")
-    if ORDER in given:
-        given |= dict(zip(_ORDER_KEYS, given.pop(ORDER).split(), strict=False))
-    typed = {each.name for each in table_fields(setup) if not each.choices}
-    for name in typed & set(given):
-        given[name] = str(whole_number(given[name], f"The {name}"))
-    habits = {name: given.get(name.replace("_", "-")) for name in HABITS}
-    known = [
-        name for name, said in habits.items() if (said != UNKNOWN if said else name in setup.known)
-    ]
-    stated = {name: value for name, value in given.items() if value != UNKNOWN}
-    new = replace(from_pairs(setup, pairs_of(as_pairs(setup)) | stated), known=tuple(known))
-    new = replace(new, rules=without_guess(new.rules, known))
+    """Return `setup` with these answers to `table_fields`."""
+    fields = {each.name: each for each in table_fields(setup)}
+    settings = setup.settings
+    for name, typed in values.items():
+        value = typed.strip().lower()
+        if name not in fields:
+            raise OnesuitError(f"The table has no setting called {name[:40]!r}.")
+        if name == ORDER:
+            settings.update(zip(_ORDER_KEYS, value.split(), strict=False))
+        elif fields[name].choices:
+            settings[name] = value
+        else:
+            settings[name] = str(whole_number(value, f"The {name}"))
+    new = Setup.from_settings(settings)
     if new.seat > new.rules.seats:
         raise OnesuitError(f"A table of {new.rules.seats} has no seat {new.seat}.")
     return new

@@ -17,7 +17,7 @@ from onesuit.live.game import keying
 from onesuit.live.game.game import Game
 from onesuit.live.game.setup import Setup, without_guess
 from onesuit.transcript.log import Log
-from onesuit.transcript.tokens import BLANK, Kind, Token, parse, parse_token
+from onesuit.transcript.tokens import BLANK, PLAYS, Kind, Token, parse, parse_token
 
 Since = Literal["start", "round", "deal"]  # Always, from this round's deal, or from the next.
 
@@ -25,7 +25,7 @@ _ANSWERS = "answers about a shuffle"  # A subject, as each rule's name is.
 
 
 def inserted(game: Game, tokens: Sequence[Token]) -> Game:
-    """The game with these facts about the table on the screen, so before any keys that wait."""
+    """Put in facts about the table on the screen, so before any keys that wait."""
     state = game.state.copy()
     for token in tokens:
         state.apply(token)  # It raises if one is impossible.
@@ -33,7 +33,7 @@ def inserted(game: Game, tokens: Sequence[Token]) -> Game:
 
 
 def stated(game: Game, tokens: Sequence[Token], since: Since) -> Game:
-    """The game with these rules or absences, from this round's deal or from the next."""
+    """State these rules or absences, from this round's deal or from the next."""
     log = game.log
     index = _deal_start(log) if since == "round" else len(log.tokens)
     is_for_later = since == "deal" and not log.state.between_rounds
@@ -54,7 +54,7 @@ def set_scores(game: Game, scores: dict[int, int]) -> Game:
 
 
 def resynchronise(game: Game, round: int, scores: dict[int, int]) -> Game:
-    """The next card keyed starts this round, with no count. A score left out is marked."""
+    """Let the next card start this round, with no count. A score that is left out is marked."""
     state = game.state
     rounds = game.setup.rounds
     if not 1 <= round <= max(rounds + 1, state.rounds_played + 2):
@@ -68,7 +68,7 @@ def resynchronise(game: Game, round: int, scores: dict[int, int]) -> Game:
 
 
 def key_only(game: Game, seat: int | None) -> Game:
-    """One seat's cards and the dealer's, from this round; or, with None, all from the next deal."""
+    """Key one seat and the dealer from this round on or, with None, all from the next deal."""
     token = parse_token(f"only={seat or 'all'}")
     if seat is None or seat - 1 not in game.state.playing:
         return stated(game, [token], "deal")
@@ -77,13 +77,11 @@ def key_only(game: Game, seat: int | None) -> Game:
     log = game.log.copy()
     for key in (parse_token("lost"), *game.waiting):
         log.take_while_possible([key])
-    mine = [
-        log.tokens[at]
-        for at in range(start, len(log.tokens))
-        if at != len(game.log.tokens)
-        and _is_needed(log, at, seat)
-        and log.tokens[at].kind != Kind.ONLY
-    ]
+    mine = []
+    for at, key in enumerate(log.tokens[start:], start):
+        is_a_rivals = key.kind in PLAYS and log.spots[at].owner not in (seat - 1, DEALER)
+        if not is_a_rivals and key.kind != Kind.ONLY and at != len(game.log.tokens):
+            mine.append(key)
     before_the_deal = replace(game, keys=game.keys[:start], cursor=None)
     return replace(game, keys=(*stated(before_the_deal, [token], "round").keys, *mine))
 
@@ -92,14 +90,14 @@ def correct_table(game: Game, new: Setup, since: Since, repeated: Collection[str
     """State what differs between `new` and the set-up in force, and the `repeated` settings too."""
     check_seat(new.rules, new.seat)
     old = game.in_force
-    named = [name for name in OPTIONS if name in repeated or _said(new, name) != _said(old, name)]
+    named = [name for name in OPTIONS if name in repeated or new.stated(name) != old.stated(name)]
     moves = "seat" in repeated or new.seat != old.seat
     game = game.with_setup(rounds=new.rounds)
     if since == "start":
         return _from_the_start(_moved(game, 0, new.seat) if moves else game, new, named)
     if moves and since == "deal" and not game.state.between_rounds:
         raise OnesuitError("Change your seat once this round has ended, or from this round on.")
-    unknown = [name for name in named if _said(new, name) is None]
+    unknown = [name for name in named if new.stated(name) is None]
     tokens = _rule_tokens(new.rules, [name for name in named if name not in unknown])
     if new.rules.suits < old.rules.suits:
         tokens.reverse()  # The cut must fit the deck at each step.
@@ -114,7 +112,7 @@ def correct_table(game: Game, new: Setup, since: Since, repeated: Collection[str
 
 
 def with_hands_kept(game: Game, rules: Rules) -> Game:
-    """The game with each deal's keys in the order in which `rules` would deal the same hands."""
+    """Put each deal's keys in the order in which `rules` would deal the same hands."""
     log = game.log
     keys = list(game.keys)
     for start, end in reversed(list(pairwise([*log.round_starts, len(log.tokens)]))):
@@ -135,25 +133,18 @@ def with_hands_kept(game: Game, rules: Rules) -> Game:
     return replace(game, keys=tuple(keys))
 
 
-def _said(setup: Setup, name: str) -> object:
-    """A rule's setting, or None for a habit that has not been stated."""
-    if name in HABITS and name not in setup.known:
-        return None
-    return getattr(setup.rules, name)
-
-
 def _from_the_start(game: Game, new: Setup, named: Sequence[str]) -> Game:
-    """The `named` rules go into the set-up, and whatever the keys said about them is dropped."""
+    """Put the `named` rules into the set-up, and drop whatever the keys said about them."""
     rules = replace(game.setup.rules, **{name: getattr(new.rules, name) for name in named})
     known = tuple(name for name in HABITS if name in (new if name in named else game.setup).known)
-    settled = [name for name in named if _said(new, name) is not None]
-    subjects = {*named, *_subjects(_rule_tokens(rules, settled))}
+    given = [name for name in named if new.stated(name) is not None]
+    subjects = {*named, *_subjects(_rule_tokens(rules, given))}
     game = game.with_setup(rules=without_guess(rules, known), known=known)
     return replace(game, keys=tuple(_without(subjects, game.keys)))
 
 
 def _moved(game: Game, index: int, seat: int) -> Game:
-    """From that key on I have sat in `seat`. What I said of my score goes with me."""
+    """Move me to `seat` from that key on. What I said of my score goes with me."""
     now = game.setup.seat
     later = []
     for token in reversed(game.keys[index:]):
@@ -191,11 +182,6 @@ def _without(subjects: Collection[str], keys: Sequence[Token]) -> list[Token]:
 def _terms(game: Game) -> object:
     """All that a statement can change about the next deal."""
     return game.in_force, game.state.sitting_out, game.state.only
-
-
-def _is_needed(log: Log, at: int, seat: int) -> bool:
-    is_play = log.tokens[at].kind in (Kind.CARD, Kind.ACTION)
-    return log.spots[at].owner in (seat - 1, DEALER) or not is_play
 
 
 def _rule_tokens(rules: Rules, names: Sequence[str]) -> list[Token]:

@@ -6,10 +6,16 @@ from typing import Literal, NamedTuple
 from onesuit.blackjack.cards import card_name
 from onesuit.live.game.alignment import aligned
 from onesuit.transcript.log import Log
-from onesuit.transcript.tokens import HIT_KEY, Kind, Token, common_length, parse, parse_token
+from onesuit.transcript.tokens import (
+    HIT_KEY,
+    ON_THE_KEYPAD,
+    Kind,
+    Token,
+    common_length,
+    parse,
+    parse_token,
+)
 from onesuit.transcript.wording import key_name, key_names, who
-
-_CALLED_OUT = (Kind.CARD, Kind.ACTION, Kind.SHUFFLE, Kind.NEXT)
 
 
 class Slip(NamedTuple):
@@ -28,7 +34,7 @@ def called_out(log: Log, waiting: Sequence[Token] = ()) -> dict[int, Token]:
         is_optional = token.kind == Kind.SHUFFLE and at < len(log.spots) and log.spots[at].ran_out
         if token.kind == Kind.CARD and token.text in "JQK":
             keys[at] = parse_token(card_name(token.number))
-        elif token.kind in _CALLED_OUT and token != HIT_KEY and not is_optional:
+        elif token.kind in ON_THE_KEYPAD and token != HIT_KEY and not is_optional:
             keys[at] = token
     return keys
 

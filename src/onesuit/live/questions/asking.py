@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from operator import itemgetter
 
 from onesuit.blackjack.hands import hand_name
 from onesuit.blackjack.round import CHOICE, DEALING
@@ -23,12 +24,15 @@ from onesuit.transcript.wording import counted, key_name, key_names, who
 _CLEAR_ODDS = 100
 _DOUBT_WORK = 6000  # This search is made for each key while the question stands.
 _CLEARLY = 2.5  # Another mend is left out if the stand is this many times likelier.
+_RANKED = 6  # Mends. Those that always work come after them.
+_WORK = 20_000  # For the search through slips, in units of `State.work`: a fraction of a second.
+_LOOK_AHEAD = 12  # Waiting keys that a mend should let in too.
 
 
 @lru_cache(maxsize=4)  # Ranking the mends is slow, and both the view and the answer need them.
 def question_of(game: Game) -> Question | None:
     if game.waiting:
-        return refusal(game)
+        return _about_a_refusal(game)
     if game.cursor:
         return None
     if game.is_over:
@@ -42,7 +46,7 @@ def question_of(game: Game) -> Question | None:
 
 
 def _about_a_stand(game: Game) -> Question | None:
-    """Yes and No come first. Another mend follows if it is about as likely, or likelier."""
+    """Ask whether a seat stood. After Yes and No comes any other mend that is about as likely."""
     doubt = doubtful_hit(game.log, game.advised)
     if doubt is None:
         return None
@@ -69,21 +73,16 @@ def about_the_rules(game: Game) -> Question | None:
     """Offer another deck or habit than was stated, if the cards clearly favour it."""
     if game.keeps_rules:
         return None
-    best = max(wrong_statements(game), key=lambda setting: setting.odds, default=None)
-    if best is None or best.odds < _CLEAR_ODDS:
+    odds, words, switched = max(wrong_statements(game), key=itemgetter(0), default=(0, "", game))
+    if odds < _CLEAR_ODDS:
         return None
-    switch = Option.leading_to(best.game, "Switch")
+    switch = Option.leading_to(switched, "Switch")
     keep = Option.leading_to(replace(game, keeps_rules=True), "Keep my rules")
-    return Question("rules", f"The cards suggest that {best.words}.", (switch, keep))
+    return Question("rules", f"The cards suggest that {words}.", (switch, keep))
 
 
-_RANKED = 6  # Mends. Those that always work come after them.
-_WORK = 20_000  # For the search through slips, in units of `State.work`: a fraction of a second.
-_LOOK_AHEAD = 12  # Waiting keys that a mend should let in too.
-
-
-def refusal(game: Game) -> Question:
-    """Why the first waiting key is refused, with the mends and then some ways to go on."""
+def _about_a_refusal(game: Game) -> Question:
+    """Say why the first waiting key is refused, and offer the mends and some ways to go on."""
     waiting = game.waiting
     cause = keying.why_waiting(game)
     text = str(cause).splitlines()[0]
@@ -130,13 +129,12 @@ def _extra_rounds(game: Game) -> Option:
     if longer == game:  # Its card is impossible too, which is then the next question.
         longer = game.with_setup(rounds=min(MAX_ROUNDS, game.state.rounds_played + 1))
     extra = longer.setup.rounds - game.state.rounds_played
-    return Option.leading_to(
-        longer, f"Play {extra} extra rounds" if extra > 1 else "Play an extra round"
-    )
+    text = f"Play {extra} extra rounds" if extra > 1 else "Play an extra round"
+    return Option.leading_to(longer, text)
 
 
 def follow_up_of(before: Game, after: Game) -> Question | None:
-    """A Stand too many or too few, if the correction changed whether a seat's turn has ended."""
+    """Offer to add or remove a Stand, if a correction changed whether a seat's turn has ended."""
     was_a_mend = bool(before.waiting) and not after.waiting
     if was_a_mend or before.setup != after.setup or _not_cards(before) != _not_cards(after):
         return None

@@ -38,7 +38,7 @@ class Doubt(NamedTuple):
 
 
 def doubtful_hit(log: Log, advised: Collection[Slot] = ()) -> Doubt | None:
-    """A hit that was `advised`, or keyed with `h` before it, is meant, and never doubted."""
+    """Find the hit likeliest to be a forgotten stand. One `advised` or keyed with `h` never is."""
     start = log.round_starts[-_ROUNDS:][0]
     state = log.state_before(start)
     budget = Budget(_WORK)

@@ -5,8 +5,7 @@ from typing import Literal, NamedTuple
 
 from onesuit.errors import OnesuitError, require_range
 from onesuit.live.game.game import Game
-from onesuit.live.questions.mends import Mend, MendPlace
-from onesuit.transcript.tokens import MISSED, Kind, Token, parse_token
+from onesuit.transcript.tokens import Kind, Token, parse_token
 
 Topic = Literal["refusal", "stand", "rules", "habit", "dealer"]
 
@@ -30,18 +29,6 @@ class Option:
     @classmethod
     def leading_to(cls, game: Game, text: str, is_guess: bool = False) -> "Option":
         return cls(text, (Outcome(game),), is_guess=is_guess)
-
-    @classmethod
-    def of_mend(cls, game: Game, mend: Mend) -> "Option":
-        if not mend.asks_card:
-            mended = game.edited(mend.index, mend.remove, mend.insert)
-            return cls.leading_to(mended, mend.text)
-        outcomes = []
-        for place in mend.places or [MendPlace(mend.index, "")]:
-            unnamed = parse_token("burn") if place.burned else MISSED
-            mended = game.edited(place.at, mend.remove, [unnamed])
-            outcomes.append(Outcome(mended, place.text, place.at))
-        return cls(mend.text, tuple(outcomes))
 
     @property
     def asks_card(self) -> bool:

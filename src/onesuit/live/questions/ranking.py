@@ -1,10 +1,9 @@
 """Every explanation of keys that make no sense, ranked: a slip, or a wrong setting."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
-from typing import NamedTuple
 
 from onesuit.blackjack.deal import DEALS, HOLES, MAX_SEATS
 from onesuit.blackjack.rules import HABITS, OPTIONS, Rules
@@ -34,14 +33,7 @@ _STATED_WRONGLY = 0.05
 _WRONG_DECK = 0.02
 
 Weighed = tuple[float, Option]
-
-
-class OtherRule(NamedTuple):
-    """The game with one rule changed."""
-
-    odds: float  # Against the game as it is, by the prior and the cards.
-    words: str
-    game: Game
+OtherRule = tuple[float, str, Game]  # Its odds against the game as it is, its words, and its game.
 
 
 def ranked_mends(game: Game, suspect: int, end: int, work: int) -> list[Weighed]:
@@ -49,7 +41,10 @@ def ranked_mends(game: Game, suspect: int, end: int, work: int) -> list[Weighed]
     settings = list(_other_tables(game, suspect, end))
     if game.log.refused and isinstance(game.log.refused[1], ImpossibleCardError):
         choice = chance_of_choice(game.state, game.waiting[0])
-        for odds, words, mended in (*wrong_statements(game, end), *_rare_dealers(game, end)):
+        # The cards may have made the true habit too unlikely to let the refused card in unasked.
+        guessed = [name for name in HABITS if name not in game.setup.known]
+        rare = _other_habits(game, guessed, 1.0, end)
+        for odds, words, mended in (*wrong_statements(game, end), *rare):
             option = Option.leading_to(mended, f"Wrong setting: {words}")
             settings.append((_WRONG_RULE * odds * choice, option))
     settings.sort(key=lambda pair: -pair[0])
@@ -64,31 +59,25 @@ def wrong_statements(game: Game, end: int | None = None) -> Iterator[OtherRule]:
     for suits, cut in sorted(decks - {(setup.rules.suits, setup.rules.cut)}):
         mended = game.with_setup(rules=replace(setup.rules, suits=suits, cut=cut))
         if odds := _odds(game, mended, end):
-            yield OtherRule(_WRONG_DECK * odds, rule_in_words("suits", suits), mended)
-    for name in setup.known:
-        yield from _other_habits(game, name, _STATED_WRONGLY, end)
+            yield _WRONG_DECK * odds, rule_in_words("suits", suits), mended
+    yield from _other_habits(game, setup.known, _STATED_WRONGLY, end)
     if end is not None and (unanswered := without_last_answer(game)):
         shorter = len(game.keys) - len(unanswered.keys)
         if odds := _odds(game, unanswered, end - shorter):
-            yield OtherRule(_STATED_WRONGLY * odds, "the last answer about a shuffle", unanswered)
+            yield _STATED_WRONGLY * odds, "the last answer about a shuffle", unanswered
 
 
-def _rare_dealers(game: Game, end: int) -> Iterator[OtherRule]:
-    """The habits that the cards have made too unlikely to let the refused card in unasked."""
-    for name in HABITS:
-        if name not in game.setup.known:
-            yield from _other_habits(game, name, 1.0, end)
-
-
-def _other_habits(game: Game, name: str, prior: float, end: int | None) -> Iterator[OtherRule]:
-    for value in OPTIONS[name].values:
-        if value == getattr(game.log.rules, name):
-            continue
-        mended = replace(game, setup=game.setup.stating(name, value))
-        # With a fresh deck no other habit matters.
-        matters = name == "reshuffle" or mended.log.rules.reshuffle == "discards"
-        if matters and (odds := _odds(game, mended, end)):
-            yield OtherRule(prior * odds, rule_in_words(name, value), mended)
+def _other_habits(
+    game: Game, names: Sequence[str], prior: float, end: int | None
+) -> Iterator[OtherRule]:
+    for name in names:
+        others = (value for value in OPTIONS[name].values if value != getattr(game.log.rules, name))
+        for value in others:
+            mended = replace(game, setup=game.setup.stating(name, value))
+            # With a fresh deck no other habit matters.
+            matters = name == "reshuffle" or mended.log.rules.reshuffle == "discards"
+            if matters and (odds := _odds(game, mended, end)):
+                yield prior * odds, rule_in_words(name, value), mended
 
 
 def _odds(game: Game, mended: Game, end: int | None) -> float:
@@ -112,9 +101,9 @@ def _slips(game: Game, suspect: int, end: int, work: int) -> list[Weighed]:
         # The seats' choices are the same under every dealer, and must count in all or none.
         for at, state, token in game.log.steps(start):
             odds /= chance_of_choice(state, token) if at < suspect else 1.0
-        for weight, mend in suggest_mends(log, game.keys[start:end], budget):
+        for weight, mend in suggest_mends(game, log, end, budget):
             weights[mend.text] = weights.get(mend.text, 0.0) + odds * weight
-            options.setdefault(mend.text, Option.of_mend(game, mend))
+            options.setdefault(mend.text, mend)
     return [(weights[text], option) for text, option in options.items()]
 
 
@@ -161,7 +150,7 @@ def _other_tables(game: Game, suspect: int, end: int) -> Iterator[Weighed]:
 
 
 def _other_seats(game: Game, fits: list[int]) -> Option:
-    """In the first deal the keys fit several tables, but the student can count the players."""
+    """Offer each number of seats that fits the keys, as the student can count the players."""
     setup = game.setup
     outcomes = []
     for seats in fits:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from onesuit.blackjack.round import CHOICE
 from onesuit.blackjack.rules import HABITS, OPTIONS
 from onesuit.live.game.game import Game
 from onesuit.live.game.guess import SURE, LikelyDealer, rivals
@@ -16,7 +15,7 @@ _CONCEIVABLE = 1e-5  # A dealer who is less likely gets no button.
 
 
 def about_the_shuffle(game: Game) -> Question | None:
-    """Which cards replace the empty pile? Each button is another pile."""
+    """Ask which cards replace the empty pile. Each answer is another pile."""
     tally = game.state.tally
     if not game.state.counted or (tally.pile.left > 1 and tally.refill is None):
         return None
@@ -37,9 +36,8 @@ def about_the_shuffle(game: Game) -> Question | None:
     options = []
     for refill, *alike in buttons:
         text = refill_name(refill).capitalize()
-        if (
-            alike and refill.source == "new-deck"
-        ):  # Bust hands that are finished need no other name.
+        # Bust hands that are finished need no other name.
+        if alike and refill.source == "new-deck":
             text += f", or {refill_name(alike[0])}"
         answered = shuffled.edited(at, 0, parse(f"refill={refill.source}"))
         options.append(Option.leading_to(answered, text, is_guess=refill.source in sources))
@@ -48,9 +46,9 @@ def about_the_shuffle(game: Game) -> Question | None:
 
 
 def about_a_habit(game: Game) -> Question | None:
-    """On my turn: the habit that makes likely dealers differ on a shuffle that has happened."""
+    """On my turn, ask for the habit that makes likely dealers differ on a past shuffle."""
     state = game.state
-    if state.round.phase != CHOICE or state.due + 1 != game.setup.seat or not state.counted:
+    if not (game.is_my_turn and state.counted):
         return None
     pile = state.tally.drawable
     others = [it for it in rivals(game.dealers) if it.log.state.tally.drawable != pile]
@@ -94,7 +92,7 @@ def _refills_by_pile(tallies: Sequence[Tally]) -> list[list[Refill]]:
 
 
 def _place_of_answer(game: Game, dealers: Sequence[LikelyDealer]) -> int | None:
-    """An answer goes before its shuffle, which some dealers have made already.
+    """Find where an answer goes: before its shuffle, which some dealers have made already.
 
     There is no such place if one card needed a shuffle and then emptied that pile too.
     """

@@ -18,7 +18,7 @@ from onesuit.files.settings import check_version
 from onesuit.files.storage import home, read_text, reporting, unused, write_whole
 from onesuit.live.storage.parsing import MAX_BYTES, parse_game
 from onesuit.transcript.log import Log
-from onesuit.transcript.tokens import Kind, parse
+from onesuit.transcript.tokens import PLAYS, Kind, parse
 from onesuit.transcript.wording import key_name
 
 Category = Literal["games", "rehearsals", "practices", "quizzes"]
@@ -36,6 +36,9 @@ _PREFIXES = {"games": "game", "rehearsals": "rehearsal", "practices": "play", "q
 _DELETED = "deleted"
 _LISTING_WORK = 30_000
 _OPENING_KEYS = 6
+_RECORD_VERSION = 1
+
+Record = TypeVar("Record")
 
 
 class MissingError(OnesuitError):
@@ -111,7 +114,7 @@ def latest_begun() -> Listed | None:
 
 def progress_of(log: Log, seat: int, rounds: int) -> Progress:
     state = log.state
-    plays = [key for key in log.tokens if key.kind in (Kind.CARD, Kind.ACTION)]
+    plays = [key for key in log.tokens if key.kind in PLAYS]
     opening = " ".join(map(key_name, plays[:_OPENING_KEYS]))
     score = state.scores[seat - 1] if seat else 0
     return Progress(state.rounds_played, rounds, seat, state.rules.seats, score, opening)
@@ -143,20 +146,15 @@ def _progress(path: Path, *_changes_with: int) -> Progress:
     return progress_of(log, game.setup.seat, game.setup.rounds)
 
 
-VERSION = 1
-
-Kept = TypeVar("Kept")
-
-
 def write_record(path: Path, record: Any) -> None:
-    write_whole(path, json.dumps({"version": VERSION, **asdict(record)}))
+    write_whole(path, json.dumps({"version": _RECORD_VERSION, **asdict(record)}))
 
 
-def read_record(path: Path, kind: type[Kept]) -> Kept:
+def read_record(path: Path, kind: type[Record]) -> Record:
     text = read_text(path, MAX_BYTES)
     try:
         content = from_json(json.loads(text), dict[str, Any])
-        check_version(path, {"version": str(content.get("version"))}, VERSION)
+        check_version(path, {"version": str(content.get("version"))}, _RECORD_VERSION)
         return from_json(content, kind)
     except FileError:
         raise

@@ -1,4 +1,4 @@
-"""A saved game: a transcript whose opening comments carry the rules.
+"""Reading a saved game, however it was saved again: a transcript below a header of comments.
 
 # onesuit game version=4 keys=10
 # seats=2 suits=1 reshuffle=discards cut=0 deal=round-robin ... shortfall=unknown ...
@@ -9,24 +9,21 @@
 
 import contextlib
 import re
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from pathlib import Path
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from onesuit.blackjack.rules import (
-    HABITS,
     Rules,
 )
 from onesuit.errors import FileError, InvalidTokenError, OnesuitError, require_range, warn
 from onesuit.files.settings import (
-    as_pairs,
     check_version,
     from_pairs,
-    pairs_of,
     read_setting,
 )
 from onesuit.files.sheets import at_line
-from onesuit.live.game.setup import UNKNOWN, Setup
+from onesuit.live.game.setup import Setup
 from onesuit.transcript.tokens import MAX_CHARACTERS, Token, parse_lines, parse_token
 
 VERSION = 4
@@ -41,52 +38,32 @@ _FEWEST_SETTINGS = 4  # On a line that marks a saved game whose first line is lo
 
 
 _RULE_NAMES = {rule.name.replace("_", "-") for rule in fields(Rules)}
-_NAMES = {part.name.replace("_", "-") for part in fields(Setup)} | _RULE_NAMES
-# What the live table adds to the header. `game_text` writes and reads them.
-_EXTRAS = ("waiting", "cursor", "advised", "keeps-rules", "revision", "requests", "history")
-_NAMES |= {"version", "keys", "refused", "guessed", *_EXTRAS}
+# What the header holds besides the set-up.
+_EXTRAS = {"version", "keys", "waiting", "cursor", "advised", "keeps-rules", "revision"}
+_EXTRAS |= {"requests", "history"}
+_NAMES = {part.name.replace("_", "-") for part in fields(Setup)} | _RULE_NAMES | _EXTRAS
+_NAMES |= {"refused", "guessed"}  # Of earlier versions.
 
 
 @dataclass
 class ParsedGame:
+    """What a file says, as its own version has it."""
+
     setup: Setup | None  # None for a bare transcript.
-    tokens: list[Token] = field(default_factory=list)
-    lines: list[int] = field(default_factory=list)  # Each token's.
-    extras: dict[str, str] = field(default_factory=dict)  # Some of `_EXTRAS`.
-    version: int = VERSION
-    settings: dict[str, str] = field(default_factory=dict)  # The set-up as its header spells it.
-    notes: list[str] = field(default_factory=list)  # Comments that a person added.
+    tokens: list[Token]
+    lines: list[int]  # Each token's.
+    header: dict[str, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()  # Comments that a person added.
 
     @property
     def entered(self) -> int:
         """How many of its keys were in when it was saved."""
-        return max(0, len(self.tokens) - int(self.extras.get("waiting", 0)))
+        return max(0, len(self.tokens) - int(self.header.get("waiting", 0)))
 
-
-def spelled_setup(setup: Setup) -> dict[str, str]:
-    """The header's settings. A guess at the dealer is never among them."""
-    parts = (pair.partition("=") for pair in as_pairs(replace(setup, known=())))
-    pairs = {name: value for name, _, value in parts}
-    pairs |= {name.replace("_", "-"): UNKNOWN for name in HABITS if name not in setup.known}
-    return {name: value for name, value in pairs.items() if value}
-
-
-def game_text(game: ParsedGame, rounds: list[str]) -> str:
-    """The text of a file, with its tokens as `rounds` has them: a round to a line."""
-    assert game.setup is not None
-    settings = spelled_setup(game.setup)
-    pairs = [f"{name}={quote(value, safe='/:')}" for name, value in settings.items()]
-    extras = [f"{name}={quote(value)}" for name, value in game.extras.items() if value]
-    header = [
-        [f"onesuit game version={VERSION} keys={len(game.tokens)}"],
-        pairs[: len(_RULE_NAMES)],
-        pairs[len(_RULE_NAMES) :],
-        extras,
-    ]
-    comments = [f"# {' '.join(words)}" for words in header if words]
-    # With no round before it, a note such as "seat=2" would join the header.
-    notes = [f"# note: {note}" if _settings_in(f"# {note}") else f"# {note}" for note in game.notes]
-    return "\n".join([*comments, *rounds, *notes]) + "\n"
+    @property
+    def settings(self) -> dict[str, str]:
+        """The set-up as the header spells it."""
+        return {name: value for name, value in self.header.items() if name not in _EXTRAS}
 
 
 def is_saved_game(text: str) -> bool:
@@ -94,40 +71,47 @@ def is_saved_game(text: str) -> bool:
 
 
 def parse_game(path: Path, text: str) -> ParsedGame:
-    """A saved game as its version has it, or a bare transcript."""
+    """Read a saved game of any version, or a bare transcript."""
     if not text.strip():
         raise FileError(f"{path} is empty.")
+    cut_short = FileError(f"{path} is cut short: it ends in its header, and its keys are missing.")
+    if _FIRST_WORDS.startswith(text.strip()):
+        raise cut_short
     lines = text.splitlines()
-    game = ParsedGame(None)
-    had_keys = _FIRST_WORDS.startswith(text.strip())
-    end = 0
-    if (start := _header_start(lines)) is not None:
-        below = range(start + 1, len(lines))
-        end = next((at for at in below if lines[at].partition("#")[0].strip(_FILLER)), len(lines))
-        _check_only_titles(path, lines[:start])
-        header = _header_lines(lines[:end])
-        pairs = _read_header(path, game, [lines[at] for at in sorted(header)])
-        had_keys = _had_keys(pairs, text)
-        game.notes = [
-            _COMMENT.sub("", line, 1).partition("#")[2] if at in header else line.lstrip('"# \t')
-            for at, line in enumerate(lines[:end])
-        ]
-    else:
+    if (start := _header_start(lines)) is None:
         _warn_of_unread_rules(path, lines)
+        return ParsedGame(None, *_tokens_in(path, lines, 0))
+    below = range(start + 1, len(lines))
+    end = next((at for at in below if lines[at].partition("#")[0].strip(_FILLER)), len(lines))
+    _check_only_titles(path, lines[:start])
+    in_header = _header_lines(lines[:end])
+    setup, header, refused = _read_header(path, [lines[at] for at in sorted(in_header)])
+    tokens, numbers = _tokens_in(path, lines, end)
+    if not tokens and _had_keys(header, text):
+        raise cut_short
+    notes = [
+        _COMMENT.sub("", line, 1).partition("#")[2] if at in in_header else line.lstrip('"# \t')
+        for at, line in enumerate(lines[:end])
+    ]
+    notes += [line.partition("#")[2] for line in lines[end:]]
+    written = tuple(note.strip() for note in notes if note.strip(_FILLER))
+    return ParsedGame(setup, tokens + refused, numbers + [end] * len(refused), header, written)
+
+
+def as_comment(note: str) -> str:
+    """Write a note so that even one such as "seat=2" is never read as part of the header."""
+    return f"# note: {note}" if _settings_in(f"# {note}") else f"# {note}"
+
+
+def _tokens_in(path: Path, lines: list[str], start: int) -> tuple[list[Token], list[int]]:
+    """Read the tokens from that line on, and the number of each one's line."""
     try:
-        numbered = parse_lines("\n".join(lines[end:]), end + 1)
+        numbered = parse_lines("\n".join(lines[start:]), start + 1)
     except InvalidTokenError as error:
-        raise (
-            at_line(path, error._line, error) if error._line else FileError(f"{path}: {error}")
-        ) from None
-    if had_keys and not numbered:
-        raise FileError(f"{path} is cut short: it ends in its header, and its keys are missing.")
-    numbered += [(end, token) for token in game.tokens]  # From the header.
-    game.lines = [line for line, _ in numbered]
-    game.tokens = [token for _, token in numbered]
-    notes = game.notes + [line.partition("#")[2] for line in lines[end:]]
-    game.notes = [note.strip() for note in notes if note.strip(_FILLER)]
-    return game
+        if error._line:
+            raise at_line(path, error._line, error) from None
+        raise FileError(f"{path}: {error}") from None
+    return [token for _, token in numbered], [line for line, _ in numbered]
 
 
 def _settings_text(line: str) -> str:
@@ -163,11 +147,10 @@ def _header_lines(lines: list[str]) -> set[int]:
 def _warn_of_unread_rules(path: Path, lines: list[str]) -> None:
     for number, line in enumerate(lines, 1):
         if _settings_in(line) & _RULE_NAMES:
-            message = (
+            warn(
                 f"{path}, line {number}: a comment names rules, but the file has no saved game's "
                 "header. Its rules come from the options."
             )
-            warn(message, stacklevel=3)
             return
 
 
@@ -186,40 +169,24 @@ def _had_keys(pairs: dict[str, str], text: str) -> bool:
     return not is_whole
 
 
-def _setup_in(pairs: dict[str, str], version: int) -> Setup:
-    """From version 4 on, a habit is stated unless it is `UNKNOWN`. Before, `known` listed them."""
-    if version < 4:
-        return from_pairs(Setup(), pairs)
-    usual = pairs_of(as_pairs(Rules()))
-    keys = {name: name.replace("_", "-") for name in HABITS}
-    known = [name for name in HABITS if pairs.get(keys[name], UNKNOWN).lower() != UNKNOWN]
-    unknown = {keys[name]: usual[keys[name]] for name in HABITS if name not in known}
-    return replace(from_pairs(Setup(), pairs | unknown), known=tuple(known))
-
-
-def _read_header(path: Path, game: ParsedGame, lines: list[str]) -> dict[str, str]:
-    """Fill in what the header says, and return all its pairs."""
-    marked = any(map(_MARKER.search, lines))
-    header = " ".join(map(_settings_text, lines))
-    found = [(name.lower(), unquote(value)) for name, value in _PAIR.findall(header)]
+def _read_header(path: Path, lines: list[str]) -> tuple[Setup, dict[str, str], list[Token]]:
+    """Read the set-up, all the header's pairs, and any refused key, which version 2 put there."""
+    text = " ".join(map(_settings_text, lines))
+    found = [(name.lower(), unquote(value)) for name, value in _PAIR.findall(text)]
     pairs = dict(found)
-    if marked or "version" in pairs:
-        check_version(path, pairs, VERSION)
-        game.version = int(pairs["version"])
-    elif "shuffle-when" not in pairs:  # Its first line is lost, and it is from before that habit.
-        game.version = 3
+    if not any(map(_MARKER.search, lines)):  # Its first line is lost.
+        pairs.setdefault("version", str(VERSION) if "shuffle-when" in pairs else "3")
+    check_version(path, pairs, VERSION)
     try:
         if twice := next((name for name, value in found if pairs[name] != value), None):
             raise OnesuitError(f"the setting {twice} is given twice.")
-        game.setup = _setup_in(pairs, game.version)
-        others = ("version", "keys", *_EXTRAS)
-        game.settings = {name: value for name, value in pairs.items() if name not in others}
-        if "refused" in pairs:  # Version 2 kept the latest key here, if it was refused.
-            game.tokens = [parse_token(pairs["refused"])]
+        lists_known = int(pairs["version"]) < 4  # Later, a habit that is not stated says so.
+        setup = from_pairs(Setup(), pairs) if lists_known else Setup.from_settings(pairs)
+        refused = [parse_token(pairs["refused"])] if "refused" in pairs else []
+        if refused:
             pairs["waiting"] = "1"
-        game.extras = {name: pairs[name] for name in _EXTRAS if name in pairs}
         for name in {"revision", "waiting"} & set(pairs):
             require_range(name, read_setting(pairs, name, int), 0, 10**18)
     except OnesuitError as error:
         raise FileError(f"{path}, in its header: {error}") from None
-    return pairs
+    return setup, pairs, refused

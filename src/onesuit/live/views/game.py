@@ -16,12 +16,11 @@ from onesuit.live.views.controls import ANSWER_KEYS, Target
 from onesuit.live.views.table import AdviceView, HandView, RehearsalView, TableView, table_view
 from onesuit.transcript import wording
 from onesuit.transcript.log import Log
-from onesuit.transcript.tokens import BLANK, Kind
+from onesuit.transcript.tokens import BLANK, ON_THE_KEYPAD, Kind
 from onesuit.transcript.wording import token_in_words
 
 _RECENT_KEYS = 30  # The fewest that are listed. The round on the felt is listed whole.
 _WAITING_KEYS = 100  # The most that are listed.
-_ON_THE_KEYPAD = (Kind.CARD, Kind.ACTION, Kind.SHUFFLE, Kind.NEXT)
 _STATEMENTS = {Kind.REFILL: "New pile", Kind.IN: "Back", Kind.ONLY: "Keying", Kind.SWAP: "Seats"}
 _LABELS = {"_": "·", "mix": "Shuffle"}
 _ORDER_TIP = "Cards landing in the wrong places? Change the deal's order; nothing is keyed again."
@@ -116,11 +115,6 @@ def game_view(history: History) -> GameView:
     )
 
 
-def wants_advice(game: Game) -> bool:
-    my_turn = game.state.round.phase == CHOICE and game.state.due + 1 == game.setup.seat
-    return my_turn and not game.waiting and game.cursor is None
-
-
 def round_view(game: Game, number: int) -> RoundView:
     """`number` counts the rounds that were keyed, from 1."""
     starts = game.log.round_starts
@@ -145,7 +139,7 @@ def _key_view(game: Game, at: int) -> KeyView:
         round, place = log.spots[at].round, wording.who(log.spots[at].owner)
     else:
         round, place = game.state.rounds_played + 1, "waiting"
-    if key.kind in _ON_THE_KEYPAD:
+    if key.kind in ON_THE_KEYPAD:
         label = _LABELS.get(key.text) or wording.key_name(key)
         name = f"{label} ({place}, round {round})"
     else:
