@@ -3,6 +3,7 @@
 import textwrap
 
 from onesuit.live.game.setup import Field, agent_title
+from onesuit.live.views.game import QuestionView
 from onesuit.live.views.table import AdviceView, HandView, RehearsalView, TableView
 from onesuit.transcript.tokens import BLANK
 from onesuit.transcript.wording import signed
@@ -57,28 +58,34 @@ def advice_lines(view: AdviceView, width: int) -> list[Line]:
     beside = [f"{word}, says {agent_title(advice.agent)}", f"{kind} points, by the solver:", values]
     style = f"bold {_COLOURS[view.action]}"
     if width < _WIDE:
-        lines = [line for text in beside for line in wrapped(text, width, style)]
+        lines = wrapped("\n".join(beside), width, style)
     else:
-        large = (" ".join(_LETTERS[letter][row] for letter in word) for row in range(3))
-        lines = [
-            (style, f" {big:<{_LARGE_WIDTH}}{text}")
-            for big, text in zip(large, beside, strict=True)
-        ]
+        large = [" ".join(_LETTERS[letter][row] for letter in word) for row in range(3)]
+        lines = [(style, f" {large[row]:<{_LARGE_WIDTH}}{beside[row]}") for row in range(3)]
     return lines + wrapped(f"{_hole_text(advice.hole)}\n{view.note}", width)
 
 
 def cue_lines(view: RehearsalView, width: int) -> list[Line]:
-    hands = (
-        f"{hand.name.replace('Seat ', '')}: {' '.join(hand.cards)}"
-        for hand in view.hands
-        if hand.cards
-    )
+    dealt = [hand for hand in view.hands if hand.cards]
+    hands = [f"{hand.name.removeprefix('Seat ')}: {' '.join(hand.cards)}" for hand in dealt]
     ending = ". That was the last. Press r for your report and the review." if view.done else ""
     latest = "Paused. Press p to go on." if view.paused else view.recent[-1] + ending
-    return [
-        *wrapped(" | ".join(hands), width, "ansigreen"),
-        *wrapped(f" {latest}", width, "bold reverse ansigreen"),
+    felt = wrapped(" | ".join(hands), width, "ansigreen")
+    return felt + wrapped(f" {latest}", width, "bold reverse ansigreen")
+
+
+def question_lines(question: QuestionView, width: int, style: str) -> list[Line]:
+    """The question and its first answers, on one line if they fit."""
+    options = [
+        f"[{option.key}] {option.text}{' (my guess)' if option.is_guess else ''}"
+        for option in question.mends
+        if option.key
     ]
+    if len(options) < len(question.mends):
+        options.append("[f] More")
+    in_a_row = "   ".join(options)
+    listed = in_a_row if len(in_a_row) <= width else "\n".join(options)
+    return wrapped(question.reason, width, style) + wrapped(listed, width)
 
 
 def choice_texts(field: Field, seats: int) -> list[str]:

@@ -8,32 +8,27 @@ from onesuit.live.game.menu import MenuItem
 from onesuit.live.game.setup import ORDER, ORDER_LEGEND, Field, Setup, answered, table_fields
 from onesuit.live.live_game import LiveGame
 from onesuit.terminal.drawing import Line, choice_texts, wrapped
-from onesuit.terminal.screen import BACKSPACE, DOWN, ENTER, ESCAPE, LEFT, RIGHT, UP, Page
+from onesuit.terminal.screen import (
+    MOST_TYPED,
+    Chooser,
+    Page,
+    Screen,
+)
 
-_MOST_TYPED = 200
 
+def menu_page(live: LiveGame, screen: Screen) -> Page:
+    """List the menu's items by number."""
+    items = live.menu()
 
-class MenuPage(Page):
-    """Lists the menu's items by number."""
+    def take(at: int) -> None:
+        if items[at].fields:
+            screen.open(FormPage(live, items[at]))
+        else:
+            live.do(Submit(items[at].name))
 
-    def __init__(self, live: LiveGame) -> None:
-        self._live = live
-        self._items = live.menu()
-
-    def draw(self, width: int, height: int) -> list[Line]:
-        items = "\n".join(f"{n}  {item.title}" for n, item in enumerate(self._items, 1))
-        about = f"{self._live.game.state.rules}.\nSaved in {self._live.saved.path}"
-        ask = ("bold reverse", " Which number? (Esc goes back) ")
-        return [*wrapped(items, width), ("", ""), *wrapped(about, width), ask]
-
-    def press(self, key: str) -> None:
-        self.screen.close()
-        if key in map(str, range(1, len(self._items) + 1)):
-            item = self._items[int(key) - 1]
-            if item.fields:
-                self.screen.open(FormPage(self._live, item))
-            else:
-                self._live.do(Submit(item.name))
+    titles = {str(number): item.title for number, item in enumerate(items, 1)}
+    about = f"{live.game.state.rules}.\nSaved in {live.saved.path}"
+    return Chooser("Which number?", titles, take, about)
 
 
 class FormPage(Page):
@@ -50,55 +45,42 @@ class FormPage(Page):
         here = self._item.fields[self._at]
         lines = [("bold", self._item.title)]
         for each in self._item.fields:
-            texts = {choice.value: choice.text for choice in each.choices}
-            shown = texts.get(self._values[each.name], self._values[each.name])
+            value = self._values[each.name]
+            shown = next((choice.text for choice in each.choices if choice.value == value), value)
             if each is here and not each.choices:
                 shown += "_"
-            label = each.label[: max(8, width - len(shown) - 4)]
-            lines.append(
-                (
-                    "bold" if each is here else "",
-                    f"{'>' if each is here else ' '} {label}  {shown}"[:width],
-                )
-            )
+            text = f"{each.label[: max(8, width - len(shown) - 4)]}  {shown}"
+            lines.append(("bold", f"> {text}") if each is here else ("", f"  {text}"))
+        detail = wrapped(here.label, width, "bold")
         seats = int(self._values.get("seats", self._live.game.state.next_rules.seats))
-        listed = [
-            f"{'*' if choice.value == self._values[here.name] else ' '} {key}  {text}"[:width]
-            for key, choice, text in zip(
-                _keys_for(here), here.choices, choice_texts(here, seats), strict=False
-            )
-        ]
-        detail = [*wrapped(here.label, width, "bold"), *(("", text) for text in listed)]
+        texts = choice_texts(here, seats)
+        for (key, value), text in zip(_values_by_key(here).items(), texts, strict=False):
+            detail.append(("", f"{'*' if value == self._values[here.name] else ' '} {key}  {text}"))
         if here.name == ORDER:
             detail += wrapped(ORDER_LEGEND, width)
-        footer = (
-            "bold reverse",
-            " ↑↓ field  ←→ or a key chooses  Enter applies  Esc cancels "[:width],
-        )
+        footer = ("bold reverse", " ↑↓ field  ←→ or a key chooses  Enter applies  Esc cancels ")
         room = max(1, height - len(detail) - 2)
         top = max(0, min(self._at + 2 - room, len(lines) - room))
         return [*lines[top : top + room], ("", ""), *detail, footer]
 
     def press(self, key: str) -> None:
         here = self._item.fields[self._at]
+        value = self._values[here.name]
         choices = [choice.value for choice in here.choices]
-        if key == ENTER:
+        if key == "enter":
             self._live.do(Submit(self._item.name, self._values))
+        if key in ("enter", "escape"):
             self.screen.close()
-        elif key == ESCAPE:
-            self.screen.close()
-        elif key in (UP, DOWN) or (key == " " and here.name != "agent"):
-            self._at = (self._at + (-1 if key == UP else 1)) % len(self._item.fields)
-        elif key in (LEFT, RIGHT) and choices:
-            now = (
-                choices.index(self._values[here.name]) if self._values[here.name] in choices else 0
-            )
-            self._values[here.name] = choices[(now + (1 if key == RIGHT else -1)) % len(choices)]
-        elif choices and key in _keys_for(here)[: len(choices)]:
-            self._values[here.name] = choices[_keys_for(here).index(key)]
-        elif key == BACKSPACE and not choices:
+        elif key in ("up", "down") or (key == " " and here.name != "agent"):
+            self._at = (self._at + (-1 if key == "up" else 1)) % len(self._item.fields)
+        elif key in ("left", "right") and choices:
+            now = choices.index(value) if value in choices else 0
+            self._values[here.name] = choices[(now + (1 if key == "right" else -1)) % len(choices)]
+        elif choices:
+            self._values[here.name] = _values_by_key(here).get(key, value)
+        elif key == "backspace":
             self._typed.add(here.name)
-            self._values[here.name] = self._values[here.name][:-1]
+            self._values[here.name] = value[:-1]
         elif len(key) == 1:
             self.paste(key)
 
@@ -106,18 +88,17 @@ class FormPage(Page):
         here = self._item.fields[self._at]
         if not here.choices:
             before = self._values[here.name] if here.name in self._typed else ""
-            self._values[here.name] = (before + text.strip("\r\n"))[:_MOST_TYPED]
+            self._values[here.name] = (before + text.strip("\r\n"))[:MOST_TYPED]
             self._typed.add(here.name)
 
 
-def _keys_for(field: Field) -> list[str]:
-    return list("123456789" if len(field.choices) < 10 else ascii_lowercase)
-
-
-_MORE = ("m", "more")
+def _values_by_key(field: Field) -> dict[str, str]:
+    keys = "123456789" if len(field.choices) < 10 else ascii_lowercase
+    return {key: choice.value for key, choice in zip(keys, field.choices, strict=False)}
 
 
 def ask_table(setup: Setup) -> Setup:
+    """Ask what is plain to see at the table, and the rare rules only after "more"."""
     print("Enter takes the answer in brackets. All can be corrected later.")
     print("The table works out how the dealer shuffles from the cards.")
     wants_more = False
@@ -142,7 +123,7 @@ def _ask(setup: Setup, field: Field) -> tuple[Setup, bool]:
     said_more = False
     while True:
         answer = input(f"[{usual}]: ").strip() or usual
-        if answer.lower() in _MORE:
+        if answer.lower() in ("m", "more"):
             said_more = True
             print("More rules will follow. First answer this.")
             continue

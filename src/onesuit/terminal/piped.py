@@ -13,7 +13,7 @@ from onesuit.live.history import History
 from onesuit.live.storage.saved_game import SavedGame
 from onesuit.live.views.controls import PLAY_KEYS
 from onesuit.live.views.table import table_view
-from onesuit.terminal.drawing import advice_lines, final_lines, table_lines, waiting_lines
+from onesuit.terminal.drawing import Line, advice_lines, final_lines, table_lines, waiting_lines
 from onesuit.transcript.tokens import MAX_CHARACTERS, Token
 from onesuit.transcript.wording import key_names
 
@@ -41,8 +41,7 @@ def run_piped(saved: SavedGame) -> None:
     game = saved.game
     view = table_view(game.state, game.setup.seat, game.setup.rounds)
     ending = final_lines(view, _WIDTH) if view.over else [("", view.prompt)]
-    lines = table_lines(view, _WIDTH) + waiting_lines(key_names(game.waiting), _WIDTH) + ending
-    print(*(text for _, text in lines), sep="\n")
+    _print(table_lines(view, _WIDTH) + waiting_lines(key_names(game.waiting), _WIDTH) + ending)
     if saved.unsaved:
         raise OnesuitError(saved.unsaved)
     print(f"Saved in {saved.path}")
@@ -61,12 +60,12 @@ def _with_line(tokens: list[Token], history: History) -> History:
 
 
 def play_piped(practice: "Practice") -> None:
-    """Each of my turns takes a word: h, s or d. The game stops where the words do."""
+    """Play a game in which each of my turns takes a word: h, s or d. It stops where they do."""
     words = (word for line in sys.stdin for word in line.replace(",", " ").lower().split())
     while practice.waits_for != "nothing":
         practice.step()
         practice.skip_ahead()
-        print(*(text for _, text in table_lines(practice.view().table, _WIDTH, False)), sep="\n")
+        _print(table_lines(practice.view().table, _WIDTH, False))
         if practice.waits_for == "action":
             print(f"Your turn: {'h, s or d' if practice.double else 'h or s'}?", flush=True)
             if (word := next(words, None)) is None:
@@ -80,5 +79,8 @@ def _print_advice(game: Game, adviser: Adviser) -> None:
         if chosen.is_training:
             print(f"Training {chosen.name} for this table, once.", file=sys.stderr, flush=True)
         chosen.wait()
-        lines = advice_lines(adviser.view(game, _PATIENCE), _WIDTH)
-        print(*(text for _, text in lines), sep="\n", flush=True)
+        _print(advice_lines(adviser.view(game, _PATIENCE), _WIDTH))
+
+
+def _print(lines: list[Line]) -> None:
+    print(*(text for _, text in lines), sep="\n", flush=True)

@@ -10,7 +10,10 @@ from onesuit.live.practice.play import Practice
 from onesuit.live.views.controls import PLAY_KEYS
 from onesuit.live.views.table import AdviceView
 from onesuit.terminal.drawing import Line, advice_lines, final_lines, table_lines, wrapped
-from onesuit.terminal.screen import ENTER, Page, Reader
+from onesuit.terminal.screen import (
+    Page,
+    Reader,
+)
 
 _REMINDER = (
     "h hit  s stand  {double}space deal, or skip ahead  p pause  Ctrl-C quit\n"
@@ -21,6 +24,8 @@ _WATCHER_PAUSE = 4  # Paces, between rounds.
 
 
 class PlayPage(Page):
+    """Deals at its pace whenever it is drawn, and takes the user's actions."""
+
     def __init__(self, practice: Practice, pace: float) -> None:
         self._practice = practice
         self._pace = pace
@@ -32,16 +37,11 @@ class PlayPage(Page):
         self._step_if_due()
         whole = self._practice.view()
         view = whole.table
-        lines = [
-            *table_lines(view, width, with_count=False),
-            *wrapped(whole.notice, width),
-            ("", ""),
-        ]
+        lines = table_lines(view, width, with_count=False) + wrapped(whole.notice, width)
+        lines.append(("", ""))
         if view.over:
-            lines += final_lines(view, width)
-            lines += wrapped(
-                f"Press r for the review. --seed {self._practice.seed} replays it.", width
-            )
+            ending = f"Press r for the review. --seed {whole.seed} replays it."
+            lines += final_lines(view, width) + wrapped(ending, width)
         elif self._hint:
             lines += advice_lines(self._hint, width)
         bottom = [
@@ -52,7 +52,7 @@ class PlayPage(Page):
 
     def press(self, key: str) -> None:
         practice = self._practice
-        name = PLAY_KEYS.get(" " if key == ENTER else key.lower())
+        name = PLAY_KEYS.get(" " if key == "enter" else key.lower())
         documents: dict[str, Callable[[], Document]] = {
             "why": practice.why,
             "count": practice.count,

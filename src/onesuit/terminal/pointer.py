@@ -12,21 +12,11 @@ from onesuit.live.views.game import round_view
 from onesuit.live.views.table import HandView
 from onesuit.terminal.drawing import Line, cue_lines, table_lines, waiting_lines, wrapped
 from onesuit.terminal.screen import (
-    BACKSPACE,
-    DELETE,
-    DOWN,
-    ENTER,
-    ESCAPE,
-    LEFT,
-    PAGE_UP,
-    RIGHT,
-    UP,
     Page,
     Prompt,
 )
 
 _COMMANDS: dict[str, type[Command]] = {"edit": Edit, "fill": Fill, "turn": Turn}
-_KEY_NAMES = {DELETE: "delete", BACKSPACE: "delete", ENTER: "enter"}
 _SCORE_STEPS = {"+": 1, "-": -1, "=": 0}
 _HINTS = {
     "score": " Enter types it. + and - change it by one. = confirms it.",
@@ -110,19 +100,19 @@ class Pointer(Page):
     def press(self, key: str) -> None:
         key = key.lower()
         offers = {each.key: each for each in self._offers()}
-        if key in (UP, DOWN):
+        if key in ("up", "down"):
             rows = [number for number, row in enumerate(self._rows) if row]
-            self._row = rows[(rows.index(self._row) + (1 if key == DOWN else -1)) % len(rows)]
-        elif key in (LEFT, RIGHT):
+            self._row = rows[(rows.index(self._row) + (1 if key == "down" else -1)) % len(rows)]
+        elif key in ("left", "right"):
             row = self._rows[self._row]
-            self._column = (row.index(self._target) + (1 if key == RIGHT else -1)) % len(row)
-        elif key in ("<", ",", PAGE_UP):
+            self._column = (row.index(self._target) + (1 if key == "right" else -1)) % len(row)
+        elif key in ("<", ",", "pageup"):
             self._bring(max(1, self._round - 1), self._row == len(self._hands))
         elif key in (">", ".", " "):
             self._bring(min(self._latest, self._round + 1), self._row == len(self._hands))
-        elif key == ESCAPE:
+        elif key == "escape":
             self.screen.close()
-        elif offer := offers.get(_KEY_NAMES.get(key, key)):
+        elif offer := offers.get("delete" if key == "backspace" else key):
             if offer.needs == "nothing":
                 self._do(_command(offer, self._target))
             else:
@@ -140,13 +130,13 @@ class Pointer(Page):
         text = TABLE_KEYS.get(key)
         if text and text not in STEPS and (needs == "key" or (needs == "card" and text in CARDS)):
             self._do(_command(correction, target, text))
-        elif needs == "partner" and key == ENTER and self._target.kind in ("card", "hit"):
+        elif needs == "partner" and key == "enter" and self._target.kind in ("card", "hit"):
             self._do(Swap(target.at["index"], self._target.at["index"]))
         elif needs == "score" and key in _SCORE_STEPS:
             self._do(Score(self._row, self._hands[self._row].score + _SCORE_STEPS[key]))
-        elif needs == "score" and key == ENTER:
+        elif needs == "score" and key == "enter":
             self.screen.close()
-            self.screen.open(Prompt(f"{target.name}:", self._set_score, self.screen.pages[-1]))
+            self.screen.open(Prompt(f"{target.name}:", self._set_score))
         else:
             raise OnesuitError("That key does nothing here. Esc goes back to the game.")
 

@@ -19,21 +19,13 @@ from onesuit.document import Document
 from onesuit.errors import OnesuitError
 from onesuit.terminal.drawing import Line, wrapped
 
-ENTER = "<enter>"
-BACKSPACE = "<backspace>"
-ESCAPE = "<escape>"
-PAGE_UP = "<page up>"
-UP, DOWN, LEFT, RIGHT, DELETE = "<up>", "<down>", "<left>", "<right>", "<delete>"
-ARROWS = (UP, DOWN, LEFT, RIGHT)
-FUNCTION_KEYS = tuple(f"<f{number}>" for number in range(1, 7))
-_NAMED: dict[Keys, str] = {
-    Keys.ControlM: ENTER, Keys.ControlJ: ENTER, Keys.ControlH: BACKSPACE, Keys.Escape: ESCAPE,
-    Keys.Up: UP, Keys.Down: DOWN, Keys.Left: LEFT, Keys.Right: RIGHT, Keys.Delete: DELETE,
-    Keys.PageDown: " ", Keys.PageUp: PAGE_UP, Keys.ControlI: " ",
-    **{Keys(name.strip("<>")): name for name in FUNCTION_KEYS},
-}  # fmt: skip
+ARROWS = ("up", "down", "left", "right")
+FUNCTION_KEYS = ("f1", "f2", "f3", "f4", "f5", "f6")
+# A page is given a key's character, or its name. These are prompt_toolkit's names, and ours.
+_NAMES = {name: name for name in (*ARROWS, *FUNCTION_KEYS, "escape", "delete", "pageup")}
+_NAMES |= {"c-m": "enter", "c-j": "enter", "c-h": "backspace", "c-i": " ", "pagedown": " "}
 _TICK = 0.1  # Seconds between redraws.
-_MOST_TYPED = 200
+MOST_TYPED = 200  # Characters.
 
 
 class Page(ABC):
@@ -69,7 +61,7 @@ class Screen:
         self._keys: list[str] = []
         self._failed = False  # Whether the latest key raised an error.
         bindings = KeyBindings()
-        for key in (Keys.Any, *_NAMED):
+        for key in (Keys.Any, *_NAMES):
             bindings.add(key, eager=True)(self._on_key)
         bindings.add(Keys.BracketedPaste, eager=True)(self._on_paste)
         for key in (Keys.ControlC, Keys.ControlD, Keys.SIGINT):
@@ -102,6 +94,10 @@ class Screen:
     def ring(self) -> None:
         self._app.output.bell()
 
+    def below_heading(self, lines: list[Line], width: int, height: int) -> list[Line]:
+        """Put as much of the first page's heading above these lines as there is room for."""
+        return self.pages[0].heading(width)[: max(0, height - len(lines))] + lines
+
     def _draw(self) -> StyleAndTextTuples:
         rows, columns = self._app.output.get_size()
         width = max(20, min(columns, 100) - 1)
@@ -111,7 +107,7 @@ class Screen:
 
     def _on_key(self, event: KeyPressEvent) -> None:
         key = event.key_sequence[0].key
-        name = _NAMED.get(key, "") if isinstance(key, Keys) else key
+        name = _NAMES.get(key.value, "") if isinstance(key, Keys) else key
         if not self._keys:  # Keys that were read together are all here before this call runs.
             asyncio.get_running_loop().call_soon(self._take_keys)
         self._keys.append(name)
@@ -158,13 +154,11 @@ class Reader(Page):
         self._top = max(0, min(self._top, len(text) - self._page))
         shown = text[self._top : self._top + self._page]
         more = "space or ↓ more, ↑ back, " if len(text) > self._page else ""
-        return [
-            *(("", line) for line in shown),
-            ("reverse", f" {more}Esc closes; a game key goes through "),
-        ]
+        footer = ("reverse", f" {more}Esc closes; a game key goes through ")
+        return [*(("", line) for line in shown), footer]
 
     def press(self, key: str) -> None:
-        moves = {DOWN: 1, UP: -1, " ": self._page, PAGE_UP: -self._page}
+        moves = {"down": 1, "up": -1, " ": self._page, "pageup": -self._page}
         if key in moves:
             self._top += moves[key]
             return
@@ -191,29 +185,51 @@ class Reader(Page):
 
 
 class Prompt(Page):
-    """One line of typing, below the top of the page that asked for it."""
+    """One line of typing, below the heading of the page that asked for it."""
 
-    def __init__(self, question: str, accept: Callable[[str], None], above: Page) -> None:
+    def __init__(self, question: str, accept: Callable[[str], None]) -> None:
         self._question = question
         self._accept = accept
-        self._above = above
         self._typed = ""
 
     def draw(self, width: int, height: int) -> list[Line]:
         own = [("", ""), *wrapped(self._question, width), ("bold", f"> {self._typed}_"[-width:])]
-        own.append(("", "Enter accepts, Esc cancels."))
-        return self._above.heading(width)[: max(0, height - len(own))] + own
+        return self.screen.below_heading([*own, ("", "Enter accepts, Esc cancels.")], width, height)
 
     def press(self, key: str) -> None:
-        if key == ENTER:
+        if key == "enter":
             self._accept(self._typed.strip())  # If it is refused, the line stays to be mended.
-            self.screen.pages.remove(self)
-        elif key == ESCAPE:
+        if key in ("enter", "escape"):
             self.screen.close()
-        elif key == BACKSPACE:
+        elif key == "backspace":
             self._typed = self._typed[:-1]
         elif len(key) == 1:
             self.paste(key)
 
     def paste(self, text: str) -> None:
-        self._typed = (self._typed + re.sub(r"\s", " ", text))[:_MOST_TYPED]
+        self._typed = (self._typed + re.sub(r"\s", " ", text))[:MOST_TYPED]
+
+
+class Chooser(Page):
+    """Lists answers by their keys, and passes on the chosen one's index. Other keys cancel."""
+
+    def __init__(
+        self, question: str, answers: dict[str, str], accept: Callable[[int], None], note: str = ""
+    ) -> None:
+        self._question = question
+        self._answers = answers
+        self._accept = accept
+        self._note = note
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        listed = [f"{key}  {text}" for key, text in self._answers.items() if text]
+        own = wrapped("\n".join([*listed, self._note]), width)
+        own.append(("bold reverse", f" {self._question} (Esc cancels) "))
+        return self.screen.below_heading(own, width, height)
+
+    def press(self, key: str) -> None:
+        if key.lower() in self._answers:
+            self.screen.close()
+            self._accept(list(self._answers).index(key.lower()))
+        elif key != "1":  # It may begin 10.
+            self.screen.close()

@@ -1,32 +1,32 @@
-"""The live table's main page, and the page that takes an answer to its question."""
+"""The live table's main page."""
 
 import re
+from functools import partial
 from string import ascii_lowercase
 
 from onesuit.document import Document, Section
 from onesuit.errors import InvalidTokenError, OnesuitError
 from onesuit.live import commands
-from onesuit.live.commands import Answer
 from onesuit.live.game.setup import ORDER
 from onesuit.live.live_game import LiveGame
 from onesuit.live.views.controls import ANSWER_KEYS, CARDS, STEPS, TABLE_KEYS
-from onesuit.live.views.game import GameView, OptionView, QuestionView
+from onesuit.live.views.game import GameView, OptionView
 from onesuit.terminal.drawing import (
     Line,
     advice_lines,
     cue_lines,
     final_lines,
+    question_lines,
     table_lines,
     waiting_lines,
     wrapped,
 )
-from onesuit.terminal.forms import FormPage, MenuPage
+from onesuit.terminal.forms import FormPage, menu_page
 from onesuit.terminal.pointer import Pointer
 from onesuit.terminal.screen import (
     ARROWS,
-    BACKSPACE,
-    ENTER,
     FUNCTION_KEYS,
+    Chooser,
     Page,
     Prompt,
     Reader,
@@ -34,43 +34,40 @@ from onesuit.terminal.screen import (
 from onesuit.transcript.tokens import parse
 
 _PATIENCE = 0.03  # Seconds that a redraw waits for advice.
+_NUMBERS = "1234567890-="  # For a list of answers.
+_CARDS = [key for key, text in TABLE_KEYS.items() if text in CARDS]
+_UNSURE_SCORE = "A score with ? lacks a hand. Point at it with the arrows to set it."
 _REMINDER = (
     "a 2-9 t card  s stand  d double  ? missed  x shuffle  n next  u undo  y redo\n"
     "arrows correct  e history  w why  o deal order  m more  i help  Ctrl-C quit"
 )
-_HELP = Document(
+_HELP_LEAD = (
     "Key each card as it is shown. It goes to whoever is due one, and on a seat's turn it is a "
-    "hit. Key s whenever a seat stands, even on 21. The hole card is keyed when it is turned up.",
-    [
-        Section(
-            "",
-            table=[
-                ["key", "what it does"],
-                ["a 2-9 t j q k", "a card; 0 and 10 are tens too"],
-                ["s  d", "the seat stands; the seat doubles, and its card follows"],
-                ["?", "a card was dealt and I missed it"],
-                ["x  n  b", "the dealer shuffled early; the round ended early; a burned card"],
-                ["u  y", "undo (also Backspace); redo"],
-                [
-                    "arrows",
-                    "point at a card, an empty place, a seat, a score or a key",
-                ],
-                ["<", "the same in the round before"],
-                ["e", "the same, beginning at the round's keys"],
-                ["z c v g", "take a mend, or answer a question; F1-F6 do too"],
-                ["f", "list all the mends"],
-                ["w  r", "why this action; a review of the game so far"],
-                ["o  m", "change the deal's order; the menu of other corrections"],
-                [":", "type tokens, such as burn=7 or gather=3; pasting works too"],
-                ["p", "pause a rehearsal, or go on with it"],
-                ["Ctrl-C", "quit; every key is already saved"],
-            ],
-        )
-    ],
+    "hit. Key s whenever a seat stands, even on 21. The hole card is keyed when it is turned up."
 )
+_HELP_KEYS = [
+    ["key", "what it does"],
+    ["a 2-9 t j q k", "a card; 0 and 10 are tens too"],
+    ["s  d", "the seat stands; the seat doubles, and its card follows"],
+    ["?", "a card was dealt and I missed it"],
+    ["x  n  b", "the dealer shuffled early; the round ended early; a burned card"],
+    ["u  y", "undo (also Backspace); redo"],
+    ["arrows", "point at a card, an empty place, a seat, a score or a key"],
+    ["<", "the same in the round before"],
+    ["e", "the same, beginning at the round's keys"],
+    ["z c v g", "take a mend, or answer a question; F1-F6 do too"],
+    ["f", "list all the mends"],
+    ["w  r", "why this action; a review of the game so far"],
+    ["o  m", "change the deal's order; the menu of other corrections"],
+    [":", "type tokens, such as burn=7 or gather=3; pasting works too"],
+    ["p", "pause a rehearsal, or go on with it"],
+    ["Ctrl-C", "quit; every key is already saved"],
+]
 
 
 class TablePage(Page):
+    """Takes each key of the game, and opens the other pages."""
+
     def __init__(self, live: LiveGame) -> None:
         self._live = live
 
@@ -94,7 +91,7 @@ class TablePage(Page):
     def press(self, key: str) -> None:
         key = key.lower()
         live = self._live
-        text = TABLE_KEYS.get("backspace" if key == BACKSPACE else key)
+        text = TABLE_KEYS.get(key)
         if text in STEPS:
             live.do(commands.Step("undo" if text == "undo" else "redo"))
         elif text:
@@ -118,7 +115,7 @@ class TablePage(Page):
 
     def burst(self, keys: list[str]) -> bool:
         """Take the keys as a paste if they look like one, as some terminals do not say so."""
-        text = "".join("\n" if key == ENTER else key for key in keys)
+        text = "".join("\n" if key == "enter" else key for key in keys)
         if not re.search(r"[\s,;=]|[a-z]{4}", text, re.IGNORECASE) or text[0] in ":mo<":
             return False
         try:
@@ -138,29 +135,47 @@ class TablePage(Page):
         asked = view.trouble or view.question
         if asked is None:
             raise OnesuitError("There is nothing to answer.")
-        direct = FUNCTION_KEYS if key in FUNCTION_KEYS else [option.key for option in asked.mends]
-        if key != "f" and key not in direct[: len(asked.mends)]:
+        options = asked.mends
+        direct = FUNCTION_KEYS if key in FUNCTION_KEYS else [option.key for option in options]
+        if key == "f":
+            texts = dict(zip(_NUMBERS, (option.text for option in options), strict=False))
+            self.screen.open(Chooser("Which one? Its number", texts, partial(self._take, options)))
+        elif key in direct[: len(options)]:
+            self._take(options, direct.index(key))
+        else:
             raise OnesuitError("That answer is not on offer.")
-        page = Answering(self._live, asked.mends, self)
-        self.screen.open(page)
-        if key != "f":
-            page.choose(direct.index(key))
+
+    def _take(self, options: list[OptionView], number: int, place: int | None = None) -> None:
+        """Take an answer, once the user has given any place and card that it needs."""
+        option = options[number]
+        if option.places and place is None:
+            places = dict(zip(ascii_lowercase, option.places, strict=False))
+            take = partial(self._take, options, number)
+            self.screen.open(Chooser(option.place_question, places, take))
+        elif option.asks_card:
+            take = partial(self._name_card, number, place or 0)
+            self.screen.open(Chooser("Which card was it? Or ?", dict.fromkeys(_CARDS, ""), take))
+        else:
+            self._live.do(commands.Answer(number, None, place or 0))
+
+    def _name_card(self, number: int, place: int, card: int) -> None:
+        self._live.do(commands.Answer(number, TABLE_KEYS[_CARDS[card]], place))
 
     def _page_for(self, key: str) -> Page | None:
         live = self._live
         if key in (*ARROWS, "<", "e"):
             return Pointer(live, at_the_keys=key == "e")
         if key == "m":
-            return MenuPage(live)
+            return menu_page(live, self.screen)
         if key == "o":
             return FormPage(live, next(item for item in live.menu() if item.name == ORDER))
         if key == ":":
-            return Prompt("Tokens, such as burn=7 or gather=3:", self.paste, self)
+            return Prompt("Tokens, such as burn=7 or gather=3:", self.paste)
         if key == "w":
             return Reader(live.adviser.why(live.game))
         if key == "r":
             return Reader(live.review())
-        return Reader(_HELP) if key == "i" else None
+        return Reader(Document(_HELP_LEAD, [Section("", table=_HELP_KEYS)])) if key == "i" else None
 
     def _main_lines(self, view: GameView, width: int) -> list[Line]:
         lines = wrapped(view.said, width, "bold")
@@ -173,80 +188,10 @@ class TablePage(Page):
         if view.question:
             lines += question_lines(view.question, width, "bold ansiyellow")
         if not view.table.scores_are_sure and not view.only_mine:
-            lines += wrapped(
-                "A score with ? lacks a hand. Point at it with the arrows to set it.", width
-            )
+            lines += wrapped(_UNSURE_SCORE, width)
         if keyed := " ".join(key.label for key in view.recent if key.round == view.table.round):
             lines += [("", ""), ("", f"Keyed: {keyed}"[-width:])]
         return lines + wrapped(view.notice, width)
-
-
-_NUMBERS = [*"1234567890-="]
-
-
-def question_lines(question: QuestionView, width: int, style: str) -> list[Line]:
-    """The question and its first answers, on one line if they fit."""
-    options = [
-        f"[{option.key}] {option.text}{' (my guess)' if option.is_guess else ''}"
-        for option in question.mends
-        if option.key
-    ]
-    if len(options) < len(question.mends):
-        options.append("[f] More")
-    in_a_row = "   ".join(options)
-    listed = in_a_row if len(in_a_row) <= width else "\n".join(options)
-    return wrapped(question.reason, width, style) + wrapped(listed, width)
-
-
-class Answering(Page):
-    """Takes the number of an answer, and then its place and its card if it needs them."""
-
-    def __init__(self, live: LiveGame, options: list[OptionView], table: Page) -> None:
-        self._live = live
-        self._options = options
-        self._table = table
-        self._number: int | None = None
-        self._place: int | None = None
-
-    def draw(self, width: int, height: int) -> list[Line]:
-        if self._number is None:
-            ask = "Which one? Its number"
-            listed = [f"{key}  {o.text}" for key, o in zip(_NUMBERS, self._options, strict=False)]
-        elif self._place is None:
-            ask = self._options[self._number].place_question
-            places = zip(ascii_lowercase, self._options[self._number].places, strict=False)
-            listed = [f"{key}  {place}" for key, place in places]
-        else:
-            ask = "Which card was it? Or ?"
-            listed = []
-        own = [*wrapped("\n".join(listed), width), ("bold reverse", f" {ask} (Esc cancels) ")]
-        return self._table.heading(width)[: max(0, height - len(own))] + own
-
-    def choose(self, number: int) -> None:
-        self._number = number
-        if not self._options[number].places:
-            self._choose_place(number, 0)
-
-    def press(self, key: str) -> None:
-        key = key.lower()
-        number = self._number
-        if number is None and key in _NUMBERS[: len(self._options)]:
-            self.choose(_NUMBERS.index(key))
-        elif number is None:
-            self.screen.close()
-        elif self._place is None and key in [*ascii_lowercase[: len(self._options[number].places)]]:
-            self._choose_place(number, ascii_lowercase.index(key))
-        elif self._place is not None and TABLE_KEYS.get(key) in CARDS:
-            self.screen.close()
-            self._live.do(Answer(number, TABLE_KEYS[key], self._place))
-        elif key != "1":  # It may begin 10.
-            self.screen.close()
-
-    def _choose_place(self, number: int, place: int) -> None:
-        self._place = place
-        if not self._options[number].asks_card:
-            self.screen.close()
-            self._live.do(Answer(number, None, place))
 
 
 def _heading(view: GameView, width: int) -> list[Line]:
