@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
-from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 from typer import Argument, Option
 
@@ -43,7 +42,7 @@ class _Decision(NamedTuple):
 
 
 def _command(show: Callable[[_Decision, bool], None]) -> Callable[..., None]:
-    """The two commands take the same options."""
+    """Make a command that reads one decision from the options, and hands it to `show`."""
 
     def command(
         given: GivenRules,
@@ -62,8 +61,13 @@ def _command(show: Callable[[_Decision, bool], None]) -> Callable[..., None]:
             raise OnesuitError("Give one of: a transcript, --file, or --hand with --up.")
         if position and (hand is None or up is None):
             raise OnesuitError("A position needs both --hand and --up.")
-        options = {"opponents": opponents, "rounds": rounds}
-        setup, dealers = _game(given, transcript, file, position, options)
+        if file is not None:  # Only a saved game may leave the dealer's habits open.
+            setup, dealers = game_in(file, given, opponents=opponents, rounds=rounds)
+        else:
+            setup = Setup(rules=given.over(), **only_given(opponents=opponents, rounds=rounds))
+            table = Table.from_position(setup.rules, **position) if position else Table(setup.rules)
+            table.enter(transcript or "")
+            dealers = [LikelyDealer(table._log, 1.0)]
         observation = observe(dealers[0].log.state, setup.rounds)
         others = load_opponents(setup.opponents, observation.rules, observation.seat)
         chooser = load_agent(agent, observation.rules, others, observation.seat)
@@ -73,22 +77,6 @@ def _command(show: Callable[[_Decision, bool], None]) -> Callable[..., None]:
     command.__name__ = show.__name__
     command.__doc__ = show.__doc__
     return command
-
-
-def _game(
-    given: GivenRules,
-    transcript: str | None,
-    file: Path | None,
-    position: dict[str, str],
-    options: dict[str, Any],
-) -> tuple[Setup, list[LikelyDealer]]:
-    """Only a saved game may leave the dealer's habits open."""
-    if file is not None:
-        return game_in(file, given, **options)
-    setup = Setup(rules=given.over(), **only_given(**options))
-    table = Table.from_position(setup.rules, **position) if position else Table(setup.rules)
-    table.enter(transcript or "")
-    return setup, [LikelyDealer(table._log, 1.0)]
 
 
 @_command

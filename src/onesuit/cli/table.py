@@ -72,7 +72,7 @@ def run_screen(saved: SavedGame, rehearsal: Rehearsal | None) -> None:
     from onesuit.terminal.screen import Screen
     from onesuit.terminal.table_page import TablePage
 
-    offer = AgentOffer(lambda: NAMES, _checked_agent, typed=True)
+    offer = AgentOffer(lambda: NAMES, lambda name: findable(checked_name(name)), typed=True)
     live = LiveGame(saved, Adviser(), offer, rehearsal)
     Screen().run(TablePage(live))
     if rehearsal:
@@ -88,14 +88,10 @@ def run_screen(saved: SavedGame, rehearsal: Rehearsal | None) -> None:
 
 
 def leave_if_busy(busy: bool) -> None:
-    """Python's own shutdown can crash under a thread that is still compiling."""
+    """Exit at once, as Python's own shutdown can crash under a thread that is still compiling."""
     if busy:
         sys.stdout.flush()
         os._exit(0)
-
-
-def _checked_agent(name: str) -> str:
-    return findable(checked_name(name))
 
 
 def _offer_to_resume() -> Path | None:

@@ -39,15 +39,9 @@ class AgentSeat(NamedTuple):
 
 
 def place_in(game: Game) -> AgentSeat:
-    """The stated rules alone say which agent is meant, so a change of guess trains none."""
+    """Find my seat, under the stated rules alone, so that a change of guess trains no agent."""
     rules = without_guess(game.state.rules, game.known)
     return AgentSeat(rules, game.setup.seat, game.setup.opponents_at(rules.seats))
-
-
-class _Loaded(NamedTuple):
-    agent: Agent
-    opponents: Opponents
-    failure: str = ""  # Why `agent` is only the stand-in.
 
 
 class _Watched(Agent):
@@ -65,7 +59,10 @@ class _Watched(Agent):
 
 
 class ChosenAgent:
-    """A learner that must train does so on `trainer`, where it holds up nobody's advice."""
+    """The agent that a game has chosen. If it fails, the solver stands in.
+
+    A learner that must train does so on `trainer`, where it holds up nobody's advice.
+    """
 
     def __init__(self, game: Game, worker: Worker, trainer: Worker) -> None:
         self.name = game.setup.agent
@@ -93,7 +90,7 @@ class ChosenAgent:
         self._loaded = self._loader.submit(lambda: self._load(place))
 
     def drop(self) -> None:
-        """Another was chosen, so any training ends."""
+        """End any training, as another agent was chosen."""
         self._is_dropped = True
 
     @property
@@ -108,14 +105,23 @@ class ChosenAgent:
         wait([self._loaded])
 
     def then(self, job: Callable[[Agent, SeatCharts], Answer]) -> Future[Answer]:
-        """A worker takes its jobs in order, so the agent is there by the time that this begins."""
-        loaded = self._loaded
-        place = self.place
-        worker = self._loader if self.is_loading else self._worker
-        return worker.submit(lambda: self._do(job, loaded.result(), place))
+        """Run a job with the agent or, if that fails, with the stand-in."""
+        loaded, place = self._loaded, self.place
+
+        def run() -> Answer:
+            agent, opponents, failure = loaded.result()  # A worker takes its jobs in order.
+            try:
+                answer = job(agent, opponents.charts)
+            except AgentError as error:
+                failure = str(error)
+                answer = job(_stand_in(place, opponents), opponents.charts)
+            self.failure = failure and f"{failure} So this is the solver's advice."
+            return answer
+
+        return (self._loader if self.is_loading else self._worker).submit(run)
 
     def watched(self, agent: Agent) -> Agent:
-        """A job's agent, for advice, which must not wait long."""
+        """Let the worker put a time limit on the agent's choices, if it is the user's own code."""
         is_own_code = agent.method == "custom" or plays_by_own_code(agent)
         return _Watched(agent, self.digest, self._worker) if is_own_code else agent
 
@@ -128,19 +134,8 @@ class ChosenAgent:
         training = f"Training {self.name} for this table, once: {self._trained_share:.0%}."
         return f"{installing_notice() or training} Key on, or choose another agent in the menu."
 
-    def _do(
-        self, job: Callable[[Agent, SeatCharts], Answer], loaded: _Loaded, place: AgentSeat
-    ) -> Answer:
-        agent, opponents, failure = loaded
-        try:
-            answer = job(agent, opponents.charts)
-        except AgentError as error:
-            failure = str(error)
-            answer = job(_stand_in(place, opponents), opponents.charts)
-        self.failure = failure and f"{failure} So this is the solver's advice."
-        return answer
-
-    def _load(self, place: AgentSeat) -> _Loaded:
+    def _load(self, place: AgentSeat) -> tuple[Agent, Opponents, str]:
+        """Load the agent and its opponents. If the agent is only the stand-in, also say why."""
         rules, seat, names = place
         with collected_warnings() as caught:
             opponents = load_opponents(names, rules, seat, show_progress=False)
@@ -149,10 +144,10 @@ class ChosenAgent:
                 agent = agent_for_game(source, rules, opponents, seat, self._agent, self._progress)
             except OnesuitError as error:
                 self._warning = str(error)
-                return _Loaded(_stand_in(place, opponents), opponents, str(error))
+                return _stand_in(place, opponents), opponents, str(error)
         self._agent = agent
         self._warning = " ".join(caught)
-        return _Loaded(agent, opponents)
+        return agent, opponents, ""
 
     def _source(self) -> str:
         if self.digest in self._worker.hung:
@@ -180,6 +175,8 @@ def _stand_in(place: AgentSeat, opponents: Opponents) -> Agent:
 
 
 class Adviser:
+    """Asks a game's agent for advice, reasons and a review, and remembers the latest advice."""
+
     def __init__(self, worker: Worker | None = None, trainer: Worker | None = None) -> None:
         self.worker = worker or Worker()
         self._trainer = trainer or Worker()
@@ -214,7 +211,7 @@ class Adviser:
         return self._asked[1]
 
     def view(self, game: Game, patience: float) -> AdviceView:
-        """Waits up to `patience` seconds. Until the answer is there, the chart stands in."""
+        """Wait up to `patience` seconds for advice. Until it is there, the chart stands in."""
         try:
             chart_action = by_chart(_observe(game))
         except OnesuitError as error:
@@ -227,8 +224,7 @@ class Adviser:
         except OnesuitError as error:
             return AdviceView(chart_action, None, f"{error} The basic chart would {chart_action}.")
         note = f"{checked.advice.note} {self.prepare(game).failure}".strip()
-        advice = replace(checked.advice, note=note)
-        return AdviceView(advice.action, advice, advice.note)
+        return AdviceView(checked.advice.action, replace(checked.advice, note=note), note)
 
     def advised(self, game: Game) -> CheckedAdvice | None:
         """The advice that a screen may have been shown for this very game."""

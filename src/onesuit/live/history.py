@@ -47,7 +47,7 @@ class Patch(NamedTuple):
 
 @dataclass(frozen=True)
 class History:
-    """`past` leaves out the ordinary keys, as taking one back needs no record."""
+    """A game with its steps to undo and redo. An ordinary key is undone without a record."""
 
     game: Game
     past: tuple[Patch, ...] = ()
@@ -98,7 +98,7 @@ class History:
         return self.leading_to(option.taken(answer.place, card))
 
     def _with_undo_first(self, question: Question) -> Question:
-        """A refused key that was pressed last may simply be a typo."""
+        """Offer Undo first if the refused key was pressed last, as it may simply be a typo."""
         game = self.game
         if len(game.waiting) != 1:
             return question

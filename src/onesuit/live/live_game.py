@@ -27,7 +27,7 @@ class LiveGame:
         return self.saved.game
 
     def do(self, command: Command, request: str = "") -> None:
-        """If it raises, nothing has changed."""
+        """Carry out a command and save the game. If it raises, nothing has changed."""
         before = self.game
         advised = self.adviser.advised(before)
         advised_hit = advised is not None and advised.advice.action == "hit"
@@ -36,9 +36,8 @@ class LiveGame:
             self.rehearsal.note(before, self.game)
 
     def view(self, patience: float) -> GameView:
-        """It waits `patience` seconds for advice."""
-        saved = self.saved
-        view = game_view(saved.stored.history)
+        """Gather all that a screen shows, waiting up to `patience` seconds for advice."""
+        view = game_view(self.saved.stored.history)
         advice = self.adviser.view(self.game, patience) if self.game.is_my_turn else None
         checked = self.adviser.advised(self.game)
         notice = self.adviser.prepare(self.game).notice
@@ -48,9 +47,9 @@ class LiveGame:
             view = view if is_needed else replace(view, question=None)
         return replace(
             view,
-            name=saved.path.name,
-            revision=saved.stored.revision,
-            unsaved=saved.unsaved,
+            name=self.saved.path.name,
+            revision=self.saved.stored.revision,
+            unsaved=self.saved.unsaved,
             advice=advice,
             guess=GUESS if checked and checked.is_guess else "",
             notice="" if advice and notice in advice.note else notice,

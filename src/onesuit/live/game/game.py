@@ -105,16 +105,16 @@ class Game:
         return self.edited(len(self.keys), 0, keys)
 
     def with_enough_rounds(self) -> "Game":
-        """With as many rounds as its keys take."""
+        """Return the game with as many rounds as its keys take."""
         endless = replace(self.with_setup(rounds=MAX_ROUNDS), cursor=None)
         return self.with_setup(rounds=max(rounds_begun(endless.log), self.setup.rounds))
 
     def with_setup(self, **changes: Any) -> "Game":
-        """As if it had been so from the first card."""
+        """Change the set-up, as if it had been so from the first card."""
         return replace(self, setup=replace(self.setup, **changes))
 
     def _length_in_play(self, log: Log, length: int) -> int:
-        """A card also waits after the last round, or after a deal that has an empty place."""
+        """Count the keys before any card past the last round, or past an unfinished deal."""
         if self.cursor is None and log.state.rounds_played < self.setup.rounds:
             return length
         for at, spot in enumerate(log.spots[:length]):

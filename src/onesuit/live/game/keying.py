@@ -17,7 +17,7 @@ class GameOverError(IllegalActionError):
 
 
 def with_cards_placed(game: Game) -> Game:
-    """In a deal that is keyed seat by seat, the cards that wait go to their places."""
+    """Move the waiting cards to their places, in a deal that is keyed seat by seat."""
     while True:
         game = _with_cursor(game)
         placed = with_next_card_placed(game)
@@ -58,14 +58,14 @@ def why_waiting(game: Game) -> TranscriptError | None:
 
 
 def raise_if_waiting(game: Game) -> Game:
-    """The game itself. If a key waits, its refusal is raised."""
+    """Raise the refusal of a key that waits, or else return the game."""
     if refusal := why_waiting(game):
         raise refusal
     return game
 
 
 def _with_cursor(game: Game) -> Game:
-    """The cursor goes on to the next empty place, hand by hand, and then round to the first."""
+    """Move the cursor to the next empty place, hand by hand, and then round to the first."""
     empty = sorted(blanks(game))
     cursor = None
     if empty:
@@ -105,7 +105,7 @@ def rest_of_deal(log: Log) -> list[Slot]:
 
 
 def swap(game: Game, first: int, second: int) -> Game:
-    """Two cards change places."""
+    """Let two cards change places."""
     keys = game.keys
     low, high = sorted((first, second))
     if not 0 <= low < high < len(keys) or {keys[low].kind, keys[high].kind} != {Kind.CARD}:
@@ -140,7 +140,7 @@ def fill(game: Game, owner: int, slot: int, card: Token) -> Game:
 
 
 def give_turn(game: Game, seat: int) -> Game:
-    """The seats before it have stood, or else the stands since its own turn were too many."""
+    """Put a seat on turn, by adding the stands before it or removing those since its own turn."""
     log = game.log
     state = game.state
     check_seat(state.rules, seat)
@@ -161,6 +161,6 @@ def give_turn(game: Game, seat: int) -> Game:
 
 
 def _filled(game: Game, index: int, place: Slot, card: Token) -> Game:
-    """A card that cannot be there leaves the place empty."""
+    """Fill an empty place, or raise if the card cannot be there."""
     after = with_cards_placed(replace(game.edited(index, 1, [card]), cursor=place))
     return raise_if_waiting(after) if len(after.waiting) > len(game.waiting) else after

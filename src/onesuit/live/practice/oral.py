@@ -5,12 +5,11 @@ from pathlib import Path
 
 from onesuit.agents.base import Agent
 from onesuit.blackjack.rules import Rules
-from onesuit.errors import FileError
 from onesuit.explain.decisions import Seating
 from onesuit.explain.quiz import Quiz, QuizState
 from onesuit.files.settings import from_pairs, pairs_of
 from onesuit.live.game.setup import agent_title
-from onesuit.live.storage.catalogue import Progress, write_record
+from onesuit.live.storage.catalogue import Progress, try_to_save
 
 
 @dataclass(frozen=True)
@@ -45,8 +44,4 @@ class Oral(Quiz):
         title = f"{'drill' if self.drill else 'oral'} on {agent_title(record.agent)}"
         questions = self.at + len(state.queue)
         progress = Progress(self.at, questions, record.seat, record.table.seats, self.right, title)
-        try:
-            write_record(self.path, replace(record, state=state, progress=progress))
-            self.unsaved = ""
-        except FileError as error:
-            self.unsaved = f"NOT SAVED. {error}"
+        self.unsaved = try_to_save(self.path, replace(record, state=state, progress=progress))

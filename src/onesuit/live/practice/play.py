@@ -22,7 +22,7 @@ from onesuit.files.settings import from_pairs, pairs_of
 from onesuit.live.game.setup import agent_title
 from onesuit.live.practice.script import dealer_for
 from onesuit.live.practice.seating import own_seat
-from onesuit.live.storage.catalogue import Progress, progress_of, write_record
+from onesuit.live.storage.catalogue import Progress, progress_of, try_to_save
 from onesuit.live.views.table import PracticeView, WaitsFor, table_view
 from onesuit.transcript.table import observe
 
@@ -44,7 +44,7 @@ class PracticeRecord:
 
 
 class Practice:
-    """`load` turns a name into an agent. With a `path`, the game is kept there.
+    """A game against agents, which `load` makes from their names. It is saved at any `path`.
 
     Without `double` it is the plain game, in which every seat may only hit or stand.
     """
@@ -113,15 +113,11 @@ class Practice:
         )
 
     def save(self) -> None:
-        """A game for fun goes on if it cannot be saved, and says so."""
+        """Save the game. If that fails, it goes on and says so."""
         progress = progress_of(self.log, self.seat or 0, self.rounds)
-        try:
-            if self._path:
-                write_record(
-                    self._path, replace(self._record, shown=len(self.log.tokens), progress=progress)
-                )
-        except FileError as error:
-            self._notice = f"NOT SAVED. {error}"
+        record = replace(self._record, shown=len(self.log.tokens), progress=progress)
+        if self._path:
+            self._notice = try_to_save(self._path, record) or self._notice
 
     def step(self, recorded: str | None = None) -> None:
         """Show one more card or choice, starting a new round if none is under way."""
@@ -142,7 +138,7 @@ class Practice:
         self._dealer.tell(1)
 
     def skip_ahead(self) -> None:
-        """To the user's turn, or the round's end."""
+        """Go on to the user's turn, or the round's end."""
         while self.waits_for == "step":
             self.step()
 
@@ -168,22 +164,18 @@ class Practice:
         """What each agent saw in this round, and why it acted."""
         sections = []
         for seen in self._decisions:
-            agent = self._agents[seen.seat]
-            why = explain(agent, seen, ALL_BASIC)
-            title = self._title(seen.seat)
+            why = explain(self._agents[seen.seat], seen, ALL_BASIC)
             first = why.sections[0]
-            sections.append(
-                Section(title, [why.lead, *first.paragraphs], first.table, first.closing)
-            )
+            paragraphs = [why.lead, *first.paragraphs]
+            sections.append(Section(self._title(seen.seat), paragraphs, first.table, first.closing))
         lead = "The agents' decisions in this round." if sections else "No agent has acted yet."
         return Document(lead, sections)
 
     def review(self, seat: int | None = None) -> Review:
-        """Of any seat. By default it is mine or, for a watcher, the first."""
+        """Review any seat's play. By default it is mine or, for a watcher, the first."""
         seat = seat or self.seat or 1
-        return replace(
-            review(self.log, seat, self.rounds, double=self.double), mine=seat == self.seat
-        )
+        found = review(self.log, seat, self.rounds, double=self.double)
+        return replace(found, mine=seat == self.seat)
 
     def _name(self, seat: int) -> str:
         return f"{seat} {agent_title(self._agents[seat].name)}" if seat in self._agents else "You"

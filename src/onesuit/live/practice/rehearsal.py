@@ -1,6 +1,5 @@
 """A dress rehearsal: cards come at a dealer's pace, and the student keys them into a real table."""
 
-import contextlib
 import statistics
 import time
 from bisect import bisect_right
@@ -11,13 +10,13 @@ from pathlib import Path
 
 from onesuit.blackjack.rules import Rules
 from onesuit.document import Document, Section
-from onesuit.errors import FileError, OnesuitError
+from onesuit.errors import OnesuitError
 from onesuit.files.settings import as_pairs, from_pairs, pairs_of
 from onesuit.live.game.game import Game
 from onesuit.live.game.setup import Setup
 from onesuit.live.practice.script import cues_of
 from onesuit.live.practice.slips import Marker, Slip, called_out
-from onesuit.live.storage.catalogue import new_path, read_record, write_record
+from onesuit.live.storage.catalogue import new_path, read_record, try_to_save
 from onesuit.live.storage.saved_game import SavedGame
 from onesuit.live.views.table import RehearsalView, table_view
 from onesuit.transcript.log import Log
@@ -80,9 +79,8 @@ class Rehearsal:
 
     @classmethod
     def open(cls, path: Path) -> "Rehearsal":
-        return cls(
-            SavedGame.open(path, Setup()), read_record(path.with_suffix(".json"), RehearsalRecord)
-        )
+        record = read_record(path.with_suffix(".json"), RehearsalRecord)
+        return cls(SavedGame.open(path, Setup()), record)
 
     @property
     def paused(self) -> bool:
@@ -120,7 +118,7 @@ class Rehearsal:
             self._mending = None
         if after.waiting and not before.waiting and not corrects:
             record.refusals += 1
-        record.keyed_at += [self._elapsed] * (self._cues_for(len(new)) - len(record.keyed_at))
+        record.keyed_at += [self._elapsed] * (self._marker.reach(len(new)) - len(record.keyed_at))
         self._save()
 
     def _note_correction(self, old: list[Token], new: list[Token]) -> None:
@@ -162,17 +160,9 @@ class Rehearsal:
     def _elapsed(self) -> float:
         return self._record.elapsed + (0.0 if self._since is None else self._clock() - self._since)
 
-    def _cues_for(self, keys: int) -> int:
-        """How many cues that many keys answer. Some need no key."""
-        needed = list(called_out(self.script))
-        return needed[keys] if keys < len(needed) else len(self.cues)
-
     def _save(self) -> None:
-        with contextlib.suppress(FileError):  # The game's own save says what is wrong.
-            write_record(
-                self.saved.path.with_suffix(".json"),
-                replace(self._record, elapsed=self._elapsed),
-            )
+        record = replace(self._record, elapsed=self._elapsed)
+        try_to_save(self.saved.path.with_suffix(".json"), record)  # The game's own save warns.
 
 
 def _keyed(game: Game) -> list[Token]:

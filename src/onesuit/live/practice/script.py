@@ -13,10 +13,10 @@ from onesuit.live.game.setup import Setup
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.dealing import Dealer
 from onesuit.transcript import wording
-from onesuit.transcript.evidence import candidates
+from onesuit.transcript.evidence import dealers
 from onesuit.transcript.log import Log
 from onesuit.transcript.state import State
-from onesuit.transcript.tokens import Kind, Token, parse, parse_token
+from onesuit.transcript.tokens import MISSED, STAND_KEY, Kind, Token, parse
 from onesuit.transcript.wording import refill_name
 
 # The chance of each in a round.
@@ -45,8 +45,7 @@ def dealer_for(rules: Rules, rounds: int, seed: int) -> Dealer:
 def write_script(setup: Setup, seed: int, unknown_habits: bool = False) -> Log:
     """The game as a perfect student would key it. My seat follows the advice."""
     rng = random.Random(seed)
-    alike = [other for other in candidates(setup.rules) if other.suits == setup.rules.suits]
-    rules = rng.choice(alike) if unknown_habits else setup.rules
+    rules = rng.choice(dealers(setup.rules)) if unknown_habits else setup.rules
     dealer = dealer_for(rules, setup.rounds, seed)
     others = load_opponents(setup.opponents_at(rules.seats), rules, setup.seat)
     me = load_agent(setup.agent, rules, others)
@@ -75,10 +74,10 @@ def _hide(tokens: deque[Token], action: str, mine: bool, rules: Rules) -> bool:
     elif mine or action == "stand":
         return False
     elif action == "double":
-        tokens[1] = parse_token("?")
+        tokens[1] = MISSED
     else:
-        tokens[0] = parse_token("s")
-        tokens.appendleft(parse_token("?"))
+        tokens[0] = STAND_KEY
+        tokens.appendleft(MISSED)
     return True
 
 

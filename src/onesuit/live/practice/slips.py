@@ -48,6 +48,10 @@ class Marker:
         self._places = [*wanted, len(script.tokens)]
         self._wanted = list(wanted.values())
 
+    def reach(self, keys: int) -> int:
+        """Count the script's tokens that this many keys answer. Some need no key."""
+        return self._places[min(keys, len(self._wanted))]
+
     def slips_in(self, keyed: list[Token], reach: int | None = None) -> tuple[list[Slip], int]:
         """The likeliest slips that turn the script's start into `keyed`, and how far that reaches.
 
@@ -95,8 +99,7 @@ class Marker:
                 whose = self._whose(self._run_at(at))
                 words = f"left out {wanted}"
             else:
-                places = self._run_at(at) if keyed == wanted else [at]
-                whose = self._whose(places)
+                whose = self._whose(self._run_at(at) if keyed == wanted else [at])
                 words = f"an extra {keyed}"
             yield slip, str(spots[at].round), whose, words
 
@@ -106,9 +109,8 @@ class Marker:
         if not (slip.kind == other.kind == "wrong" and slip.at < other.at):
             return False
         crossed = (slip.keyed, other.keyed) == (tokens[other.at].text, tokens[slip.at].text)
-        return crossed and (
-            other.at == slip.at + 1 or spots[slip.at].round == spots[other.at].round
-        )
+        are_near = other.at == slip.at + 1 or spots[slip.at].round == spots[other.at].round
+        return crossed and are_near
 
     def _run_at(self, at: int) -> list[int]:
         """The places of the equal keys around this one. A slip could be at any of them."""

@@ -74,7 +74,7 @@ def folder(category: Folder, deleted: bool = False) -> Path:
 
 
 def new_path(category: Category) -> Path:
-    """A name of its own, even beside one of the same second that a full disk kept from saving."""
+    """Make a name of its own, even beside one of that second that a full disk left unsaved."""
     stem = f"{_PREFIXES[category]}-{datetime.now():%Y-%m-%d-%H%M%S}-{secrets.token_hex(3)}"
     return folder(category) / f"{stem}{_SUFFIXES[category][0]}"
 
@@ -148,6 +148,15 @@ def _progress(path: Path, *_changes_with: int) -> Progress:
 
 def write_record(path: Path, record: Any) -> None:
     write_whole(path, json.dumps({"version": _RECORD_VERSION, **asdict(record)}))
+
+
+def try_to_save(path: Path, record: Any) -> str:
+    """Write a record, and return the notice to show if that fails."""
+    try:
+        write_record(path, record)
+    except FileError as error:
+        return f"NOT SAVED. {error}"
+    return ""
 
 
 def read_record(path: Path, kind: type[Record]) -> Record:

@@ -98,6 +98,7 @@ def table_view(state: State, seat: int | None, rounds: int, names: Sequence[str]
     phase = state.round.phase
     last = state.last if state.between_rounds else None
     hands, stakes = (last.hands, last.stakes) if last else (state.hands, state.stakes)
+    dealers = hands[DEALER]
     upcoming = state.upcoming()
     unseen, possible = _next_card(upcoming)
     behind = None if seat is None else state.gap_of(seat)
@@ -106,12 +107,8 @@ def table_view(state: State, seat: int | None, rounds: int, names: Sequence[str]
         round=state.rounds_played + 1,
         rounds=rounds,
         over=state.is_over(rounds),
-        prompt=f"{state.prompt} (an extra round)"
-        if state.rounds_played >= rounds
-        else state.prompt,
-        dealer=HandView(
-            "Dealer", _faces(hands[DEALER]), _total(hands[DEALER]), state.due == DEALER
-        ),
+        prompt=state.prompt + (" (an extra round)" if state.rounds_played >= rounds else ""),
+        dealer=HandView("Dealer", _faces(dealers), _total(dealers), state.due == DEALER),
         hole_is_down=upcoming.round.hole_is_down and not state.between_rounds,
         seats=[
             HandView(
@@ -161,12 +158,10 @@ def _total(cards: Sequence[Token]) -> str:
 
 def _next_card(state: State) -> tuple[dict[str, int], list[str]]:
     tally = state.tally
-    if state.round.phase == HOLE_CARD:
-        odds = tally.hole_odds()
-    else:
-        odds = {card: tally.chance(card) for card in RANKS}
+    is_hole = state.round.phase == HOLE_CARD
+    odds = tally.hole_odds() if is_hole else {card: tally.chance(card) for card in RANKS}
     sure = state.counted and tally.belief.complete
     unseen = {card_name(card): copies(tally.pile.unseen, card) for card in RANKS}
-    if state.round.phase == HOLE_CARD and not tally.hole_of_this_deck:
+    if is_hole and not tally.hole_of_this_deck:
         unseen = {card_name(card): int(card in odds) for card in RANKS}
     return unseen, [card_name(card) for card in RANKS if odds.get(card) or not sure]
