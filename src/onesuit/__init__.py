@@ -22,7 +22,7 @@ from onesuit.errors import (
     OnesuitWarning,
     TranscriptError,
 )
-from onesuit.learning.transition import Transition
+from onesuit.learning.update_rules.base import Transition
 from onesuit.libraries import require_libraries
 from onesuit.simulation.result import Result
 from onesuit.transcript.evidence import likely_rules

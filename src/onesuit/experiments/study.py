@@ -14,7 +14,7 @@ from onesuit.experiments.inputs import inputs_from
 from onesuit.experiments.tuning import Tuning
 from onesuit.explain.wording import with_interval
 from onesuit.learning.hyperparameters import Hyperparameters, settings_among
-from onesuit.learning.transition import OwnRule
+from onesuit.learning.update_rules.base import OwnRule
 from onesuit.progress import note, run_with_progress
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from onesuit.explain.survey import Probes
 from onesuit.explain.trace import describe_update
 from onesuit.learning.hyperparameters import Hyperparameters, settings_among
 from onesuit.learning.learner import Learner
-from onesuit.learning.transition import OwnRule
+from onesuit.learning.update_rules.base import OwnRule
 from onesuit.progress import note, run_with_progress
 
 

@@ -21,7 +21,7 @@ from onesuit.learning.training.step_trainer import (
     visited_rows,
 )
 from onesuit.learning.training.steps import Trainee, alpha_at, choose_action, end_episode, learn
-from onesuit.learning.transition import OwnRule, Transition
+from onesuit.learning.update_rules.base import OwnRule, Transition
 from onesuit.simulation.policies import Policy
 
 
