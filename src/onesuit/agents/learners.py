@@ -13,7 +13,6 @@ from onesuit.blackjack.round import ACTIONS
 from onesuit.blackjack.rules import Rules
 from onesuit.document import Document, Results, Section
 from onesuit.errors import OnesuitError
-from onesuit.learning.curve import CurvePoint
 from onesuit.learning.learner import (
     NEAREST_HAND,
     NOWHERE,
@@ -23,6 +22,7 @@ from onesuit.learning.learner import (
     Learner,
     Reading,
 )
+from onesuit.learning.storage.header import CurvePoint
 from onesuit.simulation.policies import Policy
 
 if TYPE_CHECKING:

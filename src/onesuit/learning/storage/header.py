@@ -4,15 +4,32 @@ import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import count, takewhile
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from onesuit.errors import OnesuitError, require_range
 from onesuit.files.settings import as_pairs, from_pairs, pairs_of, read_setting
 from onesuit.files.sheets import decimal
-from onesuit.learning.curve import CurvePoint
 from onesuit.learning.hyperparameters import ANY_SEAT, MAX_EPISODES, Hyperparameters
 from onesuit.learning.own_code import OwnCode
 from onesuit.learning.storage.sheet import LONGEST_CELL
+
+
+class CurvePoint(NamedTuple):
+    """How the greedy policy did, at one point along the training."""
+
+    episodes: int
+    ev_per_round: float
+    ci95: float
+    win_rate: float
+    epsilon: float | None  # None where the user's own code decides how to explore.
+
+    def __str__(self) -> str:
+        epsilon = "" if self.epsilon is None else f"ε {self.epsilon:.2f}, "
+        return (
+            f"episode {self.episodes:>11,}: {epsilon}wins {self.win_rate:.1%}, "
+            f"{self.ev_per_round:+.3f} ± {self.ci95:.3f} points a round"
+        )
+
 
 _CURVE_KEYS = [f"curve-{name.replace('_', '-')}" for name in CurvePoint._fields]
 _SETTINGS_A_ROW = 7

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from onesuit.blackjack.observation import Observation
 from onesuit.errors import OnesuitError, require_range
-from onesuit.learning.curve import CurvePoint, checkpoints
 from onesuit.learning.dqn.model import Network
 from onesuit.learning.hyperparameters import MAX_EPISODES
 from onesuit.learning.learner import Learner, Trainer
 from onesuit.learning.linear.model import Linear
 from onesuit.learning.linear.train import LinearTrainer
 from onesuit.learning.own.model import OwnLearner
+from onesuit.learning.storage.header import CurvePoint
 from onesuit.learning.tabular.base import TableLearner
 from onesuit.learning.tabular.model import QTable
 from onesuit.learning.tabular.train import TabularTrainer
@@ -24,8 +24,20 @@ from onesuit.simulation.contests import PolicyBySeat, evaluate, lineup_around
 from onesuit.simulation.lineup import slowdown
 from onesuit.simulation.policies import Policy
 
+_POINTS = 20  # Of the learning curve.
+_FIRST_POINT = 10  # Episodes.
 _FIRST_CHECK = 100  # Episodes. A learner that cannot be saved is stopped this early.
 _CHECKED_DECISIONS = 1000  # The latest of the curve's.
+
+
+def checkpoints(done: int, episodes: int) -> list[int]:
+    """Where to measure: before any episode, and then evenly on a log scale."""
+    if episodes == 0:
+        return [done]
+    first = _FIRST_POINT if episodes > 100 * _FIRST_POINT else 1
+    growth = (episodes / first) ** (1 / (_POINTS - 1))
+    steps = [round(first * growth**point) for point in range(_POINTS - 1)]
+    return sorted({done, *(done + step for step in steps), done + episodes})
 
 
 def _trainer_for(learner: Learner, lineup: Sequence[Policy], episodes: int, trace: int) -> Trainer:
