@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from onesuit import FileError
 from onesuit.agents.loading import load_learned
 from onesuit.blackjack.features import FEATURES
-from onesuit.learning.opening import learner_in_text
+from onesuit.learning.algorithms import learner_in_text
 from tests.support.helpers import DATA, trained
 
 PATH = Path("q.csv")

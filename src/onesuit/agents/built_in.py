@@ -22,10 +22,15 @@ from onesuit.blackjack.rules import CLASS_ROUNDS, MAX_ROUNDS, Rules
 from onesuit.errors import FileError, warn
 from onesuit.files.settings import as_pairs
 from onesuit.files.storage import home, read_text
-from onesuit.learning.algorithms import TABULAR, untrained, usual_hyperparameters
+from onesuit.learning.algorithms import (
+    MAX_BYTES,
+    TABULAR,
+    learner_in_text,
+    untrained,
+    usual_hyperparameters,
+)
 from onesuit.learning.hyperparameters import ANY_SEAT, Hyperparameters
 from onesuit.learning.learner import Learner
-from onesuit.learning.opening import MAX_BYTES, learner_in_text
 from onesuit.libraries import require_libraries
 from onesuit.progress import progress_bar
 from onesuit.simulation.policies import Policy

@@ -10,7 +10,7 @@ from onesuit.agents.names import BUILT_IN
 from onesuit.agents.own.capture import read_sources
 from onesuit.errors import AgentError, FileError
 from onesuit.files.storage import home, read_bytes, write_whole
-from onesuit.learning.opening import MAX_BYTES
+from onesuit.learning.algorithms import MAX_BYTES
 
 
 def copies_of(digest: str) -> Path:

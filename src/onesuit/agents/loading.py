@@ -23,9 +23,9 @@ from onesuit.blackjack.rules import Rules, check_rules
 from onesuit.errors import FileError, warn
 from onesuit.files.settings import as_pairs
 from onesuit.files.storage import read_text, reporting
+from onesuit.learning.algorithms import MAX_BYTES, learner_in_archive, learner_in_text
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learner import Learner
-from onesuit.learning.opening import MAX_BYTES, learner_in_archive, learner_in_text
 from onesuit.learning.own_code import OwnCode
 
 

@@ -11,5 +11,5 @@
 | `training`      | what their training shares. Only training needs numpy and numba        |
 
 `learner.py` is what every kind can do, and `own_code.py` the user's source as a learner keeps it.
-`algorithms.py` pairs a kind of learner with a rule, under the name that `--algorithm` takes.
+`algorithms.py` makes a learner from the name that `--algorithm` takes, or from its file.
 """

@@ -170,7 +170,7 @@ class Learner(Header, ABC):
 
     @abstractmethod
     def load(self, path: Path, content: Any) -> None:
-        """Take its numbers from what `opening.py` found in the file."""
+        """Take its numbers from what `algorithms.py` found in the file."""
 
 
 def require_composition(hyper: Hyperparameters) -> None:

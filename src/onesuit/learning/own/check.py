@@ -10,8 +10,8 @@ from pathlib import Path
 from onesuit.blackjack.observation import Observation
 from onesuit.errors import AgentError
 from onesuit.files.sheets import as_csv
+from onesuit.learning.algorithms import learner_in_text
 from onesuit.learning.learner import Learner, Reading
-from onesuit.learning.opening import learner_in_text
 from onesuit.learning.own.model import OwnLearner
 from onesuit.learning.own.program import Program
 from onesuit.learning.tabular.own_features import OwnTable

@@ -10,7 +10,7 @@ from onesuit.agents.copies import copies_of, digest_of, keep_copy
 from onesuit.agents.loading import code_in, load_agent, trust_file
 from onesuit.errors import AgentError, FileError
 from onesuit.files.storage import home, read_bytes, write_whole
-from onesuit.learning.opening import MAX_BYTES
+from onesuit.learning.algorithms import MAX_BYTES
 from onesuit.learning.own_code import OwnCode
 from onesuit.live.game.setup import Setup
 from onesuit.live.history import History
