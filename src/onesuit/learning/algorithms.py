@@ -92,7 +92,7 @@ def learner_in_text(path: Path, text: str) -> Learner | None:
 
 def learner_in_archive(path: Path) -> Learner:
     require_libraries(f"{path} may be a network, and that")
-    from onesuit.learning.dqn.archive import read_archive
+    from onesuit.learning.dqn.layers import read_archive
 
     archive = read_archive(path)
     learner = _with_past(path, archive.settings, Network)

@@ -20,7 +20,7 @@ from onesuit.learning.learner import (
 from onesuit.simulation.policies import NETWORK, Policy
 
 if TYPE_CHECKING:
-    from onesuit.learning.dqn.archive import Archive
+    from onesuit.learning.dqn.layers import Archive
 
 _EPISODES = 4_000_000
 
@@ -67,13 +67,12 @@ class Network(Learner):
         return Policy(NETWORK, numbers, may_double=self.hyperparameters.double)
 
     def save(self, path: Path) -> None:
-        from onesuit.learning.dqn.archive import write_archive
+        from onesuit.learning.dqn.layers import write_archive
 
         write_archive(path, [f"version={self.VERSION}", *chain(*self.header_rows())], self.layers)
 
     def load(self, path: Path, content: "Archive") -> None:
-        from onesuit.learning.dqn.archive import DAMAGE, damaged
-        from onesuit.learning.dqn.layers import check_layers
+        from onesuit.learning.dqn.layers import DAMAGE, check_layers, damaged
 
         try:
             check_layers(content.layers)
