@@ -16,8 +16,7 @@ from onesuit.learning.own.model import OwnLearner
 from onesuit.learning.storage.header import CurvePoint
 from onesuit.learning.tabular.base import TableLearner
 from onesuit.learning.tabular.model import QTable
-from onesuit.learning.tabular.train import TabularTrainer
-from onesuit.learning.tabular.train_own import OwnFunctionsTrainer
+from onesuit.learning.tabular.train import OwnFunctionsTrainer, TabularTrainer
 from onesuit.learning.training.steps import Update
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import PolicyBySeat, evaluate, lineup_around
