@@ -12,7 +12,7 @@ from onesuit.blackjack.hands import BEST_TOTAL, is_soft, total
 from onesuit.envs.single import OneSuitEnv
 from onesuit.errors import OnesuitError
 from onesuit.learning.hyperparameters import ANY_SEAT, Hyperparameters
-from onesuit.learning.tabular.policy import FROM_POLICY
+from onesuit.learning.tabular.model import FROM_POLICY
 
 
 class ClassBlackjackEnv(OneSuitEnv):

@@ -18,7 +18,7 @@ from onesuit.blackjack.round import ACTIONS, DOUBLE, HIT, STAND, legal_actions
 from onesuit.envs.class_blackjack import ClassBlackjackEnv
 from onesuit.errors import AgentError, OnesuitError, describe_raised
 from onesuit.learning.hyperparameters import Hyperparameters
-from onesuit.learning.tabular.policy import PolicyTable, row_of
+from onesuit.learning.tabular.model import PolicyTable, row_of
 
 # An action's scores. Where a double is not allowed, the environment played it as a hit.
 _SCORES = {STAND: [1.0, 0.0, 0.0], HIT: [0.0, 1.0, 0.0], DOUBLE: [0.0, 0.5, 1.0]}

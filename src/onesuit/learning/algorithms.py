@@ -13,10 +13,8 @@ from onesuit.learning.linear.model import Linear
 from onesuit.learning.own.model import OwnLearner
 from onesuit.learning.own_code import OwnCode
 from onesuit.learning.storage.sheet import find_learner_sheet
-from onesuit.learning.tabular.base import TableLearner
-from onesuit.learning.tabular.model import QTable
+from onesuit.learning.tabular.model import FROM_POLICY, PolicyTable, QTable, TableLearner
 from onesuit.learning.tabular.own_features import OwnTable
-from onesuit.learning.tabular.policy import FROM_POLICY, PolicyTable
 from onesuit.learning.update_rules import RULES, double_q, q_learning
 from onesuit.learning.update_rules.base import UpdateRule
 from onesuit.libraries import require_libraries

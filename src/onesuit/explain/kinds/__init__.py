@@ -17,9 +17,8 @@ from onesuit.learning.dqn.model import Network
 from onesuit.learning.learner import Learner
 from onesuit.learning.linear.model import Linear
 from onesuit.learning.own.model import OwnLearner
-from onesuit.learning.tabular.model import QTable
+from onesuit.learning.tabular.model import PolicyTable, QTable
 from onesuit.learning.tabular.own_features import OwnTable
-from onesuit.learning.tabular.policy import PolicyTable
 
 KINDS: dict[type[Learner], type[LearnerKind[Any]]] = {
     QTable: QTableKind,

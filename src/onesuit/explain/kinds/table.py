@@ -14,8 +14,7 @@ from onesuit.explain.kinds.base import LearnerKind, borrows, count_section, lead
 from onesuit.explain.wording import in_words, situation
 from onesuit.learning.learner import OWN_ROW, Reading
 from onesuit.learning.storage.state_names import state_columns, state_names
-from onesuit.learning.tabular.base import TableLearner
-from onesuit.learning.tabular.model import SELDOM, QTable
+from onesuit.learning.tabular.model import SELDOM, QTable, TableLearner
 from onesuit.learning.tabular.own_features import OwnTable
 from onesuit.transcript.wording import signed as signed_whole
 

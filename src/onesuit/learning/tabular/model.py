@@ -1,9 +1,12 @@
-"""A Q-table over one of the built-in feature sets, where a state is a number."""
+"""Tables: a value for each action in each state. Their kinds differ in what a state is."""
 
+import math
+from abc import abstractmethod
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from onesuit.blackjack.features import (
     COMPOSITION,
@@ -18,23 +21,128 @@ from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS, DOUBLE, HIT, STAND, legal_actions
 from onesuit.blackjack.rules import Rules
 from onesuit.errors import OnesuitError
-from onesuit.learning.borrowing import LearnedRow, Lender
+from onesuit.learning.borrowing import LearnedRow, Lender, empty_row
 from onesuit.learning.hyperparameters import Hyperparameters
-from onesuit.learning.learner import OWN_ROW, SAME_CELL, Reading
-from onesuit.learning.storage.sheet import LearnerSheet, column_name
+from onesuit.learning.learner import (
+    OWN_CODE_EPISODES,
+    OWN_ROW,
+    SAME_CELL,
+    Learner,
+    Reading,
+    require_use_for_count,
+)
+from onesuit.learning.storage.sheet import (
+    Columns,
+    LearnerSheet,
+    column_name,
+    read_rows,
+    require_all_rows,
+    written,
+)
 from onesuit.learning.storage.state_names import state_columns, state_named, state_names
-from onesuit.learning.tabular.base import TableLearner, values_in
 from onesuit.learning.update_rules.base import greedy
 from onesuit.simulation.policies import DOUBLE_OR_STAND, TABLE, Policy
 
+DECIMALS = 8
 SELDOM = 3  # A state with a count borrows until each legal action has this many visits.
+FROM_POLICY = "from-policy"  # What stands for the algorithm of a `PolicyTable`.
 
+_LARGEST_REWARD = 2
 _EPISODES = 10_000_000
 _COMPOSITION_EPISODES = 100_000_000
 
 
 @dataclass
+class TableLearner(Learner):
+    FORMAT = "Q-table"
+    VERSION = 3
+
+    rows: dict[Any, LearnedRow] = field(default_factory=dict)  # By state: those that were visited.
+
+    @abstractmethod
+    def state(self, seen: Observation) -> Any:
+        """This decision's key in `rows`."""
+
+    @abstractmethod
+    def _state_columns(self) -> list[str]: ...
+
+    @abstractmethod
+    def _names_of(self, state: Any) -> Sequence[str]:
+        """A state, as it is written in those columns."""
+
+    @abstractmethod
+    def _state_named(self, names: list[str]) -> Any: ...
+
+    @property
+    def tables(self) -> int:
+        return self.rule.tables if self.rule else 1
+
+    @property
+    def title(self) -> str:
+        hyper = self.hyperparameters
+        features = hyper.features.rpartition(":")[2]
+        if hyper.count != "hi-lo" and features == "hi-lo":
+            features = f"count {hyper.count}"
+        elif hyper.count != "hi-lo":
+            features = f"{features} {hyper.count}"
+        return f"{hyper.algorithm.rpartition(':')[2]} on {features}"
+
+    @property
+    def file_stem(self) -> str:
+        names = self.hyperparameters.algorithm, self.hyperparameters.features
+        return "-".join(name.rpartition(":")[2] for name in names)
+
+    @property
+    def usual_episodes(self) -> int:
+        return OWN_CODE_EPISODES
+
+    def check(self, hyper: Hyperparameters) -> None:
+        require_use_for_count(hyper)
+
+    def take_rows(self, rows: dict[Any, LearnedRow]) -> None:
+        self.rows = rows
+
+    def load(self, path: Path, content: LearnerSheet) -> None:
+        largest = _LARGEST_REWARD if self.rule else math.inf
+        found = read_rows(path, content, self._columns(), self._state_named, largest)
+        rows = {}
+        for state, values, visits in found:
+            row = rows[state] = empty_row(self.tables)
+            for action, count in enumerate(visits):
+                row.numbers[action] = values[action :: len(visits)]
+                row.visits[action] = count
+        self.take_rows(rows)
+        require_all_rows(path, content, "states", len(rows))
+
+    def _saved_actions(self) -> Sequence[str]:
+        return ACTIONS
+
+    def _columns(self) -> Columns:
+        actions = self._saved_actions()
+        suffixes = ("", "_b")[: self.tables]
+        values = [f"{action}_value{suffix}" for suffix in suffixes for action in actions]
+        return Columns(self._state_columns(), values, [f"{action}_visits" for action in actions])
+
+    def sheet_rows(self) -> Iterator[Sequence[object]]:
+        version = self.VERSION if self.code else 2  # Version 3 only adds the user's own code.
+        yield [f"onesuit {self.FORMAT}", f"version={version}", f"states={len(self.rows)}"]
+        yield from self.header_rows()
+        yield self._columns().header
+        actions = len(self._saved_actions())
+        for state, row in self.rows.items():
+            values = [each[table] for table in range(self.tables) for each in row.numbers[:actions]]
+            yield [*self._names_of(state), *written(values, DECIMALS), *row.visits[:actions]]
+
+
+def values_in(row: LearnedRow, legal: int) -> list[float]:
+    """The legal actions' values. With two tables, their mean."""
+    return [sum(each) / len(each) for each in row.numbers[:legal]]
+
+
+@dataclass
 class QTable(TableLearner):
+    """A table over one of the built-in feature sets, where a state is a number."""
+
     # Whether a first action has states of its own. Without doubling it needs none.
     tells_first: bool = field(init=False)
 
@@ -150,3 +258,63 @@ class QTable(TableLearner):
 
     def _state_named(self, names: list[str]) -> int:
         return state_named(self._features, names, self.tells_first)
+
+
+def row_of(scores: Sequence[float]) -> LearnedRow:
+    """A state's row. Each has one visit, so that all weigh the same when another borrows."""
+    row = empty_row(1)
+    for action, score in enumerate(scores):
+        row.numbers[action] = [score]
+        row.visits[action] = 1
+    return row
+
+
+@dataclass
+class PolicyTable(QTable):
+    """A table that `from_policy` filled in. It was trained elsewhere, so it has no visits.
+
+    It plays the action with the highest score. A score is the policy's value, if it gave any.
+    """
+
+    FORMAT = "policy"
+    VERSION = 1
+    UNUSED = ("seed", "alpha", "alpha_decay", "gamma", "epsilon", "epsilon_min", "epsilon_decay")
+
+    @property
+    def title(self) -> str:
+        return super().title.replace(FROM_POLICY, "my policy")
+
+    @property
+    def experience(self) -> str:
+        states = state_count(self._features) // (1 if self.tells_first else 2)
+        known = f"which knows {len(self.rows):,} of {states:,} states"
+        return known if len(self.rows) == states else f"{known}, and borrows in the others"
+
+    def read(self, seen: Observation) -> Reading:
+        return super().read(seen)._replace(visits=[])
+
+    def why_borrowed(self, seen: Observation) -> str:
+        return super().why_borrowed(seen).replace("seldom or ", "")
+
+    def load(self, path: Path, content: LearnerSheet) -> None:
+        rows = {}
+        found = read_rows(path, content, self._columns(), self._state_named, math.inf)
+        for state, scores, _ in found:
+            rows[state] = row_of(scores[: self._trained_in(state)])
+        self.take_rows(rows)
+        require_all_rows(path, content, "states", len(rows))
+
+    def _trusts(self, state: int) -> bool:
+        return state in self.rows
+
+    def _columns(self) -> Columns:
+        scores = [f"{action}_score" for action in self._saved_actions()]
+        return Columns(self._state_columns(), scores, [])
+
+    def sheet_rows(self) -> Iterator[Sequence[object]]:
+        yield [f"onesuit {self.FORMAT}", f"version={self.VERSION}", f"states={len(self.rows)}"]
+        yield from self.header_rows()
+        yield self._columns().header
+        actions = len(self._saved_actions())
+        for state, row in self.rows.items():  # Rounding a score could change the action.
+            yield [*self._names_of(state), *(score for (score,) in row.numbers[:actions])]

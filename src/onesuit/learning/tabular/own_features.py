@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from onesuit.blackjack.observation import Observation
 from onesuit.errors import AgentError, OnesuitError, describe_raised
 from onesuit.learning.learner import NOWHERE, OWN_ROW, Reading
-from onesuit.learning.tabular.base import TableLearner, values_in
+from onesuit.learning.tabular.model import TableLearner, values_in
 from onesuit.simulation.policies import without_doubling
 
 

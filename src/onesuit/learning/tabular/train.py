@@ -14,8 +14,7 @@ from onesuit.blackjack.rules import House
 from onesuit.compiling import kernel
 from onesuit.errors import AgentError, describe_raised
 from onesuit.learning.own.check import check_table
-from onesuit.learning.tabular.base import DECIMALS, TableLearner
-from onesuit.learning.tabular.model import QTable
+from onesuit.learning.tabular.model import DECIMALS, QTable, TableLearner
 from onesuit.learning.tabular.own_features import OwnTable
 from onesuit.learning.training.step_trainer import (
     StepTrainer,

@@ -14,8 +14,7 @@ from onesuit.learning.linear.model import Linear
 from onesuit.learning.linear.train import LinearTrainer
 from onesuit.learning.own.model import OwnLearner
 from onesuit.learning.storage.header import CurvePoint
-from onesuit.learning.tabular.base import TableLearner
-from onesuit.learning.tabular.model import QTable
+from onesuit.learning.tabular.model import QTable, TableLearner
 from onesuit.learning.tabular.train import OwnFunctionsTrainer, TabularTrainer
 from onesuit.learning.training.steps import Update
 from onesuit.simulation.batches import Series
