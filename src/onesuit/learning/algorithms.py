@@ -92,9 +92,9 @@ def learner_in_archive(path: Path) -> Learner:
     require_libraries(f"{path} may be a network, and that")
     from onesuit.learning.dqn.layers import read_archive
 
-    archive = read_archive(path)
-    learner = _with_past(path, archive.settings, Network)
-    learner.load(path, archive)
+    settings, layers = read_archive(path, Network.VERSION)
+    learner = _with_past(path, settings, Network)
+    learner.load(path, layers)
     return learner
 
 

@@ -46,8 +46,9 @@ class Trainer(ABC):
     chunk: int  # Episodes between chances to interrupt.
 
     @property
-    @abstractmethod
-    def epsilon(self) -> float | None: ...
+    def epsilon(self) -> float | None:
+        """None where the user's own code decides how to explore."""
+        return None
 
     @property
     def trace(self) -> list[Any]:
@@ -89,9 +90,12 @@ class Learner(Header, ABC):
     def __post_init__(self) -> None:
         self.check(self.hyperparameters)
 
-    @abstractmethod
     def check(self, hyper: Hyperparameters) -> None:
         """Refuse settings that do not suit it."""
+        if hyper.count != "hi-lo" and not hyper.counts:
+            raise OnesuitError(
+                f"The features {hyper.features} have no count. Use hi-lo or true-count with it."
+            )
 
     @property
     def title(self) -> str:
@@ -119,8 +123,8 @@ class Learner(Header, ABC):
     # Training.
 
     @property
-    @abstractmethod
-    def usual_episodes(self) -> int: ...
+    def usual_episodes(self) -> int:
+        return OWN_CODE_EPISODES
 
     def go_on_with(self, hyper: Hyperparameters) -> None:
         """Change the settings for the episodes to come, and note what they were."""
@@ -177,11 +181,4 @@ def require_composition(hyper: Hyperparameters) -> None:
     if hyper.features != "composition":
         raise OnesuitError(
             f"{hyper.algorithm} reads the unseen cards: its features are always composition."
-        )
-
-
-def require_use_for_count(hyper: Hyperparameters) -> None:
-    if hyper.count != "hi-lo" and not hyper.counts:
-        raise OnesuitError(
-            f"The features {hyper.features} have no count. Use hi-lo or true-count with it."
         )

@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -18,13 +18,26 @@ from onesuit.blackjack.hands import BEST_TOTAL
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS
 from onesuit.errors import FileError
-from onesuit.files.settings import pairs_of
+from onesuit.files.settings import check_version, pairs_of
 from onesuit.files.storage import read_bytes, write_whole
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.policies import HIDDEN
 
 Layers = list[tuple[Any, Any]]  # Each layer's weights and biases.
 
+MAX_BYTES = 50_000_000
+
+_DAMAGE = (
+    ValueError,
+    LookupError,
+    TypeError,
+    EOFError,
+    OSError,
+    RuntimeError,
+    MemoryError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
 _TOTALS = np.arange(4, BEST_TOTAL + 1)
 _IN_A_SUIT = np.array([copies(ONE_SUIT, card) for card in RANKS])
 INPUTS = 2 * len(_TOTALS) + 3 * TEN + 4
@@ -76,12 +89,6 @@ def random_layers(seed: int) -> Layers:
     return layers
 
 
-def check_layers(layers: Layers) -> None:
-    outputs = forward(layers, np.ones((1, INPUTS), np.float32))
-    if outputs.shape != (1, len(ACTIONS)) or not np.isfinite(outputs).all():
-        raise ValueError("its layers do not give a value for each action")
-
-
 def end_to_end(layers: Layers) -> Any:
     """As compiled code reads them, or None if they have other shapes than it expects."""
     shapes = [(weights.shape, biases.shape) for weights, biases in layers]
@@ -90,27 +97,7 @@ def end_to_end(layers: Layers) -> Any:
     return np.concatenate([np.ravel(part) for part in chain(*layers)])
 
 
-MAX_BYTES = 50_000_000
-
-DAMAGE = (
-    ValueError,
-    LookupError,
-    TypeError,
-    EOFError,
-    OSError,
-    RuntimeError,
-    MemoryError,
-    zipfile.BadZipFile,
-    zlib.error,
-)
-
-
-class Archive(NamedTuple):
-    settings: dict[str, str]
-    layers: list[tuple[Any, Any]]  # Each layer's weights and biases.
-
-
-def write_archive(path: Path, about: list[str], layers: list[tuple[Any, Any]]) -> None:
+def write_archive(path: Path, about: list[str], layers: Layers) -> None:
     arrays: dict[str, Any] = {"about": np.array(about)}
     for number, (weights, biases) in enumerate(layers):
         arrays |= {f"weights_{number}": weights, f"biases_{number}": biases}
@@ -119,7 +106,8 @@ def write_archive(path: Path, about: list[str], layers: list[tuple[Any, Any]]) -
     write_whole(path, content.getvalue())
 
 
-def read_archive(path: Path) -> Archive:
+def read_archive(path: Path, version: int) -> tuple[dict[str, str], Layers]:
+    """Its settings and its layers. `version` is the newest format that is known."""
     content = read_bytes(path, MAX_BYTES)
     try:
         with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
@@ -127,10 +115,13 @@ def read_archive(path: Path) -> Archive:
                 raise ValueError("it unpacks to more than the limit")
             count = len(arrays.files) // 2
             layers = [(arrays[f"weights_{n}"], arrays[f"biases_{n}"]) for n in range(count)]
-            return Archive(pairs_of(map(str, arrays["about"])), layers)
-    except DAMAGE as error:
-        raise damaged(path, error) from None
-
-
-def damaged(path: Path, cause: object) -> FileError:
-    return FileError(f"{path} is not a onesuit network, or is damaged: {cause}.")
+            settings = pairs_of(map(str, arrays["about"]))
+        check_version(path, settings, version)
+        outputs = forward(layers, np.ones((1, INPUTS), np.float32))
+        if outputs.shape != (1, len(ACTIONS)) or not np.isfinite(outputs).all():
+            raise ValueError("its layers do not give a value for each action")
+    except FileError:
+        raise
+    except _DAMAGE as error:
+        raise FileError(f"{path} is not a onesuit network, or is damaged: {error}.") from None
+    return settings, layers

@@ -4,25 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.rules import Rules
 from onesuit.learning.hyperparameters import Hyperparameters
-from onesuit.learning.learner import (
-    OWN_ROW,
-    SCHEDULE_RANGES,
-    Learner,
-    Reading,
-    require_composition,
-    require_use_for_count,
-)
+from onesuit.learning.learner import OWN_ROW, SCHEDULE_RANGES, Learner, Reading, require_composition
 from onesuit.simulation.policies import NETWORK, Policy
-
-if TYPE_CHECKING:
-    from onesuit.learning.dqn.layers import Archive
-
-_EPISODES = 4_000_000
 
 
 @dataclass
@@ -32,6 +20,7 @@ class Network(Learner):
     SUFFIX = ".npz"
     TUNED: ClassVar[Mapping[str, tuple[float, float]]] = {"alpha": (1e-4, 1e-2), **SCHEDULE_RANGES}
     TUNING_GAMES = 1000
+    usual_episodes = 4_000_000
 
     layers: list[tuple[Any, Any]] = field(init=False)  # Each layer's weights and biases.
 
@@ -43,15 +32,11 @@ class Network(Learner):
 
     def check(self, hyper: Hyperparameters) -> None:
         require_composition(hyper)
-        require_use_for_count(hyper)
+        super().check(hyper)
 
     @property
     def file_stem(self) -> str:
         return f"{self.title}-{self.hyperparameters.features}"
-
-    @property
-    def usual_episodes(self) -> int:
-        return _EPISODES
 
     def read(self, seen: Observation) -> Reading:
         from onesuit.learning.dqn.layers import values_of
@@ -71,11 +56,5 @@ class Network(Learner):
 
         write_archive(path, [f"version={self.VERSION}", *chain(*self.header_rows())], self.layers)
 
-    def load(self, path: Path, content: "Archive") -> None:
-        from onesuit.learning.dqn.layers import DAMAGE, check_layers, damaged
-
-        try:
-            check_layers(content.layers)
-        except DAMAGE as error:
-            raise damaged(path, error) from None
-        self.layers = content.layers
+    def load(self, path: Path, content: list[tuple[Any, Any]]) -> None:
+        self.layers = content

@@ -11,14 +11,8 @@ from typing import NamedTuple, Self
 
 from onesuit.blackjack.observation import Observation
 from onesuit.errors import FileError, OnesuitError
-from onesuit.learning.hyperparameters import Hyperparameters, is_own, same_method
-from onesuit.learning.learner import (
-    NOWHERE,
-    OWN_CODE_EPISODES,
-    Learner,
-    Reading,
-    require_use_for_count,
-)
+from onesuit.learning.hyperparameters import is_own, same_method
+from onesuit.learning.learner import NOWHERE, OWN_CODE_EPISODES, Learner, Reading
 from onesuit.learning.own import sheet
 from onesuit.learning.own.memory import LEFT_OUT, Memory
 from onesuit.learning.own.program import Program
@@ -53,9 +47,6 @@ class OwnLearner(Learner):
     # As text. They are noted only for a class without `values`, which would show it otherwise.
     states_met: frozenset[str] | None = None
     _player: Program | None = field(default=None, repr=False, compare=False)
-
-    def check(self, hyper: Hyperparameters) -> None:
-        require_use_for_count(hyper)
 
     @property
     def title(self) -> str:

@@ -93,10 +93,6 @@ class OwnLoopTrainer(Trainer):
             self._env = _TrainingVectorEnv(self, lineup, tables)
             self.chunk = max(self.chunk, _EPISODES_A_TABLE * tables)
 
-    @property
-    def epsilon(self) -> None:
-        """How their code explores is not known."""
-
     def train(self, episodes: int) -> None:
         self._goal = self.learner.episodes + episodes
         if self._is_over or episodes == 0:

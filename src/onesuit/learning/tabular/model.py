@@ -24,12 +24,10 @@ from onesuit.errors import OnesuitError
 from onesuit.learning.borrowing import LearnedRow, Lender, empty_row
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learner import (
-    OWN_CODE_EPISODES,
     OWN_ROW,
     SAME_CELL,
     Learner,
     Reading,
-    require_use_for_count,
 )
 from onesuit.learning.storage.sheet import (
     Columns,
@@ -92,27 +90,14 @@ class TableLearner(Learner):
         names = self.hyperparameters.algorithm, self.hyperparameters.features
         return "-".join(name.rpartition(":")[2] for name in names)
 
-    @property
-    def usual_episodes(self) -> int:
-        return OWN_CODE_EPISODES
-
-    def check(self, hyper: Hyperparameters) -> None:
-        require_use_for_count(hyper)
-
     def take_rows(self, rows: dict[Any, LearnedRow]) -> None:
         self.rows = rows
 
     def load(self, path: Path, content: LearnerSheet) -> None:
         largest = _LARGEST_REWARD if self.rule else math.inf
         found = read_rows(path, content, self._columns(), self._state_named, largest)
-        rows = {}
-        for state, values, visits in found:
-            row = rows[state] = empty_row(self.tables)
-            for action, count in enumerate(visits):
-                row.numbers[action] = values[action :: len(visits)]
-                row.visits[action] = count
-        self.take_rows(rows)
-        require_all_rows(path, content, "states", len(rows))
+        self.take_rows({at: self._row_from(at, values, visits) for at, values, visits in found})
+        require_all_rows(path, content, "states", len(self.rows))
 
     def _saved_actions(self) -> Sequence[str]:
         return ACTIONS
@@ -124,14 +109,24 @@ class TableLearner(Learner):
         return Columns(self._state_columns(), values, [f"{action}_visits" for action in actions])
 
     def sheet_rows(self) -> Iterator[Sequence[object]]:
-        version = self.VERSION if self.code else 2  # Version 3 only adds the user's own code.
+        version = self.VERSION if self.code else min(2, self.VERSION)  # 3 only adds own code.
         yield [f"onesuit {self.FORMAT}", f"version={version}", f"states={len(self.rows)}"]
         yield from self.header_rows()
         yield self._columns().header
         actions = len(self._saved_actions())
         for state, row in self.rows.items():
-            values = [each[table] for table in range(self.tables) for each in row.numbers[:actions]]
-            yield [*self._names_of(state), *written(values, DECIMALS), *row.visits[:actions]]
+            yield [*self._names_of(state), *self._cells_of(row, actions)]
+
+    def _cells_of(self, row: LearnedRow, actions: int) -> list[object]:
+        values = [each[table] for table in range(self.tables) for each in row.numbers[:actions]]
+        return [*written(values, DECIMALS), *row.visits[:actions]]
+
+    def _row_from(self, state: Any, values: list[float], visits: list[int]) -> LearnedRow:
+        row = empty_row(self.tables)
+        for action, count in enumerate(visits):
+            row.numbers[action] = values[action :: len(visits)]
+            row.visits[action] = count
+        return row
 
 
 def values_in(row: LearnedRow, legal: int) -> list[float]:
@@ -296,14 +291,6 @@ class PolicyTable(QTable):
     def why_borrowed(self, seen: Observation) -> str:
         return super().why_borrowed(seen).replace("seldom or ", "")
 
-    def load(self, path: Path, content: LearnerSheet) -> None:
-        rows = {}
-        found = read_rows(path, content, self._columns(), self._state_named, math.inf)
-        for state, scores, _ in found:
-            rows[state] = row_of(scores[: self._trained_in(state)])
-        self.take_rows(rows)
-        require_all_rows(path, content, "states", len(rows))
-
     def _trusts(self, state: int) -> bool:
         return state in self.rows
 
@@ -311,10 +298,8 @@ class PolicyTable(QTable):
         scores = [f"{action}_score" for action in self._saved_actions()]
         return Columns(self._state_columns(), scores, [])
 
-    def sheet_rows(self) -> Iterator[Sequence[object]]:
-        yield [f"onesuit {self.FORMAT}", f"version={self.VERSION}", f"states={len(self.rows)}"]
-        yield from self.header_rows()
-        yield self._columns().header
-        actions = len(self._saved_actions())
-        for state, row in self.rows.items():  # Rounding a score could change the action.
-            yield [*self._names_of(state), *(score for (score,) in row.numbers[:actions])]
+    def _cells_of(self, row: LearnedRow, actions: int) -> list[object]:
+        return [score for (score,) in row.numbers[:actions]]  # Rounding could change the action.
+
+    def _row_from(self, state: int, values: list[float], visits: list[int]) -> LearnedRow:
+        return row_of(values[: self._trained_in(state)])
