@@ -131,8 +131,8 @@ def test_a_chart_shows_its_cell_and_a_network_its_inputs():
 @pytest.mark.parametrize("algorithm", [*TABULAR, "linear"])
 def test_a_traces_arithmetic_is_right(algorithm):
     training = trained(20_000, trace=100, algorithm=algorithm, features="composition", gamma=0.9)
-    assert any(update.steps_after for update in training.trace)
-    for update in training.trace:
+    assert any(update.steps_after for update in training.trainer.trace)
+    for update in training.trainer.trace:
         *_, target, step = describe_update(update, training.learner).paragraphs
         assert work_out(step.split(" = ")[-2]) == pytest.approx(update.new, abs=1e-5)
         if update.steps_after:

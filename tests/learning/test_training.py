@@ -101,8 +101,8 @@ def test_bad_settings_are_named(bad):
 def test_traced_updates_are_the_ones_that_were_made(algorithm):
     training = trained(40, trace=100, algorithm=algorithm, features="total")
     rows, replayed = training.learner.rows, defaultdict(float)
-    assert len(training.trace) == sum(sum(row.visits) for row in rows.values())
-    for update in training.trace:
+    assert len(training.trainer.trace) == sum(sum(row.visits) for row in rows.values())
+    for update in training.trainer.trace:
         at = update.step.state, update.step.action, update.table
         assert replayed[at] == update.old
         replayed[at] += update.alpha * (update.target - update.old)

@@ -95,7 +95,7 @@ def train(
     finished = run_with_progress("Training", episodes, steps, progress, interruptible, status)
     training.check_file()
     agent = LearnedAgent(learned.title, learned)
-    traced = tuple(describe_update(update, learned) for update in training.trace)
+    traced = tuple(describe_update(update, learned) for update in training.trainer.trace)
     agent.run = TrainingRun(
         learned.episodes - before,
         training.seconds,

@@ -100,6 +100,8 @@ def _learn(trainee: Trainee, values: Any, visits: Any, reward: float) -> None:
 
 
 class OwnFunctionsTrainer(StepTrainer):
+    """Training with the user's own features or update rule, which run in Python."""
+
     chunk = 2000
     learner: TableLearner
 

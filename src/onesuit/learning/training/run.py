@@ -16,7 +16,6 @@ from onesuit.learning.own.model import OwnLearner
 from onesuit.learning.storage.header import CurvePoint
 from onesuit.learning.tabular.model import QTable, TableLearner
 from onesuit.learning.tabular.train import OwnFunctionsTrainer, TabularTrainer
-from onesuit.learning.training.steps import Update
 from onesuit.simulation.batches import Series
 from onesuit.simulation.contests import PolicyBySeat, evaluate, lineup_around
 from onesuit.simulation.lineup import slowdown
@@ -76,10 +75,6 @@ class Training:
         self._decisions: deque[Observation] = deque(maxlen=_CHECKED_DECISIONS)
         self._lineup = lineup_around(hyper.fullest_table, hyper.chair, opponent)
         self.trainer = _trainer_for(learner, self._lineup, episodes, trace)
-
-    @property
-    def trace(self) -> list[Update]:
-        return self.trainer.trace
 
     def run(
         self, measure: bool = True, at_each_point: Callable[[], None] = lambda: None
