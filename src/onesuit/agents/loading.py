@@ -12,9 +12,8 @@ from onesuit.agents.charts.file import read_chart
 from onesuit.agents.learners import LearnedAgent
 from onesuit.agents.names import LEARNERS, by_seat, checked_name
 from onesuit.agents.opponents import SOLVERS, Opponents
-from onesuit.agents.own.agent import CustomAgent
+from onesuit.agents.own.agent import CustomAgent, import_named, name_of
 from onesuit.agents.own.capture import read_sources
-from onesuit.agents.own.importing import import_named, name_of
 from onesuit.agents.own.trust import mark_trusted, supply_code
 from onesuit.agents.solvers import ExactAgent, GradeAgent, TextbookAgent
 from onesuit.blackjack.charts import CHARTS, Chart

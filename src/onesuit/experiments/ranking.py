@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from onesuit.agents.base import Agent
 from onesuit.agents.loading import load_agent
 from onesuit.agents.opponents import Opponents
-from onesuit.agents.own.importing import name_of
+from onesuit.agents.own.agent import name_of
 from onesuit.blackjack.cut import warn_of_missed_cut
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.rules import CLASS_ROUNDS, Rules, check_rounds, check_rules

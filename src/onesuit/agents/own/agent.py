@@ -1,8 +1,14 @@
-"""Someone else's agent: a function of an observation, or an object with such an `act`."""
+"""Someone else's agent, and importing it: a function of an observation, or an object with `act`."""
 
 import contextlib
+import hashlib
+import importlib
 import inspect
 import operator
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from onesuit.agents.base import Agent, AgentChoice
@@ -10,6 +16,8 @@ from onesuit.agents.own import folders
 from onesuit.blackjack.cards import card_name, card_names
 from onesuit.blackjack.observation import Observation
 from onesuit.errors import AgentError, describe_raised
+
+_USUAL_NAMES = ("agent", "act", "Agent")
 
 
 class CustomAgent(Agent):
@@ -65,3 +73,79 @@ def _where(seen: Observation) -> str:
     return (
         f"in seat {seen.seat}, holding {card_names(seen.cards)} against {card_name(seen.up_card)}."
     )
+
+
+def import_named(label: str) -> tuple[ModuleType, str]:
+    """The module and the name in it, for `package.module:name`, `file.py:name` or `file.py`."""
+    source, _, name = (label, "", "") if label.lower().endswith(".py") else label.rpartition(":")
+    with _importing(label):
+        module = _module(source)
+        if name:
+            getattr(module, name)
+            return module, name
+        found = _agents_in(module)
+    if len(found) != 1:
+        problem = "several functions" if found else "no function"
+        raise AgentError(f"{label} has {problem}. Call the one that plays agent, or add :NAME.")
+    return module, found[0]
+
+
+def import_file(name: str) -> ModuleType:
+    if not Path(name).is_file():
+        raise AgentError(f"There is no file {name}.")
+    with _importing(name):
+        return _module(name)
+
+
+def name_of(thing: Any) -> str:
+    """A function's or a class's name. Asking an object for one may raise anything."""
+    with contextlib.suppress(Exception):
+        if isinstance(name := thing.__name__, str):
+            return name
+    return type(thing).__name__
+
+
+@contextlib.contextmanager
+def _importing(name: str) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        raise AgentError(f"Cannot import {name}: {type(error).__name__}: {error}") from error
+
+
+def _module(source: str) -> ModuleType:
+    """As with `python -m`, the current folder can be imported from."""
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    path = Path(source).resolve()
+    folders.enter(None)
+    if not source.lower().endswith(".py"):
+        return importlib.import_module(source)
+    if not path.is_file() and source.removesuffix(".py").replace(".", "_").isidentifier():
+        return importlib.import_module(source.removesuffix(".py"))
+    folders.enter(path.parent)
+    # A name of its own, as classmates' files may share one, or be called random.py.
+    name = f"_own_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(path)
+    vars(module)["__builtins__"] = folders.builtins_for(path.parent)
+    with contextlib.chdir(Path.cwd()):  # A script that moves would lose us every other file.
+        exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+    return module
+
+
+def _agents_in(module: ModuleType) -> list[str]:
+    for key in _USUAL_NAMES:
+        if key in vars(module):
+            return [key]
+    own = {
+        key: thing
+        for key, thing in vars(module).items()
+        if getattr(thing, "__module__", None) == module.__name__ and not key.startswith("_")
+    }
+    classes = [
+        key for key, thing in own.items() if inspect.isclass(thing) and hasattr(thing, "act")
+    ]
+    return classes or [key for key, thing in own.items() if inspect.isfunction(thing)]

@@ -12,7 +12,7 @@ from typing import Any
 
 from onesuit.agents.names import IMPORT_PATH
 from onesuit.agents.own import folders
-from onesuit.agents.own.importing import import_file, import_named, name_of
+from onesuit.agents.own.agent import import_file, import_named, name_of
 from onesuit.errors import AgentError
 from onesuit.files.storage import read_bytes
 from onesuit.learning.own.program import learner_class
