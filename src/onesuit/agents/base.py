@@ -1,14 +1,16 @@
-"""What every agent can do. Nothing here, or in what it imports, needs the simulator."""
+"""What every agent can do, and the simplest ones. Nothing here needs the simulator."""
 
+import random
 from abc import ABC, abstractmethod
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from onesuit.agents.grids import fresh_chart, grid_of
-from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.charts import Chart
+from onesuit.blackjack.observation import Observation, by_chart
 from onesuit.blackjack.round import ACTIONS
 from onesuit.blackjack.rules import Rules
-from onesuit.simulation.policies import OUTSIDE, Policy, without_doubling
+from onesuit.simulation.policies import CHART, OUTSIDE, RANDOM, Policy, without_doubling
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -77,3 +79,28 @@ class NeverDouble(Agent):
 
     def policy(self, seat: int) -> Policy:
         return replace(self.inner.policy(seat), may_double=False)
+
+
+class RandomAgent(Agent):
+    name = method = "random"
+
+    def choose(self, seen: Observation) -> AgentChoice:
+        # Seeded by the position, so that a redrawn screen shows the same advice.
+        return AgentChoice(random.Random(repr(seen)).choice(seen.legal_actions))
+
+    def policy(self, seat: int) -> Policy:
+        return Policy(RANDOM)
+
+
+class ChartAgent(Agent):
+    method = "chart"
+
+    def __init__(self, name: str, chart: Chart) -> None:
+        self.name = name
+        self.chart = chart
+
+    def choose(self, seen: Observation) -> AgentChoice:
+        return AgentChoice(by_chart(seen, self.chart))
+
+    def policy(self, seat: int) -> Policy:
+        return Policy(CHART, self.chart)

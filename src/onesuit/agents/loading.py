@@ -5,8 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
 from typing import Protocol, TypeAlias
 
-from onesuit.agents.base import Agent, NeverDouble
-from onesuit.agents.baselines import ChartAgent, RandomAgent
+from onesuit.agents.base import Agent, ChartAgent, NeverDouble, RandomAgent
 from onesuit.agents.built_in import BuiltInLearner, OnProgress
 from onesuit.agents.charts.file import read_chart
 from onesuit.agents.learners import LearnedAgent

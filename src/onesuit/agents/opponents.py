@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 
-from onesuit.agents.base import Agent
-from onesuit.agents.baselines import ChartAgent
+from onesuit.agents.base import Agent, ChartAgent
 from onesuit.blackjack.charts import CHARTS, SeatCharts
 from onesuit.blackjack.deal import MAX_SEATS
 from onesuit.simulation.policies import Policy

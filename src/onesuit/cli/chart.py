@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from onesuit.agents.baselines import ChartAgent
+from onesuit.agents.base import ChartAgent
 from onesuit.agents.charts.file import chart_as_csv
 from onesuit.cli.inputs import agent_in, seating_from
 from onesuit.cli.options import AgentName, GivenRules, Opponents, Rounds, Seat, Seed

@@ -2,8 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from onesuit.agents.base import Agent
-from onesuit.agents.baselines import ChartAgent
+from onesuit.agents.base import Agent, ChartAgent
 from onesuit.agents.grids import fresh_chart
 from onesuit.agents.opponents import SOLVERS
 from onesuit.blackjack.cards import card_name

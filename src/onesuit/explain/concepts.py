@@ -7,8 +7,7 @@ from functools import cached_property, partial
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from onesuit.agents.base import Agent
-from onesuit.agents.baselines import ChartAgent
+from onesuit.agents.base import Agent, ChartAgent
 from onesuit.agents.learners import doubles
 from onesuit.agents.opponents import SOLVERS
 from onesuit.blackjack.charts import CHARTS

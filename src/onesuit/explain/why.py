@@ -1,7 +1,6 @@
 """Why this action? One sentence to say aloud, and then the working."""
 
-from onesuit.agents.base import Agent, NeverDouble
-from onesuit.agents.baselines import ChartAgent, RandomAgent
+from onesuit.agents.base import Agent, ChartAgent, NeverDouble, RandomAgent
 from onesuit.agents.learners import LearnedAgent, doubles
 from onesuit.agents.solvers import ExactAgent, GradeAgent
 from onesuit.blackjack.cards import card_name
