@@ -4,7 +4,6 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from onesuit.agents.base import Agent, AgentChoice
-from onesuit.agents.learners import doubles
 from onesuit.agents.loading import AgentSource, Sources, load_agent, load_opponents
 from onesuit.blackjack.cards import card_name
 from onesuit.blackjack.charts import SeatCharts
@@ -66,7 +65,7 @@ def advice_from(agent: Agent, seen: Observation, later_seats: SeatCharts) -> Adv
     solution = solve(seen, later_seats)
     choice = agent.choose(seen)
     if choice.never_met:
-        action = by_chart(seen if doubles(agent) else without_doubling(seen))
+        action = by_chart(seen if agent.doubles else without_doubling(seen))
         choice = AgentChoice(action, f"{choice.note} This is the basic chart's action.")
     exact = solution.exact and choice.exact
     caveat = "" if exact else _why_estimated(seen, solution.exact)

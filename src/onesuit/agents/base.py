@@ -26,6 +26,7 @@ class AgentChoice(NamedTuple):
 class Agent(ABC):
     name: str
     method: str  # Which kind of explanation, report and quiz fits it.
+    doubles = True  # Whether it may ever double.
 
     def __repr__(self) -> str:
         return f"<agent {self.name}>"
@@ -62,6 +63,8 @@ class Agent(ABC):
 
 class NeverDouble(Agent):
     """Any agent in the plain game: it is told that only hit and stand are legal."""
+
+    doubles = False
 
     def __init__(self, inner: Agent) -> None:
         self.inner = inner

@@ -6,22 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from onesuit.agents.base import Agent, AgentChoice, NeverDouble
+from onesuit.agents.base import Agent, AgentChoice
 from onesuit.agents.own.trust import note_saved
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS
 from onesuit.blackjack.rules import Rules
 from onesuit.document import Document, Results, Section
 from onesuit.errors import OnesuitError
-from onesuit.learning.learner import (
-    NEAREST_HAND,
-    NOWHERE,
-    OWN_ROW,
-    SAME_CELL,
-    SAME_HAND,
-    Learner,
-    Reading,
-)
+from onesuit.learning.learner import NEAREST_HAND, NOWHERE, OWN_ROW, SAME_CELL, SAME_HAND, Learner
 from onesuit.learning.storage.header import CurvePoint
 from onesuit.simulation.policies import Policy
 
@@ -46,16 +38,10 @@ class Curve(Results[CurvePoint]):
         return [point._asdict() for point in self]
 
     def document(self) -> Document:
-        rows = [
-            [
-                f"{episodes:,}",
-                f"{points:+.3f} ± {margin:.3f}",
-                f"{wins:.1%}",
-                _two_decimals(epsilon),
-            ]
-            for episodes, points, margin, wins, epsilon in self
-        ]
-        table = [["episodes", "points a round", "wins", "ε"], *rows]
+        table = [["episodes", "points a round", "wins", "ε"]]
+        for episodes, points, margin, wins, epsilon in self:
+            chance = "" if epsilon is None else f"{epsilon:.2f}"
+            table.append([f"{episodes:,}", f"{points:+.3f} ± {margin:.3f}", f"{wins:.1%}", chance])
         return Document("Greedy play along the training.", [Section("", table=table)])
 
     def plot(self, baselines: Iterable[Any] = ()) -> "Figure":
@@ -78,6 +64,7 @@ class LearnedAgent(Agent):
         self.learned = learned
         self.rules = rules or learned.hyperparameters.rules
         self.method = _method_of(learned)
+        self.doubles = learned.hyperparameters.double
         self.run = TrainingRun()
 
     def __repr__(self) -> str:
@@ -100,15 +87,17 @@ class LearnedAgent(Agent):
         self.learned.save(Path(path))
         note_saved(Path(path), self.learned)
 
-    def read(self, seen: Observation) -> Reading:
-        """Its values here, and where they come from."""
-        return self.learned.read(seen)
-
     def choose(self, seen: Observation) -> AgentChoice:
-        reading = self.read(seen)
-        return AgentChoice(
-            ACTIONS[reading.action], self._note(seen, reading), never_met=reading.source == NOWHERE
-        )
+        reading = self.learned.read(seen)
+        action = ACTIONS[reading.action]
+        if reading.source == OWN_ROW:
+            return AgentChoice(action)
+        if reading.source == NOWHERE:
+            note = "It never met this state, or learned nothing in it."
+            return AgentChoice(action, note, never_met=True)
+        cause = self.learned.why_borrowed(seen)
+        lender = LENDERS[reading.source]
+        return AgentChoice(action, f"{cause}, so it goes by a coarser one: {lender}.")
 
     def on_average(self, seen: Observation) -> str:
         return ACTIONS[self.learned.on_average(seen)]
@@ -119,14 +108,6 @@ class LearnedAgent(Agent):
     @cached_property
     def _policy(self) -> Policy:
         return self.learned.policy(self.rules)
-
-    def _note(self, seen: Observation, reading: Reading) -> str:
-        if reading.source == OWN_ROW:
-            return ""
-        if reading.source == NOWHERE:
-            return "It never met this state, or learned nothing in it."
-        cause = self.learned.why_borrowed(seen)
-        return f"{cause}, so it goes by a coarser one: {LENDERS[reading.source]}."
 
 
 class CountingAgent(Agent):
@@ -172,19 +153,9 @@ def _method_of(learned: Learner) -> str:
     return "own-learner" if learned.PLAYS_BY == "algorithm" else "own-rule"
 
 
-def _two_decimals(number: float | None) -> str:
-    return "" if number is None else f"{number:.2f}"
-
-
 def learned_by(agent: Agent) -> Learner | None:
     return agent.learned if isinstance(agent, LearnedAgent) else None
 
 
 def plays_by_own_code(agent: Agent) -> bool:
     return isinstance(agent, LearnedAgent) and agent.learned.PLAYS_BY is not None
-
-
-def doubles(agent: Agent) -> bool:
-    """Whether it may ever double."""
-    learned = learned_by(agent)
-    return learned.hyperparameters.double if learned else not isinstance(agent, NeverDouble)

@@ -8,7 +8,6 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from onesuit.agents.base import Agent, ChartAgent
-from onesuit.agents.learners import doubles
 from onesuit.agents.opponents import SOLVERS
 from onesuit.blackjack.charts import CHARTS
 from onesuit.blackjack.rules import Rules, house_of
@@ -70,7 +69,7 @@ def traits_of(agent: Agent, rules: Rules) -> set[str]:
     traits.add("late hole" if rules.hole == "late" else "hole")
     if rules.cut < house_of(rules).deck_size:
         traits.add("carries over")
-    if doubles(agent):
+    if agent.doubles:
         traits.add("doubles")
     if not (isinstance(agent, ChartAgent) and agent.chart == CHARTS["basic"]):
         traits.add("not the chart")

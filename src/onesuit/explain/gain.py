@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from onesuit.agents.base import Agent
-from onesuit.agents.learners import doubles
 from onesuit.blackjack.observation import Observation, by_chart
 from onesuit.blackjack.round import ACTIONS, HIT
 from onesuit.document import Section
@@ -69,7 +68,7 @@ def measure_gain(agent: Agent, seating: Seating, games: int) -> Gain:
 
 
 def _gains_in(game: int, agent: Agent, seating: Seating) -> Iterator[tuple[DecisionKind, float]]:
-    may_double = doubles(agent)
+    may_double = agent.doubles
     player = fast_twin(agent)
     parted = False  # Whether the two have differed in this round.
     for dealer in my_turns(seating, game):

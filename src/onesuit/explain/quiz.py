@@ -7,7 +7,6 @@ from collections import deque
 from dataclasses import dataclass
 
 from onesuit.agents.base import Agent
-from onesuit.agents.learners import doubles
 from onesuit.errors import FileError, OnesuitError
 from onesuit.explain.calculations import ABOUT_THE_CARDS, Calculation, calculation
 from onesuit.explain.concepts import QuizQuestion, concepts_for
@@ -164,7 +163,7 @@ class Quiz:
         return sorted(chosen, key=lambda question: question.key not in missed)
 
     def _calculation(self, key: str) -> QuizQuestion:
-        made = calculation(self._sums[key], self._seating, doubles(self._agent), self._rng)
+        made = calculation(self._sums[key], self._seating, self._agent.doubles, self._rng)
         return _question_for(key, made)
 
 

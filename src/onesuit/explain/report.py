@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from onesuit.agents.base import Agent
 from onesuit.agents.figures import heat_maps, learning_curves
 from onesuit.agents.grids import Grid, grid_of
-from onesuit.agents.learners import doubles, learned_by
+from onesuit.agents.learners import learned_by
 from onesuit.agents.opponents import SOLVERS
 from onesuit.agents.own.agent import CustomAgent
 from onesuit.agents.solvers import TextbookAgent
@@ -50,7 +50,7 @@ def report(agent: Agent, seating: Seating, advance: Callable[[int], None]) -> st
     results = {agent.name: measure(agent, seating)}
     for name in BASELINES:
         advance(12)
-        results[name] = results.get(name) or measure_named(name, seating, doubles(agent))
+        results[name] = results.get(name) or measure_named(name, seating, agent.doubles)
     policy = grid_of(chart_of(agent, seating, decisions))
     by_count = _grids_by_count(decisions)
     figures = {_POLICY: heat_maps({"": policy}), _BY_COUNT: heat_maps(by_count)}
@@ -172,7 +172,7 @@ def _results(agent: Agent, seating: Seating, results: Sequence[Result]) -> list[
     note = f"± is a 95% interval over whole games, of which there were {games}."
     if learned_by(agent):
         note += " Their seeds were never used in training."
-    if not doubles(agent):
+    if not agent.doubles:
         note += " For a fair comparison, no agent here may double."
     legend = "The average grade, the share of games that earned each grade, and the final scores."
     if seating.rules.seats == 1:

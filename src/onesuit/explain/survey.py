@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from statistics import fmean
 
 from onesuit.agents.base import Agent, NeverDouble
-from onesuit.agents.learners import doubles
 from onesuit.agents.loading import load_agent
 from onesuit.agents.opponents import Opponents
 from onesuit.blackjack.observation import Observation
@@ -35,7 +34,7 @@ def survey(
         decisions.append(judge(seen, agent.choose(seen).action, seating.opponents.charts))
         return ACTIONS.index(decisions[-1].action)
 
-    me = Policy(OUTSIDE, act=act, may_double=doubles(agent))
+    me = Policy(OUTSIDE, act=act, may_double=agent.doubles)
     lineup = lineup_of(seating.rules, lambda _: me, seating.seat, seating.opponents.policy)
     game = Games([seating.rules], lineup, seating.rounds)
     root = root_seed(seating.seed, Purpose.EVALUATION)

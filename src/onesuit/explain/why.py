@@ -1,7 +1,7 @@
 """Why this action? One sentence to say aloud, and then the working."""
 
 from onesuit.agents.base import Agent, ChartAgent, NeverDouble, RandomAgent
-from onesuit.agents.learners import LearnedAgent, doubles
+from onesuit.agents.learners import LearnedAgent
 from onesuit.agents.solvers import ExactAgent, GradeAgent
 from onesuit.blackjack.cards import card_name
 from onesuit.blackjack.charts import UP_CARDS, Chart, SeatCharts, mark
@@ -20,7 +20,7 @@ CHART_LEGEND = "H hit, S stand, D double or else hit, Ds double or else stand."
 
 def explain(agent: Agent, seen: Observation, later_seats: SeatCharts) -> Document:
     agent = agent.in_seat(seen.seat)
-    seen = seen if doubles(agent) else without_doubling(seen)
+    seen = seen if agent.doubles else without_doubling(seen)
     agent = agent.inner if isinstance(agent, NeverDouble) else agent
     if isinstance(agent, ExactAgent):
         return explain_exact(seen, agent.later_seats)
