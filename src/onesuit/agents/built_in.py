@@ -59,28 +59,27 @@ class BuiltInLearner(Agent):
 
     def is_ready(self, seat: int) -> bool:
         """Whether it can play there without training. If so, it needs neither numpy nor numba."""
+        if self._place(seat) in self._by_seat:
+            return True
         hyper = self._settings_for(seat)
-        if hyper.seat not in self._by_seat and (learner := _shipped(hyper) or _cached(hyper)):
+        if learner := _read_shipped(_shipped_path(hyper)) or _cached(hyper):
             self._by_seat[hyper.seat] = LearnedAgent(self.name, learner, hyper.rules)
-        return hyper.seat in self._by_seat
+        return learner is not None
 
     def in_seat(self, seat: int) -> LearnedAgent:
-        hyper = self._settings_for(seat)
         if not self.is_ready(seat):
-            self._by_seat[hyper.seat] = LearnedAgent(self.name, self._trained(hyper))
-        return self._by_seat[hyper.seat]
+            learner = self._trained(self._settings_for(seat))
+            self._by_seat[self._place(seat)] = LearnedAgent(self.name, learner)
+        return self._by_seat[self._place(seat)]
 
     def choose(self, seen: Observation) -> AgentChoice:
-        return self._seated(seen.seat).choose(seen)
+        return self.in_seat(seen.seat).choose(seen)
 
     def on_average(self, seen: Observation) -> str:
-        return self._seated(seen.seat).on_average(seen)
+        return self.in_seat(seen.seat).on_average(seen)
 
     def policy(self, seat: int) -> Policy:
-        return self._seated(seat).policy(seat)
-
-    def _seated(self, seat: int) -> LearnedAgent:
-        return self._by_seat.get(self._place(seat)) or self.in_seat(seat)
+        return self.in_seat(seat).policy(seat)
 
     def _place(self, seat: int) -> int | str:
         return seat if self.method in TABULAR else ANY_SEAT
@@ -121,10 +120,6 @@ def must_train(name: str, rules: Rules, seat: int) -> bool:
 
 def _shipped_path(hyper: Hyperparameters) -> Path:
     return SHIPPED / f"{hyper.algorithm}-{CARDS_IN_A_SUIT * hyper.rules.suits}.csv"
-
-
-def _shipped(hyper: Hyperparameters) -> Learner | None:
-    return _read_shipped(_shipped_path(hyper))
 
 
 @cache

@@ -22,7 +22,6 @@ from onesuit.errors import FileError, warn
 from onesuit.files.settings import as_pairs
 from onesuit.files.storage import read_text, reporting
 from onesuit.learning.algorithms import MAX_BYTES, learner_in_archive, learner_in_text
-from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.learning.learner import Learner
 from onesuit.learning.own_code import OwnCode
 
@@ -152,10 +151,9 @@ def code_in(path: Path) -> OwnCode | None:
 
 def trust_file(path: Path) -> list[OwnCode]:
     """Let the code that a learner's file holds run from now on. Returns that code."""
-    found = None if path.suffix.lower() == ".py" else _read(path)
-    held = (
-        [code for code in found.code.values() if code.sources] if isinstance(found, Learner) else []
-    )
+    if path.suffix.lower() == ".py" or not isinstance(found := _read(path), Learner):
+        return []
+    held = [code for code in found.code.values() if code.sources]
     for code in held:
         mark_trusted(code)
     return held
@@ -183,13 +181,9 @@ def _read(path: Path) -> Learner | Chart:
 
 
 def _seated(name: str, learned: Learner, rules: Rules | None, seat: int | None) -> LearnedAgent:
-    _warn_of_other_rules(
-        name, learned.hyperparameters, rules or learned.hyperparameters.rules, seat
-    )
-    return LearnedAgent(name, learned, rules)
-
-
-def _warn_of_other_rules(name: str, hyper: Hyperparameters, rules: Rules, seat: int | None) -> None:
+    """The learner as an agent, with a warning if it trained at another table or seat."""
+    hyper = learned.hyperparameters
+    rules = rules or hyper.rules
     trained = as_pairs(hyper.rules)
     used = as_pairs(rules)
     if hyper.any_table:
@@ -201,5 +195,5 @@ def _warn_of_other_rules(name: str, hyper: Hyperparameters, rules: Rules, seat: 
     if trained != used:
         was = " ".join(pair for pair in trained if pair not in used)
         now = " ".join(pair for pair in used if pair not in trained)
-        message = f"{name} was trained with {was}, and here it is {now}. It may play worse."
-        warn(message)
+        warn(f"{name} was trained with {was}, and here it is {now}. It may play worse.")
+    return LearnedAgent(name, learned, rules)
