@@ -4,8 +4,8 @@ import gymnasium
 
 from onesuit.envs.class_blackjack import ClassBlackjackEnv
 from onesuit.envs.multi import OneSuitAECEnv
+from onesuit.envs.shared import encode
 from onesuit.envs.single import OneSuitEnv, OneSuitVectorEnv
-from onesuit.envs.spaces import encode
 
 __all__ = ["ClassBlackjackEnv", "OneSuitAECEnv", "OneSuitEnv", "OneSuitVectorEnv", "encode"]
 

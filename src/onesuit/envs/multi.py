@@ -9,12 +9,15 @@ from gymnasium import spaces
 from onesuit.blackjack.features import write_columns
 from onesuit.blackjack.round import ACTIONS, legal_actions
 from onesuit.blackjack.rules import CLASS_ROUNDS, Rules
-from onesuit.envs.rendering import MODES, check_mode, rendered, shown_hands
-from onesuit.envs.spaces import (
+from onesuit.envs.shared import (
+    MODES,
+    check_mode,
     checked_features,
     checked_rules,
     new_root,
     observation_box,
+    rendered,
+    shown_hands,
 )
 from onesuit.errors import OnesuitError
 from onesuit.simulation.dealing import Dealer

@@ -13,12 +13,15 @@ from numpy.typing import NDArray
 from onesuit.agents.loading import Sources, load_opponents
 from onesuit.blackjack.round import CHOICE, STAND, legal_actions
 from onesuit.blackjack.rules import CLASS_ROUNDS, Rules
-from onesuit.envs.rendering import MODES, check_mode, rendered, shown_hands
-from onesuit.envs.spaces import (
+from onesuit.envs.shared import (
+    MODES,
+    check_mode,
     checked_features,
     checked_rules,
     new_root,
     observation_box,
+    rendered,
+    shown_hands,
 )
 from onesuit.errors import OnesuitError, require_range
 from onesuit.learning.hyperparameters import chair_of
