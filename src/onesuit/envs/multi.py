@@ -17,7 +17,6 @@ from onesuit.envs.shared import (
     new_root,
     observation_box,
     rendered,
-    shown_hands,
 )
 from onesuit.errors import OnesuitError
 from onesuit.simulation.dealing import Dealer
@@ -128,12 +127,12 @@ class OneSuitAECEnv(AECEnv):  # type: ignore[misc]
 
     def render(self) -> Any:
         """The transcript so far or, by `render_mode`, the table as a picture or printed."""
-        if self.render_mode in (None, "ansi"):
+        if self.render_mode is None or self.render_mode == "ansi":
             return "\n".join(self._game.log.lines())
         state = self._game.log.state
         tokens = state.last.hands if state.between_rounds and state.last else state.hands
         hands = tuple(tuple(token.number for token in hand) for hand in tokens)
-        return rendered(self.render_mode, shown_hands(self._game.record, hands))
+        return rendered(self.render_mode, self._game.record, hands)
 
     def close(self) -> None:
         """There is nothing to release."""

@@ -65,6 +65,11 @@ def checked_features(features: str, count: str | Sequence[int]) -> tuple[int, Ta
     return FEATURES.index(features), HI_LO_TAGS if usual else tags_of(count)
 
 
+def check_mode(mode: str | None) -> None:
+    if mode is not None:
+        require_choice("render_mode", mode, MODES)
+
+
 def checked_rules(rules: Rules | None, rule_options: dict[str, Any], rounds: int) -> Rules:
     check_rules(rules)
     check_rounds(rounds)
@@ -96,12 +101,7 @@ class ShownHand(NamedTuple):
     on_turn: bool
 
 
-def check_mode(mode: str | None) -> None:
-    if mode is not None:
-        require_choice("render_mode", mode, MODES)
-
-
-def shown_hands(game: GameState, hands: tuple[tuple[int, ...], ...]) -> list[ShownHand]:
+def _shown_hands(game: GameState, hands: tuple[tuple[int, ...], ...]) -> list[ShownHand]:
     """The dealer, and then each seat."""
     round = game.seen.this_round
     hidden = bool(round.hole_is_down)
@@ -122,13 +122,13 @@ def shown_hands(game: GameState, hands: tuple[tuple[int, ...], ...]) -> list[Sho
     return found
 
 
-def rendered(mode: str | None, table: list[ShownHand]) -> Any:
+def rendered(mode: str, game: GameState, hands: tuple[tuple[int, ...], ...]) -> Any:
     """As Gymnasium has it: "human" prints, and returns nothing."""
+    table = _shown_hands(game, hands)
     if mode == "human":
         print(_as_text(table), end="\n\n")
-    elif mode is not None:
-        return _as_picture(table) if mode == "rgb_array" else _as_text(table)
-    return None
+        return None
+    return _as_picture(table) if mode == "rgb_array" else _as_text(table)
 
 
 def _total(cards: tuple[int, ...]) -> str:

@@ -21,7 +21,6 @@ from onesuit.envs.shared import (
     new_root,
     observation_box,
     rendered,
-    shown_hands,
 )
 from onesuit.errors import OnesuitError, require_range
 from onesuit.learning.hyperparameters import chair_of
@@ -109,8 +108,7 @@ class OneSuitVectorEnv(VectorEnv[Any, Any, Any]):
         for index, game in enumerate(self.games.states):
             if self.render_mode == "human" and self.num_envs > 1:
                 print(f"Game {index + 1}")
-            table = shown_hands(game, self.games.onlooker.hands(index))
-            frames.append(rendered(self.render_mode, table))
+            frames.append(rendered(self.render_mode, game, self.games.onlooker.hands(index)))
         return tuple(frames)
 
     def _require_reset(self) -> None:
