@@ -30,7 +30,7 @@ from onesuit.transcript.table import Table
 
 if TYPE_CHECKING:
     from onesuit.betting.run import Bankroll, bankroll
-    from onesuit.envs.tabulating import from_policy
+    from onesuit.envs.class_blackjack import from_policy
     from onesuit.experiments.evaluation import Evaluation, evaluate
     from onesuit.experiments.ranking import Ranking, Standing, tournament
     from onesuit.experiments.study import Study, Trial, tune
@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 # These need numpy or numba, which the table starts without, so each is imported on first use.
 _ON_FIRST_USE = {
     "train": "experiments.training",
-    "from_policy": "envs.tabulating",
+    "from_policy": "envs.class_blackjack",
     **dict.fromkeys(("Bankroll", "bankroll"), "betting.run"),
     **dict.fromkeys(("Evaluation", "evaluate"), "experiments.evaluation"),
     **dict.fromkeys(("Ranking", "Standing", "tournament"), "experiments.ranking"),
