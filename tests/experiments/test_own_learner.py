@@ -21,7 +21,7 @@ from onesuit.experiments import textbook
 from onesuit.explain.calculations import calculation
 from onesuit.explain.concepts import concepts_for
 from onesuit.explain.kinds import kind_of
-from onesuit.explain.pages import load_data
+from onesuit.explain.wording import load_data
 from onesuit.learning.linear.model import Linear
 from tests.support.helpers import DATA, short_curves  # noqa: F401
 from tests.support.quizzed import SEATING

@@ -13,8 +13,7 @@ from onesuit.cli.options import AgentName, GivenRules, Opponents, Rounds, Seat, 
 from onesuit.cli.output import print_document, save
 from onesuit.document import Document
 from onesuit.errors import OnesuitError
-from onesuit.explain.pages import as_html
-from onesuit.explain.wording import with_interval
+from onesuit.explain.wording import as_html, with_interval
 from onesuit.files.storage import check_writable, write_whole
 from onesuit.progress import note, progress_bar
 

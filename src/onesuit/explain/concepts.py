@@ -22,7 +22,7 @@ from onesuit.explain.decisions import (
 )
 from onesuit.explain.gain import gain_in_words, measure_gain
 from onesuit.explain.kinds import learners_kind
-from onesuit.explain.pages import load_data
+from onesuit.explain.wording import load_data
 
 # Few enough for plain Python on a phone. The answers give their intervals.
 _HOLE_ROUNDS = 600

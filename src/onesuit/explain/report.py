@@ -18,7 +18,6 @@ from onesuit.explain.concepts import decision_process, method_of
 from onesuit.explain.decisions import FEWEST_GAMES, Decision, Estimate, Seating, in_short_games
 from onesuit.explain.gain import gain_section, measure_gain
 from onesuit.explain.kinds import learners_kind
-from onesuit.explain.pages import as_html
 from onesuit.explain.plots import as_bytes
 from onesuit.explain.results import (
     BASELINES,
@@ -28,7 +27,7 @@ from onesuit.explain.results import (
     points_section,
 )
 from onesuit.explain.survey import survey, votes_by_cell
-from onesuit.explain.wording import situation, with_interval
+from onesuit.explain.wording import as_html, situation, with_interval
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.simulation.result import Result
 

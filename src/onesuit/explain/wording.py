@@ -1,12 +1,18 @@
-"""Numbers, cards and states as a student would write or say them."""
+"""Numbers, cards and states as a student would write or say them, and the prose in `data/`."""
 
+import base64
+import tomllib
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from functools import cache
+from importlib.resources import files
+from typing import Any
 
 from onesuit.blackjack.cards import ACE, RANKS, TEN, Cards, card_name, copies
 from onesuit.blackjack.counting import SYSTEMS, tag_of
 from onesuit.blackjack.hands import hand_name
 from onesuit.blackjack.observation import Observation
+from onesuit.document import Document
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.transcript.wording import signed as signed_whole
 
@@ -128,3 +134,23 @@ def _part(column: str, name: str) -> str:
     if column == "unseen":
         name = name.strip("[]") or "none"
     return _PARTS[column].format(signed_whole(int(name)) if column.endswith("count") else name)
+
+
+@cache
+def load_data(name: str) -> dict[str, Any]:
+    return tomllib.loads(_read(name))
+
+
+def as_html(
+    title: str, document: Document, images: Mapping[str, bytes], sheet: bool = False
+) -> str:
+    """`images` are PNGs, by the title of their section. A `sheet` is a chart on one page."""
+    import jinja2
+
+    template = jinja2.Template(_read("page.html"), autoescape=True, trim_blocks=True)
+    encoded = {name: base64.b64encode(image).decode() for name, image in images.items()}
+    return str(template.render(title=title, document=document, images=encoded, sheet=sheet))
+
+
+def _read(name: str) -> str:
+    return files(__package__).joinpath("data", name).read_text("utf-8")

@@ -10,12 +10,12 @@ from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS
 from onesuit.document import Document, Section
 from onesuit.explain.calculations import ABOUT_THE_CARDS, Maker
-from onesuit.explain.pages import load_data
 from onesuit.explain.wording import (
     DOING,
     count_title,
     counted_cards,
     digits_apart,
+    load_data,
     runner_up,
     signed,
     situation,

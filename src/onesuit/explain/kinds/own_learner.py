@@ -22,8 +22,7 @@ from onesuit.explain.calculations import (
     with_update,
 )
 from onesuit.explain.kinds.base import LearnerKind, lead_for
-from onesuit.explain.pages import load_data
-from onesuit.explain.wording import situation
+from onesuit.explain.wording import load_data, situation
 from onesuit.learning.learner import NOWHERE, Reading
 from onesuit.learning.own.model import OwnLearner
 from onesuit.learning.own_code import without_docstrings
