@@ -14,7 +14,7 @@ from onesuit.blackjack.observation import by_chart
 from onesuit.explain.concepts import concepts_for, hole_known, traits_of
 from onesuit.explain.decisions import Estimate, mean_of_games
 from onesuit.explain.gain import DecisionKind, gain_in_words, gain_section, measure_gain
-from onesuit.explain.survey import survey
+from onesuit.explain.results import survey
 from onesuit.explain.wording import load_data
 from onesuit.learning.algorithms import ALGORITHMS, TABULAR
 from tests.support.helpers import ROOT

@@ -7,7 +7,7 @@ from onesuit.blackjack.charts import CHARTS
 from onesuit.blackjack.observation import by_chart
 from onesuit.explain import report, results
 from onesuit.explain.charting import chart_of
-from onesuit.explain.survey import survey
+from onesuit.explain.results import survey
 from tests.support.quizzed import SEATING, SMALL_SAMPLES, agent_for
 
 pytestmark = pytest.mark.filterwarnings("ignore::onesuit.OnesuitWarning")

@@ -37,8 +37,7 @@ def chart(
     Example: onesuit chart --agent basic --out sheet.html
     """
     from onesuit.explain import charting
-    from onesuit.explain.results import measure, measure_named
-    from onesuit.explain.survey import survey
+    from onesuit.explain.results import measure, measure_named, survey
 
     if out is not None:
         if out.suffix.lower() not in (".csv", ".html", ".htm"):

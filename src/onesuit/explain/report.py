@@ -25,8 +25,9 @@ from onesuit.explain.results import (
     measure,
     measure_named,
     points_section,
+    survey,
+    votes_by_cell,
 )
-from onesuit.explain.survey import survey, votes_by_cell
 from onesuit.explain.wording import as_html, situation, with_interval
 from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.simulation.result import Result

@@ -1,25 +1,36 @@
-"""Simulated results as tables."""
+"""Large samples of an agent's play, from compiled code: its results, and its decisions."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from statistics import fmean
 
 from onesuit.agents.base import Agent, NeverDouble
 from onesuit.agents.loading import load_agent
 from onesuit.agents.opponents import Opponents
 from onesuit.blackjack.grading import GRADES
+from onesuit.blackjack.observation import Observation
+from onesuit.blackjack.round import ACTIONS
 from onesuit.blackjack.rules import Rules
 from onesuit.document import Section
-from onesuit.explain.decisions import Seating, fast_twin
+from onesuit.explain.decisions import Decision, Seating, fast_twin, judge
 from onesuit.explain.wording import with_interval
+from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.simulation.batches import Series
-from onesuit.simulation.contests import evaluate
+from onesuit.simulation.chance import Purpose, root_seed
+from onesuit.simulation.contests import evaluate, lineup_of
 from onesuit.simulation.lineup import slowdown
+from onesuit.simulation.policies import OUTSIDE, Policy
 from onesuit.simulation.result import Result
+from onesuit.simulation.stepping import Games
+from onesuit.solver.engines import search_compiled
+from onesuit.solver.solve import solve
 from onesuit.transcript.wording import signed as signed_whole
 
 BASELINES = ("random", "basic", "exact")
 
 _USUAL_ROUNDS = 2_000_000  # Where every action is looked up.
 _TEXTBOOK_ROUNDS = 200
+_PROBE_ROUNDS = 3000
 
 
 def usual_games(
@@ -87,3 +98,49 @@ def paired_section(results: Sequence[Result], with_grades: bool) -> Section:
         [f"Each agent less {results[0].agent}, game by game on the same shuffles."],
         [header, *rows],
     )
+
+
+def survey(
+    agent: Agent, seating: Seating, games: int, advance: Callable[[int], None] = lambda _: None
+) -> list[Decision]:
+    """An agent of the plain game is judged against the best play that never doubles."""
+    decisions: list[Decision] = []
+    agent = fast_twin(agent)
+
+    def act(seen: Observation) -> int:
+        if not decisions:  # Worth a wait for the compiler. From then on, `solve` runs compiled.
+            solve(seen, seating.opponents.charts, engine=search_compiled)
+        decisions.append(judge(seen, agent.choose(seen).action, seating.opponents.charts))
+        return ACTIONS.index(decisions[-1].action)
+
+    me = Policy(OUTSIDE, act=act, may_double=agent.doubles)
+    lineup = lineup_of(seating.rules, lambda _: me, seating.seat, seating.opponents.policy)
+    game = Games([seating.rules], lineup, seating.rounds)
+    root = root_seed(seating.seed, Purpose.EVALUATION)
+    for number in range(games):
+        game.play(root, number)
+        advance(1)
+    return decisions
+
+
+def votes_by_cell(decisions: Iterable[Decision]) -> dict[int, Counter[str]]:
+    votes: dict[int, Counter[str]] = defaultdict(Counter)
+    for decision in decisions:
+        votes[decision.cell][decision.action] += 1
+    return dict(votes)
+
+
+class Probes:
+    """A fixed sample of solved decisions, on which a learner's regret is measured."""
+
+    def __init__(self, hyper: Hyperparameters, opponents: Opponents) -> None:
+        exact = load_agent("exact", hyper.rules, opponents)
+        self._decisions: list[Decision] = []
+        for seat in hyper.seats:
+            seating = Seating(hyper.rules, seat, opponents, hyper.rounds, hyper.seed)
+            games = seating.games_for(_PROBE_ROUNDS // len(hyper.seats))
+            self._decisions += survey(exact if hyper.double else NeverDouble(exact), seating, games)
+
+    def regret(self, agent: Agent) -> float:
+        costs = (made._replace(action=agent.act(made.seen)).cost for made in self._decisions)
+        return round(fmean(costs), 5)
