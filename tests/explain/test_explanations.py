@@ -9,10 +9,10 @@ from onesuit.agents.loading import load_agent
 from onesuit.agents.opponents import Opponents
 from onesuit.blackjack.charts import ALL_BASIC
 from onesuit.explain.decisions import Seating
+from onesuit.explain.kinds import describe_update
 from onesuit.explain.kinds.base import lead_for
 from onesuit.explain.results import survey
 from onesuit.explain.review import review
-from onesuit.explain.trace import describe_update
 from onesuit.explain.why import explain
 from onesuit.learning.algorithms import TABULAR
 from onesuit.learning.learner import OWN_ROW, Reading

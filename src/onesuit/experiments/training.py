@@ -11,8 +11,8 @@ from onesuit.agents.own.trust import supply_code
 from onesuit.blackjack.rules import Rules
 from onesuit.errors import AgentError
 from onesuit.experiments.inputs import inputs_from
+from onesuit.explain.kinds import describe_update
 from onesuit.explain.results import Probes
-from onesuit.explain.trace import describe_update
 from onesuit.learning.hyperparameters import Hyperparameters, settings_among
 from onesuit.learning.learner import Learner
 from onesuit.learning.update_rules.base import OwnRule

@@ -7,7 +7,7 @@ from onesuit.blackjack.cards import card_name
 from onesuit.blackjack.charts import HANDS, UP_CARDS
 from onesuit.blackjack.hands import Hand, hand_name, hand_of, is_bust
 from onesuit.blackjack.round import ACTIONS
-from onesuit.explain.trace import describe_update
+from onesuit.explain.kinds import describe_update
 from onesuit.learning.learner import Learner
 from onesuit.learning.training.steps import Update
 from onesuit.web.learn.view import ActionValue, GridRow, Scene
