@@ -59,15 +59,8 @@ def chart_of(agent: Agent, seating: Seating, decisions: list[Decision]) -> Chart
 
 def chart_sections(chart: Chart) -> list[Section]:
     header = ["hand", *map(card_name, UP_CARDS)]
-    hard, soft = (
-        [
-            [hand_name(hand), *(mark(chart, hand, up_card) for up_card in UP_CARDS)]
-            for hand in HANDS
-            if is_soft(hand) == wanted
-        ]
-        for wanted in (False, True)
-    )
-    return [
-        Section("Hard hands", table=[header, *hard]),
-        Section("Soft hands", table=[header, *soft], closing=[CHART_LEGEND]),
-    ]
+    hard, soft = [header], [header]
+    for hand in HANDS:
+        row = [hand_name(hand), *(mark(chart, hand, up_card) for up_card in UP_CARDS)]
+        (soft if is_soft(hand) else hard).append(row)
+    return [Section("Hard hands", [], hard), Section("Soft hands", [], soft, [CHART_LEGEND])]

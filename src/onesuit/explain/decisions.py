@@ -17,6 +17,7 @@ from onesuit.blackjack.features import TOTAL, cell_of
 from onesuit.blackjack.observation import Observation, by_chart
 from onesuit.blackjack.round import ACTIONS
 from onesuit.blackjack.rules import CLASS_ROUNDS, Rules
+from onesuit.explain.wording import with_interval
 from onesuit.simulation.chance import Purpose, root_seed
 from onesuit.simulation.dealing import Dealer
 from onesuit.simulation.policies import without_doubling
@@ -80,6 +81,9 @@ def judge(seen: Observation, action: str, later_seats: SeatCharts) -> Decision:
 class Estimate(NamedTuple):
     value: float
     ci95: float
+
+    def __str__(self) -> str:
+        return with_interval(self.value, self.ci95, 3)
 
 
 def mean_of_games(values: Sequence[float]) -> Estimate:

@@ -24,10 +24,10 @@ from onesuit.explain.decisions import (
     mean_of_games,
     my_turns,
 )
-from onesuit.explain.wording import signed, with_interval
+from onesuit.explain.wording import signed
 from onesuit.simulation.dealing import Dealer
 
-_DIGITS = 3
+_DIGITS = 3  # As an `Estimate` prints.
 
 
 class DecisionKind(NamedTuple):
@@ -107,9 +107,9 @@ def gain_in_words(gain: Gain) -> str:
     sample = f"{gain.games:,} simulated games in seat {gain.seating.seat}"
     if not gain.parts:
         return f"In {sample} it never differed from the chart."
-    parts = "; ".join(f"{_written(part)} from {kind}" for kind, part in gain.parts.items())
+    parts = "; ".join(f"{part} from {kind}" for kind, part in gain.parts.items())
     return (
-        f"From the same deals it gains {with_interval(gain.shown_total, gain.total.ci95, _DIGITS)} "
+        f"From the same deals it gains {Estimate(gain.shown_total, gain.total.ci95)} "
         f"points a round on the chart, {_verdict(gain.total)}. That is made of {parts}. "
         f"Each ± is a 95% interval over {sample}, with each decision valued by the solver. "
         "The report has a larger sample."
@@ -118,23 +118,16 @@ def gain_in_words(gain: Gain) -> str:
 
 def gain_section(gain: Gain, in_whole_games: Estimate) -> Section:
     """For the report. `in_whole_games` is the difference between the two in its results."""
-    title = (
-        "Why it beats the chart" if _is_ahead(in_whole_games) else "Where it differs from the chart"
-    )
+    is_ahead = in_whole_games.value > in_whole_games.ci95
+    title = "Why it beats the chart" if is_ahead else "Where it differs from the chart"
     if not gain.parts:
         return Section(title, [f"In {gain.games:,} games it never differed from the chart."])
     rest = round(in_whole_games.value, _DIGITS) - gain.shown_total
-    rows = [[str(kind), _written(part)] for kind, part in gain.parts.items()]
+    rows = [[str(kind), str(part)] for kind, part in gain.parts.items()]
     rows += [
-        [
-            "all decisions, from the same deals",
-            _written(Estimate(gain.shown_total, gain.total.ci95)),
-        ],
-        [
-            "other deals, and chance",
-            _written(Estimate(rest, gain.total.ci95 + in_whole_games.ci95)),
-        ],
-        ["in whole games, as in the results", _written(in_whole_games)],
+        ["all decisions, from the same deals", str(Estimate(gain.shown_total, gain.total.ci95))],
+        ["other deals, and chance", str(Estimate(rest, gain.total.ci95 + in_whole_games.ci95))],
+        ["in whole games, as in the results", str(in_whole_games)],
     ]
     method = (
         f"In {gain.games:,} of its own games, the solver valued each decision on which it and the "
@@ -148,16 +141,8 @@ def gain_section(gain: Gain, in_whole_games: Estimate) -> Section:
     return Section(title, [method], [["its gain from", "points a round"], *rows], [closing])
 
 
-def _written(estimate: Estimate) -> str:
-    return with_interval(estimate.value, estimate.ci95, _DIGITS)
-
-
-def _is_ahead(gain: Estimate) -> bool:
-    return gain.value > gain.ci95
-
-
 def _verdict(gain: Estimate) -> str:
-    if _is_ahead(gain):
+    if gain.value > gain.ci95:
         return "so it does beat it"
     if gain.value < -gain.ci95:
         return "so it loses to it"

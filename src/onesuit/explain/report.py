@@ -1,6 +1,6 @@
 """The report: one page about one agent, with every number measured from that agent."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from onesuit.agents.base import Agent
@@ -26,7 +26,6 @@ from onesuit.explain.results import (
     measure_named,
     points_section,
     survey,
-    votes_by_cell,
 )
 from onesuit.explain.wording import as_html, situation, with_interval
 from onesuit.learning.hyperparameters import Hyperparameters
@@ -40,6 +39,7 @@ _FEWEST_VOTES = 3
 _POLICY = "The policy"
 _BY_COUNT = "How the policy shifts with the count"
 _CURVE = "Learning"
+_LUCK = "One game is short, so luck counts for much in it: see the range of scores above."
 
 
 def report(agent: Agent, seating: Seating, advance: Callable[[int], None]) -> str:
@@ -76,7 +76,7 @@ def report(agent: Agent, seating: Seating, advance: Callable[[int], None]) -> st
         *_results(agent, seating, list(results.values())),
         _gain(agent, seating, results[agent.name], results["basic"]),
         _mistakes(agent, decisions, games * seating.rounds),
-        Section("Limits", _limits(agent)),
+        Section("Limits", [*method_of(agent).limits, _LUCK]),
     ]
     images = {title: as_bytes(figure, "png") for title, figure in figures.items()}
     advance(24)
@@ -134,16 +134,16 @@ def _grids_by_count(decisions: Sequence[Decision]) -> dict[str, Grid]:
     """The commonest first action in each cell, at negative, zero and positive counts."""
     grids: dict[str, Grid] = {}
     for title, sign in (("count below 0", -1), ("count 0", 0), ("count above 0", 1)):
-        votes = votes_by_cell(
-            decision
-            for decision in decisions
-            if (decision.seen.running_count > 0) - (decision.seen.running_count < 0) == sign
-        )
+        votes: dict[int, Counter[str]] = defaultdict(Counter)
+        for decision in decisions:
+            count = decision.seen.running_count
+            if (count > 0) - (count < 0) == sign:
+                votes[decision.cell][decision.action] += 1
         grids[title] = {
             (hand, up_card): here.most_common(1)[0][0][0].upper()
             for hand in HANDS
             for up_card in UP_CARDS
-            if (here := votes.get(cell(hand, True, up_card))) and here.total() >= _FEWEST_VOTES
+            if (here := votes[cell(hand, True, up_card)]).total() >= _FEWEST_VOTES
         }
     return grids
 
@@ -214,10 +214,3 @@ def _mistakes(agent: Agent, decisions: Sequence[Decision], rounds: int) -> Secti
     )
     header = ["position", "it chose", "solver", "times", "cost each", "cost in 100 rounds"]
     return Section(title, [summary], [header, *rows])
-
-
-def _limits(agent: Agent) -> list[str]:
-    return [
-        *method_of(agent).limits,
-        "One game is short, so luck counts for much in it: see the range of scores above.",
-    ]

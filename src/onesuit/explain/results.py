@@ -1,7 +1,6 @@
 """Large samples of an agent's play, from compiled code: its results, and its decisions."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from statistics import fmean
 
 from onesuit.agents.base import Agent, NeverDouble
@@ -121,13 +120,6 @@ def survey(
         game.play(root, number)
         advance(1)
     return decisions
-
-
-def votes_by_cell(decisions: Iterable[Decision]) -> dict[int, Counter[str]]:
-    votes: dict[int, Counter[str]] = defaultdict(Counter)
-    for decision in decisions:
-        votes[decision.cell][decision.action] += 1
-    return dict(votes)
 
 
 class Probes:

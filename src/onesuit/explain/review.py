@@ -213,21 +213,16 @@ def _document(found: Review, with_plot: bool) -> Document:
 
 
 def _rows(found: Review) -> list[list[str]]:
-    return [
-        [
-            str(round.number) if made is round.decisions[0] else "",
-            card_names(made.seen.cards),
-            card_name(made.seen.up_card),
-            made.action,
-            made.best if made.cost else "=",
-            f"{made.cost:.3f}" if made.cost else "",
-            signed_whole(round.points)
-            if made is round.decisions[-1] and round.points is not None
-            else "",
-        ]
-        for round in found.rounds
-        for made in round.decisions
-    ]
+    rows = []
+    for round in found.rounds:
+        for made in round.decisions:
+            number = str(round.number) if made is round.decisions[0] else ""
+            cards = card_names(made.seen.cards), card_name(made.seen.up_card)
+            verdict = (made.best, f"{made.cost:.3f}") if made.cost else ("=", "")
+            rows.append([number, *cards, made.action, *verdict, ""])
+        if round.decisions and round.points is not None:
+            rows[-1][-1] = signed_whole(round.points)
+    return rows
 
 
 def _text_plot(found: Review) -> list[str]:

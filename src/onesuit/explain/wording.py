@@ -2,13 +2,14 @@
 
 import base64
 import tomllib
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from onesuit.blackjack.cards import ACE, RANKS, TEN, Cards, card_name, copies
+from onesuit.blackjack.cards import ACE, RANKS, TEN, Cards, card_name, spread
 from onesuit.blackjack.counting import SYSTEMS, tag_of
 from onesuit.blackjack.hands import hand_name
 from onesuit.blackjack.observation import Observation
@@ -89,14 +90,8 @@ def situation(seen: Observation) -> str:
 
 def counted_cards(cards: Cards) -> str:
     """Such as "A, 4, T×3". Without the commas, "4 T" would read as four tens."""
-    names = []
-    for card in RANKS:
-        count = copies(cards, card)
-        if count > 1:
-            names.append(f"{card_name(card)}×{count}")
-        elif count == 1:
-            names.append(card_name(card))
-    return ", ".join(names) or "none"
+    counts = Counter(map(card_name, spread(cards)))
+    return ", ".join(name if n == 1 else f"{name}×{n}" for name, n in counts.items()) or "none"
 
 
 def runner_up(values: Mapping[str, float], chosen: str) -> str:

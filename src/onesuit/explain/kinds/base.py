@@ -1,7 +1,7 @@
 """What can be said of any learner. Its prose is in `data/methods.toml`."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from onesuit.agents.learners import LENDERS, LearnedAgent
 from onesuit.blackjack.cards import RANKS, Cards, gather, size, spread
@@ -25,12 +25,10 @@ from onesuit.explain.wording import (
 from onesuit.files.settings import as_pairs, pairs_of
 from onesuit.learning import borrowing
 from onesuit.learning.learner import NOWHERE, OWN_ROW, Learner, Reading
+from onesuit.learning.training.steps import Update
 from onesuit.learning.update_rules.base import UpdateRule, factor
 from onesuit.solver.solve import Solution
 from onesuit.transcript.wording import signed as signed_whole
-
-if TYPE_CHECKING:
-    from onesuit.learning.training.steps import Update
 
 Held = TypeVar("Held", bound=Learner, covariant=True)
 
@@ -95,9 +93,7 @@ class LearnerKind(ABC, Generic[Held]):
         """The sentence to say aloud, and what it sees. `note` says why values are borrowed."""
 
     def _values(self, reading: Reading, exact: Solution) -> Section:
-        header = (
-            ["action", "Q", "visits", "solver"] if reading.visits else ["action", "Q", "solver"]
-        )
+        header = ["action", "Q", *(["visits"] if reading.visits else []), "solver"]
         rows = []
         for index, value in enumerate(reading.values):
             row = [ACTIONS[index], signed(value)]
@@ -120,7 +116,7 @@ class LearnerKind(ABC, Generic[Held]):
     def state_in_words(self, state: Any) -> str:
         return str(state)
 
-    def update_in_words(self, update: "Update", working: str) -> list[str]:
+    def update_in_words(self, update: Update, working: str) -> list[str]:
         """`working` is the sum that gives its target."""
         old, target, new = (factor(value) for value in (update.old, update.target, update.new))
         has_two = self.learned.rule is not None and self.learned.rule.tables > 1

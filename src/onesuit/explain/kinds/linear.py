@@ -1,11 +1,11 @@
 """A linear learner's weights, told as each missing card's push on a decision."""
 
+from collections import Counter
 from itertools import product
 from operator import sub
 from statistics import correlation
-from typing import TYPE_CHECKING
 
-from onesuit.blackjack.cards import RANKS, Cards, card_name, copies, one, size
+from onesuit.blackjack.cards import RANKS, Cards, card_name, copies, one, size, spread
 from onesuit.blackjack.charts import cell
 from onesuit.blackjack.counting import tag_of
 from onesuit.blackjack.features import COMPOSITION_CELLS, STAGES, weighted
@@ -29,11 +29,9 @@ from onesuit.explain.wording import (
 from onesuit.learning.learner import OWN_ROW, Reading
 from onesuit.learning.linear.model import Linear, pushes
 from onesuit.learning.storage.state_names import LINEAR_COLUMNS, linear_names
+from onesuit.learning.training.steps import Update
 from onesuit.learning.update_rules.base import factor
 from onesuit.transcript.wording import signed as signed_whole
-
-if TYPE_CHECKING:
-    from onesuit.learning.training.steps import Update
 
 _DIGITS = 3
 # The decisions that a count is mostly used for: an action, its rival, and the hard totals.
@@ -55,7 +53,7 @@ class LinearKind(LearnerKind[Linear]):
     def state_in_words(self, state: int) -> str:
         return in_words(LINEAR_COLUMNS, linear_names(int(state)))
 
-    def update_in_words(self, update: "Update", working: str) -> list[str]:
+    def update_in_words(self, update: Update, working: str) -> list[str]:
         old, target, new = (factor(value) for value in (update.old, update.target, update.new))
         step = f"{update.step_size:.6g}"
         square = f"{weighted(update.terms, update.terms):.6g}"
@@ -132,13 +130,8 @@ def _pushes_on(
 
 def _in_words(cards: Cards) -> str:
     """Such as "ace, 4 and tens"."""
-    names = []
-    for card in RANKS:
-        if copies(cards, card) > 1:
-            names.append(f"{spoken(card)}s")
-        elif copies(cards, card) == 1:
-            names.append(spoken(card))
-    *first, last = names
+    counts = Counter(map(spoken, spread(cards)))
+    *first, last = (name if count == 1 else f"{name}s" for name, count in counts.items())
     return f"{', '.join(first)} and {last}" if first else last
 
 
