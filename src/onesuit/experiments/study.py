@@ -10,7 +10,7 @@ from onesuit.agents.loading import FeaturesSource, Sources
 from onesuit.blackjack.rules import Rules
 from onesuit.document import Document, Results, Section
 from onesuit.errors import OnesuitError, require_range
-from onesuit.experiments.inputs import inputs_from
+from onesuit.experiments.training import inputs_from
 from onesuit.experiments.tuning import Tuning
 from onesuit.explain.wording import with_interval
 from onesuit.learning.hyperparameters import Hyperparameters, settings_among

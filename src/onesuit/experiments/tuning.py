@@ -17,7 +17,7 @@ from optuna.trial import FrozenTrial, TrialState
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from onesuit.errors import OnesuitError, require_range, warn
-from onesuit.experiments.inputs import Inputs
+from onesuit.experiments.training import Inputs
 from onesuit.files.settings import as_pairs
 from onesuit.learning.algorithms import algorithm_named
 from onesuit.learning.hyperparameters import MAX_EPISODES, Hyperparameters

@@ -15,7 +15,7 @@ from onesuit.blackjack.hands import hand_name
 from onesuit.blackjack.rules import Rules, house_of
 from onesuit.errors import OnesuitError, require_range
 from onesuit.experiments.evaluation import evaluate
-from onesuit.experiments.inputs import Inputs, inputs_from
+from onesuit.experiments.training import Inputs, inputs_from
 from onesuit.explain.results import BASELINES
 from onesuit.explain.wording import count_title, plural
 from onesuit.files.settings import as_pairs

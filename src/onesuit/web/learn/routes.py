@@ -52,7 +52,7 @@ def choices(runs: Runs) -> LessonChoices:
 
 @routes.post("/lessons", slow=True)
 def begin_lesson(runs: Runs, form: NewLesson) -> LessonView:
-    from onesuit.experiments.inputs import inputs_from  # These import numba.
+    from onesuit.experiments.training import inputs_from  # These import numba.
     from onesuit.web.learn.lesson import Lesson
 
     form.check()
