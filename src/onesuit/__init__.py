@@ -33,8 +33,8 @@ if TYPE_CHECKING:
     from onesuit.envs.class_blackjack import from_policy
     from onesuit.experiments.evaluation import Evaluation, evaluate
     from onesuit.experiments.ranking import Ranking, Standing, tournament
-    from onesuit.experiments.study import Study, Trial, tune
     from onesuit.experiments.training import train
+    from onesuit.experiments.tuning import Study, Trial, tune
 
 # These need numpy or numba, which the table starts without, so each is imported on first use.
 _ON_FIRST_USE = {
@@ -43,7 +43,7 @@ _ON_FIRST_USE = {
     **dict.fromkeys(("Bankroll", "bankroll"), "betting.run"),
     **dict.fromkeys(("Evaluation", "evaluate"), "experiments.evaluation"),
     **dict.fromkeys(("Ranking", "Standing", "tournament"), "experiments.ranking"),
-    **dict.fromkeys(("Study", "Trial", "tune"), "experiments.study"),
+    **dict.fromkeys(("Study", "Trial", "tune"), "experiments.tuning"),
 }
 
 __all__ = [
