@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import optuna
@@ -85,12 +86,12 @@ class Study(Results[Trial]):
         if not self:
             return Document("Stopped before any trial had finished.")
         best = self.best
-        rows = [
-            [str(trial.number), *(f"{value:g}" for value in trial.hyperparameters.values())]
-            + [with_interval(trial.ev_per_round, trial.ci95)]
-            + [_remarks(trial, best)]
-            for trial in self
-        ]
+        rows = []
+        for trial in self:
+            settings = (f"{value:g}" for value in trial.hyperparameters.values())
+            points = with_interval(trial.ev_per_round, trial.ci95)
+            remarks = compress(("defaults", "best"), (trial.is_default, trial is best))
+            rows.append([str(trial.number), *settings, points, ", ".join(remarks)])
         names = map(_SHORT.__getitem__, best.hyperparameters)
         lead = (
             f"The best of {len(self)} trials scored "
@@ -107,13 +108,6 @@ class Study(Results[Trial]):
 
         values = {n: [t.hyperparameters[n] for t in self] for n in self.best.hyperparameters}
         return trial_scores(values, [trial.ev_per_round for trial in self])
-
-
-def _remarks(trial: Trial, best: Trial) -> str:
-    remarks = ["defaults"] if trial.is_default else []
-    if trial is best:
-        remarks.append("best")
-    return ", ".join(remarks)
 
 
 def tune(
@@ -160,20 +154,14 @@ def tune(
         games = _PYTHON_GAMES if learner.code else learner.TUNING_GAMES
     tuning = Tuning(inputs, each, games, storage and str(storage), study)
 
-    def result(trial: FrozenTrial) -> Trial:
-        values = {name: getattr(tuning.hyperparameters_of(trial), name) for name in tuning.defaults}
-        points = trial.values[0]
-        ci95 = trial.user_attrs["ci95"]
-        return Trial(trial.number, values, points, ci95, values == tuning.defaults)
-
     def steps() -> Generator[int, None, None]:
         for _ in range(trials):
             trial = yield from tuning.run_trial()
             if progress:
-                note(str(result(trial)))
+                note(str(trial))
 
     finished = run_with_progress("Tuning", trials * each, steps(), progress, interruptible)
-    return Study(tuple(map(result, tuning.finished)), each, not finished, hyper)
+    return Study(tuning.finished, each, not finished, hyper)
 
 
 class Tuning:
@@ -212,45 +200,45 @@ class Tuning:
                 study.enqueue_trial(self.defaults)  # They are the first to beat.
 
     @property
-    def finished(self) -> list[FrozenTrial]:
+    def finished(self) -> tuple[Trial, ...]:
         with _storing():
-            return self._study.get_trials(False, [TrialState.COMPLETE])
+            return tuple(map(self._result, self._study.get_trials(False, [TrialState.COMPLETE])))
 
-    def hyperparameters_of(self, trial: FrozenTrial | optuna.Trial) -> Hyperparameters:
-        """A trial's settings, to three digits, which make a command that can be read."""
-        short: dict[str, Any] = {name: float(f"{n:.3g}") for name, n in trial.params.items()}
-        return replace(self._hyper, **short)
-
-    def run_trial(self) -> Generator[int, None, FrozenTrial]:
+    def run_trial(self) -> Generator[int, None, Trial]:
         """Train and judge one trial, yielding episodes. One that is cut short has failed."""
         with _storing():
             trial = self._study.ask()
             try:
                 trial.set_user_attr("process", [platform.node(), os.getpid()])
-                learner = self._inputs.untrained(self._suggest(trial))
+                learner = self._inputs.untrained(replace(self._hyper, **self._suggest(trial)))
                 training = self._inputs.training(learner, self._episodes)
                 yield from training.run(measure=False)
                 policy = learner.policy(self._hyper.rules)
-                games = Comparison(
-                    self._series,
-                    [lambda _: policy],
-                    self._hyper.chair,
-                    self._inputs.opponents.policy,
-                )
+                others = self._inputs.opponents.policy
+                games = Comparison(self._series, [lambda _: policy], self._hyper.chair, others)
                 yield from (0 for _ in games.run())
                 trial.set_user_attr("ci95", games.records[0].points.ci95)
             except BaseException:
                 self._study.tell(trial, state=TrialState.FAIL)
                 raise
-            return self._study.tell(trial, games.records[0].points.value)
+            return self._result(self._study.tell(trial, games.records[0].points.value))
 
-    def _suggest(self, trial: optuna.Trial) -> Hyperparameters:
+    def _suggest(self, trial: optuna.Trial) -> dict[str, Any]:
         # Seeded by the trial, so that a resumed or shared study does not repeat itself.
         seed = (self._hyper.seed + trial.number) % 2**32
         self._study.sampler = optuna.samplers.TPESampler(seed=seed)
         for name, (low, high) in self._ranges.items():
             trial.suggest_float(name, low, high, log=name == "alpha")
-        return self.hyperparameters_of(trial)
+        return self._settings_of(trial)
+
+    def _settings_of(self, trial: FrozenTrial | optuna.Trial) -> dict[str, float]:
+        """To three digits, which make a command that can be read."""
+        return {name: float(f"{trial.params[name]:.3g}") for name in self._ranges}
+
+    def _result(self, trial: FrozenTrial) -> Trial:
+        settings = self._settings_of(trial)
+        ci95 = trial.user_attrs["ci95"]
+        return Trial(trial.number, settings, trial.values[0], ci95, settings == self.defaults)
 
 
 def _study_for(
