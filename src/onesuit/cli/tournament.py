@@ -38,7 +38,7 @@ def tournament(
 
     Example: onesuit tournament --agent exact --agent basic --agent dealer --games 500
     """
-    from onesuit.experiments.entries import entries
+    from onesuit.experiments.ranking import entries
 
     names = agents or _USUAL[: given.over().seats]
     count = len(entries(names).entered)
