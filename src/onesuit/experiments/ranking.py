@@ -64,7 +64,7 @@ class Ranking(Results[Standing]):
     games: int
     rules: Rules
     interrupted: bool
-    passed_over: dict[str, str] = field(default_factory=dict)
+    passed_over: dict[str, str]
 
     def to_records(self) -> list[dict[str, Any]]:
         return [asdict(standing) for standing in self]
@@ -84,9 +84,8 @@ class Ranking(Results[Standing]):
             Section("Each seat's worth", table=[["seat", *header], *seats]),
         ]
         if self.left_out:
-            sections.append(
-                Section("Left out", table=[["agent", "why"], *map(list, self.left_out.items())])
-            )
+            rows = map(list, self.left_out.items())
+            sections.append(Section("Left out", table=[["agent", "why"], *rows]))
         if self.passed_over:
             rows = map(list, self.passed_over.items())
             sections.append(Section("Not taken for an agent", table=[["name", "why"], *rows]))
@@ -160,8 +159,10 @@ def tournament(
                 if progress:
                     note(f"{names[entrant.number]} is left out. The others play again.")
             continue
-        ranking = _ranking(contest, [names[at] for at in playing], left_out, rules, not done)
-        return replace(ranking, passed_over=found.passed_over)
+        standings = _standings(contest, [names[at] for at in playing])
+        seats = tuple({"seat": at, **_figures(seat)} for at, seat in enumerate(contest.seats, 1))
+        played = contest.agents[0].points.count
+        return Ranking(standings, left_out, seats, played, rules, not done, found.passed_over)
     raise AgentError(" ".join(["No agent is left to play.", *left_out.values()]))
 
 
@@ -190,17 +191,13 @@ def _unique(name: str, taken: dict[str, str]) -> str:
     return _unique(f"{name}, again", taken) if name in taken else name
 
 
-def _ranking(
-    contest: Tournament, names: list[str], left_out: dict[str, str], rules: Rules, stopped: bool
-) -> Ranking:
+def _standings(contest: Tournament, names: list[str]) -> tuple[Standing, ...]:
     order = sorted(range(len(names)), key=lambda at: -contest.agents[at].points.value)
     standings = [Standing(names[at], **_figures(contest.agents[at])) for at in order]
     for rank, (at, below) in enumerate(pairwise(order)):
         lead = contest.leads[at][below]
         standings[rank] = replace(standings[rank], lead=lead.value, lead_ci95=lead.ci95)
-    seats = tuple({"seat": at, **_figures(seat)} for at, seat in enumerate(contest.seats, 1))
-    games = contest.agents[0].points.count
-    return Ranking(tuple(standings), left_out, seats, games, rules, stopped)
+    return tuple(standings)
 
 
 def _figures(means: Means) -> dict[str, Any]:
