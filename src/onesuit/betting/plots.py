@@ -8,8 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
 from onesuit.agents.figures import BLUE, GREEN, ORANGE, RED, new_figure
-from onesuit.betting.ledger import STRETCH
-from onesuit.betting.result import Terms
+from onesuit.betting.ledger import STRETCH, Terms
 from onesuit.betting.wording import bettor_titles, conditions
 from onesuit.blackjack.cards import RANKS, card_name
 from onesuit.simulation.statistics import Numbers

@@ -8,10 +8,11 @@ from onesuit.agents.base import NeverDouble
 from onesuit.agents.loading import AgentSource, load_agent
 from onesuit.agents.opponents import Opponents
 from onesuit.betting.bettors import CountBettor, LinearBettor
-from onesuit.betting.ledger import STRETCH, Ledger
-from onesuit.betting.result import (
+from onesuit.betting.ledger import (
     GRIFFIN,
+    STRETCH,
     BettingResult,
+    Ledger,
     Terms,
     by_true_count,
     correlation,

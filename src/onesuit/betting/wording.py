@@ -2,8 +2,15 @@
 
 import math
 
-from onesuit.betting.ledger import RISK, STRETCH
-from onesuit.betting.result import GRIFFIN, AtCount, BettingResult, Terms, correlation
+from onesuit.betting.ledger import (
+    GRIFFIN,
+    RISK,
+    STRETCH,
+    AtCount,
+    BettingResult,
+    Terms,
+    correlation,
+)
 from onesuit.blackjack.cards import CARDS_IN_A_SUIT, RANKS
 from onesuit.blackjack.counting import tag_of, tags_of
 from onesuit.blackjack.rules import PACK
