@@ -4,6 +4,7 @@ Amounts are in smallest bets.
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -116,33 +117,6 @@ def correlation(first: Any, second: Any) -> float | None:
     return float(np.corrcoef(np.repeat(first, IN_A_SUIT), np.repeat(second, IN_A_SUIT))[0, 1])
 
 
-def winnings_of(account: Account) -> Winnings:
-    return Winnings(
-        ev_per_round=float(account.mean.value),
-        ci95=float(account.mean.ci95),
-        mean_bet=account.bets.value,
-        deviation=account.won.deviation,
-        behind=account.behind.value,
-        ruined=account.ruined.value,
-    )
-
-
-def by_true_count(ledger: Ledger) -> tuple[AtCount, ...]:
-    counts = ledger.true_counts
-    rounds = ledger.worth.rounds
-    return tuple(
-        AtCount(
-            true_count=counts[column],
-            and_beyond=column in (0, len(counts) - 1),
-            share=float(rounds[column] / rounds.sum()),
-            flat_ev_per_round=float(ledger.worth.value[column]),
-            flat_ci95=float(ledger.worth.ci95[column]),
-            mean_bet=float(ledger.learned_bets[column] / rounds[column]),
-        )
-        for column in np.flatnonzero(rounds).tolist()
-    )
-
-
 class ShoeMean:
     """A mean a round, with an interval over whole shoes, as a shoe's rounds are not independent.
 
@@ -213,6 +187,16 @@ class Account:
         variance = float(self.mean.ci95 / Z95) ** 2 * int(self.mean.rounds)
         return math.ceil(-math.log(RISK) * variance / (2 * drift))
 
+    def winnings(self) -> Winnings:
+        return Winnings(
+            ev_per_round=float(self.mean.value),
+            ci95=float(self.mean.ci95),
+            mean_bet=self.bets.value,
+            deviation=self.won.deviation,
+            behind=self.behind.value,
+            ruined=self.ruined.value,
+        )
+
     def _add_stretches(self, won: Numbers) -> None:
         whole = len(won) - len(won) % STRETCH
         self._unfinished = won[whole:]
@@ -249,6 +233,18 @@ class Ledger:
         won = np.bincount(cells, rounds.points, size).reshape(-1, width)
         played = np.bincount(cells, minlength=size).reshape(-1, width)
         self.worth.add(won, played)
+
+    def by_true_count(self) -> Iterator[AtCount]:
+        rounds = self.worth.rounds
+        for column in np.flatnonzero(rounds).tolist():
+            yield AtCount(
+                true_count=self.true_counts[column],
+                and_beyond=column in (0, len(self.true_counts) - 1),
+                share=float(rounds[column] / rounds.sum()),
+                flat_ev_per_round=float(self.worth.value[column]),
+                flat_ci95=float(self.worth.ci95[column]),
+                mean_bet=float(self.learned_bets[column] / rounds[column]),
+            )
 
 
 def _by_shoe(rounds: Rounds, won: Numbers) -> tuple[Numbers, Numbers]:

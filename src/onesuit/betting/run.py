@@ -8,16 +8,7 @@ from onesuit.agents.base import NeverDouble
 from onesuit.agents.loading import AgentSource, load_agent
 from onesuit.agents.opponents import Opponents
 from onesuit.betting.bettors import CountBettor, LinearBettor
-from onesuit.betting.ledger import (
-    GRIFFIN,
-    STRETCH,
-    BettingResult,
-    Ledger,
-    Terms,
-    by_true_count,
-    correlation,
-    winnings_of,
-)
+from onesuit.betting.ledger import GRIFFIN, STRETCH, BettingResult, Ledger, Terms, correlation
 from onesuit.betting.shoes import NATURALS, Rounds, Shoes
 from onesuit.betting.wording import document_of
 from onesuit.blackjack.cards import CARDS_IN_A_SUIT, RANKS, card_name
@@ -162,20 +153,9 @@ def bankroll(
         player.name, int(suits), int(cut), natural, int(spread), bool(double), bool(hit_soft_17),
         count, int(bankroll), int(seed),
     )  # fmt: skip
-    return _result_of(terms, ledger, learner, rival, history, interrupted=not finished)
-
-
-def _result_of(
-    terms: Terms,
-    ledger: Ledger,
-    learner: LinearBettor,
-    rival: CountBettor,
-    history: dict[int, Numbers],
-    interrupted: bool,
-) -> Bankroll:
     removal = learner.removal()
     accounts = {"learned": ledger.learned, "count": ledger.counted, "flat": ledger.flat}
-    bettors = {name: winnings_of(account) for name, account in accounts.items()}
+    bettors = {name: account.winnings() for name, account in accounts.items()}
     return Bankroll(
         ev_per_round=bettors["learned"].ev_per_round,
         ci95=bettors["learned"].ci95,
@@ -188,12 +168,12 @@ def _result_of(
         lead=float(ledger.lead.value),
         lead_ci95=float(ledger.lead.ci95),
         count_threshold=rival.threshold,
-        by_true_count=by_true_count(ledger),
+        by_true_count=tuple(ledger.by_true_count()),
         episodes=max(history, default=0),
         rounds=int(ledger.lead.rounds),
         shoes=ledger.lead.shoes,
         terms=terms,
-        interrupted=interrupted,
+        interrupted=not finished,
         _history=history,
         _first_rounds={name: account.first_rounds for name, account in accounts.items()},
     )

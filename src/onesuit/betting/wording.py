@@ -15,8 +15,9 @@ from onesuit.blackjack.cards import CARDS_IN_A_SUIT, RANKS
 from onesuit.blackjack.counting import tag_of, tags_of
 from onesuit.blackjack.rules import PACK
 from onesuit.document import Document, Section
-from onesuit.explain.wording import signed, with_interval
+from onesuit.explain.wording import count_title, signed, with_interval
 from onesuit.simulation.statistics import Z95
+from onesuit.transcript.wording import signed as signed_whole
 
 _ROUNDS_TO_SETTLE = 1_000_000
 
@@ -29,18 +30,12 @@ def document_of(result: BettingResult) -> Document:
     return Document(lead, sections)
 
 
-def count_title(terms: Terms) -> str:
-    """The rival's count by name, such as Hi-Lo, KO or Omega II."""
-    if " " in terms.count:
-        return "your tags"
-    words = terms.count.split("-")
-    if words[-1] in ("i", "ii"):
-        return f"{'-'.join(words[:-1]).title()} {words[-1].upper()}"
-    return "KO" if terms.count == "ko" else terms.count.title()
+def _rivals_count(terms: Terms) -> str:
+    return count_title(terms.count, otherwise="your tags")
 
 
 def bettor_titles(terms: Terms) -> dict[str, str]:
-    return {"learned": "learned", "count": f"by {count_title(terms)}", "flat": "flat"}
+    return {"learned": "learned", "count": f"by {_rivals_count(terms)}", "flat": "flat"}
 
 
 def conditions(terms: Terms) -> str:
@@ -102,7 +97,7 @@ def _winnings(result: BettingResult) -> Section:
     if result.count_threshold is None:
         rival = "never rise, as that never paid"
     else:
-        rival = f"rise from a true count of {_whole(result.count_threshold)}, which paid best"
+        rival = f"rise from a true count of {signed_whole(result.count_threshold)}, which paid best"
     lead = (
         f"Bets {titles['count']} {rival} in the rounds that the AI learned from. On the same "
         f"cards, the AI's lead over them is {with_interval(result.lead, result.lead_ci95)}."
@@ -115,11 +110,11 @@ def _count_found(result: BettingResult) -> Section:
     if result.correlation is None:
         return Section(title, ["None: it never saw the unseen cards differ from a full deck."])
     terms = result.terms
-    counts = {"Hi-Lo": tags_of("hi-lo"), count_title(terms): tags_of(terms.count)}
+    counts = {"Hi-Lo": tags_of("hi-lo"), _rivals_count(terms): tags_of(terms.count)}
     columns = {name: [tag_of(card, tags) for card in RANKS] for name, tags in counts.items()}
     rows = [["card", "found", "Griffin", *columns]]
     for place, (card, found) in enumerate(result.removal.items()):
-        tags = [_whole(column[place]) for column in columns.values()]
+        tags = [signed_whole(column[place]) for column in columns.values()]
         rows.append([card, signed(found, 2), signed(GRIFFIN[place], 2), *tags])
     meaning = (
         "What one card out of a full deck adds to the next round's worth, in percent. "
@@ -134,7 +129,7 @@ def _count_found(result: BettingResult) -> Section:
 
 
 def _worth(result: BettingResult) -> Section:
-    name = count_title(result.terms)
+    name = _rivals_count(result.terms)
     header = ["true count", "rounds", "a bet of 1 wins", "mean learned bet"]
     rows = [
         [
@@ -151,12 +146,8 @@ def _worth(result: BettingResult) -> Section:
 
 def _count_label(row: AtCount, is_lowest: bool) -> str:
     if not row.and_beyond:
-        return _whole(row.true_count)
-    return f"{_whole(row.true_count)} or {'less' if is_lowest else 'more'}"
-
-
-def _whole(number: int) -> str:
-    return f"{number:+d}" if number else "0"
+        return signed_whole(row.true_count)
+    return f"{signed_whole(row.true_count)} or {'less' if is_lowest else 'more'}"
 
 
 def _swings(result: BettingResult) -> Section:

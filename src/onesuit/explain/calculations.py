@@ -84,6 +84,7 @@ def calculation(make: Maker, seating: Seating, may_double: bool, rng: random.Ran
 
 def counts(hyper: Hyperparameters, game: Sequence[Observation]) -> Iterator[Calculation]:
     """The learner's own count."""
+    title = count_title(hyper.count)
     for seen in game[1:]:
         deck = house_of(seen.rules).deck
         unseen = seen.deck.unseen
@@ -102,14 +103,14 @@ def counts(hyper: Hyperparameters, game: Sequence[Observation]) -> Iterator[Calc
         if hyper.feature_set == TRUE_COUNT:
             true = true_count(unseen, hyper.tags)
             yield Calculation(
-                f"{question} That leaves {size(unseen)} unseen. What is the {count_title(hyper)} "
-                "true count, as a whole number? A half rounds up.",
+                f"{question} That leaves {size(unseen)} unseen. What is the {title} true count, "
+                "as a whole number? A half rounds up.",
                 true,
                 f"{working} Then {signed_whole(running)} × 52 / {size(unseen)} "
                 f"rounds to {signed_whole(true)}.",
             )
         else:
-            asked = f"{question} What is the {count_title(hyper)} running count?"
+            asked = f"{question} What is the {title} running count?"
             yield Calculation(asked, running, working)
 
 

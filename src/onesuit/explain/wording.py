@@ -98,9 +98,9 @@ def runner_up(values: Mapping[str, float], chosen: str) -> str:
     return max((action for action in values if action != chosen), key=values.__getitem__)
 
 
-def count_title(hyper: Hyperparameters) -> str:
-    """Such as "Hi-Lo"."""
-    return _SPELLED.get(hyper.count, hyper.count.title() if hyper.count in SYSTEMS else "custom")
+def count_title(count: str, otherwise: str = "custom") -> str:
+    """A counting system's name, such as "Hi-Lo". Tags that have none are called `otherwise`."""
+    return _SPELLED.get(count, count.title() if count in SYSTEMS else otherwise)
 
 
 def tags_in_words(hyper: Hyperparameters) -> str:

@@ -57,7 +57,7 @@ class LearnerKind(ABC, Generic[Held]):
         """What `methods.toml` and `questions.toml` may name in braces."""
         facts = pairs_of(as_pairs(self.hyper)) | {
             "episodes": f"{self.learned.episodes:,}",
-            "count": count_title(self.hyper),
+            "count": count_title(self.hyper.count),
             "tags": tags_in_words(self.hyper),
             "first": "whether this is my first action, ",
             "fallback": borrowing.RULE,

@@ -148,7 +148,7 @@ def learned_tags(linear: Linear, action: int, rival: int, totals: range) -> list
 
 
 def weights_section(linear: Linear) -> Section:
-    title = count_title(linear.hyperparameters)
+    title = count_title(linear.hyperparameters.count)
     tags = [tag_of(card, linear.hyperparameters.tags) for card in RANKS]
     found = {name: learned_tags(linear, *call) for name, call in _CLOSE_CALLS.items()}
     found = {name: numbers for name, numbers in found.items() if any(numbers)}

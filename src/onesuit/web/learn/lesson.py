@@ -154,7 +154,7 @@ def _title_of(hyper: Hyperparameters, goal: int) -> str:
     if hyper.features != usual.features:
         parts.append(_STATES.get(hyper.features, hyper.features))
     if hyper.count != usual.count:
-        parts.append(count_title(hyper))
+        parts.append(count_title(hyper.count))
     if (hyper.alpha, hyper.alpha_decay) != (usual.alpha, usual.alpha_decay):
         parts.append(f"α {hyper.alpha:g}")
     if hyper.gamma != usual.gamma:
