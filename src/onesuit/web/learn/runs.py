@@ -8,7 +8,7 @@ from pathlib import Path
 from onesuit.agents.copies import copies_of, digest_of
 from onesuit.errors import FileError
 from onesuit.files.storage import read_bytes, write_whole
-from onesuit.learning.opening import MAX_BYTES
+from onesuit.learning.algorithms import MAX_BYTES
 from onesuit.live.storage import catalogue
 from onesuit.live.storage.catalogue import read_record
 from onesuit.web.learn.forms import NewLesson
