@@ -1,7 +1,7 @@
 """What a learner goes by in a state that it knows too little about. `RULE` says it all."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from operator import mul
 from typing import NamedTuple
 
@@ -33,13 +33,14 @@ class Lender:
     """Averages of the rows that were visited. A state's cell is its number modulo `cells`."""
 
     def __init__(self, rows: Mapping[int, LearnedRow], cells: int, width: int) -> None:
+        self._rows = rows
         self._width = width
-        self._in_cell: dict[int, list[LearnedRow]] = defaultdict(list)
-        self._in_hand: dict[int, list[LearnedRow]] = defaultdict(list)
+        self._in_cell: dict[int, list[int]] = defaultdict(list)  # Both list states.
+        self._in_hand: dict[int, list[int]] = defaultdict(list)
         for state, row in rows.items():
             if any(row.visits):
-                self._in_cell[state % cells].append(row)
-                self._in_hand[state % _HAND_CELLS].append(row)
+                self._in_cell[state % cells].append(state)
+                self._in_hand[state % _HAND_CELLS].append(state)
         self._by_cell: dict[int, LearnedRow] = {}
         self._by_hand: dict[int, tuple[int, LearnedRow]] = {}
 
@@ -47,7 +48,7 @@ class Lender:
         """Where the average comes from, and the average."""
         if cell in self._in_cell:
             if cell not in self._by_cell:
-                self._by_cell[cell] = _average(self._in_cell[cell])
+                self._by_cell[cell] = self._average(self._in_cell[cell])
             return SAME_CELL, self._by_cell[cell]
         hand = cell % _HAND_CELLS
         if hand not in self._by_hand:
@@ -60,17 +61,17 @@ class Lender:
             return NOWHERE, empty_row(self._width)
         nearest = min(alike, key=lambda met: abs(HANDS[met // 2] - HANDS[hand // 2]))
         source = SAME_HAND if nearest == hand else NEAREST_HAND
-        return source, _average(self._in_hand[nearest])
+        return source, self._average(self._in_hand[nearest])
 
-
-def _average(rows: Sequence[LearnedRow]) -> LearnedRow:
-    """Each action's numbers, over the rows that tried it, weighted by each row's visits."""
-    average = empty_row(len(rows[0].numbers[0]))
-    for action in range(len(ACTIONS)):
-        tried = [row for row in rows if row.visits[action]]
-        weights = [sum(row.visits) for row in tried]
-        columns = zip(*(row.numbers[action] for row in tried), strict=True)
-        for place, column in enumerate(columns):
-            average.numbers[action][place] = sum(map(mul, weights, column)) / sum(weights)
-        average.visits[action] = sum(row.visits[action] for row in tried)
-    return average
+    def _average(self, states: list[int]) -> LearnedRow:
+        """Each action's numbers, over the rows that tried it, weighted by each row's visits."""
+        rows = [self._rows[state] for state in states]
+        average = empty_row(self._width)
+        for action in range(len(ACTIONS)):
+            tried = [row for row in rows if row.visits[action]]
+            weights = [sum(row.visits) for row in tried]
+            columns = zip(*(row.numbers[action] for row in tried), strict=True)
+            for place, column in enumerate(columns):
+                average.numbers[action][place] = sum(map(mul, weights, column)) / sum(weights)
+            average.visits[action] = sum(row.visits[action] for row in tried)
+        return average

@@ -6,7 +6,7 @@
 """
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import mul
 from pathlib import Path
@@ -76,7 +76,7 @@ class Linear(Learner):
     def usual_episodes(self) -> int:
         return _ANY_TABLE_EPISODES if self.hyperparameters.any_table else _EPISODES
 
-    def take_rows(self, rows: dict[int, LearnedRow]) -> None:
+    def take_rows(self, rows: Mapping[int, LearnedRow]) -> None:
         self.rows = dict(sorted(rows.items()))
         self._lender = Lender(self.rows, COMPOSITION_CELLS, TERMS)
 

@@ -18,11 +18,11 @@ from onesuit.learning.linear.model import WEIGHT_DECIMALS, Linear
 from onesuit.learning.training.step_trainer import (
     StepTrainer,
     TrainingLoop,
+    VisitedRows,
     deal_if_due,
     final_reward,
     legal_now,
     spread_rows,
-    visited_rows,
 )
 from onesuit.learning.training.steps import (
     MOST_STEPS,
@@ -136,4 +136,4 @@ class LinearTrainer(StepTrainer):
         return _train(self._trainee, model, self._loop, *setting)
 
     def store(self) -> None:
-        self.learner.take_rows(visited_rows(self._weights, self._visits, WEIGHT_DECIMALS))
+        self.learner.take_rows(VisitedRows(self._weights, self._visits, WEIGHT_DECIMALS))

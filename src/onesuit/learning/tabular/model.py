@@ -3,8 +3,9 @@
 import math
 from abc import abstractmethod
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -23,12 +24,7 @@ from onesuit.blackjack.rules import Rules
 from onesuit.errors import OnesuitError
 from onesuit.learning.borrowing import LearnedRow, Lender, empty_row
 from onesuit.learning.hyperparameters import Hyperparameters
-from onesuit.learning.learner import (
-    OWN_ROW,
-    SAME_CELL,
-    Learner,
-    Reading,
-)
+from onesuit.learning.learner import OWN_ROW, SAME_CELL, Learner, Reading
 from onesuit.learning.storage.sheet import (
     Columns,
     LearnerSheet,
@@ -55,7 +51,7 @@ class TableLearner(Learner):
     FORMAT = "Q-table"
     VERSION = 3
 
-    rows: dict[Any, LearnedRow] = field(default_factory=dict)  # By state: those that were visited.
+    rows: Mapping[Any, LearnedRow] = field(default_factory=dict)  # By state: the visited ones.
 
     @abstractmethod
     def state(self, seen: Observation) -> Any:
@@ -90,7 +86,7 @@ class TableLearner(Learner):
         names = self.hyperparameters.algorithm, self.hyperparameters.features
         return "-".join(name.rpartition(":")[2] for name in names)
 
-    def take_rows(self, rows: dict[Any, LearnedRow]) -> None:
+    def take_rows(self, rows: Mapping[Any, LearnedRow]) -> None:
         self.rows = rows
 
     def load(self, path: Path, content: LearnerSheet) -> None:
@@ -163,8 +159,9 @@ class QTable(TableLearner):
             return super().usual_episodes
         return _COMPOSITION_EPISODES if self._features == COMPOSITION else _EPISODES
 
-    def take_rows(self, rows: dict[int, LearnedRow]) -> None:
-        self.rows = dict(sorted(rows.items()))
+    def take_rows(self, rows: Mapping[int, LearnedRow]) -> None:
+        is_in_order = all(first < second for first, second in pairwise(rows))
+        self.rows = rows if is_in_order else dict(sorted(rows.items()))
         self._lender = Lender(self.rows, cell_count(self._features), self.tables)
 
     def state(self, seen: Observation) -> int:

@@ -19,12 +19,12 @@ from onesuit.learning.tabular.own_features import OwnTable
 from onesuit.learning.training.step_trainer import (
     StepTrainer,
     TrainingLoop,
+    VisitedRows,
     deal_episode,
     deal_if_due,
     final_reward,
     legal_now,
     spread_rows,
-    visited_rows,
 )
 from onesuit.learning.training.steps import Trainee, alpha_at, choose_action, end_episode, learn
 from onesuit.learning.update_rules.base import OwnRule, Transition
@@ -80,7 +80,7 @@ class TabularTrainer(StepTrainer):
     def store(self) -> None:
         self.learner.take_rows({})  # The largest table's rows must not be held twice.
         by_state = self._values.transpose(1, 2, 0)
-        self.learner.take_rows(visited_rows(by_state, self._visits, DECIMALS))
+        self.learner.take_rows(VisitedRows(by_state, self._visits, DECIMALS))
 
 
 class _Step(NamedTuple):
@@ -131,7 +131,7 @@ class OwnFunctionsTrainer(StepTrainer):
         return False
 
     def store(self) -> None:
-        rows = visited_rows(self._values.transpose(1, 2, 0), self._visits, DECIMALS)
+        rows = VisitedRows(self._values.transpose(1, 2, 0), self._visits, DECIMALS)
         states = list(self._places)
         self.learner.take_rows({states[place]: row for place, row in rows.items()})
 

@@ -1,7 +1,7 @@
 """What the trainers that learn step by step share: a table to play at, and a `Trainee`."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -110,11 +110,28 @@ def spread_rows(rows: Mapping[int, LearnedRow], numbers: Any, visits: Any) -> No
         visits[state] = row.visits
 
 
-def visited_rows(numbers: Any, visits: Any, decimals: int) -> dict[int, LearnedRow]:
-    """The inverse. They are rounded as a file will, so that the saved learner is this very one."""
-    states = np.unique(np.flatnonzero(visits) // len(ACTIONS))
-    rows = map(LearnedRow, numbers[states].round(decimals).tolist(), visits[states].tolist())
-    return dict(zip(states.tolist(), rows, strict=True))
+class VisitedRows(Mapping[int, LearnedRow]):
+    """The inverse of `spread_rows`: a copy of the arrays' visited rows, in their states' order.
+
+    A row is made only when it is asked for. As lists, the largest table's would take a gigabyte.
+    """
+
+    def __init__(self, numbers: Any, visits: Any, decimals: int) -> None:
+        states = np.unique(np.flatnonzero(visits) // len(ACTIONS))
+        self._places = {state: place for place, state in enumerate(states.tolist())}
+        # Rounded as a file will, so that the saved learner is this very one.
+        self._numbers = numbers[states].round(decimals)
+        self._visits = visits[states]
+
+    def __getitem__(self, state: int) -> LearnedRow:
+        place = self._places[state]
+        return LearnedRow(self._numbers[place].tolist(), self._visits[place].tolist())
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
 
 
 class StepTrainer(Trainer):
