@@ -21,6 +21,7 @@ from onesuit.learning.linear.model import Linear
 from onesuit.learning.own.model import OwnLearner
 from onesuit.learning.tabular.model import QTable
 from onesuit.learning.update_rules import q_learning
+from onesuit.progress import run_with_progress
 
 # Each learner's fingerprint as it was released, when it is the very method of the fast learner
 # of its name. A test keeps these up to date.
@@ -61,25 +62,23 @@ def train_textbook(
 
     `batch`, like a textbook file that was edited, is a learner that plays by its own code.
     """
-    from onesuit.experiments.training import train  # It imports numba.
+    from onesuit.experiments.training import inputs_from, train  # It imports numba.
 
     if episodes is not None:
         require_range("episodes", episodes, 1, MAX_EPISODES)
     elif name in RELEASED:
         episodes = _EPISODES
-    agent = train(
-        rules,
-        algorithm=source_of(name),
-        seat=seat,
-        episodes=episodes,
-        progress=progress,
-        interruptible=progress,
-        **settings,
-    )
-    assert isinstance(agent.learned, OwnLearner)
-    if agent.learned.code["algorithm"].fingerprint != RELEASED.get(name):
-        return agent
-    return LearnedAgent(f"textbook {name}", as_built_in(name, agent.learned))
+    settings |= {"algorithm": source_of(name), "seat": seat}
+    inputs = inputs_from(rules, None, **settings)
+    if episodes is None or inputs.code["algorithm"].fingerprint != RELEASED.get(name):
+        return train(
+            rules, episodes=episodes, progress=progress, interruptible=progress, **settings
+        )
+    own = inputs.untrained(inputs.hyperparameters)
+    assert isinstance(own, OwnLearner)
+    steps = inputs.training(own, episodes).run(measure=False)  # In Python, a curve takes seconds.
+    run_with_progress("Training", episodes, steps, progress, interruptible=progress)
+    return LearnedAgent(f"textbook {name}", as_built_in(name, own))
 
 
 def as_built_in(name: str, own: OwnLearner) -> Learner:
