@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import onesuit
-from onesuit import AgentError, OnesuitError, Rules, Table
+from onesuit import AgentError, Observation, OnesuitError, Rules, Table
 from onesuit.blackjack.charts import ALL_BASIC
 from onesuit.blackjack.counting import SYSTEMS
 from onesuit.explain.why import explain
@@ -196,3 +196,13 @@ def test_any_agent_can_be_an_opponent():
     assert compiled.rows == asked.rows
     network = onesuit.train(seat=3, opponents=DATA / "formats" / "network-1.npz", episodes=300)
     assert network.learned.rows != compiled.rows
+
+
+def annotated_state(seen: Observation):
+    return seen.total
+
+
+def test_a_saved_function_imports_only_public_names():
+    onesuit.train(features=annotated_state, episodes=10).save("mine.csv")
+    assert "from onesuit import Observation" in Path("mine.csv").read_text()
+    assert "onesuit.blackjack" not in Path("mine.csv").read_text()

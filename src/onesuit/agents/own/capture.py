@@ -95,6 +95,8 @@ def _define(name: str, thing: Any, home: dict[str, Any], statements: dict[str, s
     elif is_importable and inspect.ismodule(thing):
         text = f"import {module} as {name}"
     elif is_importable and hasattr(thing, "__qualname__"):
+        if vars(sys.modules["onesuit"]).get(thing.__qualname__) is thing:
+            module = "onesuit"  # Its inner modules may have moved by the time that this runs.
         text = f"from {module} import {thing.__qualname__} as {name}"
     else:
         text = f"{name} = {ast.literal_eval(repr(thing))!r}"
