@@ -7,8 +7,7 @@ from typer import Option
 
 from onesuit.cli.inputs import game_in, latest_game
 from onesuit.cli.options import AsJson, GameFile, GivenRules, Opponents, Rounds, Seat
-from onesuit.cli.output import print_document, print_json
-from onesuit.progress import note
+from onesuit.cli.output import check_plot, print_document, print_json, save_figure
 
 
 def review(
@@ -38,11 +37,10 @@ def review(
     others = load_opponents(setup.opponents, log.state.rules, setup.seat)
     found = hindsight.review(log, setup.seat, setup.rounds, others.charts)
     if out is not None:
-        from onesuit.explain.plots import check_plot_name, save_plot, score_lines
+        from onesuit.explain.plots import score_lines
 
-        check_plot_name(out)
-        save_plot(score_lines(found.history, found.seat), out)
-        note(f"Saved {out}")
+        check_plot(out)
+        save_figure(score_lines(found.history, found.seat), out)
     if as_json:
         print_json(found.to_dict())
     else:
