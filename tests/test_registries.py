@@ -71,6 +71,7 @@ def test_an_algorithm_trains_is_traced_saved_reported_and_quizzed(name):
     agent = saved_and_opened(trained)
     assert f"I {trained.act(SIXTEEN)}" in why(agent)
     page = report.report(agent, SMALL_SAMPLES, lambda _: None)
+    assert "It trained at tables of one to five seats" in page
     take_the_drill(agent)
     if name in TABULAR:
         formula = ALGORITHMS[name].rule.formula

@@ -12,6 +12,7 @@ from onesuit.agents.own.agent import CustomAgent
 from onesuit.agents.solvers import TextbookAgent
 from onesuit.blackjack.charts import HANDS, UP_CARDS, cell
 from onesuit.blackjack.grading import GRADES
+from onesuit.blackjack.rules import house_of
 from onesuit.document import Document, Section
 from onesuit.explain.charting import chart_of, how_flattened
 from onesuit.explain.concepts import decision_process, method_of
@@ -28,7 +29,6 @@ from onesuit.explain.results import (
     survey,
 )
 from onesuit.explain.wording import as_html, situation, with_interval
-from onesuit.learning.hyperparameters import Hyperparameters
 from onesuit.simulation.result import Result
 
 STEPS = 100  # Of progress.
@@ -68,9 +68,8 @@ def report(agent: Agent, seating: Seating, advance: Callable[[int], None]) -> st
         same_table = (hyper.rules, hyper.seat) == (seating.rules, seating.seat)
         levels = [results[name] for name in BASELINES] if same_table else []
         figures[_CURVE] = learning_curves(learned.curve, levels)
-        caption = (
-            f"Greedy play during training, in {_seats(hyper)}, on games that training never saw."
-        )
+        where = f"at one table ({hyper.rules})" if hyper.any_table else hyper.where
+        caption = f"Greedy play during training, {where}, on games that training never saw."
         sections.append(Section(_CURVE, [caption]))
     sections += [
         *_results(agent, seating, list(results.values())),
@@ -120,14 +119,12 @@ def _method(agent: Agent, seating: Seating) -> Section:
             paragraphs.append(f"It assumes that later seats play {seating.opponents.assumed_name}.")
         return Section("The method", paragraphs)
     hyper = kind.hyper
-    others = f" among {', '.join(hyper.opponents)} opponents" if hyper.rules.seats > 1 else ""
-    closing = [f"It trained in {_seats(hyper)}{others}: {hyper.rules}."]
+    has_others = hyper.fullest_table.seats > 1
+    others = f" among {', '.join(hyper.opponents)} opponents" if has_others else ""
+    table = f"{house_of(hyper.rules).deck_size} cards" if hyper.any_table else hyper.rules
+    closing = [f"It trained {hyper.where}{others}: {table}."]
     closing += [f"It had other hyperparameters {stage}." for stage in kind.learned.earlier]
     return Section("The method", paragraphs, kind.settings(), closing)
-
-
-def _seats(hyper: Hyperparameters) -> str:
-    return f"seat {hyper.seat}" if hyper.chair else "every seat"
 
 
 def _grids_by_count(decisions: Sequence[Decision]) -> dict[str, Grid]:
