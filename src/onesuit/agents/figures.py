@@ -15,7 +15,7 @@ from onesuit.agents.grids import Grid
 from onesuit.blackjack.cards import card_name
 from onesuit.blackjack.charts import HANDS, UP_CARDS
 from onesuit.blackjack.hands import hand_name
-from onesuit.learning.storage.header import CurvePoint
+from onesuit.learning.learner import CurvePoint
 from onesuit.simulation.result import Result
 
 BLUE = "#0072B2"

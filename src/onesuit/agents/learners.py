@@ -13,8 +13,15 @@ from onesuit.blackjack.round import ACTIONS
 from onesuit.blackjack.rules import Rules
 from onesuit.document import Document, Results, Section
 from onesuit.errors import OnesuitError
-from onesuit.learning.learner import NEAREST_HAND, NOWHERE, OWN_ROW, SAME_CELL, SAME_HAND, Learner
-from onesuit.learning.storage.header import CurvePoint
+from onesuit.learning.learner import (
+    NEAREST_HAND,
+    NOWHERE,
+    OWN_ROW,
+    SAME_CELL,
+    SAME_HAND,
+    CurvePoint,
+    Learner,
+)
 from onesuit.simulation.policies import Policy
 
 if TYPE_CHECKING:

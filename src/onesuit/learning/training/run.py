@@ -9,11 +9,10 @@ from onesuit.blackjack.observation import Observation
 from onesuit.errors import OnesuitError, require_range
 from onesuit.learning.dqn.model import Network
 from onesuit.learning.hyperparameters import MAX_EPISODES
-from onesuit.learning.learner import Learner, Trainer
+from onesuit.learning.learner import CurvePoint, Learner, Trainer
 from onesuit.learning.linear.model import Linear
 from onesuit.learning.linear.train import LinearTrainer
 from onesuit.learning.own.model import OwnLearner
-from onesuit.learning.storage.header import CurvePoint
 from onesuit.learning.tabular.model import QTable, TableLearner
 from onesuit.learning.tabular.train import OwnFunctionsTrainer, TabularTrainer
 from onesuit.simulation.batches import Series
