@@ -12,7 +12,7 @@ from onesuit.blackjack.charts import ALL_BASIC
 from onesuit.blackjack.features import write_terms
 from onesuit.blackjack.round import HIT, STAND
 from onesuit.explain.decisions import Seating
-from onesuit.explain.kinds.linear import learned_tags, weights_section
+from onesuit.explain.kinds.approximators import learned_tags, weights_section
 from onesuit.explain.results import survey
 from onesuit.explain.why import explain
 from onesuit.learning.linear.train import step_size, update

@@ -10,9 +10,8 @@ from onesuit.agents.base import Agent
 from onesuit.agents.learners import learned_by
 from onesuit.blackjack.round import ACTIONS
 from onesuit.document import Section
+from onesuit.explain.kinds.approximators import LinearKind, NetworkKind
 from onesuit.explain.kinds.base import LearnerKind
-from onesuit.explain.kinds.linear import LinearKind
-from onesuit.explain.kinds.network import NetworkKind
 from onesuit.explain.kinds.own_learner import OwnLearnerKind
 from onesuit.explain.kinds.table import OwnTableKind, PolicyKind, QTableKind
 from onesuit.learning.dqn.model import Network

@@ -1,4 +1,7 @@
-"""A linear learner's weights, told as each missing card's push on a decision."""
+"""The learners that approximate a function: linear weights, and a network.
+
+The weights are told as each missing card's push on a decision.
+"""
 
 from collections import Counter
 from itertools import product
@@ -8,12 +11,13 @@ from statistics import correlation
 from onesuit.blackjack.cards import RANKS, Cards, card_name, copies, one, size, spread
 from onesuit.blackjack.charts import cell
 from onesuit.blackjack.counting import tag_of
-from onesuit.blackjack.features import COMPOSITION_CELLS, STAGES, weighted
+from onesuit.blackjack.features import COMPOSITION_CELLS, STAGES, known_dealer, weighted
+from onesuit.blackjack.hands import hand_name
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS, DOUBLE, HIT, STAND
 from onesuit.blackjack.rules import house_of
 from onesuit.document import Document, Section
-from onesuit.explain.calculations import Maker, weight_update, with_update
+from onesuit.explain.calculations import Maker, network_error, weight_update, with_update
 from onesuit.explain.kinds.base import LearnerKind, borrows, lead_for
 from onesuit.explain.wording import (
     DOING,
@@ -26,6 +30,7 @@ from onesuit.explain.wording import (
     situation,
     spoken,
 )
+from onesuit.learning.dqn.model import Network
 from onesuit.learning.learner import OWN_ROW, Reading
 from onesuit.learning.linear.model import Linear, pushes
 from onesuit.learning.storage.state_names import LINEAR_COLUMNS, linear_names
@@ -177,3 +182,31 @@ def weights_section(linear: Linear) -> Section:
             else "It has not met these hands with the hole card unknown."
         ],
     )
+
+
+class NetworkKind(LearnerKind[Network]):
+    method_key = "network"
+
+    def reasons(self, seen: Observation, reading: Reading, note: str) -> Document:
+        position = seen.position
+        layers = self.learned.layers
+        sizes = [len(layers[0][0]), *(len(biases) for _, biases in layers)]
+        dealer = hand_name(known_dealer(position)) if position.known_hole else "not known"
+        when = "as my first action" if position.first_action else "after a hit"
+        inputs = [
+            f"I have {situation(seen)}, {when}. The dealer's hand is {dealer}. "
+            f"Drawable cards: {counted_cards(position.drawable)}.",
+            "The dealer's hand is known only where counting gives the hole card away. Totals and "
+            "the up-card are one-hot and the drawable cards are shares. "
+            f"The layers: {' → '.join(map(str, sizes))}.",
+        ]
+        return Document(
+            lead_for(seen, " and these unseen cards", "my network", reading),
+            [Section("The network's inputs", inputs)],
+        )
+
+    def traits(self) -> set[str]:
+        return super().traits() | {"network", "sees hole"}
+
+    def sums(self) -> dict[str, Maker]:
+        return with_update(network_error, self.learned)
