@@ -5,34 +5,21 @@ import sys
 from dataclasses import asdict
 
 import onesuit
-from onesuit.cli.options import (
-    AgentNames,
-    AsJson,
-    Double,
-    Games,
-    GivenRules,
-    Opponents,
-    Rounds,
-    SeatOrAny,
-    Seed,
-    Threads,
-    only_given,
-    seat_or_any,
-)
+from onesuit.cli import options
 from onesuit.cli.output import print_document, print_json
 
 
 def evaluate(
-    given: GivenRules,
-    agents: AgentNames = None,
-    seat: SeatOrAny = None,
-    opponents: Opponents = None,
-    games: Games = None,
-    rounds: Rounds = None,
-    seed: Seed = 0,
-    double: Double = None,
-    threads: Threads = None,
-    as_json: AsJson = False,
+    given: options.GivenRules,
+    agents: options.AgentNames = None,
+    seat: options.SeatOrAny = None,
+    opponents: options.Opponents = None,
+    games: options.Games = None,
+    rounds: options.Rounds = None,
+    seed: options.Seed = 0,
+    double: options.Double = None,
+    threads: options.Threads = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Measure agents in one seat, on the same shuffles. Ctrl-C prints what is finished.
 
@@ -40,11 +27,13 @@ def evaluate(
 
     Example: onesuit evaluate --agent exact --agent grade --seat 5 --games 2000
     """
-    options = only_given(seat=seat_or_any(seat), opponents=opponents, rounds=rounds, double=double)
+    settings = options.only_given(
+        seat=options.seat_or_any(seat), opponents=opponents, rounds=rounds, double=double
+    )
     with contextlib.redirect_stdout(sys.stderr):  # The user's own code may print.
         results = onesuit.evaluate(
             agents or ["basic", "exact", "grade"], given.over(), games=games, seed=seed,
-            threads=threads, progress=True, interruptible=True, **options,
+            threads=threads, progress=True, interruptible=True, **settings,
         )  # fmt: skip
     if as_json:
         print_json(

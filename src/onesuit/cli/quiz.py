@@ -1,7 +1,7 @@
 """`onesuit quiz`: a mock oral."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
@@ -11,13 +11,11 @@ from onesuit.cli.options import AgentName, FreshSeed, GivenRules, Opponents, Rou
 from onesuit.cli.output import print_document
 from onesuit.document import Document, Section
 from onesuit.errors import OnesuitError
+from onesuit.explain.concepts import QuizQuestion
+from onesuit.explain.quiz import Quiz
 from onesuit.live.practice.script import fresh_seed
 from onesuit.live.practice.seating import oral_seat, own_table
 from onesuit.progress import note
-
-if TYPE_CHECKING:
-    from onesuit.explain.concepts import QuizQuestion
-    from onesuit.explain.quiz import Quiz
 
 
 def quiz(
@@ -37,8 +35,6 @@ def quiz(
 
     Example: onesuit quiz --agent exact --drill
     """
-    from onesuit.explain.quiz import Quiz
-
     mine = load_agent(agent)
     rules = given.over(own_table([mine]))
     seat = oral_seat(mine, rules) if seat is None else seat
@@ -60,7 +56,7 @@ def quiz(
         print_document(Document("To go over again:", missed))
 
 
-def _ask(oral: "Quiz", question: "QuizQuestion") -> bool:
+def _ask(oral: Quiz, question: QuizQuestion) -> bool:
     while True:
         try:
             right = oral.check(input("Your answer: "))

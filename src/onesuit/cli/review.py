@@ -5,9 +5,11 @@ from typing import Annotated
 
 from typer import Option
 
+from onesuit.agents.loading import load_opponents
 from onesuit.cli.inputs import game_in, latest_game
 from onesuit.cli.options import AsJson, GameFile, GivenRules, Opponents, Rounds, Seat
 from onesuit.cli.output import check_plot, print_document, print_json, save_figure
+from onesuit.explain import review as hindsight
 
 
 def review(
@@ -30,9 +32,6 @@ def review(
     setup, dealers = game_in(
         file or latest_game(), given, seat=seat, opponents=opponents, rounds=rounds
     )
-    from onesuit.agents.loading import load_opponents
-    from onesuit.explain import review as hindsight
-
     log = dealers[0].log
     others = load_opponents(setup.opponents, log.state.rules, setup.seat)
     found = hindsight.review(log, setup.seat, setup.rounds, others.charts)

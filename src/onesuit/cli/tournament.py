@@ -6,29 +6,20 @@ from dataclasses import replace
 
 import onesuit
 from onesuit.blackjack.deal import MAX_SEATS
-from onesuit.cli.options import (
-    AgentNames,
-    AsJson,
-    Games,
-    GivenRules,
-    Rounds,
-    Seed,
-    Threads,
-    only_given,
-)
+from onesuit.cli import options
 from onesuit.cli.output import print_document, print_json
 
 _USUAL = ["grade", "exact", "basic", "dealer", "random"]
 
 
 def tournament(
-    given: GivenRules,
-    agents: AgentNames = None,
-    games: Games = None,
-    rounds: Rounds = None,
-    seed: Seed = 0,
-    threads: Threads = None,
-    as_json: AsJson = False,
+    given: options.GivenRules,
+    agents: options.AgentNames = None,
+    games: options.Games = None,
+    rounds: options.Rounds = None,
+    seed: options.Seed = 0,
+    threads: options.Threads = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Rank any number of agents. Each plays every game once in every seat.
 
@@ -46,11 +37,11 @@ def tournament(
     with contextlib.redirect_stdout(sys.stderr):  # The agents' own code may print.
         ranking = onesuit.tournament(
             names + ["basic"] * (rules.seats - count), rules, games=games, seed=seed,
-            threads=threads, progress=True, interruptible=True, **only_given(rounds=rounds),
+            threads=threads, progress=True, interruptible=True, **options.only_given(rounds=rounds),
         )  # fmt: skip
     if as_json:
         print_json(
-            {"ranking": [only_given(**record) for record in ranking.to_records()]}
+            {"ranking": [options.only_given(**record) for record in ranking.to_records()]}
             | {"seats": ranking.seats, "games": ranking.games, "left_out": ranking.left_out}
             | {"passed_over": ranking.passed_over, "interrupted": ranking.interrupted}
         )

@@ -4,26 +4,15 @@ import contextlib
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 import onesuit
+from onesuit.agents.learners import LearnedAgent
+from onesuit.agents.loading import load_learned
 from onesuit.blackjack.rules import Rules
-from onesuit.cli.options import (
-    Algorithm,
-    AnyTable,
-    AsJson,
-    Count,
-    Double,
-    Episodes,
-    Features,
-    GivenRules,
-    Opponents,
-    Rounds,
-    SeatOrAny,
-    seat_or_any,
-)
+from onesuit.cli import options
 from onesuit.cli.output import (
     as_flags,
     check_plot,
@@ -41,20 +30,17 @@ from onesuit.files.storage import check_writable, read_text, unused, write_whole
 from onesuit.learning.hyperparameters import settings_among
 from onesuit.progress import note
 
-if TYPE_CHECKING:
-    from onesuit.agents.learners import LearnedAgent
-
 _LARGEST_CURVE = 1_000_000  # Bytes.
 
 Share = float | None
 
 
 def train(
-    given: GivenRules,
-    algorithm: Algorithm = None,
-    features: Features = None,
-    count: Count = None,
-    episodes: Episodes = None,
+    given: options.GivenRules,
+    algorithm: options.Algorithm = None,
+    features: options.Features = None,
+    count: options.Count = None,
+    episodes: options.Episodes = None,
     out: Annotated[
         Path | None, Option(metavar="FILE", help="Where to save it. [default: a new file here]")
     ] = None,
@@ -76,19 +62,19 @@ def train(
         Share,
         Option(metavar="X", help="Its fall's share of training: no multiplier. [default: 0.8]"),
     ] = None,
-    double: Double = None,
+    double: options.Double = None,
     curve: Annotated[
         Path | None, Option(metavar="PLOT", help="Save the learning curve, and a .csv beside it.")
     ] = None,
     trace: Annotated[int, Option(metavar="N", min=0, help="Show N real updates, worked out.")] = 0,
-    any_table: AnyTable = None,
-    seat: SeatOrAny = None,
-    opponents: Opponents = None,
-    rounds: Rounds = None,
+    any_table: options.AnyTable = None,
+    seat: options.SeatOrAny = None,
+    opponents: options.Opponents = None,
+    rounds: options.Rounds = None,
     seed: Annotated[
         int | None, Option(metavar="S", help="The same seed gives the same cards. [default: 0]")
     ] = None,
-    as_json: AsJson = False,
+    as_json: options.AsJson = False,
 ) -> None:
     """Train a learner. With no options it is Q-learning with a Hi-Lo count.
 
@@ -98,11 +84,11 @@ def train(
     Example: onesuit train --seat 3 --episodes 1000000 --trace 2 --out q.csv
     """
     settings = settings_among(locals())
-    settings["seat"] = seat_or_any(seat)
+    settings["seat"] = options.seat_or_any(seat)
     out = out or resume
     _check_files(out, curve)
     with contextlib.redirect_stdout(sys.stderr):  # The user's own code may print.
-        earlier = None if resume is None else _resumed(resume)
+        earlier = None if resume is None else LearnedAgent(str(resume), load_learned(resume))
         stored = earlier.rules if earlier else None
         agent = onesuit.train(
             given.over(stored) if given.fields else None,
@@ -132,14 +118,7 @@ def train(
         print(_next_steps(agent, out))
 
 
-def _resumed(path: Path) -> "LearnedAgent":
-    from onesuit.agents.learners import LearnedAgent
-    from onesuit.agents.loading import load_learned
-
-    return LearnedAgent(str(path), load_learned(path))
-
-
-def _digests(agent: "LearnedAgent") -> list[str]:
+def _digests(agent: LearnedAgent) -> list[str]:
     return [code.digest for code in agent.learned.code.values()]
 
 
@@ -151,12 +130,12 @@ def _check_files(out: Path | None, curve: Path | None) -> None:
             raise OnesuitError(f"The curve would overwrite {out}. Rename one of them.")
 
 
-def _usual_file(agent: "LearnedAgent") -> Path:
+def _usual_file(agent: LearnedAgent) -> Path:
     stem = re.sub(r"[^\w-]", "", agent.learned.file_stem)
     return unused(Path(stem + agent.learned.SUFFIX))
 
 
-def _save_curve(agent: "LearnedAgent", plot: Path) -> None:
+def _save_curve(agent: LearnedAgent, plot: Path) -> None:
     hyper = agent.learned.hyperparameters
     curve = agent.curve
     baselines = [
@@ -183,7 +162,7 @@ def _numbers_file(plot: Path) -> Path:
     return path.with_stem(f"{path.stem}-curve")
 
 
-def _summary(agent: "LearnedAgent", out: Path) -> str:
+def _summary(agent: LearnedAgent, out: Path) -> str:
     run = agent.run
     hyper = agent.learned.hyperparameters
     text = (
@@ -197,7 +176,7 @@ def _summary(agent: "LearnedAgent", out: Path) -> str:
     return f"{text} at this one: {hyper.rules}." if hyper.any_table else f"{text}."
 
 
-def _next_steps(agent: "LearnedAgent", out: Path) -> str:
+def _next_steps(agent: LearnedAgent, out: Path) -> str:
     hyper = agent.learned.hyperparameters
     start = f"--agent {quoted(str(out))}"
     rules = as_flags(hyper.rules, Rules())

@@ -9,35 +9,20 @@ from typing import Annotated, Any
 from typer import Option
 
 import onesuit
-from onesuit.cli.options import (
-    Algorithm,
-    AnyTable,
-    AsJson,
-    Count,
-    Double,
-    Episodes,
-    Features,
-    Games,
-    GivenRules,
-    Opponents,
-    Rounds,
-    SeatOrAny,
-    Seed,
-    seat_or_any,
-)
+from onesuit.cli import options
 from onesuit.cli.output import as_flags, check_plot, print_document, print_json, quoted, save_figure
 from onesuit.learning.algorithms import usual_hyperparameters
 from onesuit.learning.hyperparameters import settings_among
 
 
 def tune(
-    given: GivenRules,
-    algorithm: Algorithm = None,
-    features: Features = None,
-    count: Count = None,
+    given: options.GivenRules,
+    algorithm: options.Algorithm = None,
+    features: options.Features = None,
+    count: options.Count = None,
     trials: Annotated[int, Option(metavar="N", min=1, help="Trials that this run adds.")] = 30,
-    episodes: Episodes = None,
-    games: Games = None,
+    episodes: options.Episodes = None,
+    games: options.Games = None,
     storage: Annotated[
         str,
         Option(metavar="URL", help="Optuna's database. Processes that share it share the study."),
@@ -49,20 +34,20 @@ def tune(
     plot: Annotated[
         Path | None, Option("--plot", metavar="PLOT", help="Draw each setting against the score.")
     ] = None,
-    double: Double = None,
-    any_table: AnyTable = None,
-    seat: SeatOrAny = None,
-    opponents: Opponents = None,
-    rounds: Rounds = None,
-    seed: Seed = 0,
-    as_json: AsJson = False,
+    double: options.Double = None,
+    any_table: options.AnyTable = None,
+    seat: options.SeatOrAny = None,
+    opponents: options.Opponents = None,
+    rounds: options.Rounds = None,
+    seed: options.Seed = 0,
+    as_json: options.AsJson = False,
 ) -> None:
     """Search over alpha, gamma and the epsilon decay. Run it again to resume.
 
     Example: onesuit tune --trials 3 --episodes 100000 --plot trials.png
     """
     settings = settings_among(locals())
-    settings["seat"] = seat_or_any(seat)
+    settings["seat"] = options.seat_or_any(seat)
     if plot is not None:
         check_plot(plot)
     with contextlib.redirect_stdout(sys.stderr):  # The user's own code may print.
