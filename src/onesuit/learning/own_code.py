@@ -114,12 +114,7 @@ def imported(file: str, text: str) -> Iterator[str]:
             nodes += ast.iter_child_nodes(node)
 
 
-def without_docstrings(tree: ast.Module) -> ast.Module:
-    _WithoutDocstrings().visit(tree)
-    return tree
-
-
-class _WithoutDocstrings(ast.NodeTransformer):
+class DocstringRemover(ast.NodeTransformer):
     def visit_Expr(self, node: ast.Expr) -> ast.Expr | None:
         return None if isinstance(node.value, ast.Constant) else node
 

@@ -16,7 +16,7 @@ from onesuit.agents.own.agent import import_file, import_named, name_of
 from onesuit.errors import AgentError
 from onesuit.files.storage import read_bytes
 from onesuit.learning.own.program import learner_class
-from onesuit.learning.own_code import OwnCode, imported, without_docstrings
+from onesuit.learning.own_code import DocstringRemover, OwnCode, imported
 
 _LARGEST_SOURCE = 10_000_000  # Bytes.
 _MADE_UP_FILE = "_function.py"
@@ -174,7 +174,7 @@ def fingerprint(code: Any) -> str:
 
     Comments, docstrings, layout and other files do not count. Without a source it is "".
     """
-    tree = without_docstrings(parsed(source_file(code)))
+    tree = DocstringRemover().visit(parsed(source_file(code)))
     parts = tree.body if inspect.ismodule(code) else _used_by(_function_in(code), tree)
     if not parts:
         return ""

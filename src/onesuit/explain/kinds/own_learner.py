@@ -25,7 +25,7 @@ from onesuit.explain.kinds.base import LearnerKind, lead_for
 from onesuit.explain.wording import load_data, situation
 from onesuit.learning.learner import NOWHERE, Reading
 from onesuit.learning.own.model import OwnLearner
-from onesuit.learning.own_code import without_docstrings
+from onesuit.learning.own_code import DocstringRemover
 from onesuit.learning.update_rules import q_learning
 
 
@@ -184,7 +184,7 @@ def _textbook_definitions(name: str) -> dict[str, Definition]:
 def _definitions(source: str) -> dict[str, Definition]:
     """By name, with a class's methods among them. A name that comes twice has both texts."""
     lines = source.split("\n")
-    statements = without_docstrings(ast.parse(source)).body
+    statements = DocstringRemover().visit(ast.parse(source)).body
     found: dict[str, Definition] = {}
     for outer in statements:
         for node in outer.body if isinstance(outer, ast.ClassDef) else [outer]:
