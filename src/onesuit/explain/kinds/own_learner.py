@@ -15,12 +15,7 @@ from typing import Any, NamedTuple
 from onesuit.blackjack.observation import Observation
 from onesuit.blackjack.round import ACTIONS
 from onesuit.document import Document, Section
-from onesuit.explain.calculations import (
-    Maker,
-    table_update,
-    weight_update,
-    with_update,
-)
+from onesuit.explain.calculations import Maker, table_update, weight_update, with_update
 from onesuit.explain.kinds.base import LearnerKind, lead_for
 from onesuit.explain.wording import load_data, situation
 from onesuit.learning.learner import NOWHERE, Reading

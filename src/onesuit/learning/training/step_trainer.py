@@ -24,14 +24,7 @@ from onesuit.learning.update_rules import RULES
 from onesuit.simulation.chance import Purpose, Seed, root_seed
 from onesuit.simulation.lineup import slowdown
 from onesuit.simulation.policies import Policy
-from onesuit.simulation.state import (
-    GameState,
-    act,
-    begin_game,
-    begin_round,
-    end_round,
-    take_chair,
-)
+from onesuit.simulation.state import GameState, act, begin_game, begin_round, end_round, take_chair
 from onesuit.simulation.stepping import Chair, Games
 
 
