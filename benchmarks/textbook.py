@@ -5,6 +5,7 @@ The grid is the guide's example, in points a round. Rates of episodes are by pro
 
 import contextlib
 import re
+import resource
 import statistics
 import tempfile
 import time
@@ -61,13 +62,13 @@ def batch_rows():
     source = source_of("batch")
     with tempfile.TemporaryDirectory() as folder:
         out = str(Path(folder, "batch.csv"))
-        started = time.perf_counter()
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
         memory = peak_megabytes("train", "--algorithm", str(source), "--out", out)
-        seconds = time.perf_counter() - started
+        seconds = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
         points = play([out], Rules(), 0, _GAMES)[0].points
     what = "`batch` after its 15 million episodes, points a round in any seat"
     yield Row(what, interval(points), "≥ +0.095", points.value >= 0.095)
-    yield at_most("its training, from launch to exit", seconds, 90, " s")
+    yield at_most("its processor time, from launch to exit", seconds, 90, " s")
     yield at_most("its memory", memory, 400, " MB")
     yield at_most("its lines", len(source.read_text("utf-8").splitlines()), 110)
     envs = gymnasium.make_vec(
@@ -114,4 +115,6 @@ def rows():
         met = abs(ours.value - mean) <= 3 * deviation
         yield Row(f"the textbook's `{name}`", interval(ours), "within 3 deviations", met)
         yield Row("its episodes a second", f"{rate:,.0f}")
+        peer = processor_rate(20_000, blackjack_v1.dictionary_q_learning_rate)
+        yield Row("the same, against a dictionary learner on Blackjack-v1", f"{rate / peer:.1f}×")
     yield from batch_rows()
