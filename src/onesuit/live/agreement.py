@@ -19,6 +19,8 @@ GUESS = "This rests on a guess at how the dealer shuffles."
 
 
 class CheckedAdvice(NamedTuple):
+    """Advice, and how far the likely dealers agree on it."""
+
     advice: Advice  # If it is a guess, it is not `exact`, and its note says so.
     is_guess: bool = False
     action_in_doubt: bool = False  # By a shuffle that has happened, which the user may have seen.

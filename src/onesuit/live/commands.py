@@ -142,7 +142,7 @@ def carry_out(game: Game, command: Command, agents: menu.AgentOffer) -> Game:
 
 
 def is_keying(game: Game, command: Command) -> bool:
-    """Whether it only tells the game what happens next, and corrects nothing."""
+    """Whether a command only tells the game what happens next, and corrects nothing."""
     if isinstance(command, Enter):
         return all(token.kind != Kind.ONLY for token in pasted(command.text)[:1])
     if isinstance(command, Fill):
@@ -153,6 +153,7 @@ def is_keying(game: Game, command: Command) -> bool:
 
 
 def pasted(text: str) -> list[Token]:
+    """Read typed or pasted tokens. A whole saved game is refused."""
     if is_saved_game(text):
         raise OnesuitError("That is a saved game, with rules of its own. Open it with --file.")
     return parse(text)

@@ -17,6 +17,8 @@ from onesuit.transcript.tokens import BLANK
 
 @dataclass
 class LiveGame:
+    """A saved game with its adviser, as a screen drives it."""
+
     saved: SavedGame
     adviser: Adviser
     agents: AgentOffer

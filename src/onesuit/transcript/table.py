@@ -117,7 +117,7 @@ def _check_in_deck(rules: Rules, cards: list[int]) -> None:
 
 
 def observe(state: State, rounds: int) -> Observation:
-    """The decision that is due in a game of this many rounds."""
+    """Describe the decision that is due, in a game of this many rounds."""
     if state.is_over(rounds):
         raise NoDecisionError("There is nothing to decide. The game is over.")
     if state.round.phase != CHOICE:

@@ -21,7 +21,6 @@ from onesuit.transcript.wording import (
     rule_in_words,
     sentence,
     signed,
-    token_in_words,
     who,
 )
 
@@ -169,7 +168,4 @@ def _named(game: Game, at: int | None) -> str:
 
 
 def _meaning(game: Game, at: int | None) -> str:
-    if at is None or game.keys[at].kind in PLAYS:
-        return ""
-    state = game.log.state_before(min(at, len(game.log.tokens)))
-    return token_in_words(game.keys[at], state.next_deal)
+    return "" if at is None else game.meaning_of(at)

@@ -12,7 +12,8 @@ from onesuit.live.game import guess
 from onesuit.live.game.setup import Setup, without_guess
 from onesuit.transcript.log import Log, Slot
 from onesuit.transcript.state import State
-from onesuit.transcript.tokens import Kind, Token, check_length
+from onesuit.transcript.tokens import ON_THE_KEYPAD, Kind, Token, check_length
+from onesuit.transcript.wording import token_in_words
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,13 @@ class Game:
             if token.kind == Kind.SWAP and seat in (token.number, token.value):
                 seat = token.number + int(token.value) - seat
         return seat
+
+    def meaning_of(self, index: int) -> str:
+        """Put that key as a clause, if it is a statement or a burn. Other keys say nothing."""
+        if self.keys[index].kind in ON_THE_KEYPAD:
+            return ""
+        state = self.log.state_before(min(index, len(self.log.tokens)))
+        return token_in_words(self.keys[index], state.next_deal)
 
     def edited(self, index: int, remove: int, insert: Sequence[Token] = ()) -> "Game":
         """At `index`, take out `remove` keys and put in `insert`."""

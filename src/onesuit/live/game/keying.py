@@ -95,8 +95,9 @@ def stand_of(log: Log, owner: int) -> int | None:
 
 
 def rest_of_deal(log: Log) -> list[Slot]:
+    """List the places that this deal has yet to fill, in its order."""
     state = log.state
-    deal = log.state.deal
+    deal = state.deal
     if state.round.phase != DEALING:
         return []
     round = state.rounds_played + 1

@@ -36,7 +36,7 @@ _WAITING = {"delete": "delete them", "keep": "enter them in the next deal"}
 
 @dataclass(frozen=True)
 class MenuItem:
-    """One with no `fields` acts at once."""
+    """One item of the menu. With no `fields`, it acts at once."""
 
     name: str
     title: str

@@ -20,6 +20,8 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Option:
+    """One answer to a question. To a refusal, it is a mend."""
+
     text: str
     outcomes: tuple[Outcome, ...]
     place_question: str = "Where does the screen first differ from the table?"
@@ -56,7 +58,7 @@ class Question:
     options: tuple[Option, ...]
 
     def offering(self, option: Option, at: int) -> "Question":
-        """With this option in that place, instead of any that leads to the same game."""
+        """Put this option in that place, instead of any that leads to the same game."""
         others = [other for other in self.options if other.outcomes != option.outcomes]
         return replace(self, options=(*others[:at], option, *others[at:]))
 

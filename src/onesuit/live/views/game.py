@@ -17,7 +17,6 @@ from onesuit.live.views.table import AdviceView, HandView, RehearsalView, TableV
 from onesuit.transcript import wording
 from onesuit.transcript.log import Log
 from onesuit.transcript.tokens import BLANK, ON_THE_KEYPAD, Kind
-from onesuit.transcript.wording import token_in_words
 
 _RECENT_KEYS = 30  # The fewest that are listed. The round on the felt is listed whole.
 _WAITING_KEYS = 100  # The most that are listed.
@@ -116,16 +115,15 @@ def game_view(history: History) -> GameView:
 
 
 def round_view(game: Game, number: int) -> RoundView:
-    """`number` counts the rounds that were keyed, from 1."""
+    """Show a finished round. `number` counts the rounds that were keyed, from 1."""
     starts = game.log.round_starts
     require_range("The round", number, 1, len(starts) - 1)
     then = game.edited(starts[number], len(game.keys) - starts[number])
     then = replace(then, cursor=None).with_setup(seat=game.seat_before(starts[number]))
     table = replace(_pointable(then), round=game.log.spots[starts[number] - 1].round, over=False)
     seats = [replace(seat, due=False, seat_target=None, score_target=None) for seat in table.seats]
-    return RoundView(
-        replace(table, seats=seats), _key_views(game, starts[number - 1], starts[number])
-    )
+    keys = _key_views(game, starts[number - 1], starts[number])
+    return RoundView(replace(table, seats=seats), keys)
 
 
 def _key_views(game: Game, start: int, end: int) -> list[KeyView]:
@@ -144,8 +142,7 @@ def _key_view(game: Game, at: int) -> KeyView:
         name = f"{label} ({place}, round {round})"
     else:
         label = _STATEMENTS.get(key.kind) or key.kind.name.capitalize()
-        next_deal = log.state_before(min(at, len(log.tokens))).next_deal
-        name = wording.sentence(token_in_words(key, next_deal)).removesuffix(".")
+        name = wording.sentence(game.meaning_of(at)).removesuffix(".")
     target = Target("burn" if key.kind == Kind.BURN else "key", name, {"index": at})
     return KeyView(at, key.text, label, round, place, target)
 
