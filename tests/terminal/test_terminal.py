@@ -152,6 +152,15 @@ def test_an_earlier_round_is_pointed_at_and_more_lists_every_mend():
         terminal.shows("1  Undo that 2", "Just go on", "Which one?", after="f")
 
 
+def test_a_mend_asks_for_its_place_and_then_its_card():
+    with Terminal("table", "--seats", "2", "--agent", "basic") as terminal:
+        terminal.shows("first card")
+        terminal.shows("Waiting: Stand", "[c] A card was skipped", after="2345s")
+        terminal.shows("Where does the screen first differ", "a  Round 1, seat 1's", after="c")
+        terminal.shows("Which card was it?", after="a")
+        terminal.shows("Put in 10 (seat 1, round 1)", "Stand went in", after="10")
+
+
 def test_a_whole_game_against_a_dealer_with_13_cards_and_unknown_habits():
     dealer = CardDealer(Rules(shortfall="finished", dealer_first=True, hole="late"), seed=1)
     words = [word.lower() for word in dealer.play(20, dealer.loosely)]
