@@ -1,40 +1,23 @@
-"""Three agents of a student's own are added to the site, and its host is stopped. Each then plays a
+"""Four agents of a student's own are added to the site, and its host is stopped. Each then plays a
 20-round night from seat 3, in Chromium and in WebKit, and every decision is held against the
-laptop's. The learners are copies from the textbook, briefly trained. Taps are timed as for
-[the page](#page), over five games, by turns with the shipped `linear`.
+laptop's. The textbook's batch learner trains for 300,000 episodes, and its `linear` and the table
+for 20,000. Taps are timed as for [the page](#page), over five games, by turns with the shipped
+`linear`.
 """
 
 import json
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
-
-import gymnasium
 
 from benchmarks.page import advice_times
 from benchmarks.shared import Grid, Row, at_most, percentile
 from benchmarks.site import built_site
-from onesuit import Rules, Table, advise, from_policy, load_agent
-from tests.support.browser import PHONE, chromium, webkit
+from onesuit import Rules, Table, advise, load_agent
+from tests.support.browser import chromium, webkit
 from tests.support.card_dealer import CardDealer
-from tests.support.static_host import Host
+from tests.support.own_agents import own_agents, with_agents
 
-_EPISODES = {"linear": 20_000, "batch": 300_000}
 _SEAT = 3
-
-
-def own_agents(folder):
-    """The paths of a copied learner, the batch learner and a `from_policy` file."""
-    for name, episodes in _EPISODES.items():
-        train = f"train --algorithm {name}.py --episodes {episodes} --out my-{name}.csv"
-        for command in (f"textbook {name} --copy {name}.py", train):
-            words = [sys.executable, "-m", "onesuit", *command.split()]
-            subprocess.run(words, cwd=folder, check=True, capture_output=True)
-    environment = gymnasium.make("onesuit.envs:ClassBlackjack-v0")
-    policy = from_policy(lambda state: int(state[0] < 13 + state[1] // 3), environment)
-    policy.save(folder / "my-policy.csv")
-    return [folder / f"my-{name}.csv" for name in (*_EPISODES, "policy")]
 
 
 def agreements(tab, path):
@@ -62,19 +45,6 @@ def agreements(tab, path):
     return found
 
 
-def with_agents(tab, site, paths):
-    """The address of the site, stored with these agents, whose host has then stopped."""
-    tab.resize(*PHONE)
-    with Host(site) as host:
-        tab.open(host.url)
-        for path in paths:
-            if "holds Python code" in tab.pick("agents", path.name, path.read_text("utf-8")):
-                tab.agree()
-        tab.shows("Ready offline")
-    tab.open(host.url)
-    return host.url
-
-
 def tap_rows(tab, url):
     times = {"my-batch.csv": [], "linear": []}
     for seat in range(1, 6):
@@ -88,7 +58,7 @@ def tap_rows(tab, url):
 def rows():
     lines = []
     with built_site() as site, tempfile.TemporaryDirectory() as folder:
-        paths = own_agents(Path(folder))
+        paths = own_agents(Path(folder), linear_episodes=20_000, batch_episodes=300_000)
         for browser, name in ((chromium, "Chromium"), (webkit, "WebKit")):
             with browser() as tab:
                 url = with_agents(tab, site, paths)
@@ -96,4 +66,5 @@ def rows():
                 lines.append([name, *(f"{sum(night)} of {len(night)}" for night in nights)])
                 if browser is chromium:
                     yield from tap_rows(tab, url)
-    yield Grid(["the laptop's action", "copied `linear`", "batch", "`from_policy`"], lines)
+    kinds = ["copied `linear`", "batch", "own features", "`from_policy`"]
+    yield Grid(["the laptop's action", *kinds], lines)

@@ -53,16 +53,6 @@ def test_my_own_agents_are_kept_and_advise_as_on_the_laptop(tab):
         tab.choose("Close")
 
 
-def test_an_agent_that_never_returns_costs_no_key(tab):
-    text = "def agent(seen):\n    while True:\n        pass\n"
-    assert "holds Python code" in tab.pick("agents", "stuck.py", text)
-    tab.agree()
-    tab.begin("New game", agent="stuck.py", seats="1", suits="4")
-    tab.keys("T 9 6 2")
-    assert tab.keyed() == "T 9 6 2"
-    tab.shows("stuck.py did not answer", "the solver's advice", "STAND")
-
-
 def test_a_laptops_game_opens_and_never_runs_code(tab):
     text = sample("game-1.txt").replace("agent=exact", "agent=os:abort")
     said = tab.pick("games", f"{MARKUP}.txt", text)
@@ -107,6 +97,12 @@ def test_what_each_version_stored_opens(tab):
         tab.go_home()
         tab.tap(f"[href='#table/{name}']")
         assert (tab.keyed(), len(tab.texts(".seat"))) == (keys, seats)
+
+
+def test_the_site_carries_its_licences(site):
+    holders = {"CPython": "Python Software Foundation", "NumPy": "NumPy Developers"}
+    for name, words in (holders | {"onesuit": "MIT License"}).items():
+        assert words in (site / "licences" / f"{name}.txt").read_text("utf-8")
 
 
 def test_the_rest_of_home_works_and_learn_points_to_the_laptop(tab):

@@ -103,6 +103,11 @@ export class Runtime extends EventTarget {
   #watch() {
     this.#silentSeconds = this.ready && this.#waiting.size ? this.#silentSeconds + 1 : 0;
     if (this.#silentSeconds <= (this.#runningAgent ? AGENT_SECONDS : REQUEST_SECONDS)) return;
+    this.#restart();
+  }
+
+  /** Any agent that was running is to blame, and the next worker does without it. */
+  #restart() {
     if (this.#runningAgent) this.#hungAgents.push(this.#runningAgent);
     this.stop(this.#runningAgent ? "Your agent did not answer." : "That took too long.");
     this.start();
@@ -110,6 +115,7 @@ export class Runtime extends EventTarget {
 
   /** @param {string} why */
   #died(why) {
+    if (this.#runningAgent) return this.#restart();
     this.#crashes += 1;
     const again = this.ready && this.#crashes < MOST_CRASHES;
     this.stop(again ? "onesuit stopped, and is starting again." : why);
