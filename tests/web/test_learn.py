@@ -24,6 +24,15 @@ IN_VIEW = """(selector) => [...document.querySelectorAll(selector)].every((each)
   const covered = document.querySelector(".controls").getBoundingClientRect().bottom;
   return top >= covered && bottom <= innerHeight;
 })"""
+# How many lines "episodes" takes, where the run on show is compared with itself.
+LINES_OF_EPISODES = """async () => {
+  const { run } = await ask(location.hash.replace("#learn", "lessons"));
+  const [table] = (await load("learn-compare.js")).comparison(run, run);
+  document.querySelector(".curves").append(table);
+  const word = new Range();
+  word.selectNodeContents(table.querySelector("[scope=row]"));
+  return word.getClientRects().length;
+}"""
 
 
 def started(usual=None):
@@ -303,7 +312,10 @@ def test_the_screen_steps_through_a_hand_and_trains_to_the_end_and_is_found_agai
     tab.tap("Watch an agent learn")
     tab.shows("The method")
     tab.fill(episodes="1,000", seats="1", alpha="0.25")
-    tab.choose("Begin", "One hand")
+    tab.choose("Begin")
+    tab.shows("One hand")
+    assert tab.run("() => document.querySelector('.scene').offsetHeight") == 0
+    tab.choose("One hand")
     tab.shows("Decision 1", "exact +0.0", "α 0.25")
     assert len(tab.texts(".values li")) == 3
     assert len(tab.texts(".grids .here.borrowed")) == 1
@@ -317,6 +329,7 @@ def test_the_screen_steps_through_a_hand_and_trains_to_the_end_and_is_found_agai
     tab.shows("Finished", "1,000")
     assert len(tab.texts(".grids .borrowed")) < borrowed - 100
     assert tab.run("() => document.documentElement.scrollWidth <= innerWidth")
+    assert tab.run(LINES_OF_EPISODES) == 1
 
     tab.run("() => { window.working = fetch; fetch = () => Promise.reject(new TypeError()) }")
     tab.choose("Save CSV")

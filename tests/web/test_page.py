@@ -44,6 +44,16 @@ OUT_OF_REACH = """() => {
     ...[...document.querySelectorAll(".chip")].filter(missed),
   ].map((part) => part.innerText);
 }"""
+# The narrowest gap between the words of two neighbouring column heads.
+GAP_BETWEEN_HEADS = """() => {
+  const words = (head) => {
+    const range = new Range();
+    range.selectNodeContents(head);
+    return range.getBoundingClientRect();
+  };
+  const gap = (head) => words(head).left - words(head.previousSibling).right;
+  return Math.min(...[...document.querySelectorAll("dialog th + th")].map(gap));
+}"""
 PLACES = """() => [...document.querySelectorAll(".keypad button, .hand")]
   .map((part) => JSON.stringify(part.getBoundingClientRect()))"""
 
@@ -241,6 +251,10 @@ def test_every_key_and_answer_is_in_reach_on_a_small_phone(tab):
     tab.type(keys)
     tab.shows("DOUBLE", "rests on a guess", "What did the dealer shuffle?")
     assert tab.run(OUT_OF_REACH) == []
+    tab.choose("Why?")
+    tab.has("dialog table")
+    assert tab.run(GAP_BETWEEN_HEADS) >= 6
+    tab.choose("Close")
     tab.type("3s44" + "s" * 40)
     tab.shows("41 keys wait")
     assert (len(tab.texts(".chip")), tab.run(OUT_OF_REACH)) == (len(keys) + 44, [])
