@@ -5,7 +5,6 @@ is paused for 6 ms in every 8.
 """
 
 import contextlib
-import gzip
 import os
 import statistics
 import subprocess
@@ -22,7 +21,7 @@ from benchmarks.release import RELEASE, compared
 from benchmarks.shared import Grid, Row, at_most, percentile, unpacked
 from onesuit.web.site.build import build_site
 from tests.support.browser import PHONE, Server, chromium
-from tests.support.static_host import Host
+from tests.support.static_host import Host, first_visit_megabytes
 
 _SEATS = (2, 5)
 _PAINTED = """async () => {
@@ -127,12 +126,6 @@ def visited(tab, site):
         tab.open(host.url)
         tab.shows("Ready offline")
     return host.url
-
-
-def first_visit_megabytes(site):
-    files = [path for path in site.rglob("*.*") if path.is_file()]
-    fetched = [path for path in files if path.suffix != ".whl" and path.parent.name != "licences"]
-    return sum(len(gzip.compress(path.read_bytes())) for path in fetched) / 1e6
 
 
 def rows():

@@ -1,9 +1,17 @@
 """A plain file server on loopback, which has the site under a sub-path as GitHub Pages would."""
 
+import gzip
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 SUB_PATH = "/class/onesuit/"
+
+
+def first_visit_megabytes(site):
+    """All of a built site but NumPy and the licences, as a host sends it: with gzip."""
+    files = [path for path in site.rglob("*.*") if path.is_file()]
+    fetched = [path for path in files if path.suffix != ".whl" and path.parent.name != "licences"]
+    return sum(len(gzip.compress(path.read_bytes())) for path in fetched) / 1e6
 
 
 class Handler(SimpleHTTPRequestHandler):

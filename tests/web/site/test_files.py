@@ -9,6 +9,7 @@ from onesuit import OnesuitError, Rules, Table, advise, load_agent
 from onesuit.live.storage.game_format import load_game
 from onesuit.live.storage.parsing import MAX_BYTES
 from tests.support.helpers import DATA
+from tests.support.static_host import first_visit_megabytes
 
 FORMATS = DATA / "formats"
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -97,6 +98,10 @@ def test_what_each_version_stored_opens(tab):
         tab.go_home()
         tab.tap(f"[href='#table/{name}']")
         assert (tab.keyed(), len(tab.texts(".seat"))) == (keys, seats)
+
+
+def test_the_first_visit_is_within_10_megabytes(site):
+    assert first_visit_megabytes(site) <= 10
 
 
 def test_the_site_carries_its_licences(site):

@@ -16,6 +16,7 @@ from onesuit.web.site.backend import Backend
 
 _LIBRARIES = Path(onesuit.__file__).parent.parent
 _NEVER_IMPORTED = ("_pyrepl/", "wsgiref/", "xmlrpc/", "imaplib", "mailbox", "smtplib")
+_WITHOUT_DOCSTRINGS = 2  # As python -OO. It makes the first visit smaller.
 _SCRATCH = Path("/tmp/baking")
 
 
@@ -67,12 +68,12 @@ def _standard_library(used: set[str | None]) -> dict[str, bytes]:
     files = {name: whole[name] for name in whole if not name.startswith(_NEVER_IMPORTED)}
     for name in list(files):
         if f"{archive}/{name}" in used:
-            files[f"{name}c"] = _compiled(name, files.pop(name))
+            files[f"{name}c"] = _compiled(name, files.pop(name), _WITHOUT_DOCSTRINGS)
     return files
 
 
-def _compiled(name: str, source: bytes) -> bytes:
+def _compiled(name: str, source: bytes, optimize: int = 0) -> bytes:
     _SCRATCH.write_bytes(source)
     trusted = py_compile.PycInvalidationMode.UNCHECKED_HASH
-    py_compile.compile(str(_SCRATCH), f"{_SCRATCH}.pyc", name, True, invalidation_mode=trusted)
+    py_compile.compile(str(_SCRATCH), f"{_SCRATCH}.pyc", name, True, optimize, trusted)
     return Path(f"{_SCRATCH}.pyc").read_bytes()
