@@ -35,7 +35,7 @@ def with_agents(tab, site, paths):
         for path in paths:
             said = tab.pick("agents", path.name, path.read_text("utf-8"))
             said = tab.agree() if "holds Python code" in said else said
-            assert "is now among the agents" in said
+            assert "is now among the agents" in said, said
         tab.shows("Ready offline")
     tab.open(host.url)
     return host.url

@@ -14,7 +14,7 @@ from onesuit.agents.copies import copies_of, digest_of, file_name, find_agent, k
 from onesuit.agents.loading import code_in, load_agent, trust_file
 from onesuit.errors import AgentError, FileError, OnesuitError, collected_warnings
 from onesuit.files.storage import home, read_bytes, read_text, unused, write_whole
-from onesuit.learning import opening
+from onesuit.learning import algorithms
 from onesuit.learning.own_code import OwnCode
 from onesuit.live.game.game import Game
 from onesuit.live.game.setup import Setup
@@ -159,7 +159,7 @@ def _add_agent(picked: Path, agreed: bool) -> Said:
     if known and is_new:
         _remove_agent(path.name)
     trust_file(picked)
-    write_whole(path, read_bytes(picked, opening.MAX_BYTES))
+    write_whole(path, read_bytes(picked, algorithms.MAX_BYTES))
     keep_copy(str(path))  # A game that waits for it finds it so, under any name.
     if needs_numpy:
         write_whole(numpy_mark(), "")
