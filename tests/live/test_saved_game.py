@@ -10,8 +10,8 @@ from onesuit.blackjack.rules import HABITS
 from onesuit.live.game.game import Game
 from onesuit.live.game.setup import Setup
 from onesuit.live.history import History
+from onesuit.live.parsing import MAX_BYTES, parse_game
 from onesuit.live.storage.game_format import Stored, load_game, text_of
-from onesuit.live.storage.parsing import MAX_BYTES, parse_game
 from onesuit.transcript.tokens import parse
 from tests.support.helpers import DATA, EVERY_RULE, simulated
 

@@ -11,7 +11,7 @@ from onesuit.blackjack.rules import check_seat
 from onesuit.errors import OnesuitError
 from onesuit.live.game import keying, menu, statements
 from onesuit.live.game.game import Game
-from onesuit.live.storage.parsing import is_saved_game
+from onesuit.live.parsing import is_saved_game
 from onesuit.transcript.tokens import Kind, Token, parse, parse_token
 
 DEALER_SEAT = 0  # As `Fill.seat`.

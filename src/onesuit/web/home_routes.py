@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from onesuit.files.storage import read_text
 from onesuit.libraries import installing_notice
 from onesuit.live.game.setup import ORDER_LEGEND, Choice, Field, agent_title, table_fields
+from onesuit.live.parsing import MAX_BYTES
 from onesuit.live.storage import catalogue
-from onesuit.live.storage.parsing import MAX_BYTES
 from onesuit.live.views.controls import CORRECTIONS, PLAY_KEYS, TABLE_KEYS, Correction, TargetKind
 from onesuit.live.views.game import form_values
 from onesuit.web import forms

@@ -6,8 +6,8 @@ import json
 import pytest
 
 from onesuit import OnesuitError, Rules, Table, advise, load_agent
+from onesuit.live.parsing import MAX_BYTES
 from onesuit.live.storage.game_format import load_game
-from onesuit.live.storage.parsing import MAX_BYTES
 from tests.support.helpers import DATA
 from tests.support.static_host import first_visit_megabytes
 

@@ -16,7 +16,7 @@ from onesuit.errors import FileError, OnesuitError
 from onesuit.files.records import from_json
 from onesuit.files.settings import check_version
 from onesuit.files.storage import home, read_text, reporting, unused, write_whole
-from onesuit.live.storage.parsing import MAX_BYTES, parse_game
+from onesuit.live.parsing import MAX_BYTES, parse_game
 from onesuit.transcript.log import Log
 from onesuit.transcript.tokens import PLAYS, Kind, parse
 from onesuit.transcript.wording import key_name

@@ -18,7 +18,7 @@ from onesuit.live.game.game import Game, rounds_begun
 from onesuit.live.game.guess import LikelyDealer
 from onesuit.live.game.setup import Setup, without_guess
 from onesuit.live.history import History, Patch, marks_of, with_marks
-from onesuit.live.storage.parsing import MAX_BYTES, VERSION, ParsedGame, as_comment, parse_game
+from onesuit.live.parsing import MAX_BYTES, VERSION, ParsedGame, as_comment, parse_game
 from onesuit.transcript.log import Log
 from onesuit.transcript.tokens import MIX, Kind, Token, spelled
 from onesuit.transcript.wording import key_names

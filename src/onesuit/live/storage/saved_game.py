@@ -11,9 +11,9 @@ from onesuit.files.storage import lock_of, locked, read_text, unused, write_whol
 from onesuit.live.game.game import Game
 from onesuit.live.game.setup import Setup
 from onesuit.live.history import History
+from onesuit.live.parsing import MAX_BYTES, parse_game
 from onesuit.live.storage.catalogue import new_path
 from onesuit.live.storage.game_format import Stored, stored_in, text_of
-from onesuit.live.storage.parsing import MAX_BYTES, parse_game
 
 _MOST_REQUESTS = 20
 

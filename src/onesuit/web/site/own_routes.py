@@ -19,9 +19,9 @@ from onesuit.learning.own_code import OwnCode
 from onesuit.live.game.game import Game
 from onesuit.live.game.setup import Setup
 from onesuit.live.history import History
+from onesuit.live.parsing import MAX_BYTES
 from onesuit.live.storage import catalogue
 from onesuit.live.storage.game_format import stored_in
-from onesuit.live.storage.parsing import MAX_BYTES
 from onesuit.live.storage.saved_game import SavedGame, with_agent_copied
 from onesuit.web import forms
 from onesuit.web.router import Router
