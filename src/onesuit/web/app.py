@@ -12,10 +12,9 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from onesuit.errors import OnesuitError
-from onesuit.web import home_routes, study_routes, table_routes
+from onesuit.web import home_routes, learn_routes, study_routes, table_routes
 from onesuit.web.guard import Guard, refusal
-from onesuit.web.learn import routes as learn
-from onesuit.web.learn.open_runs import Runs
+from onesuit.web.open_runs import Runs
 from onesuit.web.router import Route, status_of
 from onesuit.web.server_state import ServerState
 
@@ -68,13 +67,17 @@ def create_app(shared: ServerState, guard: Guard) -> FastAPI:
         # FastAPI reads a request by this signature, which lacks the state.
         shape = signature(partial(route.handler, state))
         endpoint.__signature__ = shape  # type: ignore[attr-defined]
-        kind = learn.CsvResponse if shape.return_annotation is learn.CsvResponse else JSONResponse
+        kind = (
+            learn_routes.CsvResponse
+            if shape.return_annotation is learn_routes.CsvResponse
+            else JSONResponse
+        )
         app.add_api_route(route.path, endpoint, methods=[route.method], response_class=kind)
 
     for route in home_routes.routes + table_routes.routes + study_routes.routes:
         serve(route, shared)
     runs = Runs(shared)
-    for route in learn.routes:
+    for route in learn_routes.routes:
         serve(route, runs)
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     return app

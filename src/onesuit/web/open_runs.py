@@ -1,4 +1,4 @@
-"""The runs that are in memory, and when each is saved."""
+"""Learn's runs that are in memory, and when each is saved."""
 
 import re
 import threading

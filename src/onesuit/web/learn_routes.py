@@ -18,9 +18,9 @@ from onesuit.live.game.setup import Setup
 from onesuit.live.views.table import PracticeView
 from onesuit.web import forms
 from onesuit.web.learn.forms import METHODS, LessonComparison, LessonDeletion, LessonStep, NewLesson
-from onesuit.web.learn.open_runs import OpenRun, Runs
 from onesuit.web.learn.runs import RunRecord, learner_path, saved_records
 from onesuit.web.learn.view import Baselines, LessonView, Level, ListedRun
+from onesuit.web.open_runs import OpenRun, Runs
 from onesuit.web.router import Router
 from onesuit.web.study_routes import new_practice
 
