@@ -1,1 +1,1 @@
-"""The table, play and the quiz as a page. The routes only pass things to `session`."""
+"""The table, play and the quiz as a page. The routes only pass things to `live`."""

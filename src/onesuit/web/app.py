@@ -14,6 +14,7 @@ from fastapi.staticfiles import StaticFiles
 from onesuit.errors import OnesuitError
 from onesuit.web import home_routes, learn_routes, study_routes, table_routes
 from onesuit.web.guard import Guard, refusal
+from onesuit.web.learn_routes import CsvResponse
 from onesuit.web.open_runs import Runs
 from onesuit.web.router import Route, status_of
 from onesuit.web.server_state import ServerState
@@ -67,11 +68,7 @@ def create_app(shared: ServerState, guard: Guard) -> FastAPI:
         # FastAPI reads a request by this signature, which lacks the state.
         shape = signature(partial(route.handler, state))
         endpoint.__signature__ = shape  # type: ignore[attr-defined]
-        kind = (
-            learn_routes.CsvResponse
-            if shape.return_annotation is learn_routes.CsvResponse
-            else JSONResponse
-        )
+        kind = CsvResponse if shape.return_annotation is CsvResponse else JSONResponse
         app.add_api_route(route.path, endpoint, methods=[route.method], response_class=kind)
 
     for route in home_routes.routes + table_routes.routes + study_routes.routes:
