@@ -107,14 +107,14 @@ def test_a_learner_for_any_seat_gives_the_values_that_it_gave(name):
     seen = onesuit.Table.from_position(onesuit.Rules(), "T 6", "9").observe()
     agent = load_agent(FORMATS / name)
     expected = json.loads((FORMATS / "any-seat-values.json").read_text())[name]
-    assert agent.read(seen).values == pytest.approx(expected, abs=1e-5)
+    assert agent.learned.read(seen).values == pytest.approx(expected, abs=1e-5)
     assert (agent.learned.hyperparameters.seat, len(agent.learned.earlier)) == ("any", 1)
 
 
 def test_a_version_2_linear_learner_has_rows_for_a_dealer_with_no_hole_card():
     table = onesuit.Table(onesuit.Rules(hole="late"))
     table.enter("T A 3 5 6 4 2 7 8 9 T")  # Seat 1 has hard 12 against a 4, and two tens are left.
-    reading = load_agent(FORMATS / "linear-2.csv").read(table.observe())
+    reading = load_agent(FORMATS / "linear-2.csv").learned.read(table.observe())
     # By hand, from the file's row for standing there.
     others = -0.1130 + 8 * 0.0205
     assert reading.values[0] == pytest.approx(-0.0890 - 3 / 13 * others - 27 / 13 * 0.0514)

@@ -190,6 +190,6 @@ def test_a_wrong_environment_is_named():
 def test_a_version_1_policy_opens_and_cannot_train_on():
     path = shutil.copy(DATA / "formats" / "policy-1.csv", "old.csv")
     seen = Table.from_position(Rules(), "T 6", "9").observe()
-    assert onesuit.load_agent(path).read(seen).values == [-0.5, -0.25]
+    assert onesuit.load_agent(path).learned.read(seen).values == [-0.5, -0.25]
     with pytest.raises(OnesuitError, match="cannot train on"):
         onesuit.train(resume=path)

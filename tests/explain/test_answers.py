@@ -100,7 +100,9 @@ def test_a_table_finds_the_solvers_mean_for_standing_and_less_for_hitting():
     gaps = defaultdict(list)
     for made in survey(agent, SEATING, 100):
         if made.seen.can_double:  # Its first decisions come up as they did in training.
-            for action, value in zip(made.values, agent.read(made.seen).values, strict=True):
+            for action, value in zip(
+                made.values, agent.learned.read(made.seen).values, strict=True
+            ):
                 gaps[action].append(value - made.values[action])
     assert fmean(gaps["stand"]) == pytest.approx(0, abs=0.02)
     assert fmean(gaps["hit"]) < -0.03

@@ -86,7 +86,9 @@ def test_a_learner_shows_its_state_count_values_and_blind_spots():
     text = explain(agent, seen, BASIC).as_text(200)
     assert "hard 16, first action, up-card 2, running count +1" in text
     assert re.search(r"\+1 +2, 6 +\+2", text)
-    assert f"{agent.read(seen).values[0]:+.3f}  {agent.read(seen).visits[0]:,}" in text
+    assert (
+        f"{agent.learned.read(seen).values[0]:+.3f}  {agent.learned.read(seen).visits[0]:,}" in text
+    )
     assert "cannot see" in text
 
 
@@ -110,7 +112,7 @@ def test_a_linear_learners_spoken_sum_is_the_margin_between_its_values():
         lead = explain(agent, made.seen, BASIC).lead
         if "push" in lead:
             usual, added, margin, push = map(float, re.findall(r"[-+]\d\.\d+", lead))
-            *_, second, best = sorted(agent.read(made.seen).values)
+            *_, second, best = sorted(agent.learned.read(made.seen).values)
             assert usual + added == pytest.approx(margin)
             assert margin == pytest.approx(best - second, abs=0.006)
             assert ("is against " in lead) == (push < 0)

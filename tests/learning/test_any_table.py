@@ -67,9 +67,9 @@ def test_only_a_learner_for_any_table_tells_a_dealer_with_no_hole_card_apart():
     late = table_after("2 3 4 5 T 9 6 7 8 T T", hole="late").observe()
     usual = table_after("2 3 4 5 T 9 6 7 8 T T").observe()
     shipped = onesuit.load_agent("linear").in_seat(1)
-    assert shipped.read(late).values != shipped.read(usual).values
+    assert shipped.learned.read(late).values != shipped.learned.read(usual).values
     specialist = onesuit.train(late.rules, algorithm="linear", episodes=3000)
-    assert specialist.read(late) == specialist.read(usual)
+    assert specialist.learned.read(late) == specialist.learned.read(usual)
     for agent in shipped, specialist:
         compiled, asked = onesuit.evaluate([agent, agent.act], late.rules, games=20)
         assert compiled.ev_per_round == asked.ev_per_round

@@ -64,7 +64,7 @@ def test_the_missing_cards_pushes_add_up_to_its_margin(linear, rules):
     for decision in survey(linear, Seating(rules, 3, Opponents()), 1):
         line = explain(linear, decision.seen, ALL_BASIC).sections[0].closing[0]
         _, terms, total = line.replace("− ", "-").replace("+ ", "").split(" = ")
-        best, second = sorted(linear.read(decision.seen).values, reverse=True)[:2]
+        best, second = sorted(linear.learned.read(decision.seen).values, reverse=True)[:2]
         assert sum(map(float, terms.split())) == pytest.approx(float(total))
         assert float(total) == pytest.approx(best - second, abs=0.006)
 

@@ -118,7 +118,7 @@ def test_the_table_reads_the_values_that_a_learner_learned(name):
     env = OneSuitEnv(with_observation=True, features=features, hashable=True, seat=3)
     for seed in range(1000):
         state, info = env.reset(seed=seed)
-        reading = agent.read(info["observation"])
+        reading = agent.learned.read(info["observation"])
         if reading.source == 0:
             assert reading.values == pytest.approx(learner.values(state))
             compared += any(reading.values)
@@ -152,7 +152,7 @@ def test_a_copy_of_the_batch_learner_trains_at_many_tables_and_plays_from_its_fi
     agent = onesuit.load_agent("mine.csv")
     assert trained.curve[-1].ev_per_round > trained.curve[0].ev_per_round
     seen = Table.from_position(Rules(), "T T", "T").observe()
-    assert (agent.read(seen), agent.act(seen)) == (trained.read(seen), "stand")
+    assert (agent.learned.read(seen), agent.act(seen)) == (trained.learned.read(seen), "stand")
 
 
 @pytest.mark.parametrize(
