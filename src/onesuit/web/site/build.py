@@ -27,7 +27,7 @@ Files = dict[str, bytes]
 
 _PACKAGE = Path(onesuit.__file__).parent
 _STATIC = _PACKAGE / "web" / "static"
-_LAPTOP_ONLY = ("cli/", "terminal/", "envs/", "betting/", "learning/training/", "web/static/")
+_LAPTOP_ONLY = ("cli/", "terminal/", "envs/", "betting/", "web/static/")
 _LIBRARIES = ("cattrs", "attrs", "typing_extensions")  # All are pure Python.
 _AT_THE_TOP = ("manifest.json", "icon-192.png", "icon-512.png", "sw.js")
 _OUR_FOLDER = re.compile(r"app-[0-9a-f]{12}|(pyodide|numpy)-[\d.]+")
