@@ -118,7 +118,7 @@ def test_the_table_reads_the_values_that_a_learner_learned(name):
     env = OneSuitEnv(with_observation=True, features=features, hashable=True, seat=3)
     for seed in range(1000):
         state, info = env.reset(seed=seed)
-        reading = agent.learned.read(info["observation"])
+        reading = agent.read(info["observation"])
         if reading.source == 0:
             assert reading.values == pytest.approx(learner.values(state))
             compared += any(reading.values)
