@@ -87,6 +87,17 @@ def test_a_bad_file_gets_the_laptops_message(tab, tmp_path, kind, text):
     assert (tab.ask("home"), tab.texts("img")) == (before, [])
 
 
+def test_a_file_too_large_for_a_phone_is_refused(tab):
+    tab.run("""() => {
+      const input = document.querySelector("[data-opens='own/agents']");
+      const chosen = new DataTransfer();
+      chosen.items.add(new File([new ArrayBuffer(100_000_001)], "film.csv"));
+      input.files = chosen.files;
+      input.dispatchEvent(new Event("change"));
+    }""")
+    tab.shows("film.csv is too large. The limit on a phone is 100 MB.")
+
+
 def test_what_each_version_stored_opens(tab):
     tab.run(RESTORE, json.loads(sample("site-1.json")))
     tab.run(RESTORE, json.loads(sample("site-2.json")))

@@ -3,6 +3,8 @@
 
 import { button, el, put } from "../dom.js";
 
+const MOST_MEGABYTES = 100;
+
 /**
  * Its parts are made once, so that drawing Home again does not disturb an open file picker.
  * @param {(request: import("./worker.js").Request) => Promise<import("./runtime.js").Reply>} ask
@@ -29,12 +31,28 @@ export function ownFiles(ask) {
     if (!(content.error || content.agree)) dispatchEvent(new Event("fileschange"));
   }
 
+  /**
+   * The file is read here: in Safari, Python can crash if it reads a picked file in place.
+   * @param {string} path
+   * @param {File} file
+   */
+  async function sendFile(path, file) {
+    const { name, size } = file;
+    if (size > MOST_MEGABYTES * 1e6) {
+      return put(status, `${name} is too large. The limit on a phone is ${MOST_MEGABYTES} MB.`);
+    }
+    put(status, "Working…");
+    const bytes = await file.arrayBuffer().catch(() => undefined);
+    if (!bytes) return put(status, `${name} could not be read. Choose it again.`);
+    return send({ path, file: { name, bytes } });
+  }
+
   /** @type {(title: string, about: string, path: string) => HTMLElement[]} */
   function picker(title, about, path) {
     // With no `accept`, as phones grey out a .csv file whose type they do not know.
     const input = el("input", { type: "file", hidden: true, "data-opens": path });
     input.onchange = async () => {
-      if (input.files[0]) await send({ path, file: input.files[0] });
+      if (input.files[0]) await sendFile(path, input.files[0]);
       input.value = "";
     };
     return [button([el("b", {}, title), el("small", {}, about)], () => input.click()), input];

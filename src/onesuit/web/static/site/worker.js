@@ -5,7 +5,10 @@ import { BUILD } from "./build.js";
 import { Mirror } from "./mirror.js";
 import { store } from "./store.js";
 
-/** @typedef {{path: string, body?: object, file?: File, needsNumpy?: boolean, hungAgents?: string[]}} Request */
+/**
+ * @typedef {{path: string, body?: object, file?: {name: string, bytes: ArrayBuffer},
+ *   needsNumpy?: boolean, hungAgents?: string[]}} Request
+ */
 
 const HOME = "/data/";
 const PICKED = "/picked";
@@ -94,8 +97,7 @@ async function start() {
  */
 async function answer({ python, backend, mirror }, { path, body, file, needsNumpy, hungAgents }) {
   const { FS } = python;
-  // The file is read in place, so that one past the limit is refused without reading it.
-  if (file) FS.mount(FS.filesystems.WORKERFS, { files: [file] }, PICKED);
+  if (file) FS.writeFile(`${PICKED}/${file.name}`, new Uint8Array(file.bytes));
   if (needsNumpy) numpyLoading = numpyLoading?.catch(() => loadNumpy(python));
   let [text, isStoreLost] = ["", false];
   do {
@@ -109,7 +111,7 @@ async function answer({ python, backend, mirror }, { path, body, file, needsNump
     const form = file ? { ...body, path: `${PICKED}/${file.name}` } : body;
     text = backend.answer(`/api/${path}`, form ? JSON.stringify(form) : undefined, hungAgents);
   } while (!(await mirror.push()));
-  if (file) FS.unmount(PICKED);
+  if (file) FS.unlink(`${PICKED}/${file.name}`);
   const { status, content } = JSON.parse(text);
   // A stored screen must never be ahead of its stored game, as the outbox goes by it.
   const isStored = !(mirror.failures.has("games") || mirror.failures.has("rehearsals"));
