@@ -324,7 +324,8 @@ def test_every_screen_is_accessible_and_loads_nothing_from_outside(tab, server, 
     tab.choose("Show the answer", "I missed some")
     tab.shows("Question 2 of 3")
     loaded = tab.run("() => performance.getEntriesByType('resource').map((entry) => entry.name)")
-    assert all(address.startswith(server.url) for address in loaded)
+    # The site also fetches its own link without the last slash.
+    assert [address for address in loaded if not f"{address}/".startswith(server.url)] == []
 
 
 def test_lan_prints_a_code_whose_secret_outlives_a_restart():

@@ -107,7 +107,7 @@ def test_what_each_version_stored_opens(tab):
     assert tab.keyed() == "T 5 9 T 4 s s 8"
     for name, keys, seats in (("game-2.txt", "2 3", 3), ("game-3.txt", "T 5 9 T 4 s 2", 2)):
         tab.go_home()
-        tab.tap(f"[href='#table/{name}']")
+        tab.choose(f"[href='#table/{name}']")
         assert (tab.keyed(), len(tab.texts(".seat"))) == (keys, seats)
 
 
