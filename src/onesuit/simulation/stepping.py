@@ -87,6 +87,14 @@ def _advance(
 
 
 @kernel
+def _play_on(
+    games: list[GameState], seats: PackedLineup, search: Search | None, action: int
+) -> bool:
+    """Advance the first game. From Python, numba takes an array far sooner than one record."""
+    return _advance(games[0], seats, search, action, True)
+
+
+@kernel
 def _step(
     games: list[GameState],
     houses: list[House],
@@ -188,11 +196,10 @@ class Games:
     def play(self, root: Seed, number: int) -> list[int]:
         """Play a whole game that has no chair. Returns the actions that Python chose."""
         self.begin(root, number)
-        game = self.states[0]
         search = search_for(self.lineup)
         actions = [STAND]  # The first step only deals.
         try:
-            while _advance(game, self.seats, search, actions[-1], True):
+            while _play_on(self.states, self.seats, search, actions[-1]):
                 actions.append(self.onlooker.ask(self.lineup))
         except AgentError as error:
             so_far = "\n".join(self.replay(root, number, actions[1:]).lines())
