@@ -15,7 +15,7 @@ def trust(
 
     That code runs with your rights, so read it first. It is at the top of the file.
 
-    Example: onesuit trust anna.csv
+    Example: onesuit trust mine.csv
     """
     labels = " and ".join(code.label for code in trust_file(file))
     print(f"{file} may now run {labels}." if labels else f"{file} holds no code.")
