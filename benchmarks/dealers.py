@@ -1,10 +1,10 @@
 """The cards come from `tests/support/card_dealer.py`, who moves card objects and shares no logic
 with the product. In half of the games each shuffle of an empty pile is keyed too, apart from the
-one that [reads as an early shuffle](rules.md#the-transcript). A clean night starts on the default
-settings, under each of the thirteen dealers, at three to five seats, and Shuffle is never keyed.
-Advice is falsely exact if its values are not those under the true rules. The student's share of the
-gain is 1 less their loss over `basic`'s loss, where a loss is the sum of what each decision gave up
-against exact play under the true rules. `likely_rules` is tried at four or five seats.
+one that [reads as an early shuffle](../docs/rules.md#the-transcript). A clean night starts on the
+default settings, under each of the thirteen dealers, at three to five seats, and Shuffle is never
+keyed. Advice is falsely exact if its values are not those under the true rules. The student's share
+of the gain is 1 less their loss over `basic`'s loss, where a loss is the sum of what each decision
+gave up against exact play under the true rules. `likely_rules` is tried at four or five seats.
 """
 
 import math
