@@ -5,15 +5,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from onesuit.cli.inputs import game_to_open, saved_game_at, setup_from, with_agents_checked
-from onesuit.cli.options import (
-    GameFile,
-    GivenRules,
-    Opponents,
-    OptionalAgent,
-    Resume,
-    Rounds,
-    Seat,
-)
+from onesuit.cli.options import GameFile, GivenRules, Opponents, OptionalAgent, Resume, Rounds, Seat
 from onesuit.cli.table import leave_if_busy
 from onesuit.web.server_state import ServerState
 

@@ -13,15 +13,9 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from urllib.parse import unquote
 
-from onesuit.blackjack.rules import (
-    Rules,
-)
+from onesuit.blackjack.rules import Rules
 from onesuit.errors import FileError, InvalidTokenError, OnesuitError, require_range, warn
-from onesuit.files.settings import (
-    check_version,
-    from_pairs,
-    read_setting,
-)
+from onesuit.files.settings import check_version, from_pairs, read_setting
 from onesuit.files.sheets import at_line
 from onesuit.live.game.setup import Setup
 from onesuit.transcript.tokens import MAX_CHARACTERS, Token, parse_lines, parse_token

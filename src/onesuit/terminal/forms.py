@@ -8,12 +8,7 @@ from onesuit.live.game.menu import MenuItem
 from onesuit.live.game.setup import ORDER, ORDER_LEGEND, Field, Setup, answered, table_fields
 from onesuit.live.live_game import LiveGame
 from onesuit.terminal.drawing import Line, choice_texts, wrapped
-from onesuit.terminal.screen import (
-    MOST_TYPED,
-    Chooser,
-    Page,
-    Screen,
-)
+from onesuit.terminal.screen import MOST_TYPED, Chooser, Page, Screen
 
 
 def menu_page(live: LiveGame, screen: Screen) -> Page:

@@ -10,10 +10,7 @@ from onesuit.live.practice.play import Practice
 from onesuit.live.views.controls import PLAY_KEYS
 from onesuit.live.views.table import AdviceView
 from onesuit.terminal.drawing import Line, advice_lines, final_lines, table_lines, wrapped
-from onesuit.terminal.screen import (
-    Page,
-    Reader,
-)
+from onesuit.terminal.screen import Page, Reader
 
 _REMINDER = (
     "h hit  s stand  {double}space deal, or skip ahead  p pause  Ctrl-C quit\n"

@@ -11,10 +11,7 @@ from onesuit.live.views.controls import CARDS, CORRECTIONS, STEPS, TABLE_KEYS, C
 from onesuit.live.views.game import round_view
 from onesuit.live.views.table import HandView
 from onesuit.terminal.drawing import Line, cue_lines, table_lines, waiting_lines, wrapped
-from onesuit.terminal.screen import (
-    Page,
-    Prompt,
-)
+from onesuit.terminal.screen import Page, Prompt
 
 _COMMANDS: dict[str, type[Command]] = {"edit": Edit, "fill": Fill, "turn": Turn}
 _SCORE_STEPS = {"+": 1, "-": -1, "=": 0}

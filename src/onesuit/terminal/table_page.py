@@ -23,14 +23,7 @@ from onesuit.terminal.drawing import (
 )
 from onesuit.terminal.forms import FormPage, menu_page
 from onesuit.terminal.pointer import Pointer
-from onesuit.terminal.screen import (
-    ARROWS,
-    FUNCTION_KEYS,
-    Chooser,
-    Page,
-    Prompt,
-    Reader,
-)
+from onesuit.terminal.screen import ARROWS, FUNCTION_KEYS, Chooser, Page, Prompt, Reader
 from onesuit.transcript.tokens import parse
 
 _PATIENCE = 0.03  # Seconds that a redraw waits for advice.

@@ -6,14 +6,7 @@ from onesuit.blackjack.rules import HABITS, OPTIONS
 from onesuit.live.game.alignment import Pair, aligned
 from onesuit.live.game.game import Game
 from onesuit.live.game.setup import agent_title
-from onesuit.transcript.tokens import (
-    BLANK,
-    NEXT_KEY,
-    PLAYS,
-    Kind,
-    Token,
-    common_length,
-)
+from onesuit.transcript.tokens import BLANK, NEXT_KEY, PLAYS, Kind, Token, common_length
 from onesuit.transcript.wording import (
     counted,
     key_name,
