@@ -8,6 +8,7 @@ from typing import Any
 
 from onesuit.blackjack.features import FEATURES
 from onesuit.errors import AgentError
+from onesuit.transcript.wording import plural
 
 # Each built-in learner's algorithm and features.
 LEARNERS = {
@@ -73,7 +74,7 @@ def by_seat(opponents: Any, seats: int, my_seat: int) -> dict[int, Any]:
         return {at: sources[at - 1] for at in others}
     if len(sources) == len(others):
         return dict(zip(others, sources, strict=True))
-    has = "1 seat" if seats == 1 else f"{seats} seats"
+    has = plural(seats, "seat")
     raise AgentError(
         f"{len(sources)} opponents are named, and the table has {has}. Name one for all, one for "
         "each seat, or one for each seat but your own, and then say which is yours with --seat."

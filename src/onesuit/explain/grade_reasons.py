@@ -7,18 +7,11 @@ from onesuit.blackjack.grading import GRADES, WIDEST_GAPS, gap
 from onesuit.blackjack.observation import Observation
 from onesuit.document import Document, Section
 from onesuit.explain.solver_reasons import explain_exact, points_compared, working
-from onesuit.explain.wording import (
-    DOING,
-    digits_apart,
-    plural,
-    runner_up,
-    signed,
-    situation,
-    tie_break,
-)
+from onesuit.explain.wording import DOING, digits_apart, runner_up, signed, situation, tie_break
 from onesuit.solver.grade import WEIGHT_OF_LAST_POINTS, WEIGHT_OF_POINTS
 from onesuit.solver.payoff import TIE, Value
 from onesuit.solver.solve import Solution, solve
+from onesuit.transcript.wording import plural
 from onesuit.transcript.wording import signed as signed_whole
 
 

@@ -15,11 +15,12 @@ from onesuit.blackjack.rules import check_seat
 from onesuit.document import Document, Section
 from onesuit.errors import NoDecisionError
 from onesuit.explain.decisions import Decision, judge
-from onesuit.explain.wording import plural, signed
+from onesuit.explain.wording import signed
 from onesuit.simulation.policies import without_doubling
 from onesuit.transcript.log import Log
 from onesuit.transcript.table import observe
 from onesuit.transcript.tokens import Kind
+from onesuit.transcript.wording import plural
 from onesuit.transcript.wording import signed as signed_whole
 
 _PLOT_ROWS = 9

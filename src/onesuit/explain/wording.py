@@ -76,10 +76,6 @@ def a_card(card: int) -> str:
     return f"{'an' if card in (ACE, 8) else 'a'} {spoken(card)}"
 
 
-def plural(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
 def tie_break(action: str, other: str) -> str:
     return f"where two actions are equal I {action} rather than {other}"
 

@@ -42,13 +42,13 @@ def key_name(token: Token) -> str:
 def key_names(tokens: Sequence[Token], most: int = 12) -> str:
     names = " ".join(map(key_name, tokens[:most]))
     if len(tokens) > most:
-        return f"{names} and {counted(len(tokens) - most, 'more key')}"
+        return f"{names} and {plural(len(tokens) - most, 'more key')}"
     return names
 
 
-def counted(number: int, noun: str) -> str:
+def plural(number: int, noun: str) -> str:
     """Write a number with its noun, since alone it would read as a card."""
-    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def signed(points: float, decimals: int = 0) -> str:

@@ -8,9 +8,9 @@ from onesuit.live.game.game import Game
 from onesuit.live.game.setup import agent_title
 from onesuit.transcript.tokens import BLANK, NEXT_KEY, PLAYS, Kind, Token, common_length
 from onesuit.transcript.wording import (
-    counted,
     key_name,
     key_names,
+    plural,
     rule_in_words,
     sentence,
     signed,
@@ -124,7 +124,7 @@ def _set_up(before: Game, after: Game) -> Iterator[str]:
     if old.seat != new.seat:
         yield f"you are in seat {new.seat}"
     if old.rounds != new.rounds:
-        yield f"the game has {counted(new.rounds, 'round')}"
+        yield f"the game has {plural(new.rounds, 'round')}"
     if (old.agent, old.agent_digest) != (new.agent, new.agent_digest):
         yield f"your adviser is {agent_title(new.agent)}"
     if before.keeps_rules != after.keeps_rules:

@@ -18,7 +18,7 @@ from onesuit.live.questions.ranking import ranked_mends, wrong_statements
 from onesuit.live.questions.shuffles import about_a_habit, about_the_shuffle
 from onesuit.transcript.log import Spot, spot_in
 from onesuit.transcript.tokens import HIT_KEY, STAND_KEY, Kind, Token, parse
-from onesuit.transcript.wording import counted, key_name, key_names, who
+from onesuit.transcript.wording import key_name, key_names, plural, who
 
 # Under the right rules, the odds against them reach this in at most one game in this many.
 _CLEAR_ODDS = 100
@@ -93,7 +93,7 @@ def _about_a_refusal(game: Game) -> Question:
     placed = keying.with_next_card_placed(game)
     mends = _ranked(placed)
     if len(waiting) > 1:
-        text = f"{counted(len(waiting), 'key')} wait. {text}"
+        text = f"{plural(len(waiting), 'key')} wait. {text}"
         drop_first = _dropping(game, 1)
         if all(mend.outcomes != drop_first.outcomes for mend in mends):
             mends.append(drop_first)

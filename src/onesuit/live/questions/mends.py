@@ -210,5 +210,5 @@ def _two_stands(tokens: _Keys, start: int, state: State) -> Iterator[_Mend]:
 def _hand_on_turn(state: State) -> str:
     hand = state.round.hands[state.round.turn]
     if hand == UNKNOWN_HAND:
-        return wording.counted(len(state.hands[state.due]), "card")
+        return wording.plural(len(state.hands[state.due]), "card")
     return hand_name(hand)

@@ -17,7 +17,7 @@ from onesuit.errors import OnesuitError, require_range
 from onesuit.experiments.evaluation import evaluate
 from onesuit.experiments.training import Inputs, inputs_from
 from onesuit.explain.results import BASELINES
-from onesuit.explain.wording import count_title, plural
+from onesuit.explain.wording import count_title
 from onesuit.files.settings import as_pairs
 from onesuit.learning.algorithms import usual_hyperparameters
 from onesuit.learning.hyperparameters import Hyperparameters
@@ -28,6 +28,7 @@ from onesuit.learning.training.step_trainer import StepTrainer
 from onesuit.simulation import contests
 from onesuit.simulation.batches import Series
 from onesuit.simulation.result import Result
+from onesuit.transcript.wording import plural
 from onesuit.web.learn.scenes import scenes_of
 from onesuit.web.learn.view import USUAL_GOAL, ExploringPoint, GridRow, Run, Scene
 
