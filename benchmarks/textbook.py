@@ -40,7 +40,7 @@ def guides_example(options):
     code = re.search(r"```python\n(.*?)```", guide, re.DOTALL)[1]
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         exec(code.replace('ClassBlackjack-v0"', f'ClassBlackjack-v0", {options}'), {})
-        return onesuit.load_agent("mine.csv")
+        return onesuit.load_agent("policy.csv")
 
 
 def guide_grid():

@@ -31,7 +31,7 @@ def test_the_guides_own_code_saves_an_agent():
     code = re.search(r"```python\n(.*?)```", PAGES["guide.md"], re.DOTALL)[1]
     exec(code.replace("300_000", "3000"), {})
     table = onesuit.Table.from_position(onesuit.Rules(), "T T", "9")
-    assert onesuit.advise(table, agent="mine.csv").action == "stand"
+    assert onesuit.advise(table, agent="policy.csv").action == "stand"
 
 
 def test_each_command_that_a_sentence_names_takes_its_flags():
