@@ -89,7 +89,9 @@ def the_server_outlives_dropped_connections() -> None:
 
 
 def the_second_command_passes_the_tests() -> None:
-    subprocess.run([sys.executable, "start.py", "test", "-q", "--tb=short"], check=True)
+    # A test that hangs then shows where, and fails.
+    watch = ["-o", "faulthandler_timeout=300", "-o", "faulthandler_exit_on_timeout=true"]
+    subprocess.run([sys.executable, "start.py", "test", "-q", "--tb=short", *watch], check=True)
 
 
 def on_windows(with_tests: bool) -> int:
