@@ -10,7 +10,7 @@ from unittest.mock import patch
 from benchmarks.shared import SEED, Row
 from tests.support.slipping_student import FAULTS, MET, play_nights
 
-_GAMES = 1000
+_GAMES = 5000
 
 
 def rows():
