@@ -272,3 +272,10 @@ def test_an_old_console_gets_no_traceback():
         command, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True
     )
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_a_command_loads_no_large_library_before_it_runs():
+    code = "import sys, onesuit.cli; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "typer" in loaded
+    assert not {"prompt_toolkit", "fastapi", "numpy", "numba", "matplotlib"} & set(loaded)

@@ -9,7 +9,7 @@ import pytest
 
 from onesuit import Rules
 from onesuit.live.game.setup import Setup
-from onesuit.terminal.forms import ask_table
+from onesuit.terminal.setup import ask_table
 from tests.support.browser import PATIENCE
 from tests.support.card_dealer import CardDealer
 from tests.support.helpers import HOLE_IS_TEN, simulated

@@ -28,8 +28,8 @@ from onesuit.live.practice.rehearsal import Rehearsal
 from onesuit.live.storage import catalogue
 from onesuit.live.storage.saved_game import SavedGame
 from onesuit.progress import note
-from onesuit.terminal.forms import ask_table
 from onesuit.terminal.piped import run_piped
+from onesuit.terminal.setup import ask_table
 from onesuit.transcript.tokens import spelled
 
 
